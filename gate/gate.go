@@ -1,0 +1,36 @@
+// Package gate judges an ansible-playbook command before it runs, explains which definition of a
+// variable wins, and audits a repo. It never runs the repo's code and opens no network connection.
+package gate
+
+// Options say what to judge, and how.
+type Options struct {
+	// Dir is the folder to work in. The repo is the enclosing git work tree, else that folder.
+	Dir string
+	// Env is the environment that ansible-playbook would have.
+	Env map[string]string
+	// Args are the arguments of ansible-playbook, with or without the program's name.
+	Args []string
+	// Box is free text from a form field. It is not trusted.
+	Box string
+	// SecretEnv holds VAR=ENVNAME for each extra var whose value is in Env. A dry run gives VAR alone.
+	SecretEnv []string
+	// IdentityFile holds the age key. VARGATE_AGE_IDENTITY in Env may hold it instead.
+	IdentityFile string
+	// InventorySnapshot is saved output of ansible-inventory --list, read in place of dynamic sources.
+	InventorySnapshot string
+
+	// Config replaces .vargate.yml, and PolicyDirs add to its policies.
+	Config     string
+	PolicyDirs []string
+	// PolicyRef is the git ref that config and policies come from, in place of the work tree.
+	PolicyRef string
+	// Mode is "enforce" or "warn". If it is empty, the config decides.
+	Mode string
+	// Context is handed to custom policies, on top of what GitHub Actions or Jenkins put in Env.
+	Context map[string]string
+	// Expect is the digest that was approved.
+	Expect string
+
+	// Progress, if set, is told of each stage as it starts.
+	Progress func(stage string)
+}

@@ -1,0 +1,37 @@
+package source
+
+import "fmt"
+
+// Limit is a stated bound on input. docs/limits.md lists them all.
+type Limit struct {
+	Name string
+	Max  int
+	Unit string
+}
+
+// The limits, each set well above real use.
+var (
+	FileSize       = Limit{"file size", 16 << 20, "bytes"}
+	Nesting        = Limit{"nesting", 100, "levels"}
+	DocumentSize   = Limit{"document size", 1_000_000, "values, with aliases expanded"}
+	HostRange      = Limit{"host range", 250_000, "hosts"}
+	IncludeDepth   = Limit{"include depth", 64, "levels"}
+	RunSteps       = Limit{"run size", 250_000, "visits to tasks"}
+	TemplateSteps  = Limit{"template steps", 2_000_000, "steps"}
+	TemplateOutput = Limit{"template output", 16 << 20, "bytes"}
+	PolicyTime     = Limit{"policy time", 1500, "milliseconds"}
+)
+
+// LimitError says that input went past a Limit. It always ends the command with no verdict.
+type LimitError struct {
+	Limit Limit
+	Pos   Pos
+}
+
+// Exceeded is the error for passing the limit at pos.
+func (l Limit) Exceeded(pos Pos) error { return &LimitError{Limit: l, Pos: pos} }
+
+func (e *LimitError) Error() string {
+	message := fmt.Sprintf("past the %s limit of %d %s", e.Limit.Name, e.Limit.Max, e.Limit.Unit)
+	return (&Error{Pos: e.Pos, Message: message}).Error()
+}

@@ -1,0 +1,99 @@
+package source
+
+import (
+	"crypto/sha256"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"sync"
+	"syscall"
+)
+
+// Sum is the SHA-256 of a file's content.
+type Sum = [sha256.Size]byte
+
+// ledger remembers what was read, so that an approval can cover it.
+type ledger struct {
+	sync.Mutex
+	sums map[string]Sum
+}
+
+// Read returns the content of a regular file and enters it in the ledger.
+// A missing file gives an error that matches fs.ErrNotExist.
+func (w *Workspace) Read(path string) (*File, []byte, error) {
+	file, data, err := w.ReadPrivate(path)
+	if err == nil {
+		w.Record(file.Name, sha256.Sum256(data))
+	}
+	return file, data, err
+}
+
+// ReadPrivate is Read for what stays out of the ledger: keys, passwords and override files.
+func (w *Workspace) ReadPrivate(path string) (*File, []byte, error) {
+	file := w.File(path)
+	handle, size, err := openRegular(file)
+	if err != nil {
+		return file, nil, err
+	}
+	defer handle.Close()
+	if size > int64(FileSize.Max) {
+		return file, nil, FileSize.Exceeded(Pos{File: file})
+	}
+	data := make([]byte, size)
+	count, err := io.ReadFull(handle, data)
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
+		return file, nil, describe(file, err)
+	}
+	return file, data[:count], nil
+}
+
+// Note enters a file of any size in the ledger without keeping its content.
+func (w *Workspace) Note(path string) error {
+	file := w.File(path)
+	handle, size, err := openRegular(file)
+	if err != nil {
+		return err
+	}
+	defer handle.Close()
+	hash := sha256.New()
+	if _, err := io.CopyN(hash, handle, size); err != nil {
+		return describe(file, err)
+	}
+	w.Record(file.Name, Sum(hash.Sum(nil)))
+	return nil
+}
+
+// Record enters content in the ledger under its repo-relative name.
+func (w *Workspace) Record(name string, sum Sum) {
+	w.ledger.Lock()
+	defer w.ledger.Unlock()
+	if w.ledger.sums == nil {
+		w.ledger.sums = map[string]Sum{}
+	}
+	w.ledger.sums[name] = sum
+}
+
+// Ledger returns the sum of each file read so far, by File.Name.
+func (w *Workspace) Ledger() map[string]Sum {
+	w.ledger.Lock()
+	defer w.ledger.Unlock()
+	return maps.Clone(w.ledger.sums)
+}
+
+func openRegular(file *File) (*os.File, int64, error) {
+	// Without O_NONBLOCK, opening a FIFO waits for a writer.
+	handle, err := os.OpenFile(file.Path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
+	if err != nil {
+		return nil, 0, describe(file, err)
+	}
+	info, err := handle.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("not a regular file")
+	}
+	if err != nil {
+		_ = handle.Close()
+		return nil, 0, describe(file, err)
+	}
+	return handle, info.Size(), nil
+}

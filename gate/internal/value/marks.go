@@ -1,0 +1,185 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// OriginKind says who supplied a value.
+type OriginKind uint8
+
+// The suppliers that the gate follows.
+const (
+	// FromOverride is one scalar, key or container of an extra var.
+	FromOverride OriginKind = iota
+	// FromFact is a fact that a host reports.
+	FromFact
+	// FromResult is the registered output of a task on a host.
+	FromResult
+	// FromSecret is a secret that the repo holds or looks up.
+	FromSecret
+)
+
+// Origin is the start of a flow. Origins are compared by address.
+type Origin struct {
+	Kind OriginKind
+	// Name is the variable, or the fact with its ansible_ prefix.
+	Name string
+	// Path leads from the variable to this part of it, as in "[0].passwd".
+	Path string
+	// Scalar is the text that an override supplies here. It is nil for a list, a map or a sealed value.
+	Scalar *Value
+	// Secret hides every value that this origin's text flows into. It may be set after the flow is traced.
+	Secret bool
+	Pos    source.Pos
+}
+
+// Via says how an origin shaped a value.
+type Via uint8
+
+// The ways that an origin shapes a value.
+const (
+	// Text: the origin's own text is in the value, perhaps transformed.
+	Text Via = iota
+	// Quoted: text that is not known, passed through the quote filter.
+	Quoted
+	// Inert: text that is not known, passed through a filter whose result has no shell syntax, such as int or hash.
+	Inert
+	// Choice: the origin only chose among other values.
+	Choice
+)
+
+// Mark ties a value to one origin.
+type Mark struct {
+	Origin *Origin
+	Via    Via
+}
+
+// Marks is a small immutable set.
+type Marks []Mark
+
+// MarkOf returns the marks of text that comes straight from origin.
+func MarkOf(origin *Origin) Marks { return Marks{{Origin: origin}} }
+
+// Union returns the marks that are in either set.
+func (m Marks) Union(other Marks) Marks {
+	if len(m) == 0 {
+		return other
+	}
+	union := slices.Clip(m)
+	has := func(mark Mark) bool { return slices.Contains(m, mark) }
+	if len(m) > 16 && len(other) > 16 {
+		set := make(map[Mark]bool, len(m))
+		for _, mark := range m {
+			set[mark] = true
+		}
+		has = func(mark Mark) bool { return set[mark] }
+	}
+	for _, mark := range other {
+		if !has(mark) {
+			union = append(union, mark)
+		}
+	}
+	return union
+}
+
+// As returns the marks with every flow of text changed to via. Choices stay choices.
+func (m Marks) As(via Via) Marks {
+	if !slices.ContainsFunc(m, func(mark Mark) bool { return mark.Via != via && mark.Via != Choice }) {
+		return m
+	}
+	var changed markSet
+	for _, mark := range m {
+		if mark.Via != Choice {
+			mark.Via = via
+		}
+		changed.add(mark)
+	}
+	return changed.marks
+}
+
+// Where returns the marks that keep accepts.
+func (m Marks) Where(keep func(Mark) bool) Marks {
+	var kept Marks
+	for _, mark := range m {
+		if keep(mark) {
+			kept = append(kept, mark)
+		}
+	}
+	return kept
+}
+
+// Flowing returns the marks whose origin's text is in the value.
+func (m Marks) Flowing() Marks { return m.Where(func(mark Mark) bool { return mark.Via != Choice }) }
+
+// From returns the marks of one kind of origin.
+func (m Marks) From(kind OriginKind) Marks {
+	return m.Where(func(mark Mark) bool { return mark.Origin.Kind == kind })
+}
+
+// Secret reports whether a secret's text is in the value.
+func (m Marks) Secret() bool {
+	return slices.ContainsFunc(m, func(mark Mark) bool { return mark.Origin.Secret && mark.Via != Choice })
+}
+
+// With returns v with more marks. Text reaches every key and element of a list or map; a choice stays on top.
+func (v *Value) With(marks Marks) *Value {
+	if len(marks) == 0 {
+		return v
+	}
+	marked := *v
+	flowing := marks.Flowing()
+	if v.Kind == List || v.Kind == Map {
+		marked.Marks = v.Marks.Union(marks.As(Choice))
+	} else {
+		marked.Marks = v.Marks.Union(marks)
+	}
+	if len(flowing) == 0 {
+		return &marked
+	}
+	marked.Items, marked.Parts = slices.Clone(v.Items), slices.Clone(v.Parts)
+	for i, item := range v.Items {
+		marked.Items[i] = item.With(flowing)
+	}
+	for i, part := range v.Parts {
+		marked.Parts[i].Marks = part.Marks.Union(flowing)
+	}
+	if v.Kind == Map {
+		marked.Map = v.Map.Clone()
+		for i, entry := range v.Map.Entries() {
+			marked.Map.entries[i] = Entry{entry.Key.With(flowing), entry.Value.With(flowing)}
+		}
+	}
+	return &marked
+}
+
+// AllMarks returns the marks of v and of everything under it. It does not open an Object.
+func (v *Value) AllMarks() Marks {
+	if v.Kind != List && v.Kind != Map {
+		return v.Marks
+	}
+	var all markSet
+	v.Walk(func(part *Value) {
+		for _, mark := range part.Marks {
+			all.add(mark)
+		}
+	})
+	return all.marks
+}
+
+type markSet struct {
+	marks Marks
+	seen  map[Mark]bool
+}
+
+func (s *markSet) add(mark Mark) {
+	if s.seen[mark] {
+		return
+	}
+	if s.seen == nil {
+		s.seen = map[Mark]bool{}
+	}
+	s.seen[mark] = true
+	s.marks = append(s.marks, mark)
+}

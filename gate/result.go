@@ -1,0 +1,108 @@
+package gate
+
+import "encoding/json"
+
+// Verdicts and severities.
+const (
+	Allow = "allow"
+	Deny  = "deny"
+	Warn  = "warn"
+)
+
+// Result is the judgement of a command or a repo. It holds no secret.
+type Result struct {
+	// Verdict is Deny if any finding is, and otherwise Allow.
+	Verdict string `json:"verdict"`
+	// Mode is "enforce" or "warn".
+	Mode   string `json:"mode"`
+	Digest string `json:"digest,omitempty"`
+	// Command is the command as judged, without its extra vars. It is empty for an audit.
+	Command   []string   `json:"command,omitempty"`
+	Playbooks []string   `json:"playbooks"`
+	Hosts     int        `json:"hosts"`
+	Overrides []Override `json:"overrides"`
+	// Findings has the denials first.
+	Findings []Finding `json:"findings"`
+	// Baselined counts the findings of an audit that its baseline holds.
+	Baselined int `json:"baselined,omitempty"`
+
+	judged *judged
+}
+
+// Blocks reports whether the pipeline must stop. In warn mode only a changed approval stops it.
+func (r *Result) Blocks() bool {
+	for _, finding := range r.Findings {
+		if finding.Severity == Deny && (r.Mode != Warn || finding.Rule == "approval-mismatch") {
+			return true
+		}
+	}
+	return false
+}
+
+// Override is one extra var and what it changes.
+type Override struct {
+	Name  string          `json:"name"`
+	Value json.RawMessage `json:"value"`
+	// Source is "command", "box" or "secret-env".
+	Source string `json:"source"`
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	// Effects has the value that it replaces, for each set of hosts.
+	Effects []Effect `json:"effects"`
+	// Derived has the variables that change with it.
+	Derived []Derived `json:"derived,omitempty"`
+	// Silences has each set_fact, register or include_vars that no longer has any effect.
+	Silences []Step `json:"silences,omitempty"`
+	// Selects has the hosts, files and connection settings that it picks among the repo's own.
+	Selects []Step `json:"selects,omitempty"`
+}
+
+// Effect is the value that an override replaces on some hosts.
+type Effect struct {
+	Hosts []string `json:"hosts"`
+	// Was is absent where the name was undefined, or where Unknown says why only a run could tell.
+	Was       json.RawMessage `json:"was,omitempty"`
+	Unknown   string          `json:"unknown,omitempty"`
+	Level     int             `json:"level,omitempty"`
+	LevelName string          `json:"level_name,omitempty"`
+	File      string          `json:"file,omitempty"`
+	Line      int             `json:"line,omitempty"`
+}
+
+// Derived is a variable that changes because an override does, as seen on the first host that has it.
+type Derived struct {
+	Name string `json:"name"`
+	// Was and Now are absent where the value is undefined or only a run could tell.
+	Was  json.RawMessage `json:"was,omitempty"`
+	Now  json.RawMessage `json:"now,omitempty"`
+	File string          `json:"file"`
+	Line int             `json:"line"`
+}
+
+// Finding is one thing that a policy objects to.
+type Finding struct {
+	Rule string `json:"rule"`
+	// Severity is Deny or Warn.
+	Severity string `json:"severity"`
+	Variable string `json:"variable"`
+	// Message says what is wrong, Why says why that matters, and Fix says how to go on.
+	Message string `json:"message"`
+	Why     string `json:"why,omitempty"`
+	Fix     string `json:"fix"`
+	// Config holds the narrowest lines of .vargate.yml that would clear the finding, where any rightly can.
+	Config string `json:"config,omitempty"`
+	// Exception is the reason given by the exception that made a denial a warning.
+	Exception string `json:"exception,omitempty"`
+	// File is empty for a finding about the command line.
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Path leads from the override or the fact to the task.
+	Path []Step `json:"path"`
+}
+
+// Step is a place with its source text.
+type Step struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Note string `json:"note"`
+}
