@@ -1,0 +1,71 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+var errTimestamp = errors.New("there is no such date or time: quote it if it is text")
+
+var timestampPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\d{4})-(\d\d?)-(\d\d?)` +
+		`(?:(?:[Tt]|[ \t]+)(\d\d?):(\d\d):(\d\d)(?:\.(\d*))?(?:[ \t]*(Z|[-+]\d\d?)(?::(\d\d))?)?)?$`)
+})
+
+// timestamp holds the parts as they were written.
+type timestamp struct {
+	year, month, day, hour, minute, second, fraction, zone, zoneMinute string
+}
+
+func splitTimestamp(text string) (timestamp, bool) {
+	// This test keeps the pattern away from every other scalar.
+	if len(text) < len("2000-1-1") || text[4] != '-' {
+		return timestamp{}, false
+	}
+	m := timestampPattern().FindStringSubmatch(text)
+	if m == nil || m[8] == "Z" && m[9] != "" {
+		return timestamp{}, false
+	}
+	return timestamp{m[1], m[2], m[3], m[4], m[5], m[6], m[7], m[8], m[9]}, true
+}
+
+func isTimestamp(text string) bool {
+	parts, ok := splitTimestamp(text)
+	return ok && (parts.hour != "" || len(text) == len(time.DateOnly))
+}
+
+func toDate(text string) (Value, error) {
+	parts, ok := splitTimestamp(strings.TrimSuffix(text, "\n"))
+	iso := fmt.Sprintf("%s-%02s-%02sT%02s:%02s:%02s", parts.year, parts.month, parts.day, parts.hour, parts.minute, parts.second)
+	zone, zoneExists := parts.isoZone()
+	if _, err := time.Parse("2006-01-02T15:04:05", iso); err != nil || !ok || !zoneExists || parts.year == "0000" {
+		return Value{}, errTimestamp
+	}
+	if parts.hour == "" {
+		return Value{Kind: Date, Text: iso[:len(time.DateOnly)]}, nil
+	}
+	if microseconds := (parts.fraction + "000000")[:6]; microseconds != "000000" {
+		iso += "." + microseconds
+	}
+	return Value{Kind: Date, Text: iso + zone}, nil
+}
+
+func (t timestamp) isoZone() (zone string, exists bool) {
+	if t.zone == "" {
+		return "", true
+	}
+	// What is left out counts as zero.
+	hours, _ := strconv.Atoi(t.zone[1:])
+	minutes, _ := strconv.Atoi(t.zoneMinute)
+	minutes += 60 * hours
+	sign := "+"
+	if t.zone[0] == '-' && minutes > 0 {
+		sign = "-"
+	}
+	return fmt.Sprintf("%s%02d:%02d", sign, minutes/60, minutes%60), minutes < 24*60
+}
