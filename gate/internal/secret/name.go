@@ -1,0 +1,180 @@
+// Package secret tells secrets from what only looks like one, and opens Ansible Vault and age ciphertext.
+package secret
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// strength is how much a name says, and so how little the value has to.
+type strength uint8
+
+const (
+	// ordinary names say nothing, or name a setting about a secret: token_ttl.
+	ordinary strength = iota
+	// weak names need a random-looking value: service_key.
+	weak
+	// switched names take a secret or a word that says what to do about one: update_password.
+	switched
+	// likely names need a value that is more than a plain word or a small number: token_github.
+	likely
+	// plain names make a secret of nearly any value: db_password.
+	plain
+)
+
+// Name reports whether the name alone says secret. Settings about secrets do not.
+func Name(name string) bool { return strengthOf(name) >= likely }
+
+// Suggests reports whether the name could be a secret's, given the right value. It adds names such as service_key to Name.
+func Suggests(name string) bool { return strengthOf(name) >= weak }
+
+// PasswordParameter reports whether a module's parameter takes a secret.
+func PasswordParameter(module, parameter string) bool {
+	module = module[strings.LastIndexByte(module, '.')+1:]
+	switch {
+	case module == "set_fact" || module == "set_stats":
+		// Their parameters are variables, which the flow follows.
+		return false
+	case parameter == "private_key" || strings.HasSuffix(parameter, "_private_key"):
+		// Most modules take a path here. A key itself is known by its shape.
+		return false
+	}
+	return strengthOf(parameter) == plain || strings.EqualFold(parameter, "authorization")
+}
+
+func strengthOf(name string) strength {
+	words := splitName(name)
+	strongest := ordinary
+	for i := range words {
+		if own := wordStrength(words[:i], words[i]); own > strongest {
+			strongest = max(strongest, min(own, headLimit(words[:i]), tailLimit(words[i], words[i+1:])))
+		}
+	}
+	return strongest
+}
+
+// wordStrength is what one word says, read with the words before it.
+func wordStrength(head []string, word string) strength {
+	before := ""
+	if len(head) > 0 {
+		before = head[len(head)-1]
+	}
+	switch word {
+	case "password", "passwords", "passwd", "passphrase", "passphrases", "passcode", "pwd", "pw", "psk":
+		return plain
+	case "pass":
+		if passesOn.has(before) {
+			return weak
+		}
+		return plain
+	case "secret", "token":
+		if namesAnObject.has(before) {
+			return weak
+		}
+		return plain
+	case "secrets", "tokens", "credential", "credentials", "creds", "authorization":
+		return likely
+	case "key", "keys":
+		return keyStrength(head, before)
+	case "auth", "salt", "pepper", "cookie", "pat", "bearer", "jwt", "otp", "totp", "hmac", "seed":
+		return weak
+	}
+	return ordinary
+}
+
+func keyStrength(head []string, before string) strength {
+	switch {
+	case secretKeys.has(before):
+		return plain
+	case slices.ContainsFunc(head, publishedKeys.has) || lookupKeys.has(before):
+		return ordinary
+	}
+	return weak
+}
+
+// headLimit is the most that a name can say after these words.
+func headLimit(head []string) strength {
+	switch {
+	case len(head) == 0:
+		return plain
+	case head[len(head)-1] == "public" || head[len(head)-1] == "publishable":
+		return ordinary
+	case slices.ContainsFunc(head, switches.has):
+		return switched
+	}
+	return plain
+}
+
+// tailLimit is the most that a name can say when these words follow the one that means a secret.
+func tailLimit(word string, tail []string) strength {
+	tail = slices.DeleteFunc(slices.Clone(tail), carriers.has)
+	switch {
+	case len(tail) == 0:
+		return plain
+	case word == "secret" && slices.Equal(tail, []string{"id"}):
+		// An AppRole's secret_id is the secret, while a secrets manager's is a name.
+		return weak
+	case tail[0] == "for" || tail[0] == "of":
+		return plain
+	case slices.ContainsFunc(tail, isSetting):
+		return ordinary
+	case word == "password" || word == "passwd" || word == "passphrase" || len(tail) == 1:
+		return likely
+	}
+	return weak
+}
+
+func isSetting(word string) bool {
+	return settings.has(word) || settings.has(strings.TrimSuffix(word, "s"))
+}
+
+// splitName returns the words of a name in lower case. Digits only separate them.
+func splitName(name string) []string {
+	const mostWords = 32
+	var words []string
+	letters := []rune(name)
+	for start := 0; start < len(letters); {
+		end := wordEnd(letters, start)
+		if end == start {
+			start++
+			continue
+		}
+		words = append(words, splitCompound(strings.ToLower(string(letters[start:end])))...)
+		start = end
+	}
+	return words[max(0, len(words)-mostWords):]
+}
+
+func wordEnd(letters []rune, start int) int {
+	end := start
+	for ; end < len(letters) && unicode.IsLetter(letters[end]); end++ {
+		if end == start || !unicode.IsUpper(letters[end]) {
+			continue
+		}
+		if unicode.IsLower(letters[end-1]) || end+1 < len(letters) && unicode.IsLower(letters[end+1]) {
+			break
+		}
+	}
+	return end
+}
+
+// stems are looked for inside run-together words, in this order.
+var stems = [...]string{"password", "passwd", "passphrase", "passcode", "secret", "token", "pass", "pwd", "key", "pw", "psk"}
+
+// splitCompound takes dbpassword or apikeyfile apart, and leaves bypass and tokenizer whole.
+func splitCompound(word string) []string {
+	for _, stem := range stems {
+		before, after, found := strings.Cut(word, stem)
+		if !found || notCompounds.has(word) {
+			continue
+		}
+		if after == "s" {
+			stem, after = stem+after, ""
+		}
+		if after == "" || carriers.has(after) || isSetting(after) || after == "hash" {
+			return slices.DeleteFunc([]string{before, stem, after}, func(part string) bool { return part == "" })
+		}
+	}
+	return []string{word}
+}
