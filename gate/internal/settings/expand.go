@@ -1,0 +1,64 @@
+package settings
+
+import (
+	"os/user"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+var variablePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\w+|\{[^}]*\})`) })
+
+// Expand fills in $VAR, ${VAR} and a leading ~, as Ansible does in a path. An unset name stays as it is.
+func Expand(ws *source.Workspace, path string) string {
+	if strings.Contains(path, "$") {
+		path = variablePattern().ReplaceAllStringFunc(path, func(reference string) string {
+			name := reference[1:]
+			if name[0] == '{' {
+				name = name[1 : len(name)-1]
+			}
+			if text, set := ws.Env[name]; set {
+				return text
+			}
+			return reference
+		})
+	}
+	if !strings.HasPrefix(path, "~") {
+		return path
+	}
+	login, rest, _ := strings.Cut(path[1:], "/")
+	home, found := homeOf(ws, login)
+	if !found {
+		return path
+	}
+	return strings.TrimRight(home, "/") + "/" + rest
+}
+
+func homeOf(ws *source.Workspace, login string) (string, bool) {
+	find := func() (*user.User, error) { return user.Lookup(login) }
+	if login == "" {
+		if home, set := ws.Env["HOME"]; set {
+			return home, true
+		}
+		find = user.Current
+	}
+	account, err := find()
+	if err != nil {
+		return "", false
+	}
+	return account.HomeDir, true
+}
+
+// VaultID makes the file of a [LABEL@]SOURCE absolute. A source that asks for the password stays as it is.
+func VaultID(ws *source.Workspace, id string) string {
+	label, file := "", id
+	if at := strings.IndexByte(id, '@'); at >= 0 {
+		label, file = id[:at+1], id[at+1:]
+	}
+	if file == "prompt" || file == "prompt_ask_vault_pass" {
+		return id
+	}
+	return label + ws.Abs(Expand(ws, file))
+}
