@@ -43,9 +43,9 @@ func CouldBe(v *value.Value) bool {
 	return ok && hasSubstance(suppliedText(v, text))
 }
 
-var placeholder = pattern(`(?i)(change|replace|fill|set|edit|update|generate)[-_ ]?(me|this|it)([^a-z]|$)|changeme` +
-	`|placeholder|example|sample|dummy|redacted|(^|[^a-z])(your|insert|enter|put)[-_ ]|^your|[-_ ]here$` +
-	`|^<.+>$|^\[.+\]$|^__.+__$|^@.+@$|x{5}|^x+$|\*{3}|\.{3}`)
+var placeholder = pattern(`(?i)(change|replace|fill|set|edit|update|generate)[-_ ]?(me|this|it)([^a-z]|$)|change(me|this)|todo` +
+	`|placeholder|example|sample|dummy|redacted|(^|[^a-z])(your|insert|enter|put)[-_ ]|^your|([-_ ]|value)here$` +
+	`|^(some|my|new|the)[-_ ](pass|secret|token|key)[a-z]*$|^<.+>$|^\[.+\]$|^__.+__$|^@.+@$|x{5}|^x+$|\*{3}|\.{3}`)
 
 // Placeholder reports whether a value plainly asks to be replaced, as "changeme" and "<your token>" do.
 func Placeholder(v *value.Value) bool {
@@ -106,15 +106,16 @@ func fits(name strength, text string) bool {
 		return false
 	}
 	text = strings.TrimSpace(text)
-	if pointsElsewhere(text) {
+	if directives.has(text) || pointsElsewhere(text) {
 		return false
 	}
 	text = strings.ReplaceAll(text, hole, "")
 	switch name {
 	case weak:
-		return looksRandom(text)
-	case switched:
-		return !choices.has(strings.ToLower(text)) && !quantity().MatchString(text)
+		return looksRandom(text) && !gpgFingerprint().MatchString(text)
+	case switched, hedged:
+		isCount := len(text) <= 3 && quantity().MatchString(text)
+		return !isCount && !choices.has(strings.ToLower(text))
 	case likely:
 		return !looksLikeSetting(text)
 	default:

@@ -19,10 +19,13 @@ var (
 	quantity    = pattern(`^(-?\d{1,5}(\.\d+){0,3}|\d+ ?(ms|[smhdwy]|[kKMG]i?B?))$`)
 	plainWords  = pattern(`^(\p{Lu}+|\p{Lu}?\p{Ll}+(\p{Lu}\p{Ll}{2,})*)([-_ .,:/]+(\p{Lu}+|\p{Lu}?\p{Ll}+))*\.?$`)
 	publicKey   = pattern(`^(\S+ )?(ssh-(rsa|dss|ed25519)|ecdsa-sha2-|sk-(ssh|ecdsa)-)\S* AAAA` +
-		`|^-----BEGIN [A-Z ]*(PUBLIC KEY|CERTIFICATE)|^age1[a-z0-9]{58,}$|^pk_(live|test)_|^(?i:sha(256|512)):`)
-	pointer = pattern(`^(\$\{[A-Za-z_][\w.:-]*\}|\$[A-Z][A-Z_]+|\$\(.+\)|\$\{\{.+\}\}|%\(\w+\)s|%s` +
+		`|^-----BEGIN [A-Z ]*(PUBLIC KEY|CERTIFICATE)|^age1[a-z0-9]{58,}$|^pk_(live|test)_|^(?i:sha(256|512)):` +
+		`|^(MD5:)?([0-9a-fA-F]{2}:){15,}[0-9a-fA-F]{2}$`)
+	gpgFingerprint = pattern(`^(0x)?[0-9A-F]{40}$`)
+	pointer        = pattern(`^(\$\{[A-Za-z_][\w.:-]*\}|\$[A-Z][A-Z_]+|\$\(.+\)|\$\{\{.+\}\}|%\(\w+\)s|%[a-z]` +
 		`|arn:aws[\w-]*:\S+|projects/[\w-]+/\S+|[a-z][a-z0-9+]*://[^\s@]*)$`)
-	pathText = pattern(`^([A-Za-z]:\\|\$\{?\w+\}?/)?[\w.~@\x00/\\ -]+$`)
+	sshKeyFile = pattern(`^id_(rsa|dsa|ecdsa|ed25519)`)
+	pathText   = pattern(`^([A-Za-z]:\\|\$\{?\w+\}?/)?[\w.~@\x00/\\ -]+$`)
 )
 
 // looksRandom reports whether text looks made by a generator and not by a person.
@@ -82,22 +85,26 @@ func looksLikePath(text string) bool {
 	const (
 		keyFiles wordList = " .pem .key .pub .crt .cer .der .p8 .p12 .pfx .jks .ppk .gpg .asc .age .keytab " +
 			".json .yml .yaml .txt .env .conf .cfg .ini "
-		roots wordList = " ~ . .. " + hole + " "
+		roots wordList = " ~ . .. .ssh ssh keys files secrets certs " + hole + " "
 	)
 	if !pathText().MatchString(text) {
 		return false
 	}
 	parts := strings.Split(strings.ReplaceAll(text, `\`, "/"), "/")
 	first, last := parts[0], parts[len(parts)-1]
-	if keyFiles.has(path.Ext(last)) || strings.HasPrefix(last, "id_") && len(last) < 24 {
+	if keyFiles.has(path.Ext(last)) || sshKeyFile().MatchString(last) {
 		return true
 	}
 	// Base64 may start with a slash too.
-	if len(parts) < 2 || slices.ContainsFunc(parts, looksRandom) {
+	if len(parts) < 2 || slices.ContainsFunc(parts, looksRandom) || isBase64Like(text) {
 		return false
 	}
 	return first == "" && len(parts) > 2 || roots.has(first) || strings.HasPrefix(first, hole) ||
 		strings.ContainsAny(first, "$:") || len(parts) > 2 && text == strings.ToLower(text) && plainWords().MatchString(first)
+}
+
+func isBase64Like(text string) bool {
+	return !strings.ContainsAny(text, ".-_") && text != strings.ToLower(text) && looksRandom(text)
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -19,6 +19,8 @@ const (
 	switched
 	// likely names need a value that is more than a plain word or a small number: token_github.
 	likely
+	// hedged names are a secret's unless the value is a switch's: set_boot_pass.
+	hedged
 	// plain names make a secret of nearly any value: db_password.
 	plain
 )
@@ -40,7 +42,7 @@ func PasswordParameter(module, parameter string) bool {
 		// Most modules take a path here. A key itself is known by its shape.
 		return false
 	}
-	return strengthOf(parameter) == plain || strings.EqualFold(parameter, "authorization")
+	return strengthOf(parameter) >= hedged || strings.EqualFold(parameter, "authorization")
 }
 
 func strengthOf(name string) strength {
@@ -48,7 +50,7 @@ func strengthOf(name string) strength {
 	strongest := ordinary
 	for i := range words {
 		if own := wordStrength(words[:i], words[i]); own > strongest {
-			strongest = max(strongest, min(own, headLimit(words[:i]), tailLimit(words[i], words[i+1:])))
+			strongest = max(strongest, afterHead(words[:i], min(own, tailLimit(words[i], words[i+1:]))))
 		}
 	}
 	return strongest
@@ -64,23 +66,28 @@ func wordStrength(head []string, word string) strength {
 	case "password", "passwords", "passwd", "passphrase", "passphrases", "passcode", "pwd", "pw", "psk":
 		return plain
 	case "pass":
-		if passesOn.has(before) {
-			return weak
-		}
-		return plain
-	case "secret", "token":
-		if namesAnObject.has(before) {
-			return weak
-		}
-		return plain
-	case "secrets", "tokens", "credential", "credentials", "creds", "authorization":
+		return plainUnless(passesOn.has(before))
+	case "secret":
+		return plainUnless(secretObjects.has(before))
+	case "token":
+		return plainUnless(markers.has(before))
+	case "pin":
+		return plainUnless(!pinHolders.has(before))
+	case "secrets", "credential", "credentials", "creds", "authorization":
 		return likely
 	case "key", "keys":
 		return keyStrength(head, before)
-	case "auth", "salt", "pepper", "cookie", "pat", "bearer", "jwt", "otp", "totp", "hmac", "seed":
+	case "tokens", "auth", "salt", "pepper", "cookie", "pat", "bearer", "jwt", "otp", "totp", "hmac", "seed":
 		return weak
 	}
 	return ordinary
+}
+
+func plainUnless(hasOtherSense bool) strength {
+	if hasOtherSense {
+		return weak
+	}
+	return plain
 }
 
 func keyStrength(head []string, before string) strength {
@@ -93,21 +100,24 @@ func keyStrength(head []string, before string) strength {
 	return weak
 }
 
-// headLimit is the most that a name can say after these words.
-func headLimit(head []string) strength {
+// afterHead is what is left of a name's strength when these words come first.
+func afterHead(head []string, own strength) strength {
 	switch {
 	case len(head) == 0:
-		return plain
+		return own
 	case head[len(head)-1] == "public" || head[len(head)-1] == "publishable":
 		return ordinary
-	case slices.ContainsFunc(head, switches.has):
+	case switches.has(head[len(head)-1]) && own == plain:
 		return switched
+	case slices.ContainsFunc(head, switches.has):
+		return min(own, hedged)
 	}
-	return plain
+	return own
 }
 
 // tailLimit is the most that a name can say when these words follow the one that means a secret.
 func tailLimit(word string, tail []string) strength {
+	holdsContent := slices.Contains(tail, "content") || slices.Contains(tail, "contents")
 	tail = slices.DeleteFunc(slices.Clone(tail), carriers.has)
 	switch {
 	case len(tail) == 0:
@@ -117,6 +127,8 @@ func tailLimit(word string, tail []string) strength {
 		return weak
 	case tail[0] == "for" || tail[0] == "of":
 		return plain
+	case slices.Equal(tail, []string{"file"}) && holdsContent:
+		return weak
 	case slices.ContainsFunc(tail, isSetting):
 		return ordinary
 	case word == "password" || word == "passwd" || word == "passphrase" || len(tail) == 1:

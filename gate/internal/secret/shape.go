@@ -105,7 +105,8 @@ func matchShapes(text string) []stretch {
 		}
 		for _, match := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
 			start, end := match[len(match)-2], match[len(match)-1]
-			if s.needs == ordinary || fits(s.needs, written(text[start:end])) {
+			isImageTag := strings.HasPrefix(text[end:], "@sha256:")
+			if s.needs == ordinary || !isImageTag && fits(s.needs, written(text[start:end])) {
 				found = append(found, stretch{start, end, s.detail})
 			}
 		}

@@ -61,11 +61,16 @@ func writtenBy(tokens []string) string {
 			closed = closed[:len(closed)-1]
 		case inside || comparers.has(before) || comparers.has(after) || after == "not":
 		case derived && !choosers.has(tokenAt(tokens, i-2)):
-		case isString(token) && !strings.Contains(token, "%s") && !noValue.has(strings.ToLower(token[1:len(token)-1])):
+		case isString(token) && !isFrame(token[1:len(token)-1]):
 			text.WriteString(token[1 : len(token)-1])
 		}
 	}
 	return text.String()
+}
+
+// isFrame reports whether a literal only frames what a template refers to: a format, a label or a boolean.
+func isFrame(literal string) bool {
+	return strings.Contains(literal, "%s") || strings.HasSuffix(literal, ":") || noValue.has(strings.ToLower(literal))
 }
 
 // refers reports whether an expression reads a variable or calls a function.

@@ -19,9 +19,14 @@ const (
 	// passesOn come before a "pass" that is a verb or a round.
 	passesOn wordList = " proxy fastcgi uwsgi grpc scgi first second third single multi two one must should by fsck "
 
-	// namesAnObject come before a "secret" or "token" that is the name of something, or a marker.
-	namesAnObject wordList = " pull tls ssl cert certificate existing external kubernetes kube ingress " +
-		"server num initial next page continuation idempotency "
+	// secretObjects come before a "secret" that is the name of one, as in Kubernetes.
+	secretObjects wordList = " pull tls ssl cert certificate existing external ingress "
+
+	// markers come before a "token" that grants nothing.
+	markers wordList = " num initial next page continuation idempotency "
+
+	// pinHolders come before a "pin" that is a password.
+	pinHolders wordList = " user admin so hsm token card sim "
 
 	// secretKeys come before a "key" that is always a secret.
 	secretKeys wordList = " api secret private priv access encryption encrypt decryption master auth shared preshared unseal "
@@ -34,8 +39,8 @@ const (
 		"project issue site host tag label artifact build "
 
 	// switches come before a secret that is being asked for, counted or acted on.
-	switches wordList = " update use enable disable set require required generate gen no ask prompt has is allow permit " +
-		"reset rotate change force skip show hide print log store save create manage check verify validate " +
+	switches wordList = " update use enable disable set require required generate no ask prompt has is allow permit " +
+		"reset rotate change force skip show hide save create manage check verify validate " +
 		"expire lock remove delete max min with without need needs "
 
 	// carriers follow a secret's word and leave it a secret.
@@ -55,7 +60,8 @@ const (
 		"prompt command cmd script helper program provider backend engine store storage manager driver plugin module package " +
 		"env header field param parameter attribute attr claim prefix suffix scope audience issuer owner group username " +
 		"permission state status description comment message hint template mount region project role image tag " +
-		"fingerprint checksum digest usage pub public cert certificate server strategy exchange dependencies "
+		"fingerprint checksum digest usage pub public cert certificate server strategy exchange dependencies " +
+		"query character hostname fqdn service level lockout "
 )
 
 // Words of values.
@@ -63,9 +69,11 @@ const (
 	// noValue are the strings that stand for a boolean or for nothing.
 	noValue wordList = " true false yes no on off none null nil ~ "
 
+	// directives say what to do about a secret, under any name.
+	directives wordList = " always never on_create on_new_username generate disable disabled "
+
 	// choices are what a switched name takes in place of a secret.
-	choices wordList = " always never on_create on_new_username auto ask prompt random generate generated default " +
-		"enabled disabled enable disable required optional present absent keep skip force y n "
+	choices wordList = " auto ask prompt random generated default enabled enable required optional present absent keep skip force y n "
 
 	// algorithms are values such as password_hash takes.
 	algorithms wordList = " md5 sha1 sha224 sha256 sha384 sha512 sha-1 sha-256 sha-512 sha256_crypt sha512_crypt md5_crypt " +
