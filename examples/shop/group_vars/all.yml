@@ -1,0 +1,3 @@
+ansible_user: deploy
+app_env: production
+db_host: db01.example.com

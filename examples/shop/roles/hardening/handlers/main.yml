@@ -1,0 +1,4 @@
+- name: Reload sshd
+  ansible.builtin.service:
+    name: ssh
+    state: reloaded
