@@ -13,6 +13,7 @@ import (
 	"filippo.io/age"
 	"filippo.io/age/armor"
 
+	"github.com/vargate/vargate/gate/internal/settings"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -81,7 +82,7 @@ func loadIdentities(ws *source.Workspace, path string) ([]age.Identity, error) {
 			return parseIdentities(&source.File{Name: origin}, path)
 		}
 	}
-	path = expandPath(ws, path)
+	path = ws.Abs(settings.Expand(ws, path))
 	if !source.Exists(path) {
 		if origin == IdentityVariable {
 			return nil, fmt.Errorf("%s holds neither an age key (%s1...) nor the path of a file", origin, ageKeyPrefix)

@@ -138,7 +138,7 @@ func tailLimit(word string, tail []string) strength {
 }
 
 func isSetting(word string) bool {
-	return settings.has(word) || settings.has(strings.TrimSuffix(word, "s"))
+	return settingWords.has(word) || settingWords.has(strings.TrimSuffix(word, "s"))
 }
 
 // splitName returns the words of a name in lower case. Digits only separate them.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/settings"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -75,7 +76,7 @@ func (k *Keyring) readPassword(ws *source.Workspace, path string) (concealed[str
 	if path == "prompt" || path == "prompt_ask_vault_pass" {
 		return nil, nil
 	}
-	path = expandPath(ws, path)
+	path = ws.Abs(settings.Expand(ws, path))
 	// Merely opening a pipe would let its writer go.
 	if info, err := os.Stat(path); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 {
 		return nil, fmt.Errorf("vault password file %s %w", ws.File(path).Name, errPipe)
@@ -100,15 +101,6 @@ func (k *Keyring) readPassword(ws *source.Workspace, path string) (concealed[str
 		return nil, fmt.Errorf("%s: the file is empty", file.Name)
 	}
 	return conceal(text), nil
-}
-
-// expandPath fills in $NAME and a leading ~, which a shell leaves alone after "label@" or "=".
-func expandPath(ws *source.Workspace, path string) string {
-	path = os.Expand(path, func(name string) string { return cmp.Or(ws.Env[name], "$"+name) })
-	if rest, found := strings.CutPrefix(path, "~/"); found && ws.Env["HOME"] != "" {
-		path = ws.Env["HOME"] + "/" + rest
-	}
-	return ws.Abs(path)
 }
 
 // openVault tries each password. It blames one only if no password that is missing could be the right one.

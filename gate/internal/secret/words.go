@@ -49,8 +49,8 @@ const (
 		"prod production staging stage dev test qa live admin root db database master primary secondary " +
 		"key secret token password "
 
-	// settings follow a secret's word and make the name a setting about it.
-	settings wordList = " file filename filepath path dir directory folder location src source dest url uri endpoint host port " +
+	// settingWords follow a secret's word and make the name a setting about it.
+	settingWords wordList = " file filename filepath path dir directory folder location src source dest url uri endpoint host port " +
 		"name id identifier arn ref reference label annotation namespace version type kind format mode method scheme " +
 		"algorithm algo cipher encryption hashing round cost bit byte size length len minlen maxlen min max minimum maximum count limit " +
 		"ttl age day hour minute second sec ms time timeout lifetime lifespan duration interval period validity " +
