@@ -1,0 +1,79 @@
+package inventory
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// echoFinder finds the variables of a snapshot that only repeat what the repo's files say. Left in, a
+// copy of a group's variable would rank as the host's own, and a copy of a secret would be in clear.
+type echoFinder struct {
+	*Vars
+	// witnesses have the values without the snapshot, as ansible-inventory may have seen them when it was
+	// taken: with no playbook folder, with the working folder as one, and with this playbook's.
+	witnesses []*Vars
+}
+
+func (v *Vars) echoFinder(hosts []HostID) (echoFinder, error) {
+	finder := echoFinder{Vars: v}
+	if v.inv.snapshot == nil || v.inv.snapshot.exported || v.key.bare {
+		return finder, nil
+	}
+	for _, dir := range slices.Compact([]string{"", v.key.playbookDir, v.inv.ws.Dir}) {
+		witness := v.inv.view(viewKey{playbookDir: dir, bare: true})
+		if err := witness.Load(hosts); err == nil {
+			finder.witnesses = append(finder.witnesses, witness)
+		} else if dir == v.key.playbookDir {
+			return finder, err
+		}
+	}
+	return finder, nil
+}
+
+func (f echoFinder) drop(h *holding) {
+	if f.inv.snapshot == nil {
+		return
+	}
+	inSnapshot := func(o occurrence) bool { return o.definition.Pos.File == f.inv.snapshot.file }
+	inRepo := map[string][]*value.Value{}
+	for _, o := range h.occurrences {
+		if !inSnapshot(o) {
+			inRepo[o.definition.Name] = append(inRepo[o.definition.Name], o.definition.Value)
+		}
+	}
+	h.occurrences = slices.DeleteFunc(h.occurrences, func(o occurrence) bool {
+		if !inSnapshot(o) {
+			return false
+		}
+		own := inRepo[o.definition.Name]
+		return f.key.bare || len(own) > 0 && printsAs(own[len(own)-1], o.definition.Value) || f.witnessed(o.definition)
+	})
+}
+
+func (f echoFinder) witnessed(definition *value.Definition) bool {
+	return slices.ContainsFunc(f.witnesses, func(witness *Vars) bool {
+		stack := witness.Column(definition.Name).At(f.inv.hostIDs[definition.Owner])
+		return stack != nil && printsAs(stack.Value, definition.Value)
+	})
+}
+
+// printsAs reports whether a value, written as JSON and read back, is the printed one.
+func printsAs(v, printed *value.Value) bool {
+	switch {
+	case v.Kind == value.Date:
+		return printed.Kind == value.String && printed.Text == v.Text
+	case v.Kind != printed.Kind:
+		return false
+	case v.Kind == value.Encrypted:
+		return trim(v.Text) == trim(printed.Text)
+	case v.Kind == value.List:
+		return slices.EqualFunc(v.Items, printed.Items, printsAs)
+	case v.Kind == value.Map:
+		return v.Map.Len() == printed.Map.Len() && !slices.ContainsFunc(v.Entries(), func(entry value.Entry) bool {
+			other := printed.Get(entry.Key.KeyText())
+			return other == nil || !printsAs(entry.Value, other)
+		})
+	}
+	return value.Same(v, printed)
+}

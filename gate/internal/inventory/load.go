@@ -1,0 +1,214 @@
+package inventory
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// Options say where the inventory comes from.
+type Options struct {
+	// Sources are the -i values. With none, the settings name them.
+	Sources []string
+	// Snapshot is saved output of ansible-inventory --list, read in place of the sources that cannot be.
+	Snapshot string
+}
+
+// Load reads the sources. It opens no file under group_vars or host_vars; see Vars.
+func Load(docs *document.Loader, options Options) (*Inventory, error) {
+	config, err := newConfig(docs)
+	if err != nil {
+		return nil, err
+	}
+	b := newBuilder(config)
+	if options.Snapshot != "" {
+		if b.snapshot, err = openSnapshot(docs, options.Snapshot); err != nil {
+			return nil, err
+		}
+	}
+	sources := options.Sources
+	if len(sources) == 0 {
+		sources = docs.Settings.Inventory
+		if docs.Settings.InventoryIsDefault {
+			sources = slices.DeleteFunc(slices.Clone(sources), func(path string) bool { return !source.Exists(path) })
+		}
+	}
+	for _, given := range sources {
+		if err := b.readSource(given); err != nil {
+			return nil, err
+		}
+	}
+	if b.snapshot != nil {
+		if err := b.finishSnapshot(); err != nil {
+			return nil, err
+		}
+	}
+	b.addUnlistedHosts()
+	return b.finish()
+}
+
+func (b *builder) readSource(given string) error {
+	if given == "" {
+		return nil
+	}
+	path := b.sourcePath(given)
+	if strings.Contains(given, ",") && !source.Exists(path) {
+		b.sources = append(b.sources, given)
+		return b.readHostList(given)
+	}
+	b.sources = append(b.sources, b.ws.File(path).Name)
+	dir := path
+	if !source.IsDir(path) {
+		dir = filepath.Dir(path)
+	}
+	// Reading one folder twice in a row changes nothing.
+	b.folders = slices.Compact(append(b.folders, b.folderAt(dir, true)))
+	return b.readPath(path, &walk{ws: b.ws})
+}
+
+// sourcePath expands ~ and $NAME. It leaves links alone, since group_vars lie beside the link.
+func (c *config) sourcePath(given string) string {
+	path := os.Expand(given, func(name string) string {
+		if text, ok := c.ws.Env[name]; ok {
+			return text
+		}
+		return "$" + name
+	})
+	if home := c.ws.Env["HOME"]; home != "" && strings.HasPrefix(path+"/", "~/") {
+		path = home + path[1:]
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.ws.Dir, path)
+}
+
+func (b *builder) readHostList(list string) error {
+	pos := source.Pos{File: &source.File{Name: "-i"}}
+	for _, item := range splitAtCommas(list) {
+		name, port, _ := parseAddress(item)
+		if !b.rangesInLists && strings.Contains(name, "[") {
+			name, port = item, nil
+		}
+		names := []string{name}
+		if b.rangesInLists {
+			var err error
+			if names, err = b.expand(name, 0, pos); err != nil {
+				return err
+			}
+		}
+		for _, name := range names {
+			if _, known := b.hostIDs[name]; !known {
+				b.join(b.addHost(name, port, pos), ungroupedGroup, false)
+			}
+		}
+	}
+	return nil
+}
+
+func (b *builder) readPath(path string, w *walk) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return source.Errorf(source.Pos{File: b.ws.File(path)}, "no such inventory; a list of hosts needs a comma")
+	case err == nil && info.IsDir():
+		return b.readFolder(path, w)
+	}
+	return b.readFile(path, err == nil && info.Mode()&0o111 != 0)
+}
+
+func (b *builder) readFolder(path string, w *walk) error {
+	found := false
+	err := w.each(path, func(entry fs.DirEntry) error {
+		if b.ignores(entry.Name()) {
+			return nil
+		}
+		found = true
+		return b.readPath(filepath.Join(path, entry.Name()), w)
+	})
+	if err == nil && !found {
+		return source.Errorf(source.Pos{File: b.ws.File(path)}, "the folder holds no inventory file")
+	}
+	return err
+}
+
+func (b *builder) readFile(path string, executable bool) error {
+	file, data, err := b.docs.Text(path)
+	_, tooLarge := errors.AsType[*source.LimitError](err)
+	switch {
+	case errors.Is(err, secret.ErrNoKey):
+		return b.leaveUnread(b.ws.File(path), "is encrypted, and no vault password was given")
+	case executable && tooLarge:
+		if err := b.ws.Note(path); err != nil {
+			return err
+		}
+		return b.leaveUnread(b.ws.File(path), "is a program, which vargate never runs")
+	case err != nil:
+		return err
+	case executable && !file.Decrypted && isProgram(data):
+		return b.leaveUnread(file, "is a script, which vargate never runs")
+	}
+	switch ext := extension(path); {
+	case ext == ".toml":
+		return b.readTOML(file, data)
+	case ext == "" || slices.Contains(b.yamlExtensions, ext):
+		return b.readByTrial(file, data)
+	}
+	return b.readINI(file, data)
+}
+
+// isProgram recognises what the system can run: a script, or an ELF or Mach-O binary.
+func isProgram(data []byte) bool {
+	return slices.ContainsFunc([]string{"#!", "\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, func(magic string) bool {
+		return bytes.HasPrefix(data, []byte(magic))
+	})
+}
+
+// readByTrial reads YAML, or else INI. Text that was meant as YAML gets YAML's error.
+func (b *builder) readByTrial(file *source.File, data []byte) error {
+	root, err := b.docs.Load(file.Path)
+	switch {
+	case err == nil && root.Kind == value.Map && root.Map.Len() > 0:
+		return b.readTree(file, root, false)
+	case !looksLikeYAML(string(data)):
+		iniErr := b.readINI(file, data)
+		if iniErr != nil && err != nil && extension(file.Path) != "" {
+			return err
+		}
+		return iniErr
+	case err != nil:
+		return err
+	}
+	return source.Errorf(source.Pos{File: file, Line: max(root.Pos.Line, 1)}, "a YAML inventory must be a mapping with at least one group")
+}
+
+func looksLikeYAML(text string) bool {
+	for _, line := range lines(strings.TrimPrefix(text, "\ufeff")) {
+		if line[0] != '#' {
+			word := strings.FieldsFunc(line, isSpace)[0]
+			return word == "---" || word == "-" || word[0] == '{' || strings.HasSuffix(word, ":") && !strings.HasSuffix(word, "::")
+		}
+	}
+	return false
+}
+
+// leaveUnread notes a source that cannot be read, or puts the snapshot in its place.
+func (b *builder) leaveUnread(file *source.File, why string) error {
+	if b.snapshot != nil {
+		return b.placeSnapshot()
+	}
+	gap := facts.Gap{Kind: "inventory", Detail: "the inventory " + file.Name + " " + why}
+	gap.File, gap.Line = file.Name, 1
+	b.unread = append(b.unread, gap)
+	return nil
+}

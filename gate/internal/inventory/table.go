@@ -1,0 +1,58 @@
+package inventory
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// table maps small integers to values. It is a slice where many will be set, and a map where few will.
+type table[T any] struct {
+	dense  []T
+	sparse map[int32]T
+}
+
+func newTable[T any](size, expected int) table[T] {
+	if expected > size/16 {
+		return table[T]{dense: make([]T, size)}
+	}
+	return table[T]{sparse: make(map[int32]T, expected)}
+}
+
+func (t table[T]) get(key int32) T {
+	if t.dense != nil {
+		return t.dense[key]
+	}
+	return t.sparse[key]
+}
+
+func (t table[T]) set(key int32, v T) {
+	if t.dense != nil {
+		t.dense[key] = v
+	} else {
+		t.sparse[key] = v
+	}
+}
+
+// cached returns the one value that the cache keeps under key.
+func cached[K comparable, V any](cache *sync.Map, key K, compute func() V) V {
+	found, ok := cache.Load(key)
+	if !ok {
+		found, _ = cache.LoadOrStore(key, compute())
+	}
+	return found.(V)
+}
+
+// inParallel calls work for each index below count, on every core.
+func inParallel(count int, work func(index int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for index := int(next.Add(1)) - 1; index < count; index = int(next.Add(1)) - 1 {
+				work(index)
+			}
+		})
+	}
+	workers.Wait()
+}
