@@ -1,0 +1,206 @@
+package proposal
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/vargate/vargate/gate/internal/settings"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// StrayName is the variable that gets the words of key=value text that have no "=".
+const StrayName = "_raw_params"
+
+var (
+	errUnbalanced = errors.New("a quote or a Jinja block is never closed: give a value that holds one as JSON")
+	errCodePoint  = errors.New(`a \U escape is past the last character of Unicode: double the backslash`)
+	// errUnsupported is for text that Ansible may take. It must never pass for text that Ansible rejects.
+	errUnsupported = errors.New(`vargate does not read \N{...} or surrogate escapes: write the character itself, or double the backslash`)
+)
+
+// word is one word of key=value text.
+type word struct {
+	// typed has the blanks that stick to the word.
+	typed string
+	// free is what the word adds to the free text, if it is not split off.
+	free string
+	// name and text are the two sides of a pair.
+	name, text string
+	isPair     bool
+}
+
+// SplitPairs reads Ansible's key=value text. Every value is a String, and free has the words that are no pair.
+func SplitPairs(text string) (pairs *value.Mapping, free string, err error) {
+	return splitOff(text, func(string) bool { return true })
+}
+
+// SplitModuleArgs reads a free-form module line: only the given keys are split off, and the rest stays as typed.
+func SplitModuleArgs(text string, keys []string) (pairs *value.Mapping, free string, err error) {
+	return splitOff(text, func(name string) bool { return slices.Contains(keys, name) })
+}
+
+func splitOff(text string, wanted func(name string) bool) (*value.Mapping, string, error) {
+	words, err := readWords(text)
+	if err != nil {
+		return nil, "", err
+	}
+	pairs := value.NewMapping(len(words))
+	var free []word
+	for _, w := range words {
+		if w.isPair && wanted(w.name) {
+			pairs.Put(w.name, value.NewString(w.text))
+		} else {
+			free = append(free, w)
+		}
+	}
+	return pairs, joinFree(free), nil
+}
+
+func joinFree(words []word) string {
+	var joined strings.Builder
+	for _, w := range words {
+		if joined.Len() > 0 && !strings.HasSuffix(joined.String(), "\n") {
+			joined.WriteByte(' ')
+		}
+		joined.WriteString(w.free)
+	}
+	return joined.String()
+}
+
+func readWords(text string) ([]word, error) {
+	var s wordScanner
+	for line := range strings.Lines(text) {
+		s.line(line)
+	}
+	if s.open() {
+		return nil, errUnbalanced
+	}
+	words := make([]word, len(s.words))
+	for i, typed := range s.words {
+		decoded, err := unescape(string(typed))
+		if err != nil {
+			return nil, err
+		}
+		words[i] = splitWord(string(typed), decoded)
+	}
+	return words, nil
+}
+
+func splitWord(typed, decoded string) word {
+	for i := 1; i < len(decoded); i++ {
+		if decoded[i] == '=' && decoded[i-1] != '\\' {
+			return word{typed: typed, free: typed, isPair: true, name: trim(decoded[:i]), text: settings.Unquote(trim(decoded[i+1:]))}
+		}
+	}
+	if strings.Contains(decoded, "=") {
+		return word{typed: typed, free: strings.ReplaceAll(decoded, `\=`, "=")}
+	}
+	return word{typed: typed, free: typed}
+}
+
+// trim removes what Python counts as white space.
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f })
+}
+
+var jinjaDelimiters = [...][2]string{{"{{", "}}"}, {"{%", "%}"}, {"{#", "#}"}}
+
+// wordScanner gathers the pieces between spaces into words, which run on while a quote or a Jinja block is open.
+type wordScanner struct {
+	words  [][]byte
+	quote  byte
+	depths [len(jinjaDelimiters)]int
+}
+
+func (s *wordScanner) open() bool { return s.quote != 0 || s.depths != [len(jinjaDelimiters)]int{} }
+
+func (s *wordScanner) line(line string) {
+	line, keepNewline := strings.CutSuffix(line, "\n")
+	separator := ""
+	for piece := range strings.SplitSeq(line, " ") {
+		switch {
+		case piece == `\` && s.quote == 0:
+			keepNewline = false
+		case piece == "" || s.open():
+			s.extend(separator + piece)
+		default:
+			s.words = append(s.words, []byte(piece))
+		}
+		s.track(piece)
+		separator = " "
+	}
+	if keepNewline {
+		s.extend("\n")
+	}
+}
+
+func (s *wordScanner) extend(text string) {
+	if last := len(s.words) - 1; last >= 0 {
+		s.words[last] = append(s.words[last], text...)
+	} else if text != "" {
+		s.words = append(s.words, []byte(text))
+	}
+}
+
+func (s *wordScanner) track(piece string) {
+	for i := range len(piece) {
+		switch c := piece[i]; {
+		case c != '"' && c != '\'', i > 0 && piece[i-1] == '\\':
+		case s.quote == 0:
+			s.quote = c
+		case s.quote == c:
+			s.quote = 0
+		}
+	}
+	for i, pair := range jinjaDelimiters {
+		s.depths[i] = max(0, s.depths[i]+strings.Count(piece, pair[0])-strings.Count(piece, pair[1]))
+	}
+}
+
+func unescape(text string) (string, error) {
+	var decoded strings.Builder
+	for {
+		before, after, found := strings.Cut(text, `\`)
+		decoded.WriteString(before)
+		if !found {
+			return decoded.String(), nil
+		}
+		r, length, err := escape(after)
+		if err != nil {
+			return "", err
+		}
+		decoded.WriteRune(r)
+		text = after[length:]
+	}
+}
+
+var hexEscapeWidths = map[byte]int{'x': 2, 'u': 4, 'U': 8}
+
+// escape reads what follows a backslash. If that is no escape, the backslash stands for itself.
+func escape(text string) (r rune, length int, err error) {
+	const letters, meanings = `\'"abfnrtv`, "\\'\"\a\b\f\n\r\t\v"
+	if text == "" {
+		return '\\', 0, nil
+	}
+	if i := strings.IndexByte(letters, text[0]); i >= 0 {
+		return rune(meanings[i]), 1, nil
+	}
+	if strings.HasPrefix(text, "N{") && strings.IndexByte(text, '}') > len("N{") {
+		return 0, 0, errUnsupported
+	}
+	width := hexEscapeWidths[text[0]]
+	code, notHex := strconv.ParseUint(text[1:min(1+width, len(text))], 16, 32)
+	switch isEscape := notHex == nil && len(text) > width; {
+	case !isEscape:
+		return '\\', 0, nil
+	case code > unicode.MaxRune:
+		return 0, 0, errCodePoint
+	case !utf8.ValidRune(rune(code)):
+		return 0, 0, errUnsupported
+	}
+	return rune(code), 1 + width, nil
+}
