@@ -11,23 +11,29 @@ import (
 // parseAddress takes the port off name:22 or [ipv6]:22. The name may hold ranges.
 // Text that is not shaped like an address comes back whole.
 func parseAddress(text string) (name string, port *value.Value, ok bool) {
-	if colon := strings.LastIndexByte(text, ':'); colon > 0 && isDigits(text[colon+1:]) {
-		name = text[:colon]
-		number, err := strconv.ParseInt(text[colon+1:], 10, 64)
-		if inner, bracketed := unbracket(name); err == nil && bracketed && (isHostName(inner) || isIPv6(inner)) {
-			return inner, value.NewInt(number), true
-		} else if err == nil && !bracketed && isHostName(name) {
-			return name, value.NewInt(number), true
-		}
+	name = text
+	if before, number := cutPort(text); number != nil && strings.HasPrefix(before, "[") && strings.HasSuffix(before, "]") {
+		name, port = before[1:len(before)-1], number
 	}
-	return text, nil, isHostName(text) || isIPv6(text)
+	if before, number := cutPort(name); number != nil && isHostName(before) {
+		return before, number, true
+	}
+	if isHostName(name) || isIPv6(name) {
+		return name, port, true
+	}
+	return text, nil, false
 }
 
-func unbracket(text string) (string, bool) {
-	if len(text) > 2 && text[0] == '[' && text[len(text)-1] == ']' {
-		return text[1 : len(text)-1], true
+func cutPort(text string) (string, *value.Value) {
+	colon := strings.LastIndexByte(text, ':')
+	if colon < 0 {
+		return text, nil
 	}
-	return text, false
+	number, err := strconv.ParseUint(text[colon+1:], 10, 63)
+	if err != nil {
+		return text, nil
+	}
+	return text[:colon], value.NewInt(int64(number))
 }
 
 // isHostName also holds for an IPv4 address.

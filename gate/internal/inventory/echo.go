@@ -36,19 +36,26 @@ func (f echoFinder) drop(h *holding) {
 		return
 	}
 	inSnapshot := func(o occurrence) bool { return o.definition.Pos.File == f.inv.snapshot.file }
-	inRepo := map[string][]*value.Value{}
+	inRepo := map[string][]*value.Definition{}
 	for _, o := range h.occurrences {
 		if !inSnapshot(o) {
-			inRepo[o.definition.Name] = append(inRepo[o.definition.Name], o.definition.Value)
+			inRepo[o.definition.Name] = append(inRepo[o.definition.Name], o.definition)
 		}
 	}
 	h.occurrences = slices.DeleteFunc(h.occurrences, func(o occurrence) bool {
-		if !inSnapshot(o) {
-			return false
-		}
-		own := inRepo[o.definition.Name]
-		return f.key.bare || len(own) > 0 && printsAs(own[len(own)-1], o.definition.Value) || f.witnessed(o.definition)
+		return inSnapshot(o) && (f.key.bare || repeats(o.definition, inRepo[o.definition.Name]) || f.witnessed(o.definition))
 	})
+}
+
+// repeats reports whether the same owner has the value from the repo too, in a definition that the
+// snapshot's is not needed to restore.
+func repeats(saved *value.Definition, own []*value.Definition) bool {
+	for i, definition := range own {
+		if (i == len(own)-1 || definition.Level > saved.Level) && printsAs(definition.Value, saved.Value) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f echoFinder) witnessed(definition *value.Definition) bool {

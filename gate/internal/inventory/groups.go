@@ -75,6 +75,9 @@ func (b *builder) placeInCycle(waiting []int) source.Pos {
 // settleUngrouped leaves a host in ungrouped exactly when it has no other group but all.
 func (b *builder) settleUngrouped() {
 	isUngrouped := func(m membership) bool { return m.group == ungroupedGroup }
+	ungrouped := b.groups[ungroupedGroup]
+	// A parent of ungrouped counts as another group, so Ansible drops such hosts from both.
+	adopted := slices.ContainsFunc(ungrouped.parents, func(id groupID) bool { return id != allGroup })
 	belongs := make([]bool, len(b.hosts))
 	for i := range b.hosts {
 		h := &b.hosts[i]
@@ -82,12 +85,12 @@ func (b *builder) settleUngrouped() {
 		maybe := slices.ContainsFunc(h.memberships, func(m membership) bool { return m.group > ungroupedGroup })
 		if slices.ContainsFunc(h.memberships, isUngrouped) {
 			h.memberships = slices.DeleteFunc(slices.Clone(h.memberships), isUngrouped)
+			grouped = grouped || adopted
 		}
 		if belongs[i] = !grouped && !h.unlisted; belongs[i] {
 			b.join(HostID(i), ungroupedGroup, maybe)
 		}
 	}
-	ungrouped := b.groups[ungroupedGroup]
 	ungrouped.hosts = slices.DeleteFunc(slices.Clone(ungrouped.hosts), func(id HostID) bool {
 		first := belongs[id]
 		belongs[id] = false

@@ -35,9 +35,6 @@ func (b *builder) readINI(file *source.File, data []byte) error {
 			continue
 		}
 		if err := r.readLine(line, source.Pos{File: file, Line: number}); err != nil {
-			if isProgram(data) && !file.Decrypted {
-				return source.Errorf(source.Pos{File: file, Line: 1}, "the file looks like a script, but is not executable")
-			}
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,10 +9,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/document"
-	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // Options say where the inventory comes from.
@@ -140,75 +136,4 @@ func (b *builder) readFolder(path string, w *walk) error {
 		return source.Errorf(source.Pos{File: b.ws.File(path)}, "the folder holds no inventory file")
 	}
 	return err
-}
-
-func (b *builder) readFile(path string, executable bool) error {
-	file, data, err := b.docs.Text(path)
-	_, tooLarge := errors.AsType[*source.LimitError](err)
-	switch {
-	case errors.Is(err, secret.ErrNoKey):
-		return b.leaveUnread(b.ws.File(path), "is encrypted, and no vault password was given")
-	case executable && tooLarge:
-		if err := b.ws.Note(path); err != nil {
-			return err
-		}
-		return b.leaveUnread(b.ws.File(path), "is a program, which vargate never runs")
-	case err != nil:
-		return err
-	case executable && !file.Decrypted && isProgram(data):
-		return b.leaveUnread(file, "is a script, which vargate never runs")
-	}
-	switch ext := extension(path); {
-	case ext == ".toml":
-		return b.readTOML(file, data)
-	case ext == "" || slices.Contains(b.yamlExtensions, ext):
-		return b.readByTrial(file, data)
-	}
-	return b.readINI(file, data)
-}
-
-// isProgram recognises what the system can run: a script, or an ELF or Mach-O binary.
-func isProgram(data []byte) bool {
-	return slices.ContainsFunc([]string{"#!", "\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, func(magic string) bool {
-		return bytes.HasPrefix(data, []byte(magic))
-	})
-}
-
-// readByTrial reads YAML, or else INI. Text that was meant as YAML gets YAML's error.
-func (b *builder) readByTrial(file *source.File, data []byte) error {
-	root, err := b.docs.Load(file.Path)
-	switch {
-	case err == nil && root.Kind == value.Map && root.Map.Len() > 0:
-		return b.readTree(file, root, false)
-	case !looksLikeYAML(string(data)):
-		iniErr := b.readINI(file, data)
-		if iniErr != nil && err != nil && extension(file.Path) != "" {
-			return err
-		}
-		return iniErr
-	case err != nil:
-		return err
-	}
-	return source.Errorf(source.Pos{File: file, Line: max(root.Pos.Line, 1)}, "a YAML inventory must be a mapping with at least one group")
-}
-
-func looksLikeYAML(text string) bool {
-	for _, line := range lines(strings.TrimPrefix(text, "\ufeff")) {
-		if line[0] != '#' {
-			word := strings.FieldsFunc(line, isSpace)[0]
-			return word == "---" || word == "-" || word[0] == '{' || strings.HasSuffix(word, ":") && !strings.HasSuffix(word, "::")
-		}
-	}
-	return false
-}
-
-// leaveUnread notes a source that cannot be read, or puts the snapshot in its place.
-func (b *builder) leaveUnread(file *source.File, why string) error {
-	if b.snapshot != nil {
-		return b.placeSnapshot()
-	}
-	gap := facts.Gap{Kind: "inventory", Detail: "the inventory " + file.Name + " " + why}
-	gap.File, gap.Line = file.Name, 1
-	b.unread = append(b.unread, gap)
-	return nil
 }

@@ -14,6 +14,10 @@ type selection struct {
 // Select gives the hosts of a play's pattern, in Ansible's order. The stand-in comes last, unless each
 // plain term is the name of a listed host or of localhost.
 func (inv *Inventory) Select(pattern string) ([]HostID, error) {
+	if pattern == "" {
+		// Ansible stops at such a play, where a pattern of commas alone selects all.
+		return nil, nil
+	}
 	found := cached(&inv.selections, pattern, func() selection {
 		hosts, err := inv.evaluate(Terms(pattern), func(term string) bool {
 			_, ok := inv.Find(term)
