@@ -50,15 +50,3 @@ func homeOf(ws *source.Workspace, login string) (string, bool) {
 	}
 	return account.HomeDir, true
 }
-
-// VaultID makes the file of a [LABEL@]SOURCE absolute. A source that asks for the password stays as it is.
-func VaultID(ws *source.Workspace, id string) string {
-	label, file := "", id
-	if at := strings.IndexByte(id, '@'); at >= 0 {
-		label, file = id[:at+1], id[at+1:]
-	}
-	if file == "prompt" || file == "prompt_ask_vault_pass" {
-		return id
-	}
-	return label + ws.Abs(Expand(ws, file))
-}

@@ -90,9 +90,7 @@ func (s *Settings) loadVault() {
 	if file := s.find(defaults, "vault_password_file", "ANSIBLE_VAULT_PASSWORD_FILE"); file.text != "" {
 		s.VaultPasswordFile = s.path(file, file.text)
 	}
-	for _, id := range s.find(defaults, "vault_identity_list", "ANSIBLE_VAULT_IDENTITY_LIST").list() {
-		s.VaultIdentityList = append(s.VaultIdentityList, VaultID(s.workspace, id))
-	}
+	s.VaultIdentityList = s.find(defaults, "vault_identity_list", "ANSIBLE_VAULT_IDENTITY_LIST").list()
 	s.VaultIDMatch = s.find(defaults, "vault_id_match", "ANSIBLE_VAULT_ID_MATCH").boolean()
 }
 

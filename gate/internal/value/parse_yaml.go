@@ -38,7 +38,7 @@ func (b *builder) scan(data []byte) (*yaml.Node, error) {
 		data = b.standIns.swapEscapes(data)
 	}
 	root, err := b.decode(data)
-	if _, isSyntax := errors.AsType[*source.Error](err); !isSyntax {
+	if _, isSyntax := errors.AsType[*source.Error](err); !isSyntax && (!b.hasBang || !hasCommaInTag(root)) {
 		return root, err
 	}
 	if b.standIns == nil {
@@ -49,7 +49,7 @@ func (b *builder) scan(data []byte) (*yaml.Node, error) {
 			return b.decode(swapped)
 		}
 	}
-	return nil, err
+	return root, err
 }
 
 func (b *builder) decode(data []byte) (*yaml.Node, error) {

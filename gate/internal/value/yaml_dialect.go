@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -28,6 +29,7 @@ type standIns struct {
 var (
 	errEscape   = errors.New("a double-quoted string has an unknown backslash escape: use single quotes, or double the backslash")
 	errFlowText = errors.New(`between brackets, this text must be quoted, or its ":" followed by a space`)
+	errQuestion = errors.New("a value that starts with ? must be quoted")
 )
 
 var (
@@ -73,7 +75,11 @@ func (s *standIns) swapEscapes(data []byte) []byte {
 	return []byte(strings.NewReplacer(`\\`, `\\`, `\/`, s.backslash+"/", `\'`, s.backslash+"'").Replace(string(data)))
 }
 
-// swapRefused rewrites what always makes yaml.v3 fail, so it is needed only for a second try.
+func hasCommaInTag(node *yaml.Node) bool {
+	return node != nil && (strings.Contains(node.Tag, ",") || slices.ContainsFunc(node.Content, hasCommaInTag))
+}
+
+// swapRefused rewrites what makes yaml.v3 fail or find a comma in a tag, so it is needed only for a second try.
 func (s *standIns) swapRefused(data []byte) []byte {
 	if bytes.Contains(data, []byte("%YAML")) {
 		data = laterVersion().ReplaceAll(data, []byte("${1}1"))
@@ -113,8 +119,11 @@ func (s *standIns) restore(node *yaml.Node, inFlow bool) (string, error) {
 			return "", errEscape
 		}
 		text = strings.ReplaceAll(text, s.backslash, "")
-	case inFlow && isPlain(node) && (strings.HasPrefix(text, s.question) || strings.Contains(text, ":"+s.question)):
+	case !isPlain(node):
+	case inFlow && strings.Contains(text, ":"+s.question):
 		return "", errFlowText
+	case strings.HasPrefix(text, s.question) && (inFlow || startsWithSpace(text[len(s.question):])):
+		return "", errQuestion
 	}
 	text = strings.ReplaceAll(text, s.backslash, `\`)
 	text = strings.ReplaceAll(text, s.question, "?")
@@ -122,6 +131,12 @@ func (s *standIns) restore(node *yaml.Node, inFlow bool) (string, error) {
 		return "", errTag
 	}
 	return text, nil
+}
+
+// startsWithSpace is true of the end of the text too.
+func startsWithSpace(text string) bool {
+	first, size := utf8.DecodeRuneInString(text)
+	return size == 0 || unicode.IsSpace(first)
 }
 
 func isPlain(node *yaml.Node) bool { return node.Style&^yaml.TaggedStyle == 0 }

@@ -2,6 +2,7 @@ package value
 
 import (
 	"bytes"
+	"errors"
 
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -23,11 +24,26 @@ func screen(file *source.File, data []byte) error {
 		}
 		pos.Line++
 	}
-	// No byte stands for more than two values.
-	if 2*len(data) > source.DocumentSize.Max && countIndicators(data) > source.DocumentSize.Max {
-		return source.DocumentSize.Exceeded(source.Pos{File: file})
+	return screenSize(file, data)
+}
+
+func screenSize(file *source.File, data []byte) error {
+	// yaml.v3 compares each directive with every other.
+	const mostDirectives = 1000
+	if bytes.Count(data, []byte("%TAG "))+bytes.Count(data, []byte("%TAG\t")) > mostDirectives {
+		return source.Errorf(source.Pos{File: file}, "past the limit of %d %%TAG directives", mostDirectives)
 	}
-	return nil
+	// No byte stands for more than two values.
+	if 2*len(data) <= source.DocumentSize.Max || countIndicators(data) <= source.DocumentSize.Max {
+		return nil
+	}
+	// Endless brackets pass two limits, and the start of the text shows whether nesting is the first.
+	const start = 64 << 10
+	_, err := (&builder{file: file}).decode(data[:start])
+	if limit, ok := errors.AsType[*source.LimitError](err); ok {
+		return limit
+	}
+	return source.DocumentSize.Exceeded(source.Pos{File: file})
 }
 
 func hasForbidden(line []byte) bool {
@@ -44,7 +60,7 @@ func isForbidden(r rune) bool {
 }
 
 // countIndicators estimates the values in a text from the marks that introduce one. Marks inside
-// strings count too, since only a parse could tell them apart.
+// strings count too, since only a parse could tell them apart. So do comments, which yaml.v3 keeps.
 func countIndicators(data []byte) int {
 	count, flowSeen := 0, false
 	for i, c := range data {
@@ -52,7 +68,7 @@ func countIndicators(data []byte) int {
 		switch {
 		case c == '[' || c == '{':
 			count, flowSeen = count+1, true
-		case c == '-' && beforeSpace, c == ',' && flowSeen:
+		case c == '-' && beforeSpace, c == ',' && flowSeen, c == '#' && i > 0 && (data[i-1] == ' ' || data[i-1] == '\t'):
 			count++
 		case (c == ':' || c == '?') && beforeSpace:
 			count += 2
