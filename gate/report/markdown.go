@@ -1,0 +1,178 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/vargate/vargate/gate"
+)
+
+// sectionSize bounds the findings, and again the overrides, so that a report fits a GitHub comment's 65,536 characters.
+const sectionSize = 26_000
+
+func markdownResult(result *gate.Result) string {
+	var page strings.Builder
+	fmt.Fprintf(&page, "## vargate: %s\n\n%s\n\n", outcome(result), tally(result))
+	if len(result.Command) > 0 {
+		fmt.Fprintf(&page, "- Command, without its extra vars: %s\n", code(cut(commandLine(result.Command), 2*messageWidth)))
+	}
+	if result.Digest != "" {
+		fmt.Fprintf(&page, "- Digest: %s\n", code(result.Digest))
+	}
+	page.WriteString(section("Findings", "finding", result.Findings, markdownFinding))
+	page.WriteString(section("Overrides", "override", result.Overrides, markdownOverride))
+	return page.String()
+}
+
+func markdownFailure(cause error) string {
+	lines, _ := first(strings.Split(cause.Error(), "\n"), shownSteps)
+	for i, line := range lines {
+		lines[i] = cut(line, messageWidth)
+	}
+	return "## vargate: no verdict\n\nThe gate could not decide, so nothing may run.\n\n" + fenced("text", "", lines)
+}
+
+func section[T any](title, noun string, items []T, render func(T) string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	var body strings.Builder
+	for i, item := range items {
+		text := render(item)
+		if body.Len()+len(text) > sectionSize {
+			fmt.Fprintf(&body, "\n**Not shown here: %s.** The text and JSON reports have them all.\n", count(len(items)-i, noun))
+			break
+		}
+		body.WriteString(text)
+	}
+	return "\n### " + title + "\n\n" + body.String()
+}
+
+func markdownFinding(finding gate.Finding) string {
+	item := "- **" + finding.Severity + "** " + code(cut(finding.Rule, nameWidth)) + ": " + prose(finding.Message) + "\n"
+	item += detail("At", code(place(finding.File, finding.Line)))
+	item += detail("Why", prose(finding.Why))
+	if len(finding.Path) > 0 {
+		item += "  - Path:\n"
+		for _, step := range shownPath(finding.Path) {
+			item += "    1. " + markdownStep(step) + "\n"
+		}
+	}
+	item += detail("Excepted", prose(finding.Exception))
+	item += detail("Fix", prose(finding.Fix))
+	if lines := configLines(finding); lines != nil {
+		item += fenced("yaml", "    ", lines)
+	}
+	return item
+}
+
+func markdownOverride(override gate.Override) string {
+	item := "- " + code(cut(override.Name, nameWidth)) + " = " + code(cut(string(override.Value), messageWidth))
+	if from := origin(override); from != "" {
+		item += ", from " + prose(from)
+	}
+	item += "\n"
+	effects, others := shownEffects(override)
+	for _, effect := range effects {
+		was := code(shownValue(effect.Was, effect.Unknown, valueWidth))
+		where := joined(", ", effect.LevelName, code(place(effect.File, effect.Line)))
+		item += detail("Was", joined(": ", joined(" on ", was, prose(hostList(effect.Hosts))), where))
+	}
+	if others != "" {
+		item += "  - " + others + "\n"
+	}
+	derived, rest := first(override.Derived, shownItems)
+	for _, change := range derived {
+		was, now := code(derivedValue(change.Was, valueWidth)), code(derivedValue(change.Now, valueWidth))
+		item += detail("Changes", code(cut(change.Name, nameWidth))+" from "+was+" to "+now)
+	}
+	item += detail("Changes", moreOf(rest))
+	return item + stepDetails("Silences", override.Silences) + stepDetails("Selects", override.Selects)
+}
+
+func stepDetails(label string, all []gate.Step) string {
+	shown, rest := first(all, shownItems)
+	var lines strings.Builder
+	for _, step := range shown {
+		lines.WriteString(detail(label, markdownStep(step)))
+	}
+	return lines.String() + detail(label, moreOf(rest))
+}
+
+func moreOf(rest int) string { return strings.TrimPrefix(andMore(rest), "and ") }
+
+func markdownStep(step gate.Step) string {
+	return joined(" ", code(place(step.File, step.Line)), code(cut(step.Note, valueWidth)))
+}
+
+func detail(label, text string) string {
+	if text == "" {
+		return ""
+	}
+	return "  - " + label + ": " + text + "\n"
+}
+
+// commandLine quotes the words whose ends would otherwise be unclear.
+func commandLine(args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		if words[i] = arg; arg == "" || strings.ContainsAny(arg, " \"'") {
+			words[i] = strconv.Quote(arg)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// prose leaves ordinary words as they are and sets every other as code. Backslashes would not do:
+// GitHub finds mentions, links and emoji after it has removed them.
+func prose(text string) string {
+	words := strings.Fields(cut(text, messageWidth))
+	for i, word := range words {
+		if bare := strings.TrimRight(word, ".,;:"); !plainWord(strings.Trim(bare, `()"`)) {
+			words[i] = code(bare) + word[len(bare):]
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func plainWord(word string) bool {
+	return !strings.HasPrefix(word, "-") && !strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-',", r)
+	})
+}
+
+// code is a code span that nothing in text can end.
+func code(text string) string {
+	if text = visible(text); text == "" {
+		return ""
+	}
+	// Renderers stop pairing runs of backticks past some length, so no long run may need a longer fence.
+	text = strings.ReplaceAll(text, "```", "``\\u0060")
+	fence := fenceFor(text, 1)
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+func fenced(language, indent string, lines []string) string {
+	fence := fenceFor(strings.Join(lines, "\n"), 3)
+	var block screen
+	block.line(indent + fence + language)
+	for _, line := range lines {
+		block.line(indent + line)
+	}
+	block.line(indent + fence)
+	return block.String()
+}
+
+// fenceFor is a run of backticks longer than any in text.
+func fenceFor(text string, shortest int) string {
+	fence := strings.Repeat("`", shortest)
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence
+}

@@ -1,0 +1,123 @@
+package report
+
+import (
+	"encoding/json"
+
+	"github.com/vargate/vargate/gate"
+)
+
+const (
+	overrideLabel = len("silences ")
+	findingLabel  = len("path ") + 1
+)
+
+func (s *screen) result(result *gate.Result) {
+	for _, override := range result.Overrides {
+		s.override(override)
+		s.line("")
+	}
+	for _, finding := range result.Findings {
+		s.finding(finding)
+		s.line("")
+	}
+	color := green
+	if result.Blocks() {
+		color = red
+	} else if result.Verdict == gate.Deny {
+		color = yellow
+	}
+	s.line(s.paint(color, outcome(result)+":") + " " + tally(result))
+	if result.Digest != "" {
+		s.line("digest: " + visible(result.Digest))
+	}
+}
+
+func (s *screen) override(override gate.Override) {
+	heading := s.paint(bold, cut(override.Name, nameWidth)) + " = " + cut(string(override.Value), valueWidth)
+	if from := origin(override); from != "" {
+		heading += "   " + s.paint(faint, "from "+from)
+	}
+	s.line(heading)
+
+	effects, others := shownEffects(override)
+	var rows [][]string
+	for _, effect := range effects {
+		where := joined(", ", effect.LevelName, place(effect.File, effect.Line))
+		rows = append(rows, []string{hostList(effect.Hosts), "was " + shownValue(effect.Was, effect.Unknown, cellWidth), s.paint(faint, where)})
+	}
+	if others != "" {
+		rows = append(rows, []string{others})
+	}
+	s.table("  ", rows)
+	s.labelled("  ", "changes", overrideLabel, s.derived(override.Derived)...)
+	s.labelled("  ", "silences", overrideLabel, firstSteps(override.Silences)...)
+	s.labelled("  ", "selects", overrideLabel, firstSteps(override.Selects)...)
+}
+
+func (s *screen) derived(all []gate.Derived) []string {
+	shown, rest := first(all, shownItems)
+	var lines []string
+	for _, derived := range shown {
+		change := derivedValue(derived.Was, cellWidth) + " -> " + derivedValue(derived.Now, cellWidth)
+		lines = append(lines, cut(derived.Name, nameWidth)+": "+change+"   "+s.paint(faint, place(derived.File, derived.Line)))
+	}
+	return append(lines, andMore(rest))
+}
+
+func derivedValue(value json.RawMessage, width int) string {
+	if len(value) == 0 {
+		return "(not known)"
+	}
+	return cut(string(value), width)
+}
+
+func firstSteps(all []gate.Step) []string {
+	shown, rest := first(all, shownItems)
+	return append(stepLines(shown), andMore(rest))
+}
+
+func stepLines(steps []gate.Step) []string {
+	var rows [][]string
+	for _, step := range steps {
+		rows = append(rows, []string{place(step.File, step.Line), cut(step.Note, valueWidth)})
+	}
+	return columns(rows)
+}
+
+func andMore(rest int) string {
+	if rest == 0 {
+		return ""
+	}
+	return "and " + number(rest) + " more"
+}
+
+func (s *screen) finding(finding gate.Finding) {
+	color := yellow
+	if finding.Severity == gate.Deny {
+		color = red
+	}
+	s.line(s.paint(color, finding.Severity) + "  " + s.paint(bold, cut(finding.Rule, nameWidth)) + "  " + cut(finding.Message, messageWidth))
+	s.findingDetails(finding)
+}
+
+func (s *screen) findingDetails(finding gate.Finding) {
+	s.labelled("  ", "at", findingLabel, place(finding.File, finding.Line))
+	s.labelled("  ", "why", findingLabel, cut(finding.Why, messageWidth))
+	s.labelled("  ", "path", findingLabel, stepLines(shownPath(finding.Path))...)
+	if finding.Exception != "" {
+		s.labelled("  ", "note", findingLabel, "An exception makes this a warning: "+cut(finding.Exception, messageWidth))
+	}
+	fix := []string{cut(finding.Fix, messageWidth)}
+	for _, line := range configLines(finding) {
+		fix = append(fix, "  "+line)
+	}
+	s.labelled("  ", "fix", findingLabel, fix...)
+}
+
+func (s *screen) failure(cause error) {
+	lines := visibleLines(cause.Error())
+	s.line(s.paint(red, "vargate:") + " " + lines[0])
+	for _, line := range lines[1:] {
+		s.line("  " + line)
+	}
+}
