@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vargate/vargate/gate"
+	"github.com/vargate/vargate/gate/report"
+)
+
+func init() { commands = append(commands, (*app).actionCommand) }
+
+func (a *app) actionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "action",
+		Short:  "Be the step of action.yml, with its inputs in INPUT_* variables",
+		Hidden: true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			// A mask is the secret itself, in a command that only the runner hides.
+			if a.env["GITHUB_ACTIONS"] != "true" {
+				return errors.New("this command is for GitHub's runner. Use check or run")
+			}
+			step := actionStep{app: a, github: report.NewGitHub(a.stdout, a.env)}
+			a.fail = step.fail
+			return step.run(cmd.Context())
+		},
+	}
+}
+
+// actionStep is one use of the Action.
+type actionStep struct {
+	*app
+	github report.GitHub
+}
+
+func (s actionStep) run(ctx context.Context) error {
+	folder, err := os.MkdirTemp(s.env["RUNNER_TEMP"], "vargate-")
+	if err != nil {
+		return err
+	}
+	sarif := filepath.Join(folder, "vargate.sarif")
+	s.reports.files = []reportFile{{report.SARIF, sarif}}
+	inputs := newActionInputs(s.env)
+	if err := errors.Join(s.github.Mask(inputs.ageKey()), s.github.Output("sarif-file", sarif)); err != nil {
+		return err
+	}
+	options, startsAnsible, err := inputs.read(s.dir, s.stdout)
+	if err != nil {
+		return err
+	}
+	result, err := gate.Check(ctx, options)
+	if err != nil {
+		return err
+	}
+	if err := s.publish(result, options); err != nil {
+		return err
+	}
+	switch {
+	case result.Blocks():
+		s.status = exitDeny
+		return nil
+	case startsAnsible:
+		// Ansible's output may repeat the box.
+		return s.github.Paused(func() (err error) {
+			s.status, err = result.Run(ctx, s.stdin, s.stdout, s.stdout)
+			return err
+		})
+	}
+	return s.offerVarsFile(result, filepath.Join(folder, "vars.json"))
+}
+
+func (s actionStep) publish(result *gate.Result, options gate.Options) error {
+	if err := s.github.Mask(result.Secrets()...); err != nil {
+		return err
+	}
+	catalog, err := s.catalog(result, options)
+	if err != nil {
+		return err
+	}
+	printer := report.Printer{Version: version(), Catalog: catalog}
+	if err := s.writeFiles(printer, func(p report.Printer) error { return p.Result(result) }); err != nil {
+		return err
+	}
+	return s.github.Result(result)
+}
+
+// offerVarsFile does not fail where a secret rules the file out: a check before an approval needs none.
+func (s actionStep) offerVarsFile(result *gate.Result, path string) error {
+	content, err := result.VarsFile()
+	if err != nil {
+		fmt.Fprintln(s.stdout, "The vars-file output is empty. To deploy these overrides, use this action with \"command: run\".")
+		return report.Printer{Out: s.stdout}.Failure(err)
+	}
+	if err := writeVarsFile(path, content); err != nil {
+		return err
+	}
+	return s.github.Output("vars-file", path)
+}
+
+func (s actionStep) fail(cause error) {
+	_ = s.writeFiles(report.Printer{Version: version()}, func(p report.Printer) error { return p.Failure(cause) })
+	if err := s.github.Failure(cause); err != nil {
+		_ = report.Printer{Out: s.stderr}.Failure(errors.Join(cause, err))
+	}
+}
