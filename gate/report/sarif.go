@@ -110,7 +110,7 @@ func sarifLocation(step gate.Step) object {
 	line := max(step.Line, 1)
 	return object{"physicalLocation": object{
 		"artifactLocation": object{"uri": (&url.URL{Path: step.File}).String(), "uriBaseId": "%SRCROOT%"},
-		"region":           object{"startLine": line, "startColumn": 1, "endLine": line},
+		"region":           object{"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 1},
 	}}
 }
 
