@@ -1,0 +1,28 @@
+# Judge the deploy as a pull request would leave it, by the policies of the base branch.
+name: Check the deploy
+
+on: pull_request
+
+permissions:
+  contents: read
+  security-events: write
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # policy-ref needs the base branch.
+
+      - id: gate
+        uses: vargate/vargate@main # Pin a release tag, or its commit.
+        with:
+          args: -i inventory.ini site.yml
+          policy-ref: origin/${{ github.base_ref }}
+
+      - if: ${{ !cancelled() && (steps.gate.outputs.verdict == 'allow' || steps.gate.outputs.verdict == 'deny') }}
+        uses: github/codeql-action/upload-sarif@v4
+        with:
+          sarif_file: ${{ steps.gate.outputs.sarif-file }}
+          category: vargate
