@@ -45,6 +45,29 @@ func (f echoFinder) drop(h *holding) {
 	h.occurrences = slices.DeleteFunc(h.occurrences, func(o occurrence) bool {
 		return inSnapshot(o) && (f.key.bare || repeats(o.definition, inRepo[o.definition.Name]) || f.witnessed(o.definition))
 	})
+	for i, o := range h.occurrences {
+		if inSnapshot(o) && f.inDoubt(o.definition) {
+			h.occurrences[i].definition = f.inv.asMaybe(o.definition)
+		}
+	}
+}
+
+// inDoubt reports whether a value competes with a playbook's group_vars that the snapshot may not have
+// seen. It wins if it was the host's and loses if it was a group's, which only --export tells apart.
+func (f echoFinder) inDoubt(saved *value.Definition) bool {
+	if len(f.witnesses) == 0 || f.key.playbookDir == f.inv.ws.Dir {
+		return false
+	}
+	topLevel := func(dir string) value.Level {
+		stack := f.inv.view(viewKey{playbookDir: dir, bare: true}).Column(saved.Name).At(f.inv.hostIDs[saved.Owner])
+		if stack == nil {
+			return 0
+		}
+		return stack.Definitions[len(stack.Definitions)-1].Level
+	}
+	// A value that beat the inventory's own group_vars was the host's.
+	top := topLevel(f.key.playbookDir)
+	return (top == value.PlaybookGroupVarsAll || top == value.PlaybookGroupVarsFile) && topLevel("") <= value.InventoryGroupVars
 }
 
 // repeats reports whether the same owner has the value from the repo too, in a definition that the

@@ -155,3 +155,13 @@ func TestSnapshot(t *testing.T) {
 		expect(t, kind+" unsafe", stackOf(vars, "h", "ip").Value.Unsafe, true)
 	}
 }
+
+func TestPlainSnapshotAgainstPlaybookGroupVars(t *testing.T) {
+	inv, err := Load(repo(t, files{
+		"inv/ec2.yml": "plugin: aws_ec2", "group_vars/all": "x: 1", "play/group_vars/all": "x: 2",
+		"saved.json": `{"_meta": {"hostvars": {"h": {"x": 3}}}, "web": {"hosts": ["h"]}}`,
+	}, nil), Options{Sources: []string{"inv"}, Snapshot: "saved.json"})
+	check(t, err)
+	expect(t, "in the working folder", show(stackOf(loadAll(t, inv, "."), "h", "x")), "1 5 group_vars/all:1, 3 8 saved.json:1")
+	expect(t, "elsewhere", show(stackOf(loadAll(t, inv, "play"), "h", "x")), "2 5 play/group_vars/all:1, 3 8 saved.json:1?")
+}
