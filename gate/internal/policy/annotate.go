@@ -1,0 +1,55 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// Annotate fills in what the config says of the run. values is parallel to input.Overrides.
+// Playbooks and files are named from the repo's root.
+func (c *Config) Annotate(input *facts.Input, values []*value.Value) error {
+	if err := c.checkPlaybookNames(input.Run.Playbooks); err != nil {
+		return err
+	}
+	for i, option := range input.Options {
+		input.Options[i].Accepted = option.Source == "command" &&
+			slices.ContainsFunc(c.options, func(accepted acceptedOption) bool { return accepted.accepts(option) })
+	}
+	c.annotateLists(input, values)
+	return c.annotateTrust(input)
+}
+
+func (c *Config) annotateLists(input *facts.Input, values []*value.Value) {
+	lists := c.scopesOf(input.Run.Playbooks)
+	given := map[string]bool{}
+	for i := range input.Overrides {
+		override := &input.Overrides[i]
+		override.Listed, override.Misfit, override.Vetted = lists.fit(override.Name, values[i])
+		if override.Source == "secret-env" && !values[i].Known() {
+			// A dry run has no value to compare. The real run does, and is judged again.
+			override.Misfit = ""
+		}
+		given[override.Name] = given[override.Name] || !override.SecondReading
+	}
+	input.Allow = facts.AllowList{
+		Present: lists.present(),
+		Missing: slices.DeleteFunc(lists.required(), func(name string) bool { return given[name] }),
+	}
+}
+
+func (c *Config) annotateTrust(input *facts.Input) (err error) {
+	files := trust{config: c, revision: c.revision, verdicts: map[string]bool{}}
+	for i, override := range input.Overrides {
+		if input.Overrides[i].Trusted, err = files.covers(override.File); err != nil {
+			return err
+		}
+	}
+	for i, file := range input.Files {
+		if input.Files[i].Trusted, err = files.covers(file.Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package policy
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/vargate/vargate/policies"
+)
+
+const (
+	libraryFile = "lib/lib.rego"
+	settleFile  = "settle/settle.rego"
+)
+
+// builtin is what a run needs of a rule's METADATA. It is read line by line, since parsing
+// every rule would cost more than the rest of a check. A test holds it equal to what OPA reads.
+type builtin struct {
+	ID       string
+	Commands []string
+	// Needs says what the input must hold for the rule to find anything; see holds.
+	Needs []string
+	// Fixed says that config can neither lower the rule nor except it.
+	Fixed bool
+}
+
+func (b builtin) file() string { return "rules/" + b.ID + "/rule.rego" }
+
+var builtins = sync.OnceValue(func() []builtin {
+	folders, _ := fs.ReadDir(policies.Files, "rules")
+	rules := make([]builtin, len(folders))
+	for i, folder := range folders {
+		rules[i].ID = folder.Name()
+		header, _, _ := strings.Cut(embedded(rules[i].file()), "\npackage ")
+		rules[i].Commands, rules[i].Needs = headerList(header, "commands"), headerList(header, "needs")
+		rules[i].Fixed = strings.Contains(header, "#   fixed: true")
+	}
+	return rules
+})
+
+// embedded is empty for a missing file, which then fails to parse.
+func embedded(name string) string {
+	data, _ := policies.Files.ReadFile(name)
+	return string(data)
+}
+
+func headerList(header, key string) []string {
+	_, rest, found := strings.Cut(header, "#   "+key+": [")
+	if !found {
+		return nil
+	}
+	list, _, _ := strings.Cut(rest, "]")
+	return strings.Split(list, ", ")
+}
+
+func findBuiltin(id string) *builtin {
+	if i := slices.IndexFunc(builtins(), func(rule builtin) bool { return rule.ID == id }); i >= 0 {
+		return &builtins()[i]
+	}
+	return nil
+}
+
+func parseBuiltin(name string) (*ast.Module, error) { return parseModule(name, embedded(name), false) }
+
+// compileBuiltin leaves out the stages that only find mistakes, since the tests run them all.
+func compileBuiltin(files ...string) (*ast.Compiler, error) {
+	modules := map[string]*ast.Module{}
+	for _, name := range files {
+		var err error
+		if modules[name], err = parseBuiltin(name); err != nil {
+			return nil, err
+		}
+	}
+	return compile(newCompiler().WithSkipStages(
+		ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports, ast.StageCheckVoidCalls,
+		ast.StageRewriteTemplateStrings, ast.StageRewritePrintCalls, ast.StageParseMetadataBlocks, ast.StageRewriteRegoMetadataCalls,
+		ast.StageSetGraph, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs, ast.StageCheckSafetyRuleHeads,
+		ast.StageCheckRecursion, ast.StageCheckTypes, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins,
+		ast.StageBuildRequiredCapabilities,
+	), modules)
+}
+
+// canFire reports whether the input meets one of the rule's needs. A rule that states none always runs.
+func (b builtin) canFire(input ast.Value) bool {
+	return len(b.Needs) == 0 || slices.ContainsFunc(b.Needs, func(need string) bool {
+		path, want, _ := strings.Cut(need, "=")
+		return holds(input, path, want)
+	})
+}
+
+// holds reports whether path, through any element of each list, leads to want: "flows.sink" to "shell|target".
+// Without want, anything but false, "" and an empty list will do. A path that does not exist holds.
+func holds(v ast.Value, path, want string) bool {
+	switch v := v.(type) {
+	case *ast.Array:
+		return v.Until(func(item *ast.Term) bool { return path+want == "" || holds(item.Value, path, want) })
+	case ast.Object:
+		key, rest, _ := strings.Cut(path, ".")
+		next := v.Get(ast.InternedTerm(key))
+		return path == "" || next == nil || holds(next.Value, rest, want)
+	case ast.String:
+		return v != "" && (want == "" || slices.Contains(strings.Split(want, "|"), string(v)))
+	case ast.Boolean:
+		return bool(v) == (want != "false")
+	}
+	return true
+}

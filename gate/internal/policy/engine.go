@@ -1,0 +1,144 @@
+package policy
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/vargate/vargate/gate/internal/facts"
+)
+
+// Engine judges the facts of one command. It is safe for concurrent use.
+type Engine struct {
+	config  *Config
+	command string
+	custom  func() (*ast.Compiler, error)
+	settler func() (*ast.Compiler, error)
+}
+
+// Prepare returns at once, and compiles in the background what does not depend on the input.
+// command is "check" or "audit".
+func Prepare(ctx context.Context, config *Config, command string) *Engine {
+	e := &Engine{
+		config:  config,
+		command: command,
+		custom:  sync.OnceValues(config.compileCustom),
+		settler: sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(settleFile) }),
+	}
+	go func() {
+		// Judge asks again, and reports the errors.
+		builtins()
+		if len(config.custom) > 0 && ctx.Err() == nil {
+			_, _ = e.custom()
+		}
+		if config.adjustsFindings() && ctx.Err() == nil {
+			_, _ = e.settler()
+		}
+	}()
+	return e
+}
+
+// Judge returns the findings of every rule, with severities and exceptions applied and denials first.
+func (e *Engine) Judge(ctx context.Context, input *facts.Input) ([]Finding, error) {
+	term, err := toTerm(input)
+	if err != nil {
+		return nil, err
+	}
+	findings, err := judgeBuiltin(ctx, e.rulesFor(term), term)
+	if err != nil {
+		return nil, err
+	}
+	custom, err := e.judgeCustom(ctx, term)
+	if err != nil {
+		return nil, err
+	}
+	findings = append(findings, custom...)
+	if err := e.settle(ctx, findings, input.Today); err != nil {
+		return nil, err
+	}
+	e.config.adviseOn(findings, input)
+	return sortFindings(findings), nil
+}
+
+// rulesFor leaves out the rules that cannot fire, since compiling them is most of a small check's time.
+func (e *Engine) rulesFor(input *ast.Term) []builtin {
+	var rules []builtin
+	for _, rule := range builtins() {
+		if slices.Contains(rule.Commands, e.command) && rule.canFire(input.Value) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+func judgeBuiltin(ctx context.Context, rules []builtin, input *ast.Term) ([]Finding, error) {
+	if len(rules) == 0 {
+		return nil, nil
+	}
+	files := []string{libraryFile}
+	for _, rule := range rules {
+		files = append(files, rule.file())
+	}
+	compiler, err := compileBuiltin(files...)
+	if err != nil {
+		return nil, err
+	}
+	return collect(ctx, compiler, input, setsOf(rules))
+}
+
+func setsOf(rules []builtin) []findingSet {
+	var sets []findingSet
+	for _, rule := range rules {
+		for _, severity := range []string{deny, warn} {
+			sets = append(sets, findingSet{ref: dataRef("rules", rule.ID, severity), rule: rule.ID, severity: severity})
+		}
+	}
+	return sets
+}
+
+func (e *Engine) judgeCustom(ctx context.Context, input *ast.Term) ([]Finding, error) {
+	if len(e.config.custom) == 0 {
+		return nil, nil
+	}
+	compiler, err := e.custom()
+	if err != nil {
+		return nil, err
+	}
+	var sets []findingSet
+	for _, file := range e.config.custom {
+		if !slices.Contains(e.config.customCommands(file.module), e.command) {
+			continue
+		}
+		for _, rule := range file.module.Rules {
+			ref := file.module.Package.Path.Append(ast.StringTerm(ruleName(rule)))
+			if isVerdict(rule) && !slices.ContainsFunc(sets, func(set findingSet) bool { return set.ref.Equal(ref) }) {
+				sets = append(sets, findingSet{ref, packageID(file.module), ruleName(rule), regoPos(rule.Location)})
+			}
+		}
+	}
+	return collect(ctx, compiler, input, sets)
+}
+
+func collect(ctx context.Context, compiler *ast.Compiler, input *ast.Term, sets []findingSet) ([]Finding, error) {
+	refs := make([]ast.Ref, len(sets))
+	for i, set := range sets {
+		refs[i] = set.ref
+	}
+	values, err := withinPolicyTime(ctx, func(ctx context.Context) ([]ast.Value, error) {
+		return evaluate(ctx, compiler, input, refs...)
+	})
+	if err != nil {
+		return nil, located(err)
+	}
+	var findings []Finding
+	for i, set := range sets {
+		found, err := set.decode(values[i])
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+	}
+	return findings, nil
+}

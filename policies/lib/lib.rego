@@ -1,0 +1,102 @@
+# METADATA
+# title: The library of the built-in rules
+# description: Picks the overrides and flows that are to be judged, and builds findings.
+package lib
+
+# The overrides that rules judge. A trusted file is reviewed, and an outranked value never reaches Ansible.
+overrides := [override |
+	some override in input.overrides
+	not override.trusted
+	_counts(override)
+]
+
+_counts(override) if not override.outranked
+
+_counts(override) if override.source == "box"
+
+# A flow knows only a name, which several overrides may share. These sets speak for all of them.
+boxed := {override.name | some override in overrides; override.source == "box"}
+
+trusted := _names - {override.name | some override in overrides}
+
+vetted := _names - {override.name | some override in overrides; not override.vetted}
+
+_names := {override.name | some override in input.overrides}
+
+# One flow for each override that has any of the effects on the sink, so that one cause is one finding.
+landings(sink, effects) := first_by_name(flows(sink, effects))
+
+# The flows of overrides, in the order of effects.
+flows(sink, effects) := [flow |
+	candidates := [each | some each in input.flows; each.sink == sink]
+	some effect in effects
+	some flow in candidates
+	flow.effect == effect
+	flow.from == "override"
+	not trusted[flow.name]
+	not _repo_choice(flow)
+]
+
+first_by_name(list) := [list[index] |
+	some index in object.union_n(array.reverse([{item.name: i} | some i, item in list]))
+]
+
+_repo_choice(flow) if {
+	flow.via == "choice"
+	flow.effect == "changes"
+}
+
+# What a value must not do to a shell's command, gravest first.
+shell_effects := [
+	"adds-command", "adds-expansion", "adds-redirection",
+	"breaks-quoting", "adds-comment", "names-program",
+]
+
+# Advice has why and fix, and may have a remedy: what .vargate.yml could rightly do about the finding.
+finding(place, variable, message, advice) := object.union(advice, {
+	"variable": variable,
+	"message": message,
+	"file": place.file,
+	"line": place.line,
+	"path": object.get(place, "path", []),
+})
+
+override_finding(override, words, advice) := finding(
+	override,
+	override.name,
+	concat("", [override.name, " ", words, origin(override)]),
+	advice,
+)
+
+flow_finding(flow, words, advice) := finding(
+	flow,
+	flow.name,
+	concat("", [flow.name, " ", words, reach(flow)]),
+	advice,
+)
+
+origin(override) := " (set if the box's raw text is handed to -e)" if {
+	override.second_reading
+} else := sprintf(" (set%s)", [at(override)]) if {
+	override.file != ""
+} else := " (set in the box)" if {
+	override.source == "box"
+} else := ""
+
+reach(flow) := sprintf(" (%s%s and %s)", [flow.subject, at(flow), counted(flow.places - 1, "more place")]) if {
+	flow.places > 1
+} else := sprintf(" (%s%s)", [flow.subject, at(flow)])
+
+at(place) := "" if {
+	place.file == ""
+} else := sprintf(" at %s:%d", [place.file, place.line]) if {
+	place.line > 0
+} else := sprintf(" in %s", [place.file])
+
+hosts(number) := "its hosts" if {
+	number == 0
+} else := counted(number, "host")
+
+counted(number, noun) := sprintf("1 %s", [noun]) if {
+	number == 1
+} else := sprintf("%d %ss", [number, noun])

@@ -1,0 +1,29 @@
+# METADATA
+# title: This is not the run that was approved
+# description: The digest differs from the one given to --expect.
+# custom:
+#   severity: deny
+#   commands: [check]
+#   needs: [approval.expected]
+#   fixed: true
+package rules["approval-mismatch"]
+
+import data.lib
+
+deny contains lib.finding({"file": "", "line": 0}, "", message, advice) if {
+	input.approval.expected != ""
+	_differs
+	message := sprintf("this is not the run that was approved: %s changed", [_parts])
+	advice := {
+		"why": "An approval covers one proposal, against one state of the repo, under one policy.",
+		"fix": "Check this run again, and have its new digest approved.",
+	}
+}
+
+_differs if input.approval.changed != []
+
+_differs if lower(trim_space(input.approval.expected)) != lower(input.approval.digest)
+
+_parts := concat(" and ", [sprintf("the %s", [part]) | some part in input.approval.changed]) if {
+	input.approval.changed != []
+} else := "the digest"

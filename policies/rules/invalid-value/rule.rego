@@ -1,0 +1,28 @@
+# METADATA
+# title: A value does not fit the allow list
+# description: It does not fit its entry, or a required key is missing.
+# custom:
+#   severity: deny
+#   commands: [check]
+#   needs: [overrides.misfit, allow.missing]
+package rules["invalid-value"]
+
+import data.lib
+
+deny contains lib.override_finding(override, override.misfit, advice) if {
+	some override in lib.overrides
+	override.misfit != ""
+	advice := {
+		"why": "Its entry in .vargate.yml says which values the repo's owners accept.",
+		"fix": "Give a value that fits, or widen the entry.",
+		"remedy": {"kind": "widen"},
+	}
+}
+
+deny contains lib.finding({"file": "", "line": 0}, name, sprintf("%s is required, but not set", [name]), advice) if {
+	some name in input.allow.missing
+	advice := {
+		"why": "Its entry in .vargate.yml says that no run may go without it.",
+		"fix": sprintf("Add -e %s=VALUE, or set it in the box.", [name]),
+	}
+}

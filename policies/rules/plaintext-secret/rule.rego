@@ -1,0 +1,43 @@
+# METADATA
+# title: A secret is in clear
+# description: A value is a secret by its name, its shape, what it replaces or where it lands.
+# custom:
+#   severity: deny
+#   commands: [check, audit]
+#   needs: [overrides.secrets]
+package rules["plaintext-secret"]
+
+import data.lib
+
+# Trusted and outranked overrides count too: the secret is still in the file or in the process list.
+deny contains lib.finding(place, override.name, message, _advice(override)) if {
+	some override in input.overrides
+	evidence := override.secrets[0]
+	place := _place(override, evidence)
+	message := sprintf("%s %s, and is not encrypted%s", [_subject(override), evidence.detail, lib.origin(override)])
+}
+
+_place(override, evidence) := evidence if {
+	evidence.file != ""
+} else := {"file": override.file, "line": override.line, "path": evidence.path}
+
+_subject(override) := "a key=value string" if {
+	override.stray
+} else := override.name
+
+_advice(override) := {
+	"why": "Whoever can read the file can read the secret, and git keeps it for ever.",
+	"fix": "Encrypt it with ansible-vault or `vargate encrypt`, or use --secret-env. Change it if it was committed.",
+} if {
+	override.file != ""
+} else := {
+	"why": "Form fields are kept with the job, and shown to whoever can see it.",
+	"fix": "Encrypt it with `vargate encrypt -r RECIPIENT` and paste the age: value. Change the one that was typed.",
+} if {
+	override.source == "box"
+} else := {
+	"why": "A command line shows in the process list, in the job's log and in shell history.",
+	"fix": sprintf("Put it in the environment and pass --secret-env %s=ENVNAME to `vargate run`, or encrypt it.", [
+		override.name,
+	]),
+}

@@ -1,0 +1,48 @@
+# METADATA
+# title: An override changes a value's type or shape
+# description: It arrives as something other than what was meant.
+# custom:
+#   severity: warn
+#   commands: [check]
+#   needs: [overrides.type_changes]
+package rules["type-change"]
+
+import data.lib
+
+warn contains lib.finding(change, override.name, message, object.get(_advice, change.kind, _general)) if {
+	some override in lib.overrides
+	some i, change in override.type_changes
+	_is_first_of_its_kind(override.type_changes, i)
+	message := concat("", [override.name, " ", change.detail, _see(change)])
+}
+
+_is_first_of_its_kind(changes, i) if {
+	every earlier in array.slice(changes, 0, i) {
+		earlier.kind != changes[i].kind
+	}
+}
+
+_see(change) := sprintf(" (%s)", [trim_space(lib.at(change))]) if {
+	change.file != ""
+} else := ""
+
+_advice := {
+	"truthy-string": {
+		"why": `Every key=value is a string, and the string "false" counts as true.`,
+		"fix": `Pass JSON, as in -e '{"flag": false}', or write "| bool" where it is used.`,
+	},
+	"drops-keys": {
+		"why": "An extra var replaces a whole map. It is not merged with the repo's.",
+		"fix": "Give every key, or make the part that changes a variable of its own.",
+	},
+	"list-to-string": {
+		"why": "Every key=value is a string, and a loop over a string fails or takes its letters.",
+		"fix": `Pass JSON, as in -e '{"names": ["a", "b"]}'.`,
+	},
+	"number-spelling": {
+		"why": "Without quotes it is a number, and a number does not keep its spelling: 1.10 becomes 1.1.",
+		"fix": "Put the value in quotes.",
+	},
+}
+
+_general := {"why": "The tasks were written for another type.", "fix": "Pass JSON of the type that the repo uses."}

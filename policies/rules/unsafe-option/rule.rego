@@ -1,0 +1,67 @@
+# METADATA
+# title: An option runs a program or moves the run
+# description: The box holds an option, or the command holds one that runs code on the control node.
+# custom:
+#   severity: deny
+#   commands: [check]
+#   needs: [options.source=box, options.ssh_settings, options.name=--module-path|--connection]
+package rules["unsafe-option"]
+
+import data.lib
+
+deny contains lib.finding(_nowhere, "", sprintf("the box holds the option %s", [option.name]), advice) if {
+	some option in input.options
+	option.source == "box"
+	advice := {
+		"why": "The box is for extra vars. Options choose the inventory, the login and the programs that are run.",
+		"fix": "Take it out of the box. If it is part of a value, put the value in quotes.",
+	}
+}
+
+deny contains lib.finding(_nowhere, "", _message(option), advice) if {
+	some option in input.options
+	option.source != "box"
+	not option.accepted
+	advice := {
+		"why": "It runs code on the control node that is not in the reviewed repo, or that was meant for other hosts.",
+		"fix": "Move the setting into ansible.cfg or the inventory, or accept the option in .vargate.yml.",
+		"remedy": {"kind": "accept", "option": concat("=", [option.name, option.value])},
+	}
+}
+
+_nowhere := {"file": "", "line": 0}
+
+_message(option) := "--module-path loads modules that can stand in for Ansible's own" if {
+	option.name == "--module-path"
+}
+
+_message(option) := sprintf("--connection=local runs the tasks of %s on the control node", [lib.hosts(remote)]) if {
+	option.name == "--connection"
+	option.value in {"local", "ansible.builtin.local", "ansible.legacy.local"}
+	remote := input.run.remote_hosts_on_default_connection
+	remote > 0
+}
+
+_message(option) := sprintf("%s runs a program or loads a config, by %s", [option.name, concat(", ", found)]) if {
+	found := [_unsafe(option.name, setting) | some setting in option.ssh_settings]
+	found != []
+}
+
+_unsafe(_, setting) := {
+	"proxycommand": "ProxyCommand",
+	"localcommand": "LocalCommand",
+	"knownhostscommand": "KnownHostsCommand",
+	"pkcs11provider": "PKCS11Provider",
+	"securitykeyprovider": "SecurityKeyProvider",
+	"xauthlocation": "XAuthLocation",
+	"include": "Include",
+	"match": "Match",
+	"-F": "-F",
+	"-I": "-I",
+}[setting]
+
+# To scp and sftp these name a program or a batch of commands. To ssh they mean something else.
+_unsafe(name, setting) := setting if {
+	name != "--ssh-extra-args"
+	setting in {"-S", "-D", "-b"}
+}
