@@ -142,10 +142,9 @@ func (r *optionReader) bundle(letters string) (options []Option, err error) {
 			letters, hasAttached = "", hasAttached || attached != ""
 		}
 		option, err := r.complete(specs[0], attached, hasAttached)
-		if err != nil {
-			return nil, err
+		if options = append(options, option); err != nil {
+			return options, err
 		}
-		options = append(options, option)
 	}
 	return options, nil
 }

@@ -189,7 +189,8 @@ func escape(text string) (r rune, length int, err error) {
 	if i := strings.IndexByte(letters, text[0]); i >= 0 {
 		return rune(meanings[i]), 1, nil
 	}
-	if strings.HasPrefix(text, "N{") && strings.IndexByte(text, '}') > len("N{") {
+	const longestName = 128
+	if strings.HasPrefix(text, "N{") && strings.IndexByte(text[:min(len(text), longestName)], '}') > len("N{") {
 		return 0, 0, errUnsupported
 	}
 	width := hexEscapeWidths[text[0]]

@@ -97,6 +97,8 @@ func (p *iniParser) line(line string) error {
 	text := strings.TrimSpace(withoutComment(line))
 	indent := len(line) - len(strings.TrimLeftFunc(line, unicode.IsSpace))
 	switch closing := strings.LastIndexByte(text, ']'); {
+	case strings.Contains(text, "\r"):
+		return source.Errorf(p.pos, "lines end in a lone carriage return, so Ansible would miss the settings: save the file with LF or CRLF")
 	case text == "" || text[0] == '#':
 		return nil
 	case p.open != nil && indent > p.open.indent:

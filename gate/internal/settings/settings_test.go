@@ -54,6 +54,7 @@ func TestLoad(t *testing.T) {
 		{"", map[string]string{"ANSIBLE_GATHERING": ""}, transport, "ANSIBLE_GATHERING must be one of"},
 		{"\ufeff[defaults]", nil, transport, "conf/ansible.cfg:1: the file starts with a byte order mark"},
 		{"[defaults]\na=1\nA=2", nil, transport, "conf/ansible.cfg:3: this key is already given on line 2"},
+		{"[defaults]\rtransport=local\r", nil, transport, "conf/ansible.cfg:1: lines end in a lone carriage return"},
 		{"a=1", nil, transport, "conf/ansible.cfg:1: this line comes before any section"},
 	} {
 		if got := load(t, test.config, test.env, test.pick); !strings.HasPrefix(got, test.want) {

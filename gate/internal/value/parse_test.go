@@ -63,6 +63,8 @@ var faultyDocuments = map[string]string{
 	"a: 1\n---\nb: hunter2":              "vars.yml:2: a second YAML document",
 	"a: &hunter2 [*hunter2]":             "an alias refers to a value that contains it",
 	"a: &x {<<: &y [*y, *x]}":            "an alias refers to a value that contains it",
+	"a: 1\nb:\u00a0hunter2\nc: 1":        "vars.yml:2: invalid YAML: the line holds a no-break space",
+	"```yaml\na: hunter2\n```":           "vars.yml:1: invalid YAML: this is the fence",
 	"{hunter2:}":                         "between brackets",
 	"a: ? hunter2":                       "starts with ?",
 	`{"a": "hunter2\ud800"}`:             "invalid YAML",

@@ -70,7 +70,7 @@ func (b *builder) decode(data []byte) (*yaml.Node, error) {
 	case errors.Is(err, io.EOF):
 		return document.Content[0], nil
 	}
-	return nil, syntaxError(b.file, decoder, err)
+	return nil, syntaxError(b.file, data, decoder, err)
 }
 
 // survey goes over the nodes once, in order. It makes each scalar's text and tag what libyaml

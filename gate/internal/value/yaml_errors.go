@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"reflect"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // syntaxError rewords an error of yaml.v3. Its problems are fixed phrases, and the one message
 // that quotes the text, about an alias, is not passed on.
-func syntaxError(file *source.File, decoder *yaml.Decoder, err error) error {
+func syntaxError(file *source.File, data []byte, decoder *yaml.Decoder, err error) error {
 	at := func(mark ...string) source.Pos {
 		pos := source.Pos{File: file}
 		if line := parserField(decoder, append(mark, "line")...); line.CanInt() {
@@ -34,7 +35,28 @@ func syntaxError(file *source.File, decoder *yaml.Decoder, err error) error {
 	if atStart {
 		found = begun
 	}
+	if line, cause := pastedIn(data, found.Line); cause != "" {
+		found.Line, explanation = line, cause
+	}
 	return source.Errorf(found, "invalid YAML: %s", explanation)
+}
+
+// pastedIn looks on the line of an error, and the one before, for what copying text brings along.
+func pastedIn(data []byte, near int32) (number int32, cause string) {
+	for line := range bytes.Lines(data) {
+		switch number++; {
+		case number < near-1:
+		case number > near:
+			return 0, ""
+		case bytes.HasPrefix(line, []byte("```")):
+			return number, "this is the fence of a Markdown block: remove it"
+		case bytes.HasPrefix(bytes.TrimSpace(line), []byte("//")):
+			return number, "// does not start a comment, in JSON or in YAML: use #"
+		case bytes.Contains(line, []byte("\u00a0")):
+			return number, "the line holds a no-break space: use an ordinary one"
+		}
+	}
+	return 0, ""
 }
 
 // explain puts a problem in plain words, and says whether it is best shown where its construct begins.

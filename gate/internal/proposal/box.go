@@ -1,0 +1,181 @@
+package proposal
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/names"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+const boxLabel = "the box"
+
+// Names for words of the box that are not shown, since they may be part of a secret.
+const (
+	unknownOption = "(an unknown option)"
+	bareWord      = "(a word with no -e before it)"
+)
+
+var yamlLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\d_][\pL\d_.-]*:(\s|$)`) })
+
+// box reads free text in the first form that fits it.
+func (r *reader) box(raw string) error {
+	label, text := &source.File{Name: boxLabel}, strings.TrimSpace(raw)
+	if len(raw) > source.FileSize.Max {
+		return source.FileSize.Exceeded(source.Pos{File: label})
+	}
+	switch {
+	case text == "" || strings.ContainsAny(text[:1], "{@[/."):
+		return r.argument(label, text)
+	case text[0] == '-':
+		return r.boxOfOptions(label, text)
+	case yamlLine().MatchString(text):
+		return r.document(label, []byte(text), "")
+	}
+	return r.boxOfPairs(label, text)
+}
+
+func (r *reader) boxOfOptions(label *source.File, text string) error {
+	// A form's text area ends its lines with CRLF, also after a backslash.
+	words, balanced := shellWords(strings.ReplaceAll(text, "\r\n", "\n"), shellEscapes)
+	if !balanced {
+		return source.Errorf(source.Pos{File: label}, "a quote is never closed")
+	}
+	var texts []string
+	for rest := (&optionReader{words: words}); len(rest.words) > 0; {
+		options, err := boxOptions(rest)
+		for _, option := range options {
+			switch {
+			case option.Name != extraVarsOption:
+				r.BoxOptions = append(r.BoxOptions, option)
+			case err != nil:
+				return source.Errorf(source.Pos{File: label}, "%s", err)
+			default:
+				texts = append(texts, option.Value)
+			}
+		}
+	}
+	if err := r.arguments(boxLabel, texts); err != nil {
+		return err
+	}
+	r.hideOptionValues()
+	return nil
+}
+
+// boxOptions reads the next word. Whatever it is, it gives at least one option.
+func boxOptions(rest *optionReader) ([]Option, error) {
+	if !isOption(rest.words[0]) {
+		rest.next()
+		return []Option{{Name: bareWord}}, nil
+	}
+	options, err := rest.options()
+	if len(options) == 0 {
+		options = []Option{{Name: unknownOption}}
+	}
+	return options, err
+}
+
+func (r *reader) boxOfPairs(label *source.File, text string) error {
+	words, err := wordsOf(label, text)
+	if err != nil {
+		return err
+	}
+	var kept []word
+	for _, w := range words {
+		if !strings.HasPrefix(w.typed, "-") {
+			kept = append(kept, w)
+			continue
+		}
+		// Here even -e is out of place, so it does not matter whether the option is complete.
+		options, _ := boxOptions(&optionReader{words: []string{trim(w.typed)}})
+		r.BoxOptions = append(r.BoxOptions, options...)
+	}
+	if err := r.pairs(label, kept); err != nil {
+		return err
+	}
+	r.hideOptionValues()
+	return nil
+}
+
+// hideOptionValues allows for an option being the tail of a secret that was not quoted.
+func (r *reader) hideOptionValues() {
+	if !slices.ContainsFunc(r.Overrides, func(o *Override) bool { return o.Source == FromBox && len(o.secrets) > 0 }) {
+		return
+	}
+	for i, option := range r.BoxOptions {
+		if option.Value != "" {
+			r.BoxOptions[i].Value = value.Hidden
+		}
+	}
+}
+
+// secondReading adds what else the box would set if a pipeline handed its raw text to -e.
+func (r *reader) secondReading(raw string) error {
+	if raw == "" || raw == strings.TrimSpace(raw) && strings.ContainsAny(raw[:1], "{@") {
+		return nil
+	}
+	second := &reader{Proposal: &Proposal{}, docs: r.docs, source: FromBox}
+	err := second.argument(&source.File{Name: boxLabel}, raw)
+	if err != nil && !rejectedByAnsible(err) {
+		return err
+	}
+	second.markOutranked()
+	r.addFurther(second.Overrides)
+	if len(r.Closed) == 0 || r.Closed[len(r.Closed)-1].Source != FromBox {
+		r.Closed = append(r.Closed, second.Closed...)
+	}
+	return nil
+}
+
+// addFurther keeps those overrides of the second reading that the first has not shown.
+func (r *reader) addFurther(overrides []*Override) {
+	first, inSecrets := map[string]*Override{}, map[string]bool{}
+	for _, o := range r.Overrides {
+		if o.Source == FromBox {
+			first[o.Name] = o
+			o.namesInsideSecrets(inSecrets)
+		}
+	}
+	for _, o := range overrides {
+		if same := first[o.Name]; o.Outranked || !hasEffect(o) || same != nil && value.Same(same.Given, o.Given) {
+			continue
+		}
+		// The box already counts as a secret in clear, and a plain name is not worth showing part of it.
+		if inSecrets[o.Name] && names.Class(o.Name) == names.Plain {
+			continue
+		}
+		o.SecondReading = true
+		o.Origins[0].Secret = o.Origins[0].Secret || inSecrets[o.Name]
+		r.Overrides = append(r.Overrides, o)
+	}
+}
+
+// namesInsideSecrets adds the words of a secret in clear that key=value text would take for names.
+func (o *Override) namesInsideSecrets(found map[string]bool) {
+	for _, origin := range o.Origins {
+		if len(o.secrets) == 0 || !origin.Secret || origin.Scalar == nil {
+			continue
+		}
+		for field := range strings.FieldsSeq(origin.Scalar.Text) {
+			if name, _, isPair := strings.Cut(field, "="); isPair {
+				found[name] = true
+			}
+		}
+	}
+}
+
+// rejectedByAnsible tells a fault in the text from vargate's own failure to read it, which must not be passed over.
+func rejectedByAnsible(err error) bool {
+	_, inText := errors.AsType[*source.Error](err)
+	return inText || errors.Is(err, errUnbalanced) || errors.Is(err, errCodePoint)
+}
+
+// hasEffect is false for the debris of reading another form as key=value text, such as the name "--extra-vars".
+func hasEffect(o *Override) bool {
+	return !o.Stray && (isIdentifier(o.Name) || names.Class(o.Name) != names.Plain || anyText(o.Value, jinja.Contains))
+}

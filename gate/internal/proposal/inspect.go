@@ -1,0 +1,204 @@
+package proposal
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+const (
+	// mostEvidence bounds what is reported of one override.
+	mostEvidence = 10
+	// longestPath bounds the text that each part of a value carries about where it is.
+	longestPath = 160
+)
+
+// inspector walks the value of one override. It gives each part an origin, opens what is
+// encrypted, and notes secrets and templates.
+type inspector struct {
+	*Override
+	keys *secret.Keyring
+	// envelope says how the whole file was encrypted, if it was.
+	envelope string
+}
+
+// spot is a place inside an override.
+type spot struct {
+	path string
+	// key is the nearest name above it.
+	key string
+	// context is a fuller name, such as "passwords_alice" for {passwords: {alice: ...}}.
+	context string
+}
+
+func (s spot) item(index int) spot {
+	s.path = tail(s.path + "[" + strconv.Itoa(index) + "]")
+	return s
+}
+
+func (s spot) entry(parent, key *value.Value) spot {
+	name := tail(key.KeyText())
+	if key.Marks.Secret() {
+		name = value.Hidden
+	}
+	inner := spot{path: tail(s.path + "." + name), key: name, context: s.key + "_" + name}
+	// Lists of environment variables are written as {name: DB_PASSWORD, value: ...}.
+	if label := parent.Get("name"); name == "value" && label != nil && secret.Name(tail(label.Text)) {
+		inner.key = tail(label.Text)
+	}
+	return inner
+}
+
+func (s spot) suggestsSecret() bool { return secret.Suggests(s.key) || secret.Suggests(s.context) }
+
+func tail(text string) string {
+	if len(text) <= longestPath {
+		return text
+	}
+	return "..." + strings.ToValidUTF8(text[len(text)-longestPath:], "")
+}
+
+func (r *reader) inspect(o *Override, written *value.Value, envelope string) (err error) {
+	in := inspector{Override: o, keys: r.docs.Keys, envelope: envelope}
+	o.Protection = envelope
+	in.noteKey(o.key)
+	o.Value, o.Given, err = in.walk(written, spot{key: tail(o.Name)})
+	return err
+}
+
+// marked returns a copy of v with a new origin.
+func (in *inspector) marked(v *value.Value, at spot) (*value.Value, *value.Origin) {
+	origin := &value.Origin{Kind: value.FromOverride, Name: in.Name, Path: at.path, Pos: v.Pos}
+	in.Origins = append(in.Origins, origin)
+	copied := v.At(v.Pos)
+	copied.Marks = value.MarkOf(origin)
+	if v.Kind == value.List || v.Kind == value.Map {
+		copied.Marks[0].Via = value.Choice
+	} else if v.Known() {
+		origin.Scalar = copied
+	}
+	return copied, origin
+}
+
+// walk returns v as the play gets it, and as it was given. They are one value unless part of it is encrypted.
+func (in *inspector) walk(v *value.Value, at spot) (opened, given *value.Value, err error) {
+	switch v.Kind {
+	case value.List:
+		return in.list(v, at)
+	case value.Map:
+		return in.mapping(v, at)
+	default:
+	}
+	if envelope := secret.ValueEnvelope(v); envelope != "" {
+		return in.encrypted(v, at, envelope)
+	}
+	opened, origin := in.marked(v, at)
+	origin.Secret = in.envelope != "" || in.noteSecret(v, at)
+	// Ansible templates the strings of a vaulted file. It never sees an age file but through run, which marks them.
+	opened.Unsafe = opened.Unsafe || in.envelope == "age" && v.Kind == value.String
+	if v.Kind == value.Encrypted {
+		in.noteFeature(v.Pos, "marker-key", "a vault marker on text that is no ciphertext")
+		origin.Secret, in.Sealed = true, true
+		return sealed(opened), opened, nil
+	}
+	return opened, opened, in.noteTemplate(opened, at)
+}
+
+func (in *inspector) list(v *value.Value, at spot) (opened, given *value.Value, err error) {
+	opened, _ = in.marked(v, at)
+	given = opened.At(v.Pos)
+	opened.Items, given.Items = make([]*value.Value, len(v.Items)), make([]*value.Value, len(v.Items))
+	for i, item := range v.Items {
+		if opened.Items[i], given.Items[i], err = in.walk(item, at.item(i)); err != nil {
+			return nil, nil, err
+		}
+	}
+	return opened, given, nil
+}
+
+func (in *inspector) mapping(v *value.Value, at spot) (opened, given *value.Value, err error) {
+	opened, _ = in.marked(v, at)
+	given = opened.At(v.Pos)
+	opened.Map, given.Map = value.NewMapping(v.Map.Len()), value.NewMapping(v.Map.Len())
+	for _, entry := range v.Entries() {
+		key, origin := in.marked(entry.Key, at)
+		origin.Secret = in.noteSecret(entry.Key, spot{path: at.path})
+		in.noteKey(key)
+		inner := at.entry(v, key)
+		origin.Path = inner.path
+		openedEntry, givenEntry, err := in.walk(entry.Value, inner)
+		if err != nil {
+			return nil, nil, err
+		}
+		opened.Map.Set(key, openedEntry)
+		given.Map.Set(key, givenEntry)
+	}
+	return opened, given, nil
+}
+
+func (in *inspector) encrypted(v *value.Value, at spot, envelope string) (opened, given *value.Value, err error) {
+	// Of several envelopes, age counts most, since Ansible cannot open it by itself.
+	if in.Protection == "" || in.Protection == "sops" || envelope == "age" {
+		in.Protection = envelope
+	}
+	in.encryptedUnderPlainName = in.encryptedUnderPlainName || !at.suggestsSecret() && in.envelope == ""
+	if envelope == "sops" {
+		// Nothing decrypts it: the play gets this very text.
+		opened, _ = in.marked(v, at)
+		in.Sealed = true
+		return opened, opened, nil
+	}
+	plain, err := in.keys.OpenValue(v)
+	if errors.Is(err, secret.ErrNoKey) {
+		plain, in.Sealed = sealed(v), true
+	} else if err != nil {
+		return nil, nil, err
+	}
+	opened, origin := in.marked(plain, at)
+	origin.Secret = true
+	return opened, v, nil
+}
+
+func sealed(v *value.Value) *value.Value {
+	return value.NewUnknown("an encrypted value, with no key at hand", v.Marks).At(v.Pos)
+}
+
+// noteSecret reports whether a scalar is a secret, and keeps the evidence if it came in clear.
+func (in *inspector) noteSecret(v *value.Value, at spot) bool {
+	kind, detail := secret.Detect(at.key, v)
+	if kind == "" && at.context != "" && secret.Suggests(at.context) {
+		kind, detail = secret.Detect(at.context, v)
+	}
+	if kind == "" || in.envelope != "" {
+		return kind != ""
+	}
+	if at.path != "" && kind == "name" {
+		detail = "holds a secret"
+	}
+	if at.path != "" {
+		detail += " at " + strings.TrimPrefix(at.path, ".")
+	}
+	in.secrets = addEvidence(in.secrets, v.Pos, kind, detail)
+	return true
+}
+
+// addEvidence keeps the first of each kind, and more while they are few.
+func addEvidence(all []facts.Evidence, pos source.Pos, kind, detail string) []facts.Evidence {
+	if slices.ContainsFunc(all, func(e facts.Evidence) bool { return e.Kind == kind && (e.Detail == detail || len(all) >= mostEvidence) }) {
+		return all
+	}
+	return append(all, facts.Evidence{Place: placeOf(pos), Kind: kind, Detail: detail})
+}
+
+func placeOf(pos source.Pos) facts.Place {
+	if pos.FileName() == "" {
+		return facts.Place{}
+	}
+	return facts.Place{File: pos.FileName(), Line: int(pos.Line)}
+}

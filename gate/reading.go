@@ -1,0 +1,66 @@
+package gate
+
+import (
+	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/settings"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// reading is the first stage of every command: where it runs, and what is asked for.
+type reading struct {
+	workspace *source.Workspace
+	settings  *settings.Settings
+	keys      *secret.Keyring
+	docs      *document.Loader
+	proposal  *proposal.Proposal
+}
+
+func read(options Options) (*reading, error) { return readAs(options, proposal.Request{}) }
+
+// readWithoutKeys reads as a dry run would: with no vault password, no age key, and every --secret-env dry.
+func readWithoutKeys(options Options) (*reading, error) {
+	return readAs(options, proposal.Request{WithoutKeys: true})
+}
+
+// readAs fills in the request from the options, and reads it in a fresh workspace.
+func readAs(options Options, request proposal.Request) (*reading, error) {
+	r := &reading{}
+	var err error
+	request.Box, request.SecretEnv = options.Box, options.SecretEnv
+	if request.Command, err = proposal.ParseCommand(options.Args); err != nil {
+		return nil, err
+	}
+	if r.workspace, err = source.Open(options.Dir, options.Env); err != nil {
+		return nil, err
+	}
+	if r.settings, err = settings.Load(r.workspace); err != nil {
+		return nil, err
+	}
+	if !request.WithoutKeys {
+		if r.keys, err = secret.NewKeyring(r.workspace, r.keySources(request.Command, options.IdentityFile)); err != nil {
+			return nil, err
+		}
+	}
+	r.docs = &document.Loader{Workspace: r.workspace, Settings: r.settings, Keys: r.keys}
+	if r.proposal, err = proposal.Read(r.docs, request); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *reading) keySources(command *proposal.Command, identityFile string) secret.KeySources {
+	ids := command.Values("--vault-id")
+	if command.Has("--ask-vault-password") {
+		ids = append(ids, "prompt")
+	}
+	return secret.KeySources{
+		VaultPasswordFiles:     command.Values("--vault-password-file"),
+		VaultIDs:               ids,
+		ConfiguredPasswordFile: r.settings.VaultPasswordFile,
+		ConfiguredVaultIDs:     r.settings.VaultIdentityList,
+		VaultIDMatch:           r.settings.VaultIDMatch,
+		IdentityFile:           identityFile,
+	}
+}
