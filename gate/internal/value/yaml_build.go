@@ -15,7 +15,7 @@ import (
 const bytesPerValue = 64
 
 var (
-	errTag       = errors.New("this YAML tag is unknown to Ansible, or does not fit its value: quote text that starts with !")
+	errTag       = errors.New("this YAML tag is unknown to Ansible, or does not fit its value: text that starts with ! must be quoted")
 	errIndicator = errors.New("a lone = or << means something else in YAML: quote it")
 	errVault     = errors.New("!vault must be followed by the encrypted text")
 	errKey       = errors.New("a key must be a plain scalar: quote a value that starts with {{")
