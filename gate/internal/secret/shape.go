@@ -20,6 +20,7 @@ type shape struct {
 	needs strength
 }
 
+// No pattern may look far past a shorter match, or finding every match would take quadratic time.
 var shapes = []shape{
 	{"holds a private key", []string{"PRIVATE KEY"},
 		pattern(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)*([\w+/].*?)(?:-----END|$)`), ordinary},
@@ -45,7 +46,7 @@ var shapes = []shape{
 	{"holds a password hash", []string{"SHA", "grub.pbkdf2."},
 		pattern(`\{S?SHA\d*\}[\w+/=]{24,}|grub\.pbkdf2\.sha512\.\d+\.[0-9A-Fa-f.]{32,}`), ordinary},
 	{"holds a URL with a password", []string{"://"},
-		pattern(`\w://(?:[^\s:/?#"'{\[]|\{\{.*?\}\})*:((?:[^\s/?#"{]|\{\{.*?\}\}|\{)+)@[\w\[{\x00/]`), plain},
+		pattern(`\w://(?:[^\s:/?#"'{\[]|\{\{[^{}]*\}\})*:((?:[^\s/?#"{]|\{\{[^{}]*\}\}|\{)+)@[\w\[{\x00/]`), plain},
 	// People leave these marks unescaped. Digits before one are a port, with a path after it.
 	{"holds a URL with a password", []string{"://"},
 		pattern(`\w://[\w.%+-]*:(\d*[^\s\d/?#"'{$@\x00][^\s"@/?#]*[/?#][^\s"@]*)@[\w\[]`), plain},
@@ -57,12 +58,12 @@ var shapes = []shape{
 		pattern(`(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|apikey) +([\w.~+/=-]+)`), plain},
 	{"holds an Authorization header", []string{"Bearer ", "Basic "}, pattern(`^(?:Bearer|Basic) ([\w.~+/=-]{12,})$`), weak},
 	{"holds a command with a password", []string{"sshpass", "mysql", "mariadb"},
-		pattern(`\b(?:sshpass +-p *|(?:mysql|mysqldump|mysqladmin|mariadb) (?:[^\n|;&]*? )?-p)` + wordOfCommand), plain},
+		pattern(`\b(?:sshpass +-p *|(?:mysql|mysqldump|mysqladmin|mariadb) (?:[^\n|;&]{0,120}? )?-p)` + wordOfCommand), plain},
 	{"holds a command with a password", []string{"curl "},
-		pattern(`\bcurl (?:[^\n|;&]*? )?(?:-u|--user)[ =]?["']?[\w.@-]+:((?:\{\{.*?\}\}|[^\s"'])+)`), plain},
+		pattern(`\bcurl (?:[^\n|;&]{0,120}? )?(?:-u|--user)[ =]?["']?[\w.@-]+:((?:\{\{[^{}]*\}\}|[^\s"'])+)`), plain},
 }
 
-const wordOfCommand = `["']?((?:\{\{.*?\}\}|[^\s"'])+)`
+const wordOfCommand = `["']?((?:\{\{[^{}]*\}\}|[^\s"'])+)`
 
 // stretch is where a secret lies in a text.
 type stretch struct {

@@ -9,8 +9,9 @@ import (
 const hole = "\x00"
 
 var (
-	templateBlock = pattern(`(?s)\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}`)
-	templateToken = pattern(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\w+|[=!<>]=|\S`)
+	// A block that is never closed takes the rest, which keeps the search linear.
+	templateBlock = pattern(`(?s)\{\{.*?(\}\}|$)|\{%.*?(%\}|$)|\{#.*?(#\}|$)`)
+	templateToken = pattern(`(?s)'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|\w+|[=!<>]=|\S`)
 )
 
 const (
@@ -30,6 +31,10 @@ func written(text string) string {
 		return text
 	}
 	return templateBlock().ReplaceAllStringFunc(text, func(block string) string {
+		closer := strings.Replace(block[1:2], "{", "}", 1) + "}"
+		if !strings.HasSuffix(block[2:], closer) {
+			return block
+		}
 		tokens := templateToken().FindAllString(block[2:len(block)-2], -1)
 		switch {
 		case block[1] == '{':
