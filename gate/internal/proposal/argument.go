@@ -62,6 +62,9 @@ func (r *reader) file(label *source.File, typed string) error {
 	}
 	envelope := secret.Envelope(data)
 	plain, err := r.docs.Keys.OpenFile(file, data)
+	if envelope != "" {
+		r.Encrypted = append(r.Encrypted, EncryptedFile{Name: file.Name, Source: r.source, Content: data, Opened: err == nil, After: len(r.Overrides)})
+	}
 	if errors.Is(err, secret.ErrNoKey) {
 		r.Closed = append(r.Closed, ClosedFile{Name: file.Name, Path: path, Source: r.source, Reason: envelope, Content: data})
 		return nil

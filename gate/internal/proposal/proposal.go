@@ -68,6 +68,16 @@ type ClosedFile struct {
 	Content []byte
 }
 
+// EncryptedFile is an @file that is encrypted as a whole, whether or not a key opened it.
+type EncryptedFile struct {
+	Name, Source string
+	// Content is the ciphertext.
+	Content []byte
+	Opened  bool
+	// After counts the overrides that come before it.
+	After int
+}
+
 // Proposal is everything that a run would be given.
 type Proposal struct {
 	Command *Command
@@ -76,6 +86,8 @@ type Proposal struct {
 	// Vars is merged as Ansible would merge it, and leaves out the second reading.
 	Vars   *value.Mapping
 	Closed []ClosedFile
+	// Encrypted is in the order of -e, and leaves out the second reading.
+	Encrypted []EncryptedFile
 	// BoxOptions are the words of the box that are no extra var.
 	BoxOptions     []Option
 	SecretEnvNames []string
