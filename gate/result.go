@@ -26,7 +26,8 @@ type Result struct {
 	// Baselined counts the findings of an audit that its baseline holds.
 	Baselined int `json:"baselined,omitempty"`
 
-	judged *judged
+	// judged is the command as it was read. It is nil for an audit.
+	judged *reading
 }
 
 // Blocks reports whether the pipeline must stop. In warn mode only a changed approval stops it.

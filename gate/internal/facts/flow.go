@@ -18,8 +18,12 @@ type Flow struct {
 	Subject string `json:"subject"`
 	Hosts   int    `json:"hosts"`
 	// Places counts the different places where it lands.
-	Places int    `json:"places"`
-	Path   []Step `json:"path"`
+	Places int `json:"places"`
+	// Files has the file of each of those places.
+	Files []string `json:"files"`
+	// LoginPassword says that the subject is a login or become password.
+	LoginPassword bool   `json:"login_password"`
+	Path          []Step `json:"path"`
 }
 
 // Sink is a kind of place that matters.

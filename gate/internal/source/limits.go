@@ -17,6 +17,7 @@ var (
 	HostRange      = Limit{"host range", 250_000, "hosts"}
 	IncludeDepth   = Limit{"include depth", 64, "levels"}
 	RunSteps       = Limit{"run size", 250_000, "visits to tasks"}
+	VariableDepth  = Limit{"variable depth", 400, "references"}
 	TemplateSteps  = Limit{"template steps", 2_000_000, "steps"}
 	TemplateOutput = Limit{"template output", 16 << 20, "bytes"}
 	PolicyTime     = Limit{"policy time", 1500, "milliseconds"}

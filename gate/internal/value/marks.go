@@ -32,7 +32,11 @@ type Origin struct {
 	Scalar *Value
 	// Secret hides every value that this origin's text flows into. It may be set after the flow is traced.
 	Secret bool
-	Pos    source.Pos
+	// Vaulted says that the repo keeps the secret encrypted.
+	Vaulted bool
+	// Local says that the fact is the control node's own.
+	Local bool
+	Pos   source.Pos
 }
 
 // Via says how an origin shaped a value.
@@ -154,14 +158,18 @@ func (v *Value) With(marks Marks) *Value {
 	return &marked
 }
 
-// AllMarks returns the marks of v and of everything under it. It does not open an Object.
+// AllMarks returns the marks of v and of everything under it.
 func (v *Value) AllMarks() Marks {
-	if v.Kind != List && v.Kind != Map {
+	if v = v.Forced(); v.Kind != List && v.Kind != Map {
 		return v.Marks
 	}
 	var all markSet
 	v.Walk(func(part *Value) {
-		for _, mark := range part.Marks {
+		marks := part.Marks
+		if part.Kind == Object {
+			marks = part.AllMarks()
+		}
+		for _, mark := range marks {
 			all.add(mark)
 		}
 	})

@@ -1,0 +1,33 @@
+package gate
+
+import (
+	"github.com/vargate/vargate/gate/internal/approval"
+	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// approval digests the run, and compares that with what was approved.
+func (c *check) approval(options Options) (facts.Approval, error) {
+	ledger, err := c.ledgerWithoutKeys(options)
+	if err != nil {
+		return facts.Approval{}, err
+	}
+	return approval.Compare(options.Expect, approval.Digest(approval.Parts{
+		Proposal: c.proposal, Workspace: c.workspace, Settings: c.settings, Ledger: ledger, Policy: c.config.Sums(),
+	}))
+}
+
+// ledgerWithoutKeys is the files that a dry run reads. Secret values steer a walk, so with them it may read others.
+func (c *check) ledgerWithoutKeys(options Options) (map[string]source.Sum, error) {
+	if !c.keys.Used() && len(c.proposal.SecretEnvNames) == 0 {
+		return c.workspace.Ledger(), nil
+	}
+	dry, err := readWithoutKeys(options)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := dry.trace(options, c.protective()); err != nil {
+		return nil, err
+	}
+	return dry.workspace.Ledger(), nil
+}

@@ -1,0 +1,118 @@
+package gate
+
+import (
+	"encoding/json"
+
+	"github.com/vargate/vargate/gate/internal/flow"
+	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/resolve"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// overrides describes each extra var that the run gets, and what it changes.
+func (c *check) overrides() []Override {
+	latest := map[string]*proposal.Override{}
+	for _, override := range c.proposal.Overrides {
+		if !override.SecondReading {
+			latest[override.Name] = override
+		}
+	}
+	described := []Override{}
+	for _, entry := range c.proposal.Vars.Entries() {
+		override := latest[entry.Key.Text]
+		if override == nil {
+			continue
+		}
+		place, outcome := resolve.Place(override.Pos), c.Trace.Overrides[override.Name]
+		one := Override{
+			Name: override.Name, Value: shown(entry.Value), Source: override.Source, File: place.File, Line: place.Line,
+			Effects: []Effect{}, Silences: notes(outcome.Silenced), Selects: notes(outcome.Selected),
+		}
+		// What a secret replaces is as likely to be one.
+		hide := entry.Value.AllMarks().Secret()
+		for _, replaced := range outcome.Replaced {
+			one.Effects = append(one.Effects, c.effect(replaced, hide))
+		}
+		if outcome.CopiesSecret == nil {
+			one.Derived = derivedValues(outcome.Derived)
+		}
+		described = append(described, one)
+	}
+	return described
+}
+
+// shown is a value with each secret hidden, the sealed ones too.
+func shown(v *value.Value) json.RawMessage {
+	return v.Rewrite(func(leaf *value.Value) *value.Value {
+		if !leaf.Known() && leaf.Marks.Secret() {
+			return value.NewString(value.Hidden)
+		}
+		return leaf
+	}).JSON(false)
+}
+
+func (c *check) effect(replaced *flow.Replaced, hide bool) Effect {
+	place := resolve.Place(replaced.Pos)
+	effect := Effect{Hosts: hostNames(c.Run.Hosts(), replaced.Hosts), File: place.File, Line: place.Line}
+	if replaced.Winner == nil {
+		return effect
+	}
+	effect.Level, effect.LevelName = int(replaced.Winner.Level), replaced.Winner.Level.String()
+	switch missing := replaced.Value.Missing(); {
+	case missing != nil:
+		effect.Unknown = whyUnknown(missing)
+	case hide:
+		effect.Was = value.NewString(value.Hidden).JSON(false)
+	default:
+		effect.Was = replaced.Value.JSON(false)
+	}
+	return effect
+}
+
+func whyUnknown(missing *value.Value) string {
+	switch missing.Kind {
+	case value.Undefined:
+		return "it needs " + missing.Text + ", which is undefined"
+	case value.Encrypted:
+		return "a vault value"
+	default:
+		return missing.Text
+	}
+}
+
+func hostNames(hosts *inventory.Inventory, set *resolve.HostSet) []string {
+	names := make([]string, set.Len())
+	for i, host := range set.IDs() {
+		names[i] = hosts.Name(host)
+	}
+	return names
+}
+
+func derivedValues(all []flow.Derived) []Derived {
+	known := func(v *value.Value) json.RawMessage {
+		if v == nil || v.Missing() != nil {
+			return nil
+		}
+		return v.JSON(false)
+	}
+	var derived []Derived
+	for _, one := range all {
+		place := resolve.Place(one.Pos)
+		derived = append(derived, Derived{Name: one.Name, Was: known(one.Was), Now: known(one.Now), File: place.File, Line: place.Line})
+	}
+	return derived
+}
+
+func notes(all []flow.Note) []Step {
+	var steps []Step
+	for _, note := range all {
+		place := resolve.Place(note.Pos)
+		step := Step{File: place.File, Line: place.Line, Note: note.Label}
+		if note.Value.Missing() == nil {
+			step.Note += ": " + note.Value.String()
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}

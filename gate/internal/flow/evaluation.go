@@ -1,0 +1,98 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/resolve"
+	"github.com/vargate/vargate/gate/internal/shell"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// lookup judges the terms of one call.
+func (t *tracer) lookup(s *resolve.Scope, call jinja.LookupCall, caller *resolve.Reading) {
+	plugin := project.BaseName(call.Plugin.Text)
+	as := func(v *value.Value) *resolve.Reading {
+		reading := *caller
+		reading.Value = v
+		return &reading
+	}
+	if supplied := overridesIn(call.Plugin).Flowing(); len(supplied) > 0 {
+		t.land(s, supplied, landing{sink: facts.Shell, effect: facts.NamesProgram, subject: "lookup", reading: as(call.Plugin)})
+		return
+	}
+	subject := "lookup('" + plugin + "')"
+	terms := call.Terms
+	if file := call.Options.Get("file"); file != nil && slices.Contains(pathLookups, plugin) {
+		terms = append(slices.Clip(terms), file)
+	}
+	for _, term := range terms {
+		switch {
+		case slices.Contains(commandLookups, plugin):
+			t.suppliedCommand(s, as(term), shell.Script, subject, nil)
+			t.hostCommand(s, as(term), shell.Script, subject)
+		case slices.Contains(namingLookups, plugin) && namesOutright(term):
+			t.land(s, overridesIn(term).Flowing(), landing{sink: facts.Evaluation, effect: facts.NamesLookup, subject: subject, reading: as(term)})
+		case slices.Contains(pathLookups, plugin) && s.Escapes(term, s.SearchDirs("files")):
+			t.escapes(s, as(term))
+		}
+	}
+}
+
+// namesOutright is false where the repo writes part of the name, as in lookup('vars', 'port_' ~ env):
+// that is a choice among the repo's own names.
+func namesOutright(term *value.Value) bool {
+	return slices.ContainsFunc(term.Alternatives(), func(one *value.Value) bool {
+		return !slices.ContainsFunc(one.TextParts(), func(part value.Part) bool {
+			return len(part.Marks.From(value.FromOverride).Flowing()) == 0 && strings.Trim(part.Text, "_^$.* ") != ""
+		})
+	})
+}
+
+// expressions evaluates the conditions that the resolver has no need of, so that their hooks are called.
+func (t *tracer) expressions(s *resolve.Scope) {
+	for _, keyword := range resolve.ExpressionKeywords[1:] {
+		for _, written := range project.AsList(s.Task.Keywords.Get(keyword)) {
+			s.Expression(keyword, written)
+		}
+	}
+	name := resolve.ExpressionArguments[s.Task.Module]
+	for _, written := range project.AsList(s.Task.Args.Get(name)) {
+		s.Expression(name, written)
+	}
+}
+
+// reevaluated judges text that a template pastes into an expression.
+func (t *tracer) reevaluated(s *resolve.Scope, expression *resolve.Reading) {
+	for _, one := range expression.Value.Alternatives() {
+		one.Walk(func(made *value.Value) {
+			if made.Kind != value.String && made.Known() {
+				return
+			}
+			inQuotes := false
+			for _, part := range made.TextParts() {
+				text, supplied := overrideText(part, "")
+				if !supplied {
+					inQuotes = inQuotes != (strings.Count(text, "'")%2 == 1 || strings.Count(text, `"`)%2 == 1)
+				} else if !evaluatesToItself(text, inQuotes) {
+					t.land(s, part.Marks.From(value.FromOverride).Flowing(), landing{
+						sink: facts.Evaluation, effect: facts.EvaluatedAgain, subject: expression.Name, reading: expression,
+					})
+				}
+			}
+		})
+	}
+}
+
+func evaluatesToItself(text string, inQuotes bool) bool {
+	if inQuotes {
+		return !strings.ContainsAny(text, `'"\{}`)
+	}
+	text = strings.TrimSpace(text)
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil && strings.Trim(text, "0123456789.-") == "" || slices.Contains([]string{"", "true", "false", "True", "False"}, text)
+}

@@ -1,0 +1,99 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/resolve"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// typeChanges finds where the override arrives as something other than its author meant.
+func (o *Outcome) typeChanges(run *resolve.Run) []facts.Evidence {
+	var changes []facts.Evidence
+	add := func(kind, detail string, place facts.Place) {
+		if !slices.ContainsFunc(changes, func(known facts.Evidence) bool { return known.Kind == kind }) {
+			changes = append(changes, facts.Evidence{Place: place, Kind: kind, Detail: detail})
+		}
+	}
+	isText := o.value.Kind == value.String && (o.value.Unsafe || !jinja.Contains(o.value.Text))
+	if isText && slices.Contains(falseWords, strings.ToLower(o.value.Text)) {
+		if use, ok := o.firstUse(run, "bool int float from_yaml from_json", func(use resolve.Use) bool { return use.Use == jinja.UseTruth }); ok {
+			add("truthy-string", "arrives as text, which counts as true where it is tested", resolve.Place(use.Pos))
+		}
+	}
+	for _, was := range o.Replaced {
+		place := resolve.Place(was.Pos)
+		if isText && (was.Value.Kind == value.List || was.Value.Kind == value.Map) && !o.isAlwaysConverted(run, "split from_json from_yaml") {
+			add("list-to-string", fmt.Sprintf("replaces a %s with text", was.Value.Kind), place)
+		}
+		if dropped := droppedKeys(was.Value, o.value, ""); len(dropped) > 0 && !run.Project.Docs.Settings.MergeHashes {
+			add("drops-keys", "replaces the whole map, and so drops "+someOf(dropped), place)
+		}
+	}
+	o.value.Walk(func(part *value.Value) {
+		if isRespelt(part) && !part.Marks.Secret() && !strings.Contains(o.name, "mode") && !o.isAlwaysConverted(run, "float int") {
+			add("number-spelling", fmt.Sprintf("is written %s, and arrives as the number %s", part.Text, part.Repr()), resolve.Place(part.Pos))
+		}
+	})
+	return changes
+}
+
+// firstUse finds a use that matches and that none of the converting filters is applied to.
+// It follows variables that only pass the value on.
+func (o *Outcome) firstUse(run *resolve.Run, converting string, matches func(resolve.Use) bool) (resolve.Use, bool) {
+	names := []string{o.name}
+	for i := 0; i < len(names); i++ {
+		for _, use := range run.Uses(names[i]) {
+			steps := slices.Concat(use.Path, use.Filters)
+			switch {
+			case slices.ContainsFunc(strings.Fields(converting), func(filter string) bool { return slices.Contains(steps, filter) }):
+			case use.Use == jinja.UseWhole && use.Holder != "":
+				if !slices.Contains(names, use.Holder) {
+					names = append(names, use.Holder)
+				}
+			case matches(use) && !slices.Contains(use.Filters, "length"):
+				return use, true
+			}
+		}
+	}
+	return resolve.Use{}, false
+}
+
+func (o *Outcome) isAlwaysConverted(run *resolve.Run, converting string) bool {
+	_, unconverted := o.firstUse(run, converting, func(use resolve.Use) bool { return use.Use != jinja.UseTested })
+	return !unconverted && len(run.Uses(o.name)) > 0
+}
+
+func droppedKeys(was, now *value.Value, prefix string) []string {
+	if now.Kind != value.Map {
+		return nil
+	}
+	var dropped []string
+	for _, entry := range was.Entries() {
+		key := prefix + strings.Trim(entry.Key.String(), `"`)
+		if kept := now.Map.Lookup(entry.Key); kept == nil {
+			dropped = append(dropped, key)
+		} else {
+			dropped = append(dropped, droppedKeys(entry.Value, kept, key+".")...)
+		}
+	}
+	return dropped
+}
+
+func someOf(words []string) string {
+	const shown = 5
+	if len(words) <= shown {
+		return strings.Join(words, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(words[:shown], ", "), len(words)-shown)
+}
+
+// isRespelt is true of 1.10, 010 and 12:30, and false of 1_000, 0x1F and 1.0e3, whose authors meant a number.
+func isRespelt(v *value.Value) bool {
+	return (v.Kind == value.Float || v.Kind == value.Int) && v.Text != "" && v.Text != v.Repr() &&
+		strings.Trim(v.Text, "0123456789.:") == "" && v.Text[0] != '.' && !strings.HasSuffix(v.Text, ".")
+}

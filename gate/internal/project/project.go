@@ -1,0 +1,36 @@
+// Package project loads playbooks, roles and task files, with positions. It templates nothing:
+// which file an import or include names is for the resolver to say.
+package project
+
+import (
+	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// Project reads each file once, so that a task is the same *Task in every walk of the run.
+type Project struct {
+	Docs *document.Loader
+
+	documents memo[*value.Value]
+	playbooks memo[[]*Play]
+	taskFiles memo[[]*Task]
+	roles     memo[*Role]
+	roleFiles memo[[]string]
+}
+
+// New returns a project that reads through docs.
+func New(docs *document.Loader) *Project { return &Project{Docs: docs} }
+
+// Document returns the content of a YAML or JSON file.
+func (p *Project) Document(path string) (*value.Value, error) {
+	return p.documents.get(path, func() (*value.Value, error) { return p.Docs.Load(path) })
+}
+
+// Vars returns the variables of a file, and none if it is empty.
+func (p *Project) Vars(path string) (*value.Mapping, error) {
+	content, err := p.Document(path)
+	if err != nil {
+		return nil, err
+	}
+	return variables(content, "a variables file")
+}

@@ -1,0 +1,131 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// Arg evaluates the first of the named arguments that the task is given, or returns nil.
+func (s *Scope) Arg(names ...string) *Reading {
+	for _, name := range names {
+		if written := s.Task.Args.Get(name); written != nil {
+			if reading := s.Evaluate(name, written); !IsOmitted(reading.Value) {
+				return reading
+			}
+		}
+	}
+	for _, table := range s.furtherArgs() {
+		for _, name := range names {
+			if reading := table.field(name); reading != nil {
+				return reading
+			}
+		}
+	}
+	return nil
+}
+
+// Args evaluates every argument of the task.
+func (s *Scope) Args() []*Reading {
+	var args []*Reading
+	for _, name := range s.ArgNames() {
+		if reading := s.Arg(name); reading != nil {
+			args = append(args, reading)
+		}
+	}
+	return args
+}
+
+// ArgNames names every argument of the task, as far as they are known.
+func (s *Scope) ArgNames() []string {
+	var names []string
+	tables := []*value.Value{value.NewMap(s.Task.Args)}
+	for _, table := range s.furtherArgs() {
+		tables = append(tables, table.Value.Alternatives()...)
+	}
+	for _, table := range tables {
+		for _, entry := range table.Entries() {
+			if !slices.Contains(names, entry.Key.Text) {
+				names = append(names, entry.Key.Text)
+			}
+		}
+	}
+	return names
+}
+
+// furtherArgs are the mappings of arguments that a template or module_defaults gives, nearest first.
+func (s *Scope) furtherArgs() []*Reading {
+	var tables []*Reading
+	if s.Task.ArgsTemplate != nil {
+		tables = append(tables, s.Evaluate("args", s.Task.ArgsTemplate))
+	}
+	add := func(keywords *value.Mapping) {
+		for _, defaults := range project.AsList(keywords.Get("module_defaults")) {
+			for _, entry := range defaults.Entries() {
+				if project.BaseName(entry.Key.Text) == project.BaseName(s.Task.Module) {
+					tables = append(tables, s.Evaluate("module_defaults", entry.Value))
+				}
+			}
+		}
+	}
+	add(s.Task.Keywords)
+	for f := s.frame; f != nil; f = f.parent {
+		add(f.keywords)
+	}
+	return tables
+}
+
+// field is the reading of one key of a mapping, or nil if it surely has none.
+func (r *Reading) field(name string) *Reading {
+	var possible []*value.Value
+	for _, table := range r.Value.Alternatives() {
+		if found := table.Get(name); found != nil && !IsOmitted(found) {
+			possible = append(possible, found.With(table.Marks))
+		} else if !table.Known() {
+			possible = append(possible, value.NewUnknown(table.Text, table.AllMarks()))
+		}
+	}
+	if len(possible) == 0 {
+		return nil
+	}
+	field := *r
+	field.Value = value.Either(r.Value.Text, r.Value.Marks, possible...)
+	field.Name = name
+	return &field
+}
+
+func (s *Scope) argFlag(name string, fallback bool) bool {
+	if arg := s.Arg(name); arg != nil && arg.Value.Kind != value.Null {
+		return FlagOf(arg.Value) != No
+	}
+	return fallback
+}
+
+// Delegate evaluates delegate_to, or returns nil if the task runs on its own host.
+func (s *Scope) Delegate() *Reading {
+	written := s.Keyword("delegate_to")
+	if written == nil {
+		return nil
+	}
+	reading := s.Evaluate("delegate_to", written)
+	if reading.Value.Known() && (!reading.Value.Truthy() || IsOmitted(reading.Value)) {
+		return nil
+	}
+	return reading
+}
+
+// RunsOnControlNode reports whether the task's module may run there: by its host, its connection or its delegate.
+func (s *Scope) RunsOnControlNode() bool {
+	delegate := s.Delegate()
+	if delegate == nil {
+		return s.IsControlNode()
+	}
+	if written := s.Keyword("connection"); written != nil && IsLocalConnection(s.Evaluate("connection", written).Value) {
+		return true
+	}
+	return slices.ContainsFunc(delegate.Value.Alternatives(), func(name *value.Value) bool {
+		host, ok := s.Run.FindHost(name.Text)
+		return name.Kind == value.String && ok && (IsLoopback(name.Text) || s.On(s.Run.Single(host)).IsControlNode())
+	})
+}

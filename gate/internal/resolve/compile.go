@@ -1,0 +1,249 @@
+package resolve
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// step is a task with its frame, or a group of steps: a block, an imported file or a role.
+type step struct {
+	// task is nil for a group.
+	task  *project.Task
+	frame *frame
+	// guards chose the file or role that the group comes from.
+	guards []*Guard
+	role   *roleUse
+	// before holds a role's dependencies.
+	before, body, rescue, always []*step
+	// unread, if set, is the gap that the task stands in for.
+	unread func()
+}
+
+// compiler expands what Ansible expands before it runs: blocks, imports and roles. Its scope has no host.
+type compiler struct {
+	*Scope
+	// imported collects the roles that become public, in Ansible's order.
+	imported *[]*roleUse
+	// unsure says that a file which does not load is a gap, since the run may never ask for it.
+	unsure bool
+}
+
+func (s *Scope) compiler() *compiler {
+	return &compiler{Scope: s.hostless(), imported: new([]*roleUse), unsure: !s.Sure() || s.Run.Lenient}
+}
+
+func (c *compiler) under(guards []*Guard) *compiler {
+	return &compiler{Scope: c.guarded(guards...), imported: c.imported, unsure: c.unsure || !allSure(guards)}
+}
+
+func (c *compiler) tasks(tasks []*project.Task, f *frame) []*step {
+	var steps []*step
+	for _, task := range tasks {
+		if !c.Run.spend(task.Pos) {
+			return nil
+		}
+		switch s := c.at(f, task); {
+		case task.IsBlock:
+			inner := s.enclose(f, task, &task.Node, task.Vars)
+			steps = append(steps, &step{
+				frame: inner, body: c.tasks(task.Block, inner), rescue: c.tasks(task.Rescue, inner), always: c.tasks(task.Always, inner),
+			})
+		case task.Module == "import_tasks" || task.Module == "include" && isStaticInclude(task):
+			steps = append(steps, c.importTasks(s)...)
+		case task.Module == "import_role":
+			steps = append(steps, c.importRole(s)...)
+		default:
+			steps, c.Run.taskNames = append(steps, &step{task: task, frame: f}), append(c.Run.taskNames, task.Name)
+		}
+	}
+	return steps
+}
+
+// isStaticInclude is the rule of the include keyword that old releases had.
+func isStaticInclude(task *project.Task) bool {
+	name := task.Arg(project.FreeForm, "file")
+	return task.Loop == nil && name != nil && !isTemplate(name)
+}
+
+func (c *compiler) importTasks(s *Scope) []*step {
+	f := s.enclose(s.frame, s.Task, &s.Task.Node, s.Task.Vars)
+	f.blockVars = above(f.blockVars, s.Run.layer(legacyParams(s.Task), value.BlockVars, ""))
+	c.Run.graph.ofTask(s.Task)
+	name := s.fileArg()
+	if name == nil {
+		return nil
+	}
+	files, guards := s.chooseFiles(name, s.taskDirs(), true)
+	if len(files) == 0 && name.Value.Known() && !c.unsure && !s.Escapes(name.Value, s.taskDirs()) {
+		c.Run.fail(notFound(name))
+	}
+	var steps []*step
+	for _, file := range files {
+		steps = append(steps, &step{frame: f, guards: guards, body: c.under(guards).taskFile(file, f)})
+	}
+	return steps
+}
+
+// legacyParams are the name=value words after the file name of an old include.
+func legacyParams(task *project.Task) *value.Mapping {
+	if task.Module != "include" || task.Args.Len() < 2 {
+		return nil
+	}
+	return task.Args
+}
+
+// fileArg evaluates the name of the file that a task imports or includes.
+func (s *Scope) fileArg() *Reading {
+	name := s.Arg(project.FreeForm, "file")
+	if name == nil {
+		s.Run.fail(source.Errorf(s.Task.Pos, "%s names no file", s.Task.Module))
+	}
+	return name
+}
+
+func (c *compiler) importRole(s *Scope) []*step {
+	f := s.enclose(s.frame, s.Task, &s.Task.Node, s.Task.Vars)
+	if caller := s.frame.role; caller != nil {
+		f.includeParams = above(f.includeParams, c.paramsAgain(caller)...)
+	}
+	steps, uses := c.roles(s.roleCall(), f)
+	if s.argFlag("public", !c.Run.settings().PrivateRoleVars) {
+		*c.imported = append(*c.imported, uses...)
+	}
+	return steps
+}
+
+// paramsAgain lifts a calling role's params to the rung of include params.
+func (c *compiler) paramsAgain(caller *roleUse) []*layer {
+	var layers []*layer
+	for _, params := range caller.params {
+		layers = append(layers, c.Run.layer(params.vars, value.IncludeParams, params.like.Owner))
+	}
+	return layers
+}
+
+// roleCall reads the arguments of import_role or include_role.
+func (s *Scope) roleCall() roleCall {
+	call := roleCall{name: s.Arg("name", "role", project.FreeForm), from: map[string]*Reading{}, duplicates: Yes}
+	if call.name == nil {
+		s.Run.fail(source.Errorf(s.Task.Pos, "%s names no role", s.Task.Module))
+		call.name = s.Evaluate("name", value.NewString(""))
+	}
+	call.identity = value.NewMap(s.Task.Vars).Repr()
+	for _, folder := range []string{"tasks", "vars", "defaults", "handlers"} {
+		if from := s.Arg(folder + "_from"); from != nil {
+			call.from[folder] = from
+			call.identity += folder + outlineGlob(from.Value)
+		}
+	}
+	if !s.argFlag("allow_duplicates", true) {
+		call.duplicates = No
+	}
+	return call
+}
+
+// open returns the frame inside a file or role, or nil where a recursion that only a run can end has been seen through.
+func (c *compiler) open(outer *frame, path string) *frame {
+	if outer.opened(path) >= 2 && !allSure(c.guards) || c.Run.err != nil {
+		return nil
+	}
+	f := outer.inner(nil)
+	f.file = path
+	if f.depth++; f.depth > source.IncludeDepth.Max {
+		c.Run.fail(source.IncludeDepth.Exceeded(source.Pos{File: c.Run.workspace().File(path)}))
+		return nil
+	}
+	return f
+}
+
+func (c *compiler) taskFile(path string, outer *frame) []*step {
+	f := c.open(outer, path)
+	if f == nil {
+		return nil
+	}
+	tasks, err := c.Run.Project.Tasks(path)
+	file := c.Run.workspace().File(path)
+	switch {
+	case errors.Is(err, secret.ErrNoKey):
+		c.Run.gap(source.Pos{File: file}, "encrypted", file.Name+" is encrypted, and no vault password is at hand", true)
+	case err != nil && c.unsure && !IsLimit(err):
+		c.Run.gap(source.Pos{File: file}, "include", fmt.Sprintf("a file that the run may include does not load (%v)", err), false)
+	default:
+		c.Run.fail(err)
+	}
+	return c.tasks(tasks, f)
+}
+
+// unread returns a step that stands for tasks which cannot be read. They count as hidden once a host reaches it.
+func (c *compiler) unread(outer *frame, kind, detail string) *step {
+	c.Run.gap(outer.task.Pos, kind, detail, false)
+	return &step{task: outer.task, frame: outer.inner(nil), unread: func() { c.Run.gap(outer.task.Pos, kind, detail, true) }}
+}
+
+// chooseFiles finds the task or variables files that name may mean, and reports what it cannot find.
+func (s *Scope) chooseFiles(name *Reading, dirs []string, tasks bool) ([]string, []*Guard) {
+	files, sure := s.locate(name, dirs, dataFile)
+	kind := fileGapKind(tasks)
+	switch {
+	case sure && len(files) == 0:
+		s.missing(name, tasks)
+	case sure:
+		return files, s.decide(Choosing, Yes, name)
+	case s.Escapes(name.Value, dirs):
+		s.Run.gap(name.Pos, kind, "a file outside the repo is not read", tasks)
+	default:
+		files = slices.DeleteFunc(files, func(file string) bool { return s.frame.opened(file) > 0 || !s.Run.holds(file, tasks) })
+		s.Run.gap(name.Pos, kind, "the file is chosen at run time, so every file that fits is taken", tasks && len(files) == 0)
+	}
+	return files, s.decide(Choosing, Maybe, name)
+}
+
+func fileGapKind(tasks bool) string {
+	if tasks {
+		return "include"
+	}
+	return "vars"
+}
+
+// holds reports whether a file that a wildcard found may be a list of tasks, or else a mapping of variables.
+func (r *Run) holds(path string, tasks bool) bool {
+	content, err := r.Project.Document(path)
+	if err != nil {
+		return errors.Is(err, secret.ErrNoKey)
+	}
+	if tasks {
+		return content.Kind == value.List && !project.IsPlaybook(content)
+	}
+	return content.Kind == value.Map
+}
+
+// missing reports a file that is not there. An earlier task may yet make it.
+func (s *Scope) missing(name *Reading, tasks bool) {
+	err := notFound(name)
+	if s.Run.Failure == nil && s.Sure() && s.Flag(s.Keyword("ignore_errors"), No) == No {
+		s.Run.Failure = err
+	}
+	s.Run.gap(name.Pos, fileGapKind(tasks), errors.Unwrap(err).Error(), tasks)
+}
+
+// notFound names the file by its template, since the text that was put in may yet prove to be a secret.
+func notFound(name *Reading) error {
+	shown := name.Value
+	if len(shown.Marks.Flowing()) > 0 || shown.Kind != value.String {
+		shown = name.Written
+	}
+	return fmt.Errorf("%v: %w", name.Pos, fmt.Errorf("no file matches %s", secret.Redact(shown.Str())))
+}
+
+// sealedFile reports a vaulted variables file that stays shut, and returns why it puts values in doubt.
+func (r *Run) sealedFile(path string) string {
+	file := r.workspace().File(path)
+	r.gap(source.Pos{File: file}, "encrypted", file.Name+" is encrypted, and no vault password is at hand", false)
+	return "the encrypted file " + file.Name + " may define it"
+}

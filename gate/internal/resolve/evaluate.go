@@ -1,0 +1,162 @@
+package resolve
+
+import (
+	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// memo is what one scope has worked out.
+type memo struct {
+	variables map[string]*Reading
+	templates map[*value.Value]*Reading
+	// tentative holds templates that failed only for needing one that was under way.
+	// They are tried again once another is done, which lets a map refer to its own keys.
+	tentative map[*value.Value]*Reading
+	hostViews map[inventory.HostID]*Scope
+}
+
+func remember[K comparable, V any](table *map[K]V, key K, v V) {
+	if *table == nil {
+		*table = map[K]V{}
+	}
+	(*table)[key] = v
+}
+
+// Evaluate templates a keyword or an argument.
+func (s *Scope) Evaluate(name string, written *value.Value) *Reading {
+	reading := &Reading{Name: name, Written: written, Pos: written.Pos}
+	s.within(reading, func() *value.Value { return s.expand(name, written) })
+	return reading
+}
+
+// expand templates every string under written, and opens every vault value.
+func (s *Scope) expand(name string, written *value.Value) *value.Value {
+	ready := s.Run.prepare(name, written)
+	if !ready.dynamic {
+		return ready.value
+	}
+	expanded := ready.value.Rewrite(func(leaf *value.Value) *value.Value {
+		switch {
+		case leaf.Kind == value.Encrypted:
+			return s.Run.decrypt(name, leaf)
+		case isTemplate(leaf):
+			reading := s.renderLeaf(name, leaf)
+			s.stack.note(reading)
+			return reading.Value
+		}
+		return leaf
+	})
+	if budget := source.DocumentSize.Max; !fits(expanded, &budget) {
+		s.Run.fail(source.DocumentSize.Exceeded(written.Pos))
+		return value.NewInvalid("too large", nil)
+	}
+	return expanded
+}
+
+// fits counts v against budget. Lists that hold one another can be vast and still take no memory.
+func fits(v *value.Value, budget *int) bool {
+	*budget -= 1 + len(v.Text)/64
+	for _, item := range v.Items {
+		if !fits(item, budget) {
+			return false
+		}
+	}
+	for _, entry := range v.Entries() {
+		if !fits(entry.Value, budget) {
+			return false
+		}
+	}
+	return *budget >= 0
+}
+
+func isTemplate(v *value.Value) bool {
+	return v.Kind == value.String && !v.Unsafe && jinja.Contains(v.Text)
+}
+
+func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
+	if done := s.memo.templates[leaf]; done != nil {
+		return done
+	}
+	if tried := s.memo.tentative[leaf]; tried != nil {
+		s.stack.cycles++
+		return tried
+	}
+	reading := &Reading{Name: name, Written: leaf, Pos: leaf.Pos}
+	underWay := &Reading{Name: name, Written: leaf, Pos: leaf.Pos, Value: value.NewInvalid(name+" needs its own value", nil)}
+	remember(&s.memo.tentative, leaf, underWay)
+	cycles := s.stack.cycles
+	s.within(reading, func() *value.Value { return s.render(s.Run.parse(leaf.Text, asValue), leaf.Pos).With(leaf.Marks) })
+	if cycles == s.stack.cycles {
+		delete(s.memo.tentative, leaf)
+	} else if missing := reading.Value.Missing(); missing != nil && missing.Kind == value.Invalid {
+		s.memo.tentative[leaf] = reading
+		return reading
+	} else {
+		s.forgetTentative(leaf)
+	}
+	remember(&s.memo.templates, leaf, reading)
+	return reading
+}
+
+func (s *Scope) forgetTentative(done *value.Value) {
+	for leaf, reading := range s.memo.tentative {
+		if leaf == done || len(reading.Reads) > 0 {
+			delete(s.memo.tentative, leaf)
+		}
+	}
+}
+
+func (s *Scope) render(template *parsed, pos source.Pos) *value.Value {
+	rendered, err := (*value.Value)(nil), template.err
+	if err == nil {
+		rendered, err = template.Render(environment{s})
+	}
+	if err == nil {
+		return rendered
+	}
+	if IsLimit(err) {
+		s.Run.fail(placed(err, pos))
+	}
+	return s.unreadableTemplate(template, pos)
+}
+
+// unreadableTemplate stands for a template that does not parse. Ansible would most likely fail on it;
+// in case it does not, every override that the text mentions is taken to pass through.
+func (s *Scope) unreadableTemplate(template *parsed, pos source.Pos) *value.Value {
+	var marks value.Marks
+	for _, word := range identifiers(template.text) {
+		if s.Run.ExtraVars.Get(word) != nil {
+			marks = marks.Union(s.Read(word).Value.AllMarks())
+		}
+	}
+	s.Run.gap(pos, "template", "a template is not valid Jinja", false)
+	return value.NewInvalid("the template is not valid Jinja", marks)
+}
+
+// freeze keeps a finished value from being templated again.
+func freeze(v *value.Value) *value.Value {
+	return v.Rewrite(func(leaf *value.Value) *value.Value {
+		if !isTemplate(leaf) {
+			return leaf
+		}
+		frozen := *leaf
+		frozen.Unsafe = true
+		return &frozen
+	})
+}
+
+// environment is a scope as a template sees it.
+type environment struct{ *Scope }
+
+func (e environment) Variable(name string) *value.Value { return e.Read(name).Value }
+
+func (e environment) Lookup(call jinja.LookupCall) *value.Value { return e.lookup(call) }
+
+func (e environment) Include(name string) *jinja.Template {
+	if path := e.findInRepo(name, e.includeDirs()); path != "" {
+		return e.Run.parseFile(path).Template
+	}
+	return nil
+}

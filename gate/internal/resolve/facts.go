@@ -1,0 +1,156 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/names"
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// hostFacts is what the run may have learned from its hosts so far.
+type hostFacts struct {
+	// gathered says that setup has run. contacted says that some module has, and any module may return facts.
+	gathered, contacted bool
+	origins             map[factKey]*value.Origin
+	results             map[*project.Task]*value.Origin
+}
+
+type factKey struct {
+	name  string
+	local bool
+}
+
+// IsLoopback reports whether name is one of the control node's own.
+func IsLoopback(name string) bool {
+	return name == "localhost" || name == "::1" || strings.HasPrefix(name, "127.") && strings.Trim(name, "0123456789.") == ""
+}
+
+// IsLocalConnection reports whether v may be the name of the local connection plugin.
+func IsLocalConnection(v *value.Value) bool {
+	return slices.ContainsFunc(v.Alternatives(), func(one *value.Value) bool {
+		return one.Kind == value.String && (one.Text == "local" || strings.HasSuffix(one.Text, ".local"))
+	})
+}
+
+// IsControlNode reports whether the scope's hosts are the control node, by name or by connection.
+func (s *Scope) IsControlNode() bool {
+	if s.host == noHost || s.isIn(s.Run.Single(s.Run.inventory.Localhost())) {
+		return true
+	}
+	outer := s.stack.current
+	s.stack.current = nil
+	defer func() { s.stack.current = outer }()
+	connection := s.Read("ansible_connection").Value
+	return connection.Known() && IsLocalConnection(connection)
+}
+
+// IsNamedAsControlNode reports whether the scope's hosts go by one of the control node's own names or addresses.
+func (s *Scope) IsNamedAsControlNode() bool {
+	hosts := s.Run.inventory
+	narrow(s, "loopback", func(host inventory.HostID) bool { return IsLoopback(hosts.Name(host)) })
+	if s.host == noHost || IsLoopback(hosts.Name(s.host)) {
+		return true
+	}
+	column := s.play.inventoryVars().Column("ansible_host")
+	if column == nil {
+		return false
+	}
+	isLoopback := func(host inventory.HostID) bool {
+		return column.At(host) != nil && IsLoopback(column.At(host).Value.Text)
+	}
+	narrow(s, [2]any{column, "loopback"}, isLoopback)
+	return isLoopback(s.host)
+}
+
+// fact is the value of one fact. Before any module has run it is undefined, but still marked as a fact.
+func (s *Scope) fact(name string) *value.Value {
+	known := &s.Run.hostFacts
+	key := factKey{name, s.factsAreLocal()}
+	if known.origins[key] == nil {
+		remember(&known.origins, key, &value.Origin{Kind: value.FromFact, Name: name, Local: key.local})
+	}
+	marks := value.MarkOf(known.origins[key])
+	if !known.contacted && !s.Run.cachesFacts() {
+		return value.NewUndefined(name).With(marks)
+	}
+	return value.NewUnknown("the fact "+name, marks)
+}
+
+// factsAreLocal is IsControlNode without templating, since a connection may itself depend on a fact.
+func (s *Scope) factsAreLocal() bool {
+	if s.isIn(s.Run.Single(s.Run.inventory.Localhost())) {
+		return true
+	}
+	for binding := range s.Bindings("ansible_connection") {
+		return !binding.Maybe && binding.Owner != "connection" && IsLocalConnection(binding.Value)
+	}
+	return false
+}
+
+func (r *Run) cachesFacts() bool {
+	plugin, set := r.settings().Get("defaults", "fact_caching", "ANSIBLE_CACHE_PLUGIN")
+	return set && !strings.HasSuffix(plugin, "memory")
+}
+
+func (s *Scope) gatheredFact(name string) *value.Value {
+	if !s.Run.hostFacts.gathered {
+		return nil
+	}
+	return s.injectedFact(name)
+}
+
+// ungatheredFact is the bottom of the ladder: a fact that no definition hides.
+func (s *Scope) ungatheredFact(name string) *value.Value {
+	if s.host == noHost {
+		return nil
+	}
+	if s.Run.hostFacts.contacted && (name == "services" || name == "packages" || strings.HasPrefix(name, "getent_")) {
+		return s.fact("ansible_" + name)
+	}
+	if s.Run.hostFacts.gathered {
+		return nil
+	}
+	return s.injectedFact(name)
+}
+
+func (s *Scope) injectedFact(name string) *value.Value {
+	switch {
+	case name == "ansible_facts":
+		return value.NewObject(factTable{s})
+	case names.FactClass(name) == "" || !s.Run.settings().InjectFacts && name != "ansible_local":
+		return nil
+	}
+	return s.fact(name)
+}
+
+// factTable is ansible_facts.
+type factTable struct{ *Scope }
+
+func (f factTable) Get(key *value.Value) *value.Value {
+	return key.Apply(func(name *value.Value) *value.Value {
+		chosen := name.Marks.As(value.Choice)
+		switch {
+		case name.Kind != value.String:
+			return f.fact("ansible_facts").With(chosen)
+		case strings.HasPrefix(name.Text, "ansible_") || strings.HasPrefix(name.Text, "facter_") || strings.HasPrefix(name.Text, "ohai_"):
+			return f.fact(name.Text).With(chosen)
+		case len(name.Marks.Flowing()) > 0:
+			// The fact's name would repeat supplied text, which may be a secret.
+			if names.FactClass("ansible_"+name.Text) == "" {
+				return f.fact("ansible_facts").With(chosen)
+			}
+		}
+		return f.fact("ansible_" + name.Text).With(chosen)
+	})
+}
+
+func (f factTable) Whole() *value.Value {
+	whole := f.fact("ansible_facts")
+	if whole.Kind == value.Undefined {
+		return value.NewMap(value.NewMapping(0))
+	}
+	return whole
+}

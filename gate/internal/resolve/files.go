@@ -1,0 +1,171 @@
+package resolve
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// here is the place of the evaluation under way, or else of the task or play.
+func (s *Scope) here() source.Pos {
+	switch {
+	case s.stack.current != nil && s.stack.current.Pos.File != nil:
+		return s.stack.current.Pos
+	case s.Task != nil:
+		return s.Task.Pos
+	}
+	return s.play.Pos
+}
+
+func (s *Scope) searchPath() []string {
+	var dirs []string
+	for use := s.frame.role; use != nil; use = use.parent {
+		dirs = append(dirs, use.Dir)
+	}
+	if s.Task != nil && s.Task.Pos.File != nil {
+		dirs = append(dirs, filepath.Dir(s.Task.Pos.File.Path))
+	}
+	return slices.Compact(append(dirs, s.play.Dir))
+}
+
+// SearchDirs is where a task's relative path is looked for. folder is files, templates or vars.
+func (s *Scope) SearchDirs(folder string) []string {
+	var dirs []string
+	for _, dir := range s.searchPath() {
+		dirs = append(dirs, dir+"/"+folder, dir)
+	}
+	return dirs
+}
+
+// taskDirs is where an included or imported task file is looked for.
+func (s *Scope) taskDirs() []string {
+	dirs := []string{filepath.Dir(s.Task.Pos.File.Path)}
+	for f := s.frame; f != nil && f.role == s.frame.role; f = f.parent {
+		if f.file != "" {
+			dirs = append(dirs, filepath.Dir(f.file))
+		}
+	}
+	if use := s.frame.role; use != nil {
+		dirs = append(dirs, use.Dir+"/tasks", use.Dir)
+	}
+	return slices.Compact(append(dirs, s.play.Dir, s.play.Dir+"/tasks"))
+}
+
+// fileKind says which entries a name may stand for. exact is false for one that a wildcard found.
+type fileKind func(path string, exact bool) bool
+
+func anyFile(path string, _ bool) bool { return source.IsFile(path) }
+
+func anyEntry(path string, exact bool) bool { return exact && source.Exists(path) }
+
+func anyFolder(path string, _ bool) bool { return source.IsDir(path) }
+
+func dataFile(path string, exact bool) bool {
+	return source.IsFile(path) && (exact || slices.Contains([]string{".yml", ".yaml", ".json"}, filepath.Ext(path)))
+}
+
+func (s *Scope) find(name string, dirs []string, kind fileKind) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		name = s.Run.workspace().Env["HOME"] + "/" + rest
+	}
+	for _, dir := range dirs {
+		if path := source.Join(dir, name); kind(path, true) {
+			return path
+		}
+	}
+	return ""
+}
+
+func (s *Scope) findInRepo(name string, dirs []string) string {
+	if path := s.find(name, dirs, anyFile); path != "" && s.Run.workspace().Contains(path) {
+		return path
+	}
+	return ""
+}
+
+// locate returns each file that name may stand for. sure says that it is known: one file, or none.
+func (s *Scope) locate(name *Reading, dirs []string, kind fileKind) (paths []string, sure bool) {
+	if s.leaves(name, dirs) {
+		return nil, false
+	}
+	for _, one := range name.Value.Alternatives() {
+		if one.Known() {
+			paths = append(paths, s.find(strings.TrimSpace(one.Str()), dirs, kind))
+			continue
+		}
+		for _, dir := range dirs {
+			// The nearest folder with any match is taken for the one that is meant.
+			if matches := s.glob(dir, outlineGlob(one), kind); len(matches) > 0 {
+				paths = append(paths, matches...)
+				break
+			}
+		}
+	}
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		repeated := seen[path]
+		seen[path] = true
+		return repeated
+	}), name.Value.Known()
+}
+
+// glob lists matches within the repo, a folder at a time, so that no pattern walks the machine.
+func (s *Scope) glob(dir, pattern string, kind fileKind) []string {
+	found := []string{dir}
+	if filepath.IsAbs(pattern) {
+		found = []string{"/"}
+	}
+	workspace := s.Run.workspace()
+	for name := range strings.SplitSeq(pattern, "/") {
+		var next []string
+		for _, parent := range found {
+			if !strings.ContainsAny(name, `*?[\`) {
+				next = append(next, filepath.Join(parent, name))
+			} else if workspace.Contains(parent) {
+				next = append(next, matchingEntries(parent, name)...)
+			}
+		}
+		slices.Sort(next)
+		found = slices.Compact(next)
+	}
+	return slices.DeleteFunc(found, func(path string) bool { return !kind(path, false) || !workspace.Contains(path) })
+}
+
+func matchingEntries(dir, pattern string) []string {
+	var paths []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if matched, _ := filepath.Match(pattern, entry.Name()); matched && (entry.Name()[0] != '.' || pattern[0] == '.') {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
+
+// outlineGlob and outlinePattern match whatever text v may turn out to be.
+func outlineGlob(v *value.Value) string {
+	return strings.TrimSpace(outline(v, "*", globEscaper.Replace))
+}
+
+func outlinePattern(v *value.Value) *regexp.Regexp {
+	return regexp.MustCompile("(?s)^" + outline(v, ".*", func(text string) string { return regexp.QuoteMeta(strings.ToValidUTF8(text, "")) }) + "$")
+}
+
+func outline(v *value.Value, hole string, literal func(string) string) string {
+	var text strings.Builder
+	for _, part := range v.TextParts() {
+		if part.Hole {
+			text.WriteString(hole)
+		} else {
+			text.WriteString(literal(part.Text))
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,61 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// frame is what a play, role, block, import or include hands down to the tasks in it.
+type frame struct {
+	parent *frame
+	// task is the block, import, include or role entry, and nil for a play.
+	task *project.Task
+	// keywords are those that the tasks inherit. An include hands down only its apply.
+	keywords      *value.Mapping
+	role          *roleUse
+	blockVars     []*layer
+	includeParams []*layer
+	when          []*value.Value
+	tags          []string
+	// file is the task file that the frame opens, if any, and depth counts such files and roles.
+	file  string
+	depth int
+	// inHandler says that tags do not select the tasks.
+	inHandler bool
+}
+
+func (f *frame) inner(task *project.Task) *frame {
+	inner := *f
+	inner.parent, inner.task, inner.keywords, inner.file = f, task, nil, ""
+	return &inner
+}
+
+// enclose returns the frame inside a block, an import, a role entry or an include's apply.
+func (s *Scope) enclose(outer *frame, task *project.Task, node *project.Node, vars *value.Mapping) *frame {
+	f := outer.inner(task)
+	f.keywords = node.Keywords
+	f.blockVars = above(f.blockVars, s.Run.layer(vars, value.BlockVars, ""))
+	f.when = slices.Concat(f.when, node.When)
+	f.tags = slices.Concat(f.tags, s.tags(node.Tags))
+	return f
+}
+
+// opened counts the times that file is open around the frame.
+func (f *frame) opened(file string) int {
+	count := 0
+	for ; f != nil; f = f.parent {
+		if f.file == file {
+			count++
+		}
+	}
+	return count
+}
+
+// at returns the scope moved to a task in a frame.
+func (s *Scope) at(f *frame, task *project.Task) *Scope {
+	moved := s.view()
+	moved.frame, moved.Task, moved.loop, moved.pending = f, task, nil, nil
+	return moved
+}

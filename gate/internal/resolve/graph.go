@@ -1,0 +1,307 @@
+package resolve
+
+import (
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/names"
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// Dependence is what something may depend on, by any definition of any name that it refers to.
+// It errs on the side of more, and serves only to skip evaluations that could show nothing.
+type Dependence struct {
+	// overrides has one bit for each extra var. Beyond 64, some share a bit.
+	overrides uint64
+	// Host is any fact or registered result. Claim is a fact that is more than the host's platform.
+	Host, Claim bool
+	Lookup      bool
+	// Indirect says that it reads variables in a way that names do not show, as hostvars does.
+	Indirect bool
+}
+
+// OnOverride reports whether any override may reach it.
+func (d Dependence) OnOverride() bool { return d.overrides != 0 || d.Indirect }
+
+func (d Dependence) or(other Dependence) Dependence {
+	return Dependence{
+		d.overrides | other.overrides, d.Host || other.Host, d.Claim || other.Claim, d.Lookup || other.Lookup, d.Indirect || other.Indirect,
+	}
+}
+
+// Use is one reference to a variable.
+type Use struct {
+	jinja.Reference
+	Pos source.Pos
+	// Holder is the variable whose definition makes the reference, if it is one.
+	Holder string
+
+	holder *node
+}
+
+// node is a variable, or else a task or template file.
+type node struct {
+	Dependence
+	name string
+	// wanted says that something in the run refers to it. Until then its definitions wait unparsed.
+	wanted  bool
+	waiting []*value.Value
+	uses    []Use
+	reads   []*node
+}
+
+// graph links names to the names that their definitions refer to, as the walk comes upon them.
+type graph struct {
+	*Resolver
+	variables map[string]*node
+	holders   map[any]*node
+	seen      map[any]bool
+	bits      map[string]uint64
+	read      map[string]bool
+	tables    []*value.Mapping
+	// connection has the defined names that Ansible itself may read.
+	connection []string
+}
+
+func newGraph(r *Resolver, extraVars *value.Mapping) *graph {
+	g := &graph{
+		Resolver: r, variables: map[string]*node{}, holders: map[any]*node{}, seen: map[any]bool{},
+		bits: map[string]uint64{}, read: map[string]bool{},
+	}
+	for i, entry := range extraVars.Entries() {
+		name := entry.Key.Text
+		g.bits[name] = 1 << (i % 64)
+		g.variables[name] = &node{name: name, Dependence: Dependence{overrides: g.bits[name]}, waiting: []*value.Value{entry.Value}}
+	}
+	return g
+}
+
+func (g *graph) variable(name string) *node {
+	n := g.variables[name]
+	if n == nil {
+		n = &node{name: name}
+		g.variables[name] = n
+		switch class := names.Class(name); class {
+		case "connection", "login-password", "plugin", "ansible":
+			g.connection = append(g.connection, name)
+		case "fact":
+			n.Host, n.Claim = true, name != "ansible_facts" && names.FactClass(name) != "platform"
+		}
+	}
+	return n
+}
+
+func (g *graph) noteRead(name string) {
+	if g.bits[name] != 0 {
+		g.read[name] = true
+	}
+}
+
+func (g *graph) defineAll(vars *value.Mapping) {
+	if g.seen[vars] {
+		return
+	}
+	g.seen[vars] = true
+	g.tables = append(g.tables, vars)
+	for _, entry := range vars.Entries() {
+		g.define(entry.Key.Text, entry.Value)
+	}
+}
+
+func mayRefer(written *value.Value) bool {
+	return written.Kind == value.List || written.Kind == value.Map || isTemplate(written)
+}
+
+func (g *graph) define(name string, written *value.Value) {
+	if !mayRefer(written) {
+		return
+	}
+	if n := g.variable(name); n.wanted {
+		g.linkValue(n, written)
+	} else {
+		n.waiting = append(n.waiting, written)
+	}
+}
+
+// mark records that a value of name has marks.
+func (g *graph) mark(name string, marks value.Marks) {
+	if len(marks) > 0 {
+		g.variable(name).raise(g.ofMarks(marks))
+	}
+}
+
+func (g *graph) ofMarks(marks value.Marks) Dependence {
+	var d Dependence
+	for _, mark := range marks {
+		switch origin := mark.Origin; origin.Kind {
+		case value.FromOverride:
+			d.overrides |= g.bits[origin.Name]
+		case value.FromFact, value.FromResult:
+			d.Host = true
+			d.Claim = d.Claim || origin.Kind == value.FromFact && names.FactClass(origin.Name) != "platform"
+		default:
+		}
+	}
+	return d
+}
+
+func (g *graph) want(name string) *node {
+	first := g.variable(name)
+	if first.wanted {
+		return first
+	}
+	first.wanted = true
+	waiting := first.waiting
+	first.waiting = nil
+	for _, written := range waiting {
+		g.linkValue(first, written)
+	}
+	return first
+}
+
+func (n *node) raise(d Dependence) {
+	if raised := n.or(d); raised != n.Dependence {
+		n.Dependence = raised
+		for _, use := range n.uses {
+			use.holder.raise(raised)
+		}
+	}
+}
+
+func (g *graph) linkValue(n *node, written *value.Value) {
+	written.Walk(func(leaf *value.Value) {
+		if isTemplate(leaf) {
+			g.link(n, g.parse(leaf.Text, asValue), leaf.Pos)
+		}
+	})
+}
+
+func (g *graph) linkExpressions(n *node, written *value.Value) {
+	for _, condition := range project.AsList(written) {
+		if isTemplate(condition) {
+			// What the template makes may name any variable.
+			g.linkValue(n, condition)
+			g.linkWords(n, condition.Text, condition.Pos)
+		} else if condition.Kind == value.String {
+			g.link(n, g.parse(condition.Text, asExpression), condition.Pos)
+		}
+	}
+}
+
+func (g *graph) link(n *node, template *parsed, pos source.Pos) {
+	if template.err != nil {
+		g.linkWords(n, template.text, pos)
+		return
+	}
+	indirect := false
+	for _, reference := range template.References() {
+		at := pos
+		if template.file != nil {
+			at.Line = int32(reference.Line)
+		}
+		g.refer(n, Use{Reference: reference, Pos: at})
+		indirect = indirect || reference.Name == "hostvars" || reference.Name == "vars"
+		if reference.Name == "ansible_facts" {
+			n.raise(Dependence{Claim: len(reference.Path) == 0 || isClaim(reference.Path[0])})
+		}
+	}
+	for _, lookup := range template.Lookups() {
+		plugin := project.BaseName(lookup.Plugin)
+		indirect = indirect || plugin == "vars" || plugin == ""
+		n.raise(Dependence{Lookup: true, Indirect: plugin == "template"})
+	}
+	if len(template.Includes()) > 0 && template.file == nil {
+		n.raise(Dependence{Lookup: true, Indirect: true})
+	}
+	if indirect {
+		g.linkWords(n, template.text, pos)
+	}
+}
+
+func isClaim(key string) bool {
+	class := names.FactClass("ansible_" + key)
+	if class == "" {
+		class = names.FactClass(key)
+	}
+	return class != "" && class != "platform"
+}
+
+// linkWords takes every word of a text for a reference.
+func (g *graph) linkWords(n *node, text string, pos source.Pos) {
+	for _, word := range identifiers(text) {
+		g.refer(n, Use{Reference: jinja.Reference{Name: word, Use: jinja.UseOther}, Pos: pos})
+		n.raise(Dependence{Claim: isClaim(word)})
+	}
+	n.raise(Dependence{Indirect: true, Host: true})
+}
+
+func (g *graph) refer(n *node, use Use) { n.read(g.want(use.Name), use) }
+
+func (n *node) read(target *node, use Use) {
+	use.Holder, use.holder = n.name, n
+	target.uses = append(target.uses, use)
+	n.reads = append(n.reads, target)
+	n.raise(target.Dependence)
+}
+
+// holder returns the node of a task, play or file, and links it through link the first time.
+func (g *graph) holder(key any, link func(*node)) *node {
+	n := g.holders[key]
+	if n == nil {
+		n = &node{wanted: true}
+		g.holders[key] = n
+		link(n)
+	}
+	return n
+}
+
+// ExpressionKeywords and ExpressionArguments are what Ansible reads as Jinja without braces.
+var (
+	ExpressionKeywords  = []string{"when", "changed_when", "failed_when", "until"}
+	ExpressionArguments = map[string]string{"assert": "that", "debug": "var"}
+)
+
+func (g *graph) ofKeywords(keywords *value.Mapping) *node {
+	return g.holder(keywords, func(n *node) {
+		for _, entry := range keywords.Entries() {
+			switch entry.Key.Text {
+			case "vars", "vars_prompt":
+			case "when", "changed_when", "failed_when", "until":
+				g.linkExpressions(n, entry.Value)
+			default:
+				g.linkValue(n, entry.Value)
+			}
+		}
+	})
+}
+
+func (g *graph) ofTask(task *project.Task) *node {
+	return g.holder(task, func(n *node) {
+		n.read(g.ofKeywords(task.Keywords), Use{})
+		for _, entry := range task.Args.Entries() {
+			g.linkValue(n, entry.Key)
+			if ExpressionArguments[task.Module] == entry.Key.Text {
+				g.linkExpressions(n, entry.Value)
+			} else {
+				g.linkValue(n, entry.Value)
+			}
+		}
+		for _, written := range []*value.Value{task.ModuleTemplate, task.ArgsTemplate} {
+			if written != nil {
+				g.linkValue(n, written)
+			}
+		}
+		if task.Loop != nil {
+			g.linkValue(n, task.Loop.Terms)
+			n.raise(Dependence{Lookup: task.Loop.Lookup != "" && task.Loop.Lookup != "items"})
+		}
+	})
+}
+
+// defineOnce is define for a definition that the walk may come upon many times.
+func (g *graph) defineOnce(name string, written *value.Value) {
+	if key := (preparedKey{name, written}); mayRefer(written) && !g.seen[key] {
+		g.seen[key] = true
+		g.define(name, written)
+	}
+}

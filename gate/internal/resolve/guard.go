@@ -1,0 +1,167 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// Truth is how a condition comes out.
+type Truth uint8
+
+// The outcomes.
+const (
+	No Truth = iota
+	Maybe
+	Yes
+)
+
+// GuardKind says what sort of decision a Guard is.
+type GuardKind uint8
+
+// The decisions.
+const (
+	// Condition is a when, or a rescue or handler that may not run.
+	Condition GuardKind = iota
+	// Looping is the list of a loop.
+	Looping
+	// Choosing is the name of a file, a role or a tag.
+	Choosing
+	// Grouping is a group that group_by or add_host puts hosts in.
+	Grouping
+)
+
+// Guard is one decision on the way to a task.
+type Guard struct {
+	Kind    GuardKind
+	Truth   Truth
+	Reading *Reading
+	// Marks are the origins that decide it, all as choices.
+	Marks value.Marks
+	// Task is the task at which it was decided, if any.
+	Task *project.Task
+	// Doubted says that it is false unless something that could not be read changes it.
+	Doubted bool
+}
+
+func allSure(guards []*Guard) bool {
+	return !slices.ContainsFunc(guards, func(guard *Guard) bool { return guard.Truth != Yes })
+}
+
+func unsure(reason string) *Guard {
+	return &Guard{Truth: Maybe, Reading: &Reading{Name: reason, Value: value.NewUnknown(reason, nil)}}
+}
+
+// decide makes a guard of reading. It returns none where there is nothing to remember.
+func (s *Scope) decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
+	marks := reading.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Origin.Kind != value.FromSecret })
+	if truth == Yes && len(marks) == 0 {
+		return nil
+	}
+	guard := &Guard{Kind: kind, Truth: truth, Reading: reading, Marks: marks.As(value.Choice), Task: s.Task}
+	if truth == No && reading.Doubt != "" {
+		guard.Truth, guard.Doubted = Maybe, true
+	}
+	if hook := s.hooks().Decided; hook != nil && len(marks) > 0 {
+		hook(s, guard)
+	}
+	return []*Guard{guard}
+}
+
+// test evaluates conditions in order. It returns their guards, and false if one of them surely fails.
+func (s *Scope) test(conditions []*value.Value) ([]*Guard, bool) {
+	var guards []*Guard
+	for _, condition := range conditions {
+		reading := s.Expression("when", condition)
+		decided := s.decide(Condition, truthOf(reading.Value), reading)
+		if len(decided) > 0 && decided[0].Truth == No {
+			return decided, false
+		}
+		guards = append(guards, decided...)
+	}
+	return guards, true
+}
+
+// truthOf counts what Ansible would fail on as Maybe, since the gate may be wrong about that.
+func truthOf(v *value.Value) Truth {
+	var canPass, canFail bool
+	for _, one := range v.Alternatives() {
+		one = one.Forced()
+		canPass = canPass || !one.Known() || one.Truthy()
+		canFail = canFail || !one.Known() || !one.Truthy()
+	}
+	switch {
+	case !canFail:
+		return Yes
+	case !canPass:
+		return No
+	}
+	return Maybe
+}
+
+// Expression evaluates a condition, or anything else that Ansible reads as Jinja without braces.
+func (s *Scope) Expression(name string, written *value.Value) *Reading {
+	reading := &Reading{Name: name, Written: written, Pos: written.Pos}
+	s.within(reading, func() *value.Value {
+		switch {
+		case written.Kind == value.Null || written.Kind == value.String && written.Text == "":
+			return value.NewBool(true)
+		case written.Kind != value.String:
+			return written
+		case !isTemplate(written):
+			return s.render(s.Run.parse(written.Text, asExpression), written.Pos)
+		}
+		made := s.Evaluate(name, written)
+		reading.restOn(made)
+		if hook := s.hooks().Reevaluated; hook != nil {
+			hook(s, made)
+		}
+		return made.Value.Apply(s.evaluateAgain)
+	})
+	return reading
+}
+
+func (s *Scope) evaluateAgain(made *value.Value) *value.Value {
+	if made.Kind != value.String {
+		return made
+	}
+	expression := s.Run.parse(strings.TrimSpace(made.Text), asExpression)
+	if expression.err != nil {
+		return value.NewInvalid("the condition is not valid Jinja", made.Marks)
+	}
+	// An override's text is not run with any reach: it could name files, and is denied whatever it gives.
+	if len(made.Marks.From(value.FromOverride).Flowing()) > 0 && len(expression.Features()) > 0 {
+		return value.NewUnknown("an expression that an override supplies", made.Marks)
+	}
+	return s.render(expression, made.Pos).With(made.Marks.As(value.Choice))
+}
+
+// Flag reads a boolean keyword or argument as Ansible converts it. One that is not written gives fallback.
+func (s *Scope) Flag(written *value.Value, fallback Truth) Truth {
+	if written == nil || written.Kind == value.Null {
+		return fallback
+	}
+	return FlagOf(s.Evaluate("flag", written).Value)
+}
+
+// FlagOf is Flag for a value that is already evaluated.
+func FlagOf(v *value.Value) Truth {
+	return truthOf(v.Apply(func(one *value.Value) *value.Value {
+		if one.Kind != value.String {
+			return one
+		}
+		return value.NewBool(slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(strings.TrimSpace(one.Text))))
+	}))
+}
+
+// signature is equal for guards that treat the tasks under them alike.
+func signature(guards []*Guard) string {
+	var text strings.Builder
+	for _, guard := range guards {
+		fmt.Fprint(&text, guard.Truth, guard.Doubted, guard.Marks)
+	}
+	return text.String()
+}

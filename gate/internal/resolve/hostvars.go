@@ -1,0 +1,172 @@
+package resolve
+
+import (
+	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// variables is a scope's variables as a mapping: vars, or one host of hostvars.
+type variables struct{ *Scope }
+
+func (v variables) Get(key *value.Value) *value.Value {
+	return key.Apply(func(name *value.Value) *value.Value {
+		if name.Kind == value.String {
+			return v.Read(name.Text).Value.With(name.Marks.As(value.Choice))
+		}
+		return v.anyVariable(name)
+	})
+}
+
+func (v variables) Whole() *value.Value {
+	return v.anyVariable(value.NewUnknown("every variable at once", nil))
+}
+
+// anyVariable stands for a variable whose name is not known. It may be any override that the name can spell.
+func (s *Scope) anyVariable(name *value.Value) *value.Value {
+	marks := name.AllMarks().As(value.Choice)
+	pattern := outlinePattern(name)
+	for _, entry := range s.Run.ExtraVars.Entries() {
+		if pattern.MatchString(entry.Key.Text) {
+			marks = marks.Union(entry.Value.AllMarks())
+		}
+	}
+	if name.Known() {
+		return value.NewUndefined("a name that is not text")
+	}
+	return value.NewUnknown(name.Text, marks)
+}
+
+// hostVars is the hostvars variable.
+type hostVars struct{ *Scope }
+
+func (h hostVars) Get(key *value.Value) *value.Value {
+	return key.Apply(func(name *value.Value) *value.Value {
+		chosen := name.Marks.As(value.Choice)
+		if !name.Known() {
+			// Any host may be meant. This one shows what flows, if not what the value is.
+			return value.NewObject(someHost{variables{h.hostView(h.host)}, name}).With(chosen)
+		}
+		if host, ok := h.Run.FindHost(name.Str()); ok {
+			return value.NewObject(variables{h.hostView(host)}).With(chosen)
+		}
+		if standIn, ok := h.Run.inventory.StandIn(); ok {
+			return value.NewObject(variables{h.hostView(standIn)}).With(chosen)
+		}
+		return value.NewUndefined("a host that the inventory lacks").With(chosen)
+	})
+}
+
+func (h hostVars) Whole() *value.Value {
+	hosts := value.NewMapping(0)
+	for _, host := range h.Run.inventory.Members("all") {
+		hosts.Put(h.Run.inventory.Name(host), value.NewObject(variables{h.hostView(host)}))
+	}
+	return value.NewMap(hosts)
+}
+
+// someHost is the entry of hostvars for a host that only a run can name.
+type someHost struct {
+	variables
+	name *value.Value
+}
+
+func (h someHost) Get(key *value.Value) *value.Value {
+	return value.NewUnknown(h.name.Text, h.variables.Get(key).AllMarks())
+}
+
+func (s *Scope) hostView(host inventory.HostID) *Scope {
+	view := s.memo.hostViews[host]
+	if view != nil {
+		return view
+	}
+	if s.hostOnly && host == s.host {
+		return s
+	}
+	view = s.view()
+	view.host, view.hostOnly, view.loop = host, true, nil
+	if host != s.host {
+		view.class, view.pending = &Class{hosts: s.Run.Single(host)}, nil
+		s.play.loadOther(host)
+	}
+	remember(&s.memo.hostViews, host, view)
+	// Views share one table, so that two hosts which read each other are seen to be a cycle.
+	view.memo.hostViews = s.memo.hostViews
+	return view
+}
+
+// FindHost finds a host by name. The control node answers to its usual names even if it is not listed.
+func (r *Run) FindHost(name string) (inventory.HostID, bool) {
+	if host, ok := r.inventory.Find(name); ok {
+		return host, true
+	}
+	return r.inventory.Localhost(), IsLoopback(name)
+}
+
+// hostName is a host's name, as far as it is known.
+func (r *Run) hostName(host inventory.HostID) *value.Value {
+	if name := r.added.names[host]; name != nil {
+		return name
+	}
+	if standIn, ok := r.inventory.StandIn(); ok && host == standIn {
+		return value.NewUnknown("a host of a dynamic inventory", nil)
+	}
+	return value.NewString(r.inventory.Name(host))
+}
+
+func (r *Run) hostNames(hosts []inventory.HostID) *value.Value {
+	names := make([]*value.Value, len(hosts))
+	for i, host := range hosts {
+		names[i] = r.hostName(host)
+	}
+	list := value.NewList(names...)
+	if _, dynamic := r.inventory.StandIn(); dynamic {
+		return value.NewUnknown("the hosts of a dynamic inventory", list.AllMarks())
+	}
+	return list
+}
+
+// groupMembers is the groups variable where a group may have members that only a run can tell.
+type groupMembers struct {
+	*Scope
+	listed *value.Value
+}
+
+func (g groupMembers) Get(key *value.Value) *value.Value {
+	return key.Apply(func(name *value.Value) *value.Value {
+		chosen := name.Marks.As(value.Choice)
+		_, dynamic := g.Run.inventory.StandIn()
+		if !name.Known() || dynamic {
+			return value.NewUnknown("the hosts of a dynamic inventory, or of a group that a run names", chosen)
+		}
+		members := g.listed.Get(name.Str())
+		if members == nil {
+			members = value.NewUndefined("a group that the inventory lacks")
+		}
+		for _, joined := range g.Run.memberships {
+			if joined.matches(name.Str()) {
+				members = joined.qualify(g.Scope, members)
+			}
+		}
+		return members.With(chosen)
+	})
+}
+
+func (g groupMembers) Whole() *value.Value {
+	return value.NewUnknown("groups that only a run can list", nil)
+}
+
+func (s *Scope) groups() *value.Value {
+	run := s.Run
+	listed := run.groupsValue[run.inventory]
+	if listed == nil {
+		listed = value.NewMap(value.NewMapping(0))
+		for _, group := range run.inventory.Groups() {
+			listed.Map.Put(group.Name, run.hostNames(run.inventory.Members(group.Name)))
+		}
+		run.groupsValue[run.inventory] = listed
+	}
+	if _, dynamic := run.inventory.StandIn(); dynamic || len(run.memberships) > 0 {
+		return value.NewObject(groupMembers{s, listed})
+	}
+	return listed
+}

@@ -1,0 +1,152 @@
+package resolve
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+var (
+	// secretLookups fetch a secret by name, so their terms choose and do not flow.
+	secretLookups = strings.Fields(`password unvault hashi_vault vault_kv1_get vault_kv2_get vault_read aws_secret secretsmanager_secret
+		aws_ssm ssm_parameter passwordstore onepassword onepassword_raw bitwarden lastpass keyring sops cyberarkpassword conjur_variable
+		azure_keyvault_secret gcp_secret_manager`)
+	// namingLookups also take names or paths, and give something else.
+	namingLookups = strings.Fields("env ini csvfile config url dig dnstxt filetree varnames")
+)
+
+// lookup answers what needs no run: lookups of variables, and of the repo's own files. The rest are unknown.
+func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
+	if hook := s.hooks().Lookup; hook != nil && s.stack.current != nil {
+		hook(s, call, s.stack.current)
+	}
+	if result, ok := jinja.PureLookup(call); ok {
+		return result
+	}
+	plugin := project.BaseName(call.Plugin.Text)
+	if call.Plugin.Kind != value.String || len(call.Plugin.Marks.Flowing()) > 0 {
+		plugin = "that a template names"
+	}
+	marks := value.NewList(call.Plugin, value.NewList(call.Terms...), value.NewMap(call.Options)).AllMarks()
+	unknown := func(marks value.Marks) *value.Value { return value.NewUnknown("the lookup "+plugin, marks) }
+	switch plugin {
+	case "vars":
+		return eachTerm(call, func(name *value.Value) *value.Value { return s.lookupVariable(name, call.Options.Get("default")) })
+	case "file", "template":
+		return eachTerm(call, func(name *value.Value) *value.Value { return s.lookupFile(plugin, name, call) })
+	case "first_found":
+		return s.firstFound(call)
+	case "fileglob":
+		return s.fileGlob(call)
+	case "inventory_hostnames":
+		if len(call.Terms) == 1 && call.Terms[0].Kind == value.String {
+			if hosts, err := s.Run.inventory.Select(call.Terms[0].Text); err == nil {
+				return s.Run.hostNames(hosts).With(marks.As(value.Choice))
+			}
+		}
+	}
+	switch {
+	case slices.Contains(secretLookups, plugin):
+		return unknown(marks.As(value.Choice).Union(secretMark("the lookup "+plugin, s.here())))
+	case slices.Contains(namingLookups, plugin):
+		return unknown(marks.As(value.Choice).Union(value.NewMap(call.Options).AllMarks()))
+	}
+	return unknown(marks)
+}
+
+func eachTerm(call jinja.LookupCall, find func(*value.Value) *value.Value) *value.Value {
+	results := make([]*value.Value, len(call.Terms))
+	for i, term := range call.Terms {
+		results[i] = term.Apply(find)
+	}
+	return value.NewList(results...)
+}
+
+func (s *Scope) lookupVariable(name, fallback *value.Value) *value.Value {
+	return variables{s}.Get(name).Apply(func(found *value.Value) *value.Value {
+		if found.Kind == value.Undefined && fallback != nil {
+			return fallback.With(name.Marks.As(value.Choice))
+		}
+		return found
+	})
+}
+
+// termReading presents one term of a lookup as made by the template that calls it.
+func (s *Scope) termReading(term *value.Value) *Reading {
+	reading := Reading{Name: "lookup"}
+	if s.stack.current != nil {
+		reading = *s.stack.current
+	}
+	reading.Value = term
+	return &reading
+}
+
+func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCall) *value.Value {
+	chosen := name.AllMarks().As(value.Choice)
+	paths, sure := s.locate(s.termReading(name), s.SearchDirs(plugin+"s"), anyFile)
+	var contents []*value.Value
+	for _, path := range paths {
+		switch {
+		case !s.Run.workspace().Contains(path):
+			sure = false
+		case plugin == "template":
+			locals := call.Locals.Clone()
+			for _, entry := range call.Options.Get("template_vars").Entries() {
+				locals.Set(entry.Key, entry.Value)
+			}
+			rendered := s.renderFile(path, locals)
+			s.stack.note(rendered)
+			contents = append(contents, rendered.Value)
+		case sure:
+			contents = append(contents, s.fileContent(path, call.Options))
+		}
+	}
+	if !sure || len(contents) == 0 {
+		contents = append(contents, value.NewUnknown("the lookup "+plugin+" of a file that is not in the repo", nil))
+	}
+	return value.Either(contents[len(contents)-1].Text, chosen, contents...).With(chosen)
+}
+
+func (s *Scope) fileContent(path string, options *value.Mapping) *value.Value {
+	file, data, err := s.Run.Project.Docs.Text(path)
+	if err != nil {
+		return value.NewUnknown("the lookup file of a file that cannot be read", nil)
+	}
+	text := string(data)
+	if strip := options.Get("rstrip"); strip == nil || strip.Truthy() {
+		text = strings.TrimRight(text, " \t\r\n")
+	}
+	if strip := options.Get("lstrip"); strip != nil && strip.Truthy() {
+		text = strings.TrimLeft(text, " \t\r\n")
+	}
+	content := value.NewString(text)
+	if file.Decrypted || isSecret(filepath.Base(path), content) || secret.Name(filepath.Base(filepath.Dir(path))) {
+		return content.With(secretMark(file.Name, s.here()))
+	}
+	return content
+}
+
+// fileGlob lists files of the repo. A pattern that finds none may be for files that the run makes.
+func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
+	var found []string
+	chosen := value.NewList(call.Terms...).AllMarks().As(value.Choice)
+	for _, term := range call.Terms {
+		dirs := s.SearchDirs("files")
+		var matches []string
+		for _, dir := range dirs {
+			if term.Kind == value.String && len(matches) == 0 && !s.leaves(s.termReading(term), dirs) {
+				matches = s.glob(dir, term.Text, anyFile)
+			}
+		}
+		if len(matches) == 0 {
+			return value.NewUnknown("the lookup fileglob", chosen)
+		}
+		found = append(found, matches...)
+	}
+	return value.NewStrings(found).With(chosen)
+}

@@ -1,0 +1,203 @@
+package resolve
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+const omitted = "__omit_place_holder__"
+
+// IsOmitted reports whether v is omit, which leaves an argument out.
+func IsOmitted(v *value.Value) bool { return v.Kind == value.String && v.Text == omitted }
+
+// runMagic gives the magic variables that beat extra vars and that hostvars has too.
+func (s *Scope) runMagic(name string) *value.Value {
+	command := s.Run.Command
+	switch name {
+	case "groups":
+		return s.groups()
+	case "omit":
+		return value.NewString(omitted)
+	case "playbook_dir":
+		return value.NewString(s.play.Dir)
+	case "ansible_check_mode":
+		return value.NewBool(command.Has("--check"))
+	case "ansible_diff_mode":
+		return value.NewBool(command.Has("--diff"))
+	case "ansible_run_tags":
+		return value.NewStrings(s.Run.runTags())
+	case "ansible_skip_tags":
+		return value.NewStrings(s.Run.SkipTags())
+	case "ansible_limit":
+		if command.Has("--limit") {
+			return value.NewString(command.Value("--limit"))
+		}
+	case "ansible_forks":
+		if forks, err := strconv.ParseInt(command.Value("--forks"), 10, 64); err == nil {
+			return value.NewInt(forks)
+		}
+		return value.NewUnknown("the control node's "+name, nil)
+	case "ansible_config_file":
+		if file := s.Run.settings().File; file != nil {
+			return value.NewString(file.Path)
+		}
+		return value.NewNull()
+	case "ansible_version", "ansible_playbook_python", "ansible_verbosity", "ansible_inventory_sources":
+		return value.NewUnknown("the control node's "+name, nil)
+	}
+	return nil
+}
+
+// playMagic gives the magic variables of plays and roles, which also beat extra vars.
+func (s *Scope) playMagic(name string) *value.Value {
+	switch name {
+	case "hostvars":
+		return value.NewObject(hostVars{s})
+	case "vars":
+		return value.NewObject(variables{s})
+	case "ansible_play_name":
+		return s.play.name()
+	case "ansible_play_hosts", "ansible_play_hosts_all":
+		return s.play.hostNames()
+	case "ansible_play_batch", "play_hosts":
+		if s.play.Keywords.Get("serial") != nil {
+			return value.NewUnknown("the batch that serial makes", nil)
+		}
+		return s.play.hostNames()
+	case "role_names", "ansible_play_role_names", "ansible_role_names":
+		return value.NewStrings(s.play.roleNames)
+	case "ansible_search_path":
+		return value.NewStrings(s.searchPath())
+	case "ansible_failed_task", "ansible_failed_result", "ansible_dependent_role_names":
+		return value.NewUnknown("the run's "+name, nil)
+	case "ansible_managed":
+		return value.NewString("Ansible managed")
+	}
+	if s.frame.role != nil {
+		return s.frame.role.magic(name)
+	}
+	return nil
+}
+
+func (u *roleUse) magic(name string) *value.Value {
+	switch name {
+	case "role_name":
+		return value.NewString(u.name)
+	case "role_path":
+		return value.NewString(u.Dir)
+	case "ansible_role_name":
+		return value.NewString(u.fullName())
+	case "ansible_collection_name":
+		if u.collection == "" {
+			return value.NewNull()
+		}
+		return value.NewString(u.collection)
+	case "ansible_parent_role_names", "ansible_parent_role_paths":
+		var parents []string
+		for parent := u.parent; parent != nil; parent = parent.parent {
+			if name == "ansible_parent_role_paths" {
+				parents = append(parents, parent.Dir)
+			} else {
+				parents = append(parents, parent.fullName())
+			}
+		}
+		if parents != nil {
+			return value.NewStrings(parents)
+		}
+	}
+	return nil
+}
+
+// hostMagic gives the magic variables of a host, which extra vars and play vars beat.
+func (s *Scope) hostMagic(name string) *value.Value {
+	switch name {
+	case "inventory_hostname":
+		s.alone()
+		return s.Run.hostName(s.host)
+	case "inventory_hostname_short":
+		s.alone()
+		return s.Run.hostName(s.host).Apply(shortHostName)
+	case "group_names":
+		return s.groupNames()
+	case "inventory_dir", "inventory_file":
+		return s.inventorySource(name)
+	}
+	return nil
+}
+
+func shortHostName(name *value.Value) *value.Value {
+	if name.Kind != value.String || strings.Trim(name.Text, "0123456789.") == "" {
+		return name
+	}
+	short, _, _ := strings.Cut(name.Text, ".")
+	return value.NewString(short).With(name.Marks)
+}
+
+func (s *Scope) inventorySource(name string) *value.Value {
+	hosts := s.Run.inventory
+	narrow(s, "source", hosts.SourceOf)
+	switch path := hosts.SourceOf(s.host); {
+	case path == "":
+		return nil
+	case name == "inventory_dir":
+		return value.NewString(filepath.Dir(path))
+	default:
+		return value.NewString(path)
+	}
+}
+
+func (s *Scope) groupNames() *value.Value {
+	hosts := s.Run.inventory
+	if standIn, ok := hosts.StandIn(); ok && s.isIn(s.Run.Single(standIn)) {
+		return value.NewUnknown("the groups of a dynamic inventory", nil)
+	}
+	narrow(s, hosts, func(host inventory.HostID) **inventory.Group {
+		if groups := hosts.GroupsOf(host); len(groups) > 0 {
+			return &groups[0]
+		}
+		return nil
+	})
+	var names []string
+	for _, group := range hosts.GroupsOf(s.host) {
+		if group.Name != "all" {
+			names = append(names, group.Name)
+		}
+	}
+	slices.Sort(names)
+	return s.withMemberships(names)
+}
+
+// connectionSettings are the variables that fall back on a keyword, and then on an option.
+var connectionSettings = map[string]struct{ keyword, option string }{
+	"ansible_user":       {"remote_user", "--user"},
+	"ansible_connection": {"connection", "--connection"},
+	"ansible_port":       {"port", ""},
+}
+
+func (d *descent) connectionDefault() {
+	if d.done || d.host == noHost {
+		return
+	}
+	if d.name == "ansible_host" {
+		d.builtin(0, func(string) *value.Value { return d.hostMagic("inventory_hostname") })
+	}
+	setting, ok := connectionSettings[d.name]
+	if !ok {
+		return
+	}
+	if written := d.Keyword(setting.keyword); written != nil {
+		d.offer(Binding{Definition: value.Definition{Name: d.name, Value: written, Level: value.CommandLineOption, Pos: written.Pos, Owner: setting.keyword}})
+	}
+	if d.Run.Command.Has(setting.option) {
+		given := value.NewString(d.Run.Command.Value(setting.option))
+		d.offer(Binding{Definition: value.Definition{Name: d.name, Value: given, Level: value.CommandLineOption, Owner: setting.option}})
+	}
+	if d.name == "ansible_connection" {
+		d.builtin(0, func(string) *value.Value { return value.NewString(d.Run.settings().Transport) })
+	}
+}

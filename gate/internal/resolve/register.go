@@ -1,0 +1,119 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// outcome is how the turns of one task came out for one class.
+type outcome struct {
+	turns  []turnOutcome
+	looped bool
+	// unevaluated says that turns does not list the real ones.
+	unevaluated bool
+}
+
+type turnOutcome struct {
+	*Scope
+	runs bool
+}
+
+func (o *outcome) add(turn *Scope, runs bool) { o.turns = append(o.turns, turnOutcome{turn, runs}) }
+
+// CommandArguments hold the text that a command's output may repeat.
+var CommandArguments = []string{project.FreeForm, "cmd", "argv", "command", "stdin"}
+
+var commandModules = []string{"command", "shell", "raw", "script", "expect", "win_command", "win_shell"}
+
+// result is what register holds. Only a run can tell what is in it, but for the loop's own items.
+type result struct {
+	reason string
+	marks  value.Marks
+	known  *value.Mapping
+}
+
+func (r *result) Get(key *value.Value) *value.Value {
+	switch {
+	case key.Kind != value.String:
+		return r.Whole()
+	case r.known.Get(key.Text) != nil:
+		return r.known.Get(key.Text)
+	case slices.Contains([]string{"rc", "changed", "failed", "skipped", "status", "attempts"}, key.Text):
+		return value.NewUnknown(r.reason, r.marks.Where(func(mark value.Mark) bool {
+			return mark.Via == value.Choice || mark.Origin.Kind == value.FromResult
+		}).As(value.Inert))
+	}
+	return value.NewUnknown(r.reason, r.marks)
+}
+
+func (r *result) Whole() *value.Value {
+	return value.NewUnknown(r.reason, r.marks.Union(value.NewMap(r.known).AllMarks()))
+}
+
+// register binds the task's result. A task that is skipped sets it too, so its own guards only mark it.
+func (s *Scope) register(o outcome) {
+	name := s.Task.Keywords.Get("register")
+	if name.Kind != value.String {
+		return
+	}
+	origin := s.Run.resultOrigin(s.Task, name)
+	whole := &result{reason: "the registered result " + name.Text, known: value.NewMapping(1)}
+	binding := Binding{Definition: value.Definition{Name: name.Text, Value: value.NewObject(whole), Level: value.SetFact, Pos: name.Pos}}
+	var results []*value.Value
+	for _, turn := range o.turns {
+		one, causes := turn.result(whole.reason, origin, o.unevaluated && !o.looped)
+		results, binding.Causes = append(results, one), append(binding.Causes, causes...)
+		whole.marks = whole.marks.Union(one.AllMarks())
+	}
+	switch {
+	case !o.looped && !o.unevaluated:
+		binding.Value = results[0]
+	case !o.unevaluated:
+		whole.known.Put("results", value.NewList(results...))
+	}
+	s.write(binding)
+}
+
+func (t turnOutcome) result(reason string, origin *value.Origin, unevaluated bool) (*value.Value, []*Reading) {
+	decided := Binding{}.under(t.guards)
+	one := &result{reason: reason, marks: decided.Marks, known: value.NewMapping(2)}
+	if t.loop != nil {
+		for _, entry := range t.loop.vars.Entries() {
+			one.known.Set(entry.Key, entry.Value)
+		}
+		decided.Causes = append(decided.Causes, t.loop.like.Causes...)
+	}
+	if !t.runs {
+		one.known.Put("changed", value.NewBool(false))
+		one.known.Put("skipped", value.NewBool(true))
+		one.known.Put("skip_reason", value.NewString("Conditional result was False"))
+		return value.NewMap(one.known).With(decided.Marks), decided.Causes
+	}
+	if !IsBookkeeping(t.Task.Module) && !t.RunsOnControlNode() {
+		one.marks = one.marks.Union(value.MarkOf(origin))
+	}
+	if !unevaluated && slices.Contains(commandModules, project.BaseName(t.Task.Module)) && t.Dependence().OnOverride() {
+		for _, name := range CommandArguments {
+			if arg := t.Arg(name); arg != nil {
+				one.marks = one.marks.Union(echoed(arg.Value.AllMarks()))
+				decided.Causes = append(decided.Causes, arg)
+			}
+		}
+	}
+	return value.NewObject(one), decided.Causes
+}
+
+// echoed is the marks of a command as its output may have them: the shell has taken any quotes off.
+func echoed(marks value.Marks) value.Marks {
+	quoted := marks.Where(func(mark value.Mark) bool { return mark.Via == value.Quoted })
+	return marks.Where(func(mark value.Mark) bool { return mark.Via != value.Quoted }).Union(quoted.As(value.Text))
+}
+
+func (r *Run) resultOrigin(task *project.Task, name *value.Value) *value.Origin {
+	if r.hostFacts.results[task] == nil {
+		remember(&r.hostFacts.results, task, &value.Origin{Kind: value.FromResult, Name: name.Text, Pos: name.Pos})
+	}
+	return r.hostFacts.results[task]
+}

@@ -1,0 +1,186 @@
+// Package resolve walks a run without running it, and answers which value each host would receive at each task.
+//
+// It works on classes of hosts. A Scope evaluates for one host, and narrows its class whenever it reads
+// something that the class does not share. The hosts that were split off are then evaluated in their turn.
+package resolve
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/settings"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// Resolver holds a command, and what its walks share. It is for one goroutine.
+type Resolver struct {
+	Project   *project.Project
+	Inventory *inventory.Inventory
+	Command   *proposal.Command
+
+	templates map[templateKey]*parsed
+	prepared  map[preparedKey]prepared
+	layers    map[layerKey]*layer
+}
+
+// New returns a resolver for command.
+func New(repo *project.Project, hosts *inventory.Inventory, command *proposal.Command) *Resolver {
+	return &Resolver{
+		Project: repo, Inventory: hosts, Command: command,
+		templates: map[templateKey]*parsed{}, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*layer{},
+	}
+}
+
+// Walk says how to walk a run once.
+type Walk struct {
+	ExtraVars *value.Mapping
+	// SealedExtraVars says that an @file could not be opened.
+	SealedExtraVars bool
+	// Lenient goes on where Ansible would stop for want of a variable, a role or a file.
+	Lenient bool
+	Hooks   Hooks
+}
+
+// Hooks watch a walk. Any of them may be nil.
+type Hooks struct {
+	// Targets is told of each play's hosts keyword and what it selects. Its scope has no host.
+	Targets func(s *Scope, pattern *Reading, selected *HostSet)
+	// PlayStart and PlayEnd get a scope for all the play's hosts, to be taken apart with Each.
+	PlayStart, PlayEnd func(s *Scope)
+	// Matters is asked before a task that changes no variable is evaluated.
+	Matters func(s *Scope) bool
+	// Task gets each class of hosts and each loop item for which the task may run.
+	Task func(s *Scope)
+	// Passed gets the hosts for which a task did not matter, and so may or may not run.
+	Passed func(s *Scope)
+	// Decided gets each condition, loop or choice of file that has any marks.
+	Decided func(s *Scope, guard *Guard)
+	// Escapes gets each path that an override leads out of the repo. Such a file is never read.
+	Escapes func(s *Scope, path *Reading)
+	// Lookup gets each call of a lookup, with the template that makes it.
+	Lookup func(s *Scope, call jinja.LookupCall, caller *Reading)
+	// Reevaluated gets text that a template made, and that Ansible then reads as an expression.
+	Reevaluated func(s *Scope, expression *Reading)
+	// Written gets each variable that a task sets.
+	Written func(s *Scope, binding Binding)
+}
+
+// Run is one walk: its state while it lasts, and what it learned after.
+type Run struct {
+	*Resolver
+	Walk
+
+	// Gaps are the parts of the run that could not be read.
+	Gaps []facts.Gap
+	// Failure is the first thing, such as a missing include, that would surely fail the run when it got there.
+	Failure error
+
+	inventory   *inventory.Inventory
+	graph       *graph
+	setFacts    store
+	includeVars store
+	blindSpots  []blindSpot
+	memberships []membership
+	added       addedHosts
+	hostFacts   hostFacts
+	selections  map[selectionKey]*HostSet
+	loaded      map[loadKey]bool
+	groupsValue map[*inventory.Inventory]*value.Value
+	taskNames   []string
+	steps       int
+	err         error
+}
+
+// errStopped ends a walk early at a hook's wish.
+var errStopped = errors.New("stopped")
+
+func (r *Resolver) newRun(walk Walk) *Run {
+	run := &Run{
+		Resolver: r, Walk: walk, inventory: r.Inventory, Gaps: slices.Clone(r.Inventory.Unread()),
+		setFacts: store{}, includeVars: store{},
+		selections: map[selectionKey]*HostSet{}, loaded: map[loadKey]bool{}, groupsValue: map[*inventory.Inventory]*value.Value{},
+	}
+	run.graph = newGraph(r, walk.ExtraVars)
+	if walk.SealedExtraVars {
+		run.blindSpots = append(run.blindSpots, blindSpot{value.ExtraVars, "an encrypted @file may set it"})
+	}
+	return run
+}
+
+// Run walks the command's playbooks. With none, it stands once in the inventory alone, as at the start of a play.
+func (r *Resolver) Run(walk Walk) (*Run, error) {
+	run := r.newRun(walk)
+	if len(r.Command.Playbooks) == 0 {
+		run.inventoryAlone()
+	}
+	for _, name := range r.Command.Playbooks {
+		path := r.Project.FindPlaybook(name, r.workspace().Dir)
+		if path == "" {
+			return nil, source.Errorf(source.Pos{File: r.workspace().File(name)}, "no such playbook")
+		}
+		run.playbook(path, nil)
+	}
+	if errors.Is(run.err, errStopped) {
+		return run, nil
+	}
+	return run, run.err
+}
+
+// Stop ends the walk without an error.
+func (r *Run) Stop() { r.fail(errStopped) }
+
+// TaskNames names every task that was loaded, whether or not any host reaches it.
+func (r *Run) TaskNames() []string { return r.taskNames }
+
+// Hosts is the inventory as it stands, with what add_host and group_by have added.
+func (r *Run) Hosts() *inventory.Inventory { return r.inventory }
+
+func (r *Resolver) workspace() *source.Workspace { return r.Project.Docs.Workspace }
+
+func (r *Resolver) settings() *settings.Settings { return r.Project.Docs.Settings }
+
+// fail keeps the first error, and reports whether there is one.
+func (r *Run) fail(err error) bool {
+	if r.err == nil {
+		r.err = err
+	}
+	return r.err != nil
+}
+
+// spend counts one step of the walk, and reports whether the walk may go on.
+func (r *Run) spend(pos source.Pos) bool {
+	if r.steps++; r.steps > source.RunSteps.Max {
+		r.fail(source.RunSteps.Exceeded(pos))
+	}
+	return r.err == nil
+}
+
+func (r *Run) gap(pos source.Pos, kind, detail string, hidesTasks bool) {
+	for i, known := range r.Gaps {
+		if known.Kind == kind && known.Detail == detail && (kind == "role" || known.Place == Place(pos)) {
+			r.Gaps[i].HidesTasks = known.HidesTasks || hidesTasks
+			return
+		}
+	}
+	r.Gaps = append(r.Gaps, facts.Gap{Place: Place(pos), Kind: kind, Detail: detail, HidesTasks: hidesTasks})
+}
+
+// Place is a position as policies see it.
+func Place(pos source.Pos) facts.Place {
+	if pos.FileName() == "" {
+		return facts.Place{}
+	}
+	return facts.Place{File: pos.FileName(), Line: int(pos.Line)}
+}
+
+// IsLimit reports whether err says that input went past a limit.
+func IsLimit(err error) bool {
+	_, ok := errors.AsType[*source.LimitError](err)
+	return ok
+}

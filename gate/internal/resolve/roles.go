@@ -1,0 +1,271 @@
+package resolve
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// roleUse is one call of a role.
+type roleUse struct {
+	*project.Role
+	name, collection string
+	// parent is the role that led to this one, by dependency, import or include.
+	parent *roleUse
+	// identity is equal for calls that Ansible runs only once on a host. It is empty where duplicates are allowed.
+	identity string
+
+	// ownDefaults and ownVars come from the role's files, and entryVars from the entry that calls it.
+	ownDefaults, ownVars []*layer
+	entryVars            *layer
+	// exported holds the dependencies' layers, then its own.
+	exportedDefaults, exportedVars []*layer
+	// defaults, vars and params are what its tasks see.
+	defaults, vars, params []*layer
+}
+
+// roleCall is a role as an entry, an import or an include asks for it.
+type roleCall struct {
+	name   *Reading
+	params *value.Mapping
+	vars   *value.Mapping
+	// from has the file to load in place of main, by folder.
+	from map[string]*Reading
+	// identity is what tells it from other calls of the same role.
+	identity string
+	// duplicates overrides the role's allow_duplicates, unless it is Maybe.
+	duplicates Truth
+	dependency bool
+}
+
+func (u *roleUse) shortName() string { return filepath.Base(u.Dir) }
+
+func (u *roleUse) fullName() string {
+	if u.collection == "" {
+		return u.name
+	}
+	return u.collection + "." + u.name
+}
+
+func (c *compiler) roleEntry(entry *project.RoleEntry, outer *frame, dependency bool) ([]*step, []*roleUse) {
+	s := c.at(outer, &entry.Task)
+	f := s.enclose(outer, &entry.Task, &entry.Node, nil)
+	identity := value.NewList(value.NewMap(entry.Params), value.NewMap(entry.Vars), value.NewList(entry.When...), value.NewList(entry.Tags...))
+	return c.roles(roleCall{
+		name: s.Evaluate("role", entry.Role), params: entry.Params, vars: entry.Vars,
+		identity: identity.Repr(), duplicates: Maybe, dependency: dependency,
+	}, f)
+}
+
+// roles compiles each role that a call may mean.
+func (c *compiler) roles(call roleCall, f *frame) (steps []*step, uses []*roleUse) {
+	s := c.at(f, f.task)
+	s.Run.graph.linkValue(s.Run.graph.ofTask(f.task), call.name.Written)
+	search := s.roleSearch(call)
+	if s.leaves(call.name, s.Run.Project.RoleDirs(search)) {
+		return []*step{c.unread(f, "role", "a role outside the repo is not read")}, nil
+	}
+	names, truth := s.roleNames(call.name, search)
+	inner := c.under(s.decide(Choosing, truth, call.name))
+	for _, name := range names {
+		dir, collection := s.Run.Project.FindRole(name, search)
+		if dir == "" {
+			steps = append(steps, c.missingRole(call, name, f))
+			continue
+		}
+		use := &roleUse{name: name, collection: collection, parent: f.role}
+		if collection != "" || strings.Contains(name, "/") && (filepath.IsAbs(name) || name[0] == '.') {
+			use.name = filepath.Base(dir)
+		}
+		if compiled := inner.role(use, dir, call, f); compiled != nil {
+			compiled.guards = inner.guards[len(c.guards):]
+			steps, uses = append(steps, compiled), append(uses, use)
+		}
+	}
+	if len(names) == 0 {
+		steps = append(steps, c.unread(f, "role", "a role is chosen at run time"))
+	}
+	return steps, uses
+}
+
+func (s *Scope) roleSearch(call roleCall) project.RoleSearch {
+	search := project.RoleSearch{PlaybookDir: s.play.Dir}
+	if parent := s.frame.role; parent != nil {
+		search.Beside = filepath.Dir(parent.Dir)
+		if parent.collection != "" {
+			search.Collections = []string{parent.collection}
+		}
+		search.Collections = append(search.Collections, parent.Collections...)
+	}
+	if !call.dependency {
+		for _, collection := range project.AsList(s.Keyword("collections")) {
+			search.Collections = append(search.Collections, collection.Str())
+		}
+	}
+	return search
+}
+
+func (s *Scope) roleNames(name *Reading, search project.RoleSearch) ([]string, Truth) {
+	if name.Value.Known() {
+		return []string{strings.TrimSpace(name.Value.Str())}, Yes
+	}
+	s.Run.gap(name.Pos, "include", "the role is chosen at run time, so every role that fits is taken", false)
+	var names []string
+	for _, one := range name.Value.Alternatives() {
+		if one.Known() {
+			names = append(names, one.Str())
+			continue
+		}
+		for _, dir := range s.Run.Project.RoleDirs(search) {
+			names = append(names, s.glob(dir, outlineGlob(one), func(path string, _ bool) bool {
+				return source.IsDir(path+"/tasks") && s.frame.opened(path) == 0
+			})...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), Maybe
+}
+
+func (c *compiler) missingRole(call roleCall, name string, f *frame) *step {
+	if len(call.name.Value.Marks.Flowing()) > 0 {
+		// Supplied text may yet prove to be a secret, so the role goes by its template.
+		name = call.name.Written.Str()
+	}
+	if !c.Run.Lenient && allSure(c.guards) && !c.Run.Project.HasRequirements(c.play.Dir) {
+		c.Run.fail(source.Errorf(f.task.Pos, "the role %s was not found, and the repo has no Galaxy requirements file that could install it", name))
+	}
+	c.play.blind(value.CommandLineOption, "a role that is not installed may define it")
+	unread := c.unread(f, "role", fmt.Sprintf("the role %s is not installed", name))
+	unread.frame.role = &roleUse{Role: &project.Role{Dir: name}, name: name, parent: f.role}
+	unread.frame.role.params = above(nil, c.Run.layer(call.params, value.RoleParams, name))
+	return unread
+}
+
+// role loads one role, and compiles its dependencies and tasks.
+func (c *compiler) role(use *roleUse, dir string, call roleCall, outer *frame) *step {
+	f := c.open(outer, dir)
+	if f == nil {
+		return nil
+	}
+	var err error
+	if use.Role, err = c.Run.Project.Role(dir); c.Run.fail(err) {
+		return nil
+	}
+	if call.duplicates == No || call.duplicates == Maybe && !use.AllowDuplicates {
+		use.identity = dir + call.identity
+	}
+	f.role = use
+	use.ownDefaults = c.roleLayers(use, "defaults", value.RoleDefaults, call)
+	use.ownVars = c.roleLayers(use, "vars", value.RoleVars, call)
+	use.entryVars = c.Run.layer(call.vars, value.RoleVars, use.name)
+	if use.parent != nil {
+		use.params = use.parent.params
+	}
+	use.params = above(use.params, c.Run.layer(call.params, value.RoleParams, use.name))
+	use.arrange(nil)
+
+	compiled := &step{frame: f, role: use}
+	var dependencies []*roleUse
+	for _, entry := range use.Dependencies {
+		steps, uses := c.roleEntry(entry, f, true)
+		compiled.before, dependencies = append(compiled.before, steps...), append(dependencies, uses...)
+	}
+	use.arrange(dependencies)
+	for _, file := range c.roleFiles(use, "handlers", call) {
+		c.play.addHandlers(c.handlerFile(file, f), true)
+	}
+	for _, file := range c.roleFiles(use, "tasks", call) {
+		compiled.body = append(compiled.body, c.taskFile(file, f)...)
+	}
+	return compiled
+}
+
+// arrange stacks the layers that the role's tasks see, and those that it lends to others.
+func (u *roleUse) arrange(dependencies []*roleUse) {
+	var lentDefaults, lentVars, chainDefaults, chainVars []*layer
+	for _, dependency := range dependencies {
+		lentDefaults, lentVars = append(lentDefaults, dependency.exportedDefaults...), append(lentVars, dependency.exportedVars...)
+	}
+	for parent := u.parent; parent != nil; parent = parent.parent {
+		chainDefaults = slices.Concat(parent.ownDefaults, chainDefaults)
+		chainVars = slices.Concat(above(nil, parent.entryVars), parent.ownVars, chainVars)
+	}
+	u.exportedDefaults, u.exportedVars = slices.Concat(lentDefaults, u.ownDefaults), slices.Concat(lentVars, u.ownVars)
+	u.defaults = slices.Concat(lentDefaults, chainDefaults, u.ownDefaults)
+	u.vars = above(slices.Concat(chainVars, u.exportedVars), u.entryVars)
+}
+
+func (c *compiler) roleFiles(use *roleUse, folder string, call roleCall) []string {
+	from, name := call.from[folder], ""
+	if from != nil {
+		dirs := []string{use.Dir + "/" + folder}
+		if !from.Value.Known() || c.Escapes(from.Value, dirs) {
+			c.Run.gap(from.Pos, "include", folder+"_from is chosen at run time, so every file that fits is taken", false)
+			pattern := *from
+			pattern.Value = value.Concat(from.Value, value.NewUnknown("an extension", nil))
+			files, _ := c.locate(&pattern, dirs, dataFile)
+			return files
+		}
+		if name = from.Value.Str(); name == "main" {
+			name = ""
+		}
+	}
+	files, err := c.Run.Project.RoleFiles(use.Dir, folder, name)
+	if !c.Run.fail(err) && name != "" && len(files) == 0 {
+		c.missing(from, folder == "tasks")
+	}
+	return files
+}
+
+func (c *compiler) roleLayers(use *roleUse, folder string, level value.Level, call roleCall) []*layer {
+	var layers []*layer
+	for _, file := range c.roleFiles(use, folder, call) {
+		vars, err := c.Run.Project.Vars(file)
+		if errors.Is(err, secret.ErrNoKey) {
+			c.play.blind(level, c.Run.sealedFile(file))
+		} else if !c.Run.fail(err) {
+			layers = above(layers, c.Run.chosen(c.Run.layer(vars, level, use.name), c.choices(call.from[folder])))
+		}
+	}
+	return layers
+}
+
+// choices are the guards that picked a role's files, as against those that only decide whether it runs.
+func (c *compiler) choices(from *Reading) []*Guard {
+	guards := slices.DeleteFunc(slices.Clone(c.guards), func(guard *Guard) bool { return guard.Kind != Choosing || guard.Truth != Yes })
+	if from == nil {
+		return guards
+	}
+	truth := Maybe
+	if from.Value.Known() {
+		truth = Yes
+	}
+	return append(guards, c.decide(Choosing, truth, from)...)
+}
+
+// publicRoles has, for each name, the layers of the play's public roles that define it.
+type publicRoles struct{ defaults, vars map[string][]*layer }
+
+func (p *playState) publish(use *roleUse, guards []*Guard) {
+	p.roleNames = append(p.roleNames, use.fullName())
+	for _, kind := range []struct {
+		layers []*layer
+		index  *map[string][]*layer
+	}{{use.exportedDefaults, &p.public.defaults}, {use.exportedVars, &p.public.vars}} {
+		for _, l := range kind.layers {
+			l = p.Run.chosen(l, guards)
+			for _, entry := range l.vars.Entries() {
+				if known := (*kind.index)[entry.Key.Text]; len(known) == 0 || known[len(known)-1] != l {
+					remember(kind.index, entry.Key.Text, append(known, l))
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package resolve
+
+import (
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+type preparedKey struct {
+	name    string
+	written *value.Value
+}
+
+// prepared is a written value with its secrets marked.
+type prepared struct {
+	value *value.Value
+	// dynamic says that it holds a template or a vault value.
+	dynamic bool
+}
+
+func (r *Resolver) prepare(name string, written *value.Value) prepared {
+	if written.Kind == value.Bool || written.Kind == value.Null || written.Kind == value.Object {
+		return prepared{value: written}
+	}
+	key := preparedKey{name, written}
+	ready, ok := r.prepared[key]
+	if !ok {
+		ready.value = markSecrets(name, written, &ready.dynamic)
+		// A value with no place was made by the walk, and is not likely to be seen again.
+		if written.Pos.File != nil || ready.dynamic {
+			r.prepared[key] = ready
+		}
+	}
+	return ready
+}
+
+// Shown returns a value as it is written, with its secrets marked.
+func (s *Scope) Shown(name string, written *value.Value) *value.Value {
+	return s.Run.prepare(name, written).value.Rewrite(func(leaf *value.Value) *value.Value {
+		switch {
+		case leaf.Kind == value.Encrypted:
+			return s.Run.decrypt(name, leaf)
+		case isTemplate(leaf) && !secret.CouldBe(leaf) && (leaf.Pos.File == nil || !leaf.Pos.File.Decrypted):
+			return value.NewString(leaf.Text)
+		}
+		return leaf
+	})
+}
+
+// markSecrets judges each scalar under the nearest key above it.
+func markSecrets(name string, v *value.Value, dynamic *bool) *value.Value {
+	switch v.Kind {
+	case value.Map:
+		marked := *v
+		for _, entry := range v.Entries() {
+			if changed := markSecrets(entry.Key.KeyText(), entry.Value, dynamic); changed != entry.Value {
+				if marked.Map == v.Map {
+					marked.Map = v.Map.Clone()
+				}
+				marked.Map.Set(entry.Key, changed)
+			}
+		}
+		return &marked
+	case value.List:
+		marked := *v
+		marked.Items = make([]*value.Value, len(v.Items))
+		for i, item := range v.Items {
+			marked.Items[i] = markSecrets(name, item, dynamic)
+		}
+		return &marked
+	default:
+		*dynamic = *dynamic || v.Kind == value.Encrypted || isTemplate(v)
+		if v.Pos.File != nil && v.Pos.File.Decrypted && len(v.Marks.From(value.FromOverride)) == 0 && !isTemplate(v) {
+			return v.With(vaultMark(name, v.Pos))
+		}
+		if isSecret(name, v) {
+			return v.With(secretMark(name, v.Pos))
+		}
+		return v
+	}
+}
+
+func isSecret(name string, v *value.Value) bool {
+	switch {
+	case v.Kind == value.Object || v.Marks.Secret():
+		return false
+	case !v.Known() || isTemplate(v) && secret.Name(name):
+		return secret.Name(name)
+	}
+	kind, _ := secret.Detect(name, v)
+	return kind != ""
+}
+
+func secretMark(name string, pos source.Pos) value.Marks {
+	return value.MarkOf(&value.Origin{Kind: value.FromSecret, Name: name, Secret: true, Pos: pos})
+}
+
+func vaultMark(name string, pos source.Pos) value.Marks {
+	marks := secretMark(name, pos)
+	marks[0].Origin.Vaulted = true
+	return marks
+}
+
+// decrypt opens a vault value of the repo. One that stays shut fails a run only if the run reads it.
+func (r *Resolver) decrypt(name string, sealed *value.Value) *value.Value {
+	marks := sealed.Marks.Union(vaultMark(name, sealed.Pos))
+	opened, err := r.Project.Docs.Keys.OpenValue(sealed)
+	if err != nil {
+		return value.NewUnknown("a vault value, for want of its password", marks)
+	}
+	return opened.With(marks)
+}

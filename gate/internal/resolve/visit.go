@@ -1,0 +1,187 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// visit is one task as it is evaluated for each class in turn.
+type visit struct {
+	// first is the host that decides a task which runs once.
+	first    inventory.HostID
+	deferred []func()
+	// added is work that needs the additions to be in the inventory.
+	added     []func()
+	includes  includes
+	additions []inventory.Addition
+	ran       []*HostSet
+}
+
+// later puts work off until every class is final, and none can see what another did.
+func (v *visit) later(work func()) { v.deferred = append(v.deferred, work) }
+
+// effectOf returns what a module does to the run's variables, hosts or order of tasks. For most it is nil.
+func effectOf(module string) func(*visit, *Scope) {
+	switch module {
+	case "set_fact":
+		return (*visit).setFact
+	case "include_vars":
+		return (*visit).includeVars
+	case "include_tasks", "include":
+		return (*visit).includeTasks
+	case "include_role":
+		return (*visit).includeRole
+	case "add_host":
+		return (*visit).addHost
+	case "group_by":
+		return (*visit).groupBy
+	case "meta":
+		return (*visit).meta
+	}
+	return nil
+}
+
+// Steers reports whether a module changes the run's variables, hosts or order of tasks.
+func Steers(module string) bool { return effectOf(module) != nil }
+
+// IsBookkeeping reports whether a module does no work on any host.
+func IsBookkeeping(module string) bool {
+	return effectOf(module) != nil || slices.Contains([]string{"debug", "assert", "fail", "pause", "set_stats", "validate_argument_spec"}, module)
+}
+
+// visit evaluates the scope's task, and returns the hosts on which it surely ran.
+func (s *Scope) visit() []*HostSet {
+	task, run := s.Task, s.Run
+	if !run.spend(task.Pos) {
+		return nil
+	}
+	s.Dependence()
+	needed := effectOf(task.Module) != nil || task.Module == "fail" && s.rescued() || s.linkSourceFile()
+	matters := func() bool { return needed || run.Hooks.Matters != nil && run.Hooks.Matters(s) }
+	v := &visit{first: s.firstHost()}
+	passed := []*HostSet{s.class.hosts}
+	// What a task notifies or registers is worth one class's evaluation, which for most repos is exact.
+	if matters() || task.Keywords.Get("notify") != nil || task.Keywords.Get("register") != nil {
+		passed = s.Some(func(one *Scope) bool {
+			v.class(one)
+			return matters()
+		})
+	}
+	if hosts := Union(passed...); hosts != nil {
+		v.pass(s.over(hosts))
+	}
+	v.finish(s)
+	return v.ran
+}
+
+func (s *Scope) rescued() bool {
+	return slices.ContainsFunc(s.Enclosing(), func(block *project.Task) bool { return len(block.Rescue) > 0 })
+}
+
+func (s *Scope) firstHost() inventory.HostID {
+	if i := slices.IndexFunc(s.play.order, s.class.hosts.Has); i >= 0 {
+		return s.play.order[i]
+	}
+	return s.host
+}
+
+// class evaluates the task for the scope's first host, and so for all that resolve alike.
+func (v *visit) class(s *Scope) {
+	s.pending = new([]write)
+	for _, stopped := range s.play.stops {
+		if s.isIn(stopped.hosts) {
+			s.guards = append(slices.Clip(s.guards), stopped.guards...)
+		}
+	}
+	var outcome outcome
+	for turn := range s.turns(&outcome) {
+		guards, runs := turn.test(slices.Concat(s.frame.when, s.Task.When))
+		turn = turn.guarded(guards...)
+		outcome.add(turn, runs)
+		if runs {
+			v.turn(turn)
+		}
+	}
+	if s.Task.Keywords.Get("register") != nil {
+		s.register(outcome)
+	}
+	v.later(func() { v.commit(s) })
+}
+
+// turn is one run of the task's module.
+func (v *visit) turn(s *Scope) {
+	s.linkChosenSource()
+	s.tell(s.Run.Hooks.Task)
+	if effect := effectOf(s.Task.Module); effect != nil {
+		effect(v, s)
+	} else if s.Task.Module == "fail" {
+		v.fail(s)
+	}
+	v.notify(s)
+	if s.Sure() {
+		v.later(func() { v.ran = append(v.ran, s.Hosts()) })
+	}
+}
+
+// pass takes the task as one that may have run, without evaluating it.
+func (v *visit) pass(s *Scope) {
+	s.tell(s.Run.Hooks.Passed)
+	if !s.IsConditional() && s.Task.Loop == nil && s.Sure() {
+		v.ran = append(v.ran, s.Hosts())
+	}
+	if s.Task.Keywords.Get("notify") == nil && s.Task.Keywords.Get("register") == nil {
+		return
+	}
+	s.guarded(unsure("a condition")).Each(func(one *Scope) {
+		one.pending = new([]write)
+		v.notify(one)
+		if s.Task.Keywords.Get("register") != nil {
+			one.register(outcome{turns: []turnOutcome{{one, true}}, unevaluated: true})
+		}
+		v.later(func() { v.commit(one) })
+	})
+}
+
+// commit stores what a class wrote.
+func (v *visit) commit(s *Scope) {
+	hosts := s.Hosts()
+	if len(*s.pending) > 0 && s.runsOnce() {
+		if !hosts.Has(v.first) {
+			return
+		}
+		hosts = s.play.running(s.play.hosts)
+	}
+	for _, w := range *s.pending {
+		target, into := hosts, s.Run.setFacts
+		if w.hosts != nil {
+			target = w.hosts
+		}
+		if w.Level == value.IncludeVars {
+			into = s.Run.includeVars
+		}
+		into.put(s.Task, target, w.Binding)
+	}
+}
+
+func (s *Scope) runsOnce() bool {
+	return s.play.Keywords.Get("serial") == nil && s.Flag(s.Keyword("run_once"), No) == Yes
+}
+
+func (v *visit) finish(s *Scope) {
+	for i := 0; i < len(v.deferred); i++ {
+		v.deferred[i]()
+	}
+	if module := project.BaseName(s.Task.Module); !IsBookkeeping(module) {
+		s.Run.hostFacts.contacted = true
+		s.Run.hostFacts.gathered = s.Run.hostFacts.gathered || module == "setup" || strings.HasPrefix(module, "gather_facts")
+	}
+	s.addToInventory(v.additions)
+	for _, work := range v.added {
+		work()
+	}
+	v.ran = append(v.ran, v.includes.walk(s)...)
+}

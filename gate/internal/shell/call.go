@@ -1,0 +1,167 @@
+package shell
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/facts"
+)
+
+var shells = strings.Fields("sh bash dash ash zsh ksh csh tcsh fish su runuser")
+
+// wrapper is a program that runs the program named by one of its arguments.
+type wrapper struct {
+	// valued has the short options that take the next word.
+	valued string
+	// operands counts the words that come before the program.
+	operands int
+}
+
+var wrappers = map[string]wrapper{
+	"sudo": {valued: "ugphCDRTU"}, "doas": {valued: "uC"}, "env": {valued: "uC"}, "exec": {valued: "a"},
+	"nohup": {}, "setsid": {}, "time": {valued: "fo"}, "nice": {valued: "n"}, "ionice": {valued: "cn"},
+	"timeout": {valued: "ks", operands: 1}, "chroot": {operands: 1}, "flock": {valued: "wE", operands: 1},
+	"xargs": {valued: "adEILnPs"}, "stdbuf": {valued: "ioe"}, "source": {}, ".": {},
+	"sh": {valued: "o"}, "bash": {valued: "o"}, "dash": {valued: "o"}, "zsh": {valued: "o"}, "ksh": {valued: "o"},
+}
+
+var ssh = wrapper{valued: "BbcDEeFIiJLlmOoPpQRSWw", operands: 1}
+
+// call judges the words of one command.
+func (a *analysis) call(words []word) {
+	if !slices.ContainsFunc(words, func(w word) bool { return w.anySupplied() }) {
+		return
+	}
+	end := a.innerScript(words)
+	for rest := words[:end]; len(rest) > 0; {
+		if namesProgram(rest[0]) {
+			a.add(facts.NamesProgram)
+		}
+		wrapping, ok := wrappers[rest[0].program()]
+		if !ok {
+			break
+		}
+		rest = wrapping.skip(rest[1:])
+	}
+	a.arguments(words[:end])
+}
+
+// innerScript judges the words that another shell will read, and returns where they start.
+func (a *analysis) innerScript(words []word) int {
+	for i, w := range words {
+		switch rest := words[i+1:]; {
+		case w.program() == "eval" && i == 0:
+			a.script(join(rest))
+			return i + 1
+		case w.program() == "ssh" && isProgramAt(words, i):
+			remote := ssh.skip(rest)
+			a.script(join(remote))
+			return len(words) - len(remote)
+		case slices.Contains(shells, w.program()):
+			if flag := slices.IndexFunc(rest, isCommandFlag); flag >= 0 && flag+1 < len(rest) {
+				a.script(rest[flag+1].Text)
+				a.arguments(rest[flag+1:])
+				return i + flag + 2
+			}
+		}
+	}
+	return len(words)
+}
+
+// isProgramAt tells "sudo ssh HOST" from "systemctl restart ssh NAME".
+func isProgramAt(words []word, i int) bool {
+	_, wrapped := wrappers[words[0].program()]
+	return i == 0 || wrapped || words[0].program() == "sshpass"
+}
+
+func isCommandFlag(w word) bool {
+	text := w.String()
+	return text == "--command" || len(text) > 1 && text[0] == '-' && text[1] != '-' && strings.HasSuffix(text, "c")
+}
+
+// readsScript reports whether a command takes its standard input as shell code.
+func readsScript(words []word) bool {
+	for i, w := range words {
+		if w.program() == "ssh" && isProgramAt(words, i) && len(ssh.skip(words[i+1:])) == 0 {
+			return true
+		}
+		if slices.Contains(shells, w.program()) && !slices.ContainsFunc(words[i+1:], isCommandFlag) {
+			return true
+		}
+	}
+	return false
+}
+
+// skip returns the words from the wrapped program on.
+func (w wrapper) skip(words []word) []word {
+	operands := w.operands
+	for len(words) > 0 {
+		switch text := words[0].String(); {
+		case len(text) > 1 && text[0] == '-':
+			if text[1] != '-' && strings.IndexAny(text, w.valued) == len(text)-1 && len(words) > 1 {
+				words = words[1:]
+			}
+		case operands > 0:
+			operands--
+		case strings.IndexByte(text, '=') <= 0 || words[0].suppliedAt(0):
+			return words
+		}
+		words = words[1:]
+	}
+	return nil
+}
+
+// namesProgram is false for a supplied folder, and for a version after the repo's own name, as in php8.3.
+func namesProgram(w word) bool {
+	name := w.slice(bytes.LastIndexAny(w.bytes, `/\`)+1, len(w.bytes))
+	supplied := name.suppliedText()
+	version := strings.TrimPrefix(supplied, "v")
+	isVersion := version != "" && version[0] >= '0' && version[0] <= '9' && !name.suppliedAt(0)
+	return supplied != "" && !isVersion
+}
+
+// arguments judges the words after the first.
+func (a *analysis) arguments(words []word) {
+	optionsEnded := false
+	for i := 1; i < len(words); i++ {
+		w, text := words[i], words[i].String()
+		if _, err := strconv.ParseFloat(text, 64); err != nil && !optionsEnded && w.suppliedAt(0) && len(text) > 1 && text[0] == '-' {
+			a.add(facts.AddsOption)
+		}
+		optionsEnded = optionsEnded || text == "--" && !w.anySupplied()
+		isURL := strings.Contains(text, "://")
+		if strings.Contains(w.bare, "*") || !isURL && (strings.ContainsAny(w.bare, "?[") || isBraceList(w.bare)) {
+			a.add(facts.AddsGlob)
+		}
+	}
+}
+
+func isBraceList(text string) bool {
+	return strings.Contains(text, "{") && (strings.Contains(text, ",") || strings.Contains(text, ".."))
+}
+
+// splits finds supplied blanks that cut a word which the repo began or ended.
+func (a *analysis) splits(line Text, words []word) {
+	for i := 1; i < len(words); i++ {
+		start := words[i-1].end
+		for start < words[i].start && !line.suppliedAt(start) {
+			start++
+		}
+		if start == words[i].start {
+			continue
+		}
+		end := start
+		for line.suppliedAt(start - 1) {
+			start--
+		}
+		for line.suppliedAt(end) {
+			end++
+		}
+		if slices.ContainsFunc(words, func(w word) bool { return w.start < start && start <= w.end || w.start <= end && end < w.end }) {
+			a.add(facts.SplitsWord)
+			return
+		}
+	}
+}

@@ -1,0 +1,214 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/vargate/vargate/gate/internal/facts"
+)
+
+// maxDepth bounds shells started by shells. Deeper text is judged by its characters.
+const maxDepth = 8
+
+// maxParsed bounds the supplied text that is parsed, since the parser recurses on nesting.
+const maxParsed = 64 << 10
+
+type analysis struct {
+	effects []facts.Effect
+	depth   int
+}
+
+func (a *analysis) add(effect facts.Effect) {
+	if !slices.Contains(a.effects, effect) {
+		a.effects = append(a.effects, effect)
+	}
+}
+
+// Script returns what the supplied text does to a line that a POSIX shell reads.
+func Script(line Text) []facts.Effect {
+	var a analysis
+	a.script(line)
+	return a.effects
+}
+
+// Foreign is Script for a shell whose grammar the gate lacks, such as PowerShell.
+func Foreign(line Text) []facts.Effect {
+	var a analysis
+	a.byCharacter(line)
+	a.call(splitWords(line, false))
+	return a.effects
+}
+
+// Command returns what the supplied text does to a line that is split into words and run with no shell.
+func Command(line Text) []facts.Effect {
+	var a analysis
+	words := splitWords(line, true)
+	a.splits(line, words)
+	a.call(words)
+	return a.effects
+}
+
+// Argv is Command for words that are already apart.
+func Argv(argv []Text) []facts.Effect {
+	words := make([]word, len(argv))
+	for i, text := range argv {
+		words[i] = word{Text: text}
+	}
+	var a analysis
+	a.call(words)
+	return a.effects
+}
+
+func parse(text string) (*syntax.File, error) {
+	return syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
+}
+
+func (a *analysis) script(line Text) {
+	if !line.anySupplied() {
+		return
+	}
+	a.depth++
+	defer func() { a.depth-- }()
+	without, err := parse(line.neutral())
+	if err != nil || a.depth > maxDepth || len(line.suppliedText()) > maxParsed {
+		a.byCharacter(line)
+		a.call(splitWords(line, true))
+		return
+	}
+	with, err := parse(line.String())
+	if err != nil {
+		if strings.ContainsAny(line.suppliedText(), "'\"\\") || !a.byCharacter(line) {
+			a.add(facts.BreaksQuoting)
+		}
+		return
+	}
+	if effect, changed := compare(outline(without), outline(with)); changed {
+		a.add(effect)
+		return
+	}
+	a.inspect(line, with)
+}
+
+// byCharacter judges supplied text whose place in the grammar is not known.
+func (a *analysis) byCharacter(line Text) bool {
+	supplied := line.suppliedText()
+	for _, kind := range []struct {
+		characters string
+		effect     facts.Effect
+	}{
+		{";&|\n\r(){}", facts.AddsCommand}, {"$`", facts.AddsExpansion}, {"<>", facts.AddsRedirect},
+		{"'\"‘’“”", facts.BreaksQuoting}, {"#", facts.AddsComment},
+	} {
+		if strings.ContainsAny(supplied, kind.characters) {
+			a.add(kind.effect)
+			return true
+		}
+	}
+	return false
+}
+
+// construct is one piece of shell syntax, with the effect of adding one like it.
+type construct struct {
+	kind   string
+	effect facts.Effect
+}
+
+// outline lists a script's constructs in order, leaving out words and quotes.
+func outline(file *syntax.File) []construct {
+	var constructs []construct
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			constructs = append(constructs, construct{fmt.Sprintf("%T %t %t", node.Cmd, node.Background, node.Negated), facts.AddsCommand})
+		case *syntax.BinaryCmd:
+			constructs = append(constructs, construct{node.Op.String(), facts.AddsCommand})
+		case *syntax.ParamExp, *syntax.CmdSubst, *syntax.ArithmExp, *syntax.ProcSubst:
+			constructs = append(constructs, construct{fmt.Sprintf("%T", node), facts.AddsExpansion})
+		case *syntax.Redirect:
+			constructs = append(constructs, construct{node.Op.String(), facts.AddsRedirect})
+		case *syntax.Comment:
+			constructs = append(constructs, construct{"#", facts.AddsComment})
+		}
+		return true
+	})
+	return constructs
+}
+
+func compare(without, with []construct) (facts.Effect, bool) {
+	if slices.Equal(without, with) {
+		return "", false
+	}
+	added := map[facts.Effect]int{}
+	for _, c := range with {
+		added[c.effect]++
+	}
+	for _, c := range without {
+		added[c.effect]--
+	}
+	for _, effect := range []facts.Effect{facts.AddsExpansion, facts.AddsCommand, facts.AddsRedirect, facts.AddsComment} {
+		if added[effect] > 0 {
+			return effect, true
+		}
+	}
+	if len(with) < len(without) {
+		return facts.BreaksQuoting, true
+	}
+	return facts.AddsCommand, true
+}
+
+// inspect looks at the words of a script whose outline the supplied text left alone.
+func (a *analysis) inspect(line Text, file *syntax.File) {
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.SglQuoted, *syntax.DblQuoted:
+			if line.suppliedAt(offset(node.Pos())) != line.suppliedAt(offset(node.End())-1) {
+				a.add(facts.BreaksQuoting)
+			}
+		case *syntax.ParamExp, *syntax.CmdSubst, *syntax.ArithmExp:
+			if line.suppliedAt(offset(node.Pos())) {
+				a.add(facts.AddsExpansion)
+			}
+		case *syntax.Assign:
+			if line.suppliedAt(offset(node.Pos())) {
+				a.add(facts.NamesProgram)
+			}
+		case *syntax.CallExpr:
+			words := shellWords(line, node.Args)
+			a.splits(line, words)
+			a.call(words)
+		case *syntax.Stmt:
+			a.input(line, node)
+		}
+		return true
+	})
+}
+
+// input follows text that a shell reads from a here-document or a pipe.
+func (a *analysis) input(line Text, statement *syntax.Stmt) {
+	if pipe, ok := statement.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe && readsScript(wordsOf(line, pipe.Y)) {
+		if words := wordsOf(line, pipe.X); len(words) > 1 && (words[0].program() == "echo" || words[0].program() == "printf") {
+			a.script(join(words[1:]))
+		}
+	}
+	for _, redirect := range statement.Redirs {
+		switch {
+		case !readsScript(wordsOf(line, statement)):
+		case redirect.Hdoc != nil:
+			a.script(line.slice(offset(redirect.Hdoc.Pos()), offset(redirect.Hdoc.End())))
+		case redirect.Op == syntax.WordHdoc:
+			a.script(shellWords(line, []*syntax.Word{redirect.Word})[0].Text)
+		}
+	}
+}
+
+func wordsOf(line Text, statement *syntax.Stmt) []word {
+	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
+		return shellWords(line, call.Args)
+	}
+	return nil
+}
+
+func offset(pos syntax.Pos) int { return int(pos.Offset()) }

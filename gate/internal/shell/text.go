@@ -1,0 +1,73 @@
+// Package shell finds what some stretches of a command line do to its structure.
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Text is a command line or a word, in which each byte is the repo's own or supplied from outside.
+type Text struct {
+	bytes    []byte
+	supplied []bool
+}
+
+// Add appends a stretch.
+func (t *Text) Add(text string, supplied bool) {
+	t.bytes = append(t.bytes, text...)
+	for range len(text) {
+		t.supplied = append(t.supplied, supplied)
+	}
+}
+
+func (t *Text) String() string { return string(t.bytes) }
+
+func (t *Text) append(other Text) {
+	t.bytes = append(t.bytes, other.bytes...)
+	t.supplied = append(t.supplied, other.supplied...)
+}
+
+func (t *Text) slice(start, end int) Text {
+	end = min(end, len(t.bytes))
+	start = min(start, end)
+	return Text{t.bytes[start:end:end], t.supplied[start:end:end]}
+}
+
+func (t *Text) suppliedAt(i int) bool { return i >= 0 && i < len(t.supplied) && t.supplied[i] }
+
+func (t *Text) anySupplied() bool { return slices.Contains(t.supplied, true) }
+
+// suppliedText returns the supplied bytes alone.
+func (t *Text) suppliedText() string {
+	var out strings.Builder
+	for i, b := range t.bytes {
+		if t.supplied[i] {
+			out.WriteByte(b)
+		}
+	}
+	return out.String()
+}
+
+// neutral returns the text with a plain word in place of each supplied stretch.
+func (t *Text) neutral() string {
+	var out strings.Builder
+	for i, b := range t.bytes {
+		if !t.supplied[i] {
+			out.WriteByte(b)
+		} else if !t.suppliedAt(i - 1) {
+			out.WriteByte('x')
+		}
+	}
+	return out.String()
+}
+
+func join(words []word) Text {
+	var joined Text
+	for i, w := range words {
+		if i > 0 {
+			joined.Add(" ", false)
+		}
+		joined.append(w.Text)
+	}
+	return joined
+}

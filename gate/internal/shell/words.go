@@ -1,0 +1,91 @@
+package shell
+
+import (
+	"path"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// word is one argument, with its quotes removed.
+type word struct {
+	Text
+	// start and end are its place in the line, quotes included.
+	start, end int
+	// bare holds the supplied bytes that stand outside quotes.
+	bare string
+}
+
+func (w *word) program() string { return path.Base(w.String()) }
+
+func shellWords(line Text, args []*syntax.Word) []word {
+	words := make([]word, len(args))
+	for i, arg := range args {
+		w := &words[i]
+		w.start, w.end = offset(arg.Pos()), offset(arg.End())
+		for _, part := range arg.Parts {
+			w.addPart(line, part, false)
+		}
+	}
+	return words
+}
+
+func (w *word) addPart(line Text, part syntax.WordPart, quoted bool) {
+	written := line.slice(offset(part.Pos()), offset(part.End()))
+	switch part := part.(type) {
+	case *syntax.Lit:
+		for i := 0; i < len(written.bytes); i++ {
+			escaped := written.bytes[i] == '\\' && i+1 < len(written.bytes) && (!quoted || strings.IndexByte("$`\"\\", written.bytes[i+1]) >= 0)
+			if escaped {
+				i++
+			}
+			w.addByte(written, i, quoted || escaped)
+		}
+	case *syntax.SglQuoted:
+		w.append(line.slice(offset(part.Right)-len(part.Value), offset(part.Right)))
+	case *syntax.DblQuoted:
+		for _, inner := range part.Parts {
+			w.addPart(line, inner, true)
+		}
+	default:
+		w.Add("x", false)
+	}
+}
+
+func (w *word) addByte(line Text, i int, quoted bool) {
+	w.append(line.slice(i, i+1))
+	if line.supplied[i] && !quoted {
+		w.bare += string(line.bytes[i])
+	}
+}
+
+// splitWords splits at blanks outside quotes, as the command module does. An unclosed quote runs to the end.
+func splitWords(line Text, backslashEscapes bool) []word {
+	var words []word
+	var quote byte
+	inWord := false
+	for i := 0; i < len(line.bytes); i++ {
+		b := line.bytes[i]
+		if quote == 0 && strings.IndexByte(" \t\r\n", b) >= 0 {
+			inWord = false
+			continue
+		}
+		if !inWord {
+			words, inWord = append(words, word{start: i}), true
+		}
+		w := &words[len(words)-1]
+		switch escapes := backslashEscapes && b == '\\' && i+1 < len(line.bytes); {
+		case escapes && (quote == 0 || quote == '"' && strings.IndexByte(`"\`, line.bytes[i+1]) >= 0):
+			i++
+			w.addByte(line, i, true)
+		case quote == 0 && (b == '\'' || b == '"'):
+			quote = b
+		case quote != 0 && b == quote:
+			quote = 0
+		default:
+			w.addByte(line, i, quote != 0)
+		}
+		w.end = i + 1
+	}
+	return words
+}
