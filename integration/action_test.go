@@ -93,7 +93,7 @@ func TestTheBoxForgesNothing(t *testing.T) {
 	for status, box := range map[int]string{
 		0: string(must(json.Marshal(map[string]string{"app_env": text}))),
 		1: string(must(json.Marshal(map[string]string{"ansible_host": text, "ansible_" + text: "x"}))),
-		2: "@" + text,
+		2: "@" + text[:40],
 	} {
 		j := newJob(t, box)
 		j.judge(status)

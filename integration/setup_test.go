@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -89,7 +90,7 @@ func baseEnv() []string {
 	env := []string{"NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1"}
 	for _, entry := range os.Environ() {
 		prefix, _, _ := strings.Cut(entry, "_")
-		if !strings.Contains(" GITHUB RUNNER INPUT JENKINS GIT ANSIBLE VARGATE ", " "+prefix+" ") {
+		if !slices.Contains([]string{"GITHUB", "RUNNER", "INPUT", "JENKINS", "GIT", "ANSIBLE", "VARGATE"}, prefix) {
 			env = append(env, entry)
 		}
 	}

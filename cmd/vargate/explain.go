@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,6 +33,7 @@ that only a run could tell is given as unknown.`,
 			if err != nil {
 				return err
 			}
+			addUndefined(explanation, query.Names)
 			return a.printer().Explanation(explanation)
 		},
 	}
@@ -43,6 +45,15 @@ that only a run could tell is given as unknown.`,
 	cmd.Flags().BoolVar(&query.Raw, "raw", false, "leave values untemplated")
 	showSecretsFlag(cmd, &query.ShowSecrets)
 	return cmd
+}
+
+// addUndefined makes the text report answer for every name that was asked about.
+func addUndefined(explanation *gate.Explanation, names []string) {
+	for _, name := range names {
+		if !slices.ContainsFunc(explanation.Variables, func(v gate.Variable) bool { return v.Name == name }) {
+			explanation.Variables = append(explanation.Variables, gate.Variable{Name: name})
+		}
+	}
 }
 
 // variableNames catches a playbook or a key=value that was meant for Ansible, before a report repeats it.

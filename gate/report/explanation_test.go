@@ -62,6 +62,7 @@ func TestExplanationText(t *testing.T) {
 missing
   web01, web02, db01, idle
     undefined
+    If a role, a task or a later play defines it, stand there with --task.
 
 url
   web01, web02

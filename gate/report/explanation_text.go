@@ -51,6 +51,9 @@ func (s *screen) variable(variable gate.Variable, hosts []string, width int) {
 		s.line("  " + hostList(without))
 		s.line("    undefined")
 	}
+	if len(variable.Answers) == 0 {
+		s.line("    " + s.paint(faint, "If a role, a task or a later play defines it, stand there with --task."))
+	}
 }
 
 func (s *screen) answer(answer gate.Answer, width int) {

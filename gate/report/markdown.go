@@ -2,8 +2,10 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/vargate/vargate/gate"
@@ -125,16 +127,30 @@ func commandLine(args []string) string {
 	return strings.Join(words, " ")
 }
 
+// proseWord is a word, or a phrase in backticks such as a rule's fix may hold.
+var proseWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]+`[.,;:)]*(?: |$)|[^ ]+") })
+
 // prose leaves ordinary words as they are and sets every other as code. Backslashes would not do:
 // GitHub finds mentions, links and emoji after it has removed them.
 func prose(text string) string {
-	words := strings.Fields(cut(text, messageWidth))
+	words := proseWord().FindAllString(cut(text, messageWidth), -1)
 	for i, word := range words {
-		if bare := strings.TrimRight(word, ".,;:"); !plainWord(strings.Trim(bare, `()"`)) {
-			words[i] = code(bare) + word[len(bare):]
-		}
+		words[i] = safeWord(strings.TrimSuffix(word, " "))
 	}
 	return strings.Join(words, " ")
+}
+
+func safeWord(word string) string {
+	rest := strings.TrimLeft(word, "(")
+	bare := strings.TrimRight(rest, ".,;:)")
+	before, after := word[:len(word)-len(rest)], rest[len(bare):]
+	switch {
+	case len(bare) > 2 && strings.Count(bare, "`") == 2 && bare[0] == '`' && bare[len(bare)-1] == '`':
+		return before + code(bare[1:len(bare)-1]) + after
+	case plainWord(strings.Trim(bare, `"`)):
+		return word
+	}
+	return before + code(bare) + after
 }
 
 func plainWord(word string) bool {

@@ -48,7 +48,8 @@ func TestProseSetsAnythingActiveAsCode(t *testing.T) {
 		"It's fine (really), isn't it.":   "It's fine (really), isn't it.",
 		"see www.e.example, @team or #12": "see `www.e.example`, `@team` or `#12`",
 		"<b>x</b> **y** :tada: $a$ &lt;":  "`<b>x</b>` `**y**` `:tada`: `$a$` `&lt`;",
-		"![a](b) [c] (d)":                 "`![a](b)` `[c]` (d)",
+		"![a](b) [c] (d)":                 "`![a](b`) `[c]` (d)",
+		"write `| quote`, (at a.yml:3)":   "write `| quote`, (at `a.yml:3`)",
 		"` ``a ````":                      "`` ` `` ``` ``a ``` ``` ``\\u0060` ```",
 		"a\n# b":                          "`a\\n#` b",
 	} {
@@ -64,7 +65,7 @@ func TestAFenceOutlastsItsContent(t *testing.T) {
 
 func TestMarkdownIsBoundedAndSaysSo(t *testing.T) {
 	result := everywhere(strings.Repeat("é_ ", 50_000))
-	result.Findings = append(denied().Findings, slices.Repeat(result.Findings, 100)...)
+	result.Findings = slices.Concat(denied().Findings, slices.Repeat(result.Findings, 100))
 	result.Overrides = slices.Repeat(denied().Overrides, 1000)
 	page := renderResult(t, Markdown, result)
 	wantParts(t, page, "indirect-connection", "findings.** The text", "overrides.** The text")

@@ -79,7 +79,11 @@ func firstSteps(all []gate.Step) []string {
 func stepLines(steps []gate.Step) []string {
 	var rows [][]string
 	for _, step := range steps {
-		rows = append(rows, []string{place(step.File, step.Line), cut(step.Note, valueWidth)})
+		row := []string{place(step.File, step.Line), cut(step.Note, valueWidth)}
+		if step.File == "" {
+			row = row[1:]
+		}
+		rows = append(rows, row)
 	}
 	return columns(rows)
 }

@@ -19,7 +19,7 @@ jump_host = "10.9.9.9"   from the box
 deny  indirect-connection  jump_host changes how Ansible connects to 1 host
   at    group_vars/east.yml:3
   why   It can reroute the deploy.
-  path                          -e jump_host
+  path  -e jump_host
         group_vars/east.yml:3   proxy: "-J {{ jump_host }}"
   fix   Drop it, or list it:
           allow:
