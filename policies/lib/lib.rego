@@ -37,8 +37,10 @@ flows(sink, effects) := [flow |
 	not _repo_choice(flow)
 ]
 
-first_by_name(list) := [list[index] |
-	some index in object.union_n(array.reverse([{item.name: i} | some i, item in list]))
+# The first flow of each name, with the files of them all. In union_n the later wins, and objects merge.
+first_by_name(list) := [object.union(list[merged.index], {"files": object.keys(merged.files)}) |
+	summaries := [{flow.name: {"index": i, "files": {file: true | some file in flow.files}}} | some i, flow in list]
+	some merged in object.union_n(array.reverse(summaries))
 ]
 
 _repo_choice(flow) if {
@@ -59,6 +61,7 @@ finding(place, variable, message, advice) := object.union(advice, {
 	"file": place.file,
 	"line": place.line,
 	"path": object.get(place, "path", []),
+	"files": object.get(place, "files", []),
 })
 
 override_finding(override, words, advice) := finding(

@@ -12,20 +12,33 @@ changes contains object.union({"index": i}, _outcome(finding)) if {
 
 _mentioned := object.keys(input.severity) | {exception.rule | some exception in input.exceptions}
 
-_outcome(finding) := {"severity": "warn", "exception": reason} if {
-	reason := min({exception.reason | some exception in _covering(finding); not _expired(exception)})
+# A finding may stand for places in several files, and is excepted only where all of them are.
+_outcome(finding) := {"severity": "warn", "exception": concat("; ", reasons)} if {
+	current := [exception | some exception in _touching(finding); not _expired(exception)]
+	_uncovered(finding, current) == []
+	reasons := {exception.reason | some exception in current}
 } else := {"severity": _severity(finding), "expired": date} if {
-	date := max({exception.expires | some exception in _covering(finding)})
+	date := max({exception.expires | some exception in _touching(finding); _expired(exception)})
+} else := {"severity": _severity(finding), "uncovered": _uncovered(finding, exceptions)} if {
+	exceptions := _touching(finding)
+	exceptions != []
 } else := {"severity": _severity(finding)}
 
 _severity(finding) := object.get(input.severity, finding.rule, finding.severity)
 
-_covering(finding) := [exception |
+_touching(finding) := [exception |
 	some exception in input.exceptions
 	exception.rule == finding.rule
 	exception.variable in {"", finding.variable}
-	_covers_file(exception.file_pattern, finding.file)
+	_uncovered(finding, [exception]) != finding.files
 ]
+
+_uncovered(finding, exceptions) := [file | some file in finding.files; not _covered(file, exceptions)]
+
+_covered(file, exceptions) if {
+	some exception in exceptions
+	_covers_file(exception.file_pattern, file)
+}
 
 _covers_file("", _)
 

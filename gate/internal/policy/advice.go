@@ -112,7 +112,7 @@ func (a *advisor) lines(finding *Finding) string {
 			return "options:\n  - " + yamlText(option) + "\n"
 		}
 	case "except":
-		return a.exception(finding)
+		return a.exceptions(finding)
 	}
 	return ""
 }
@@ -208,17 +208,25 @@ func shownValue(override *facts.Override) *value.Value {
 	return v
 }
 
-func (a *advisor) exception(finding *Finding) string {
-	lines := "exceptions:\n  - rule: " + finding.Rule + "\n"
-	if finding.Variable != "" {
-		lines += "    variable: " + yamlText(finding.Variable) + "\n"
+// exceptions has one for each file that the finding stands for.
+func (a *advisor) exceptions(finding *Finding) string {
+	files := finding.files
+	if len(files) > maxAdvisedValues || slices.ContainsFunc(files, func(name string) bool { return a.config.resolve(name) == "" }) {
+		files = []string{""}
 	}
-	if a.config.resolve(finding.File) != "" {
-		lines += "    file: " + yamlText(a.config.globFor(finding.File)) + "\n"
-	}
-	lines += "    reason: Accepted until the repo is fixed\n"
-	if today, err := time.Parse(time.DateOnly, a.today); err == nil {
-		lines += "    expires: " + today.AddDate(0, 0, advisedExceptionDays).Format(time.DateOnly) + "\n"
+	lines := "exceptions:\n"
+	for _, file := range files {
+		lines += "  - rule: " + yamlText(finding.Rule) + "\n"
+		if finding.Variable != "" {
+			lines += "    variable: " + yamlText(finding.Variable) + "\n"
+		}
+		if file != "" {
+			lines += "    file: " + yamlText(a.config.globFor(file)) + "\n"
+		}
+		lines += "    reason: Accepted until the repo is fixed\n"
+		if today, err := time.Parse(time.DateOnly, a.today); err == nil {
+			lines += "    expires: " + today.AddDate(0, 0, advisedExceptionDays).Format(time.DateOnly) + "\n"
+		}
 	}
 	return lines
 }

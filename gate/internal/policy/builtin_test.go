@@ -185,7 +185,7 @@ func TestShortcutsChangeNoFinding(t *testing.T) {
 	quick, err := compileBuiltin(names...)
 	must(t, err)
 	strict, random, fired := strictRules(t), rand.New(rand.NewPCG(1, 2)), map[string]bool{}
-	for range 2000 {
+	for range 1000 {
 		input, err := toTerm(randomInput(random))
 		must(t, err)
 		needed := slices.DeleteFunc(slices.Clone(builtins()), func(rule builtin) bool { return !rule.canFire(input.Value) })

@@ -34,6 +34,8 @@ type Finding struct {
 	Line      int          `json:"line"`
 	Path      []facts.Step `json:"path"`
 
+	// files has File and any other that the same cause touches. It is never empty.
+	files  []string
 	remedy remedy
 }
 
@@ -70,8 +72,9 @@ func (s findingSet) decode(members ast.Value) ([]Finding, error) {
 func decodeFinding(member ast.Value) (Finding, error) {
 	var written struct {
 		Finding
-		Msg    string `json:"msg"`
-		Remedy remedy `json:"remedy"`
+		Msg    string   `json:"msg"`
+		Remedy remedy   `json:"remedy"`
+		Files  []string `json:"files"`
 	}
 	switch member := member.(type) {
 	case ast.String:
@@ -88,6 +91,7 @@ func decodeFinding(member ast.Value) (Finding, error) {
 	if finding.Message = cmp.Or(finding.Message, written.Msg); finding.Message == "" {
 		return Finding{}, errors.New("has no message")
 	}
+	finding.files = slices.Compact(slices.Sorted(slices.Values(append(written.Files, finding.File))))
 	if finding.remedy = written.Remedy; finding.Path == nil {
 		finding.Path = []facts.Step{}
 	}

@@ -25,10 +25,10 @@ type excuse struct {
 }
 
 type accusation struct {
-	Rule     string `json:"rule"`
-	Severity string `json:"severity"`
-	Variable string `json:"variable"`
-	File     string `json:"file"`
+	Rule     string   `json:"rule"`
+	Severity string   `json:"severity"`
+	Variable string   `json:"variable"`
+	Files    []string `json:"files"`
 }
 
 func (c *Config) adjustsFindings() bool { return len(c.mentions) > 0 }
@@ -43,7 +43,7 @@ func (c *Config) settlementOf(findings []Finding, today string) settlement {
 		s.Exceptions = append(s.Exceptions, item)
 	}
 	for _, f := range findings {
-		s.Findings = append(s.Findings, accusation{f.Rule, f.Severity, f.Variable, f.File})
+		s.Findings = append(s.Findings, accusation{f.Rule, f.Severity, f.Variable, f.files})
 	}
 	return s
 }
@@ -69,6 +69,7 @@ func (e *Engine) settle(ctx context.Context, findings []Finding, today string) e
 	var changes []struct {
 		Index                        int
 		Severity, Exception, Expired string
+		Uncovered                    []string
 	}
 	if err := decodeStrictly(values[0], &changes); err != nil {
 		return err
@@ -78,6 +79,9 @@ func (e *Engine) settle(ctx context.Context, findings []Finding, today string) e
 		finding.Severity, finding.Exception = change.Severity, change.Exception
 		if change.Expired != "" {
 			finding.Fix = strings.TrimSpace("Its exception expired on " + change.Expired + ". " + finding.Fix)
+		}
+		if len(change.Uncovered) > 0 {
+			finding.Fix = strings.TrimSpace("Its exception does not cover " + strings.Join(change.Uncovered, ", ") + ". " + finding.Fix)
 		}
 	}
 	return nil

@@ -16,7 +16,7 @@ func largeRun(count int, sink facts.Sink, effect facts.Effect) *facts.Input {
 		input.Overrides = append(input.Overrides, override(name, `"value"`))
 		input.Flows = append(input.Flows, facts.Flow{
 			Place: place, From: "override", Name: name, Via: "text", Sink: sink, Effect: effect,
-			Subject: "task", Hosts: 3, Places: 1, Path: []facts.Step{{Place: place, Note: "source text"}},
+			Subject: "task", Hosts: 3, Places: 1, Files: []string{place.File}, Path: []facts.Step{{Place: place, Note: "source text"}},
 		})
 	}
 	return input

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/vargate/vargate/gate/internal/spelling"
 )
 
 // suggest names the choice that word was probably meant to be, or else all of them.
@@ -16,18 +16,17 @@ func suggest(word string, choices []string) string {
 	return "expected one of " + strings.Join(choices, ", ")
 }
 
+// nearest also takes a longer or shorter form of a choice, such as "integer" for "int".
 func nearest(word string, choices []string) string {
-	best, bestDistance := "", len(word)/3+2
+	if slices.Contains(choices, word) {
+		return word
+	}
 	for _, choice := range choices {
-		distance := levenshtein.ComputeDistance(strings.ToLower(word), choice)
 		if len(word) > 2 && (strings.HasPrefix(word, choice) || strings.HasPrefix(choice, word)) {
-			distance = min(distance, 1)
-		}
-		if distance < bestDistance {
-			best, bestDistance = choice, distance
+			return choice
 		}
 	}
-	return best
+	return spelling.Nearest(word, choices)
 }
 
 func sortedKeys[M ~map[string]V, V any](m M) []string { return slices.Sorted(maps.Keys(m)) }

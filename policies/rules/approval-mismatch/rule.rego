@@ -12,7 +12,7 @@ import data.lib
 
 deny contains lib.finding({"file": "", "line": 0}, "", message, advice) if {
 	input.approval.expected != ""
-	_differs
+	input.approval.expected != input.approval.digest
 	message := sprintf("this is not the run that was approved: %s changed", [_parts])
 	advice := {
 		"why": "An approval covers one proposal, against one state of the repo, under one policy.",
@@ -20,10 +20,8 @@ deny contains lib.finding({"file": "", "line": 0}, "", message, advice) if {
 	}
 }
 
-_differs if input.approval.changed != []
-
-_differs if lower(trim_space(input.approval.expected)) != lower(input.approval.digest)
+default _parts := "the digest"
 
 _parts := concat(" and ", [sprintf("the %s", [part]) | some part in input.approval.changed]) if {
 	input.approval.changed != []
-} else := "the digest"
+}

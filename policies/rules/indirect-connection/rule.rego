@@ -26,7 +26,7 @@ _settings := {override.name | some override in lib.overrides; override.name_clas
 # A login password passes when it comes safely, under whatever name.
 _safe_password(flow) if {
 	flow.effect == "changes"
-	regex.match(`(^|_)pass(word|phrase|wd)?$`, flow.subject)
+	flow.login_password
 	_protected[flow.name]
 }
 

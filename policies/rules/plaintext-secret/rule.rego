@@ -37,7 +37,5 @@ _advice(override) := {
 	override.source == "box"
 } else := {
 	"why": "A command line shows in the process list, in the job's log and in shell history.",
-	"fix": sprintf("Put it in the environment and pass --secret-env %s=ENVNAME to `vargate run`, or encrypt it.", [
-		override.name,
-	]),
+	"fix": sprintf("Pass it with `vargate run --secret-env %s=ENVNAME`, or encrypt it.", [override.name]),
 }
