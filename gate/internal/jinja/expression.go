@@ -131,7 +131,7 @@ func (r *renderer) truth(node syntax.Node) *value.Value {
 		return r.Truth(r.eval(node))
 	}
 	r.descend()
-	truth := r.logic(n, func(operand syntax.Node) *value.Value { return r.truth(operand) })
+	truth := r.logic(n, r.truth)
 	r.height--
 	return r.Truth(truth)
 }
@@ -158,7 +158,7 @@ func (r *renderer) shortCircuit(left *value.Value, stopOn bool, right func() *va
 		other = right()
 		return other
 	})
-	// "unknown and false" is false, and so is true "unknown or true", unless the unknown has text of its own to give.
+	// "unknown and false" is false. "unknown or true" is true, unless the unknown may have text of its own to give.
 	if other.Kind == value.Bool && other.Bool == stopOn && !builtin.Failed(truth) && (!stopOn || len(r.Marks(left).Flowing()) == 0) {
 		return other
 	}

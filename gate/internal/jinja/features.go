@@ -104,6 +104,11 @@ func (s *featureSet) filter(n *syntax.Filter) {
 	s.plugin(n.Name, n.Test, n.Args.Positional)
 }
 
+// attributePositions says which argument of a filter names an attribute.
+var attributePositions = map[string]int{
+	"selectattr": 0, "rejectattr": 0, "groupby": 0, "sum": 0, "join": 1, "unique": 1, "min": 1, "max": 1, "sort": 2,
+}
+
 // plugin notes a filter or test that is not pure, and follows those that map and select name in their arguments.
 func (s *featureSet) plugin(name string, test bool, args []syntax.Node) {
 	name = builtin.ShortName(name)
@@ -114,9 +119,9 @@ func (s *featureSet) plugin(name string, test bool, args []syntax.Node) {
 	if test || len(args) == 0 {
 		return
 	}
-	if slices.Contains([]string{"selectattr", "rejectattr", "groupby", "sum"}, name) {
-		s.key(args[0])
-		args = args[1:]
+	if position, ok := attributePositions[name]; ok && position < len(args) {
+		s.key(args[position])
+		args = args[position+1:]
 	}
 	if len(args) > 0 && slices.Contains([]string{"map", "select", "reject", "selectattr", "rejectattr"}, name) {
 		named, _ := syntax.ConstantString(args[0])

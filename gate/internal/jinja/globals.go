@@ -82,7 +82,9 @@ func (r *renderer) withoutOwnObjects(v *value.Value) *value.Value {
 		case *namespace, *loopState, *function, *cycler:
 			return leaf.Forced()
 		case nil:
-			if slices.ContainsFunc(leaf.Items, func(one *value.Value) bool { return one.Kind >= value.List && one.Kind <= value.Object }) {
+			if slices.ContainsFunc(leaf.Items, func(one *value.Value) bool {
+				return one.Kind == value.List || one.Kind == value.Map || one.Object != nil
+			}) {
 				return r.Apply(leaf, r.withoutOwnObjects)
 			}
 		default:

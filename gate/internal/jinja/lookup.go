@@ -1,9 +1,12 @@
 package jinja
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/jinja/builtin"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -11,23 +14,24 @@ import (
 const stepsPerLookup = 50
 
 // PureLookup answers the lookups that need no file and no variable with their list of results.
-// It is false for any other plugin. Past a limit, the result is an Unknown.
+// It is false for any other plugin. Past a limit, the result is an Unknown, and the template that made the call ends.
 func PureLookup(call LookupCall) (*value.Value, bool) {
 	if call.Plugin.Kind != value.String || !builtin.PureLookup(call.Plugin.Text) {
 		return nil, false
 	}
-	results, err := pureLookup(call)
+	r := cmp.Or(call.caller, &renderer{})
+	results, err := r.pureLookup(call)
 	if err != nil {
+		r.lookupError = err
 		given := value.NewList(value.NewList(call.Terms...), value.NewMap(call.Options))
 		return value.NewUnknown("a lookup that is "+err.Error(), given.AllMarks()), true
 	}
 	return results, true
 }
 
-func pureLookup(call LookupCall) (results *value.Value, err error) {
+func (r *renderer) pureLookup(call LookupCall) (results *value.Value, err error) {
 	defer builtin.Catch(&err)
-	var run builtin.Run
-	return run.Apply(run.Lookup(call.Plugin.Text, call.Terms, call.Options), builtin.Settled), nil
+	return r.Apply(r.Lookup(call.Plugin.Text, call.Terms, call.Options), builtin.Settled), nil
 }
 
 func (r *renderer) lookup(args builtin.Args, wantList bool, line int) *value.Value {
@@ -37,8 +41,11 @@ func (r *renderer) lookup(args builtin.Args, wantList bool, line int) *value.Val
 	r.Step(stepsPerLookup)
 	given := r.withoutOwnObjects(value.NewList(value.NewList(args.Positional...), value.NewMap(args.Named.Clone())))
 	terms, options := given.Items[0].Items, given.Items[1].Map
-	call := LookupCall{Plugin: terms[0], Terms: terms[1:], Options: options, Line: line, Locals: r.locals()}
+	call := LookupCall{Plugin: terms[0], Terms: terms[1:], Options: options, Line: line, Locals: r.locals(), caller: r}
 	results := r.env.Lookup(call)
+	if passed, ok := errors.AsType[*source.LimitError](r.lookupError); ok {
+		builtin.Exceed(passed.Limit)
+	}
 	if wantList {
 		return results
 	}

@@ -145,7 +145,7 @@ func (l *loopState) anyPass(item *value.Value) (written *value.Value) {
 func (l *loopState) widen(changes effects, widened map[*cell]bool) {
 	r, marks := l.r, l.unsure.Marks
 	for _, c := range changes.cells {
-		marks = r.Union(marks, r.Marks(r.held(c), r.current(changes.after[c])))
+		marks = r.Union(marks, r.Marks(r.held(c), changes.after[c]))
 	}
 	for _, c := range changes.cells {
 		widened[c] = true

@@ -99,8 +99,8 @@ func (r *renderer) newest(v *value.Value, inside *cell) *value.Value {
 	r.Step(1 + (len(v.Items)+v.Map.Len())/16)
 	c := r.contents[id]
 	if c != nil && c != inside && identity(c.value) != id {
-		if stale := v; stale.Known() && len(stale.Marks) > 0 {
-			r.steeredBy(stale.Marks)
+		if v.Known() {
+			r.steeredBy(v.Marks)
 		}
 		v = c.value
 	}
@@ -156,12 +156,29 @@ func (r *renderer) newestElements(v *value.Value) *value.Value {
 func (r *renderer) mutate(receiver *value.Value, method string, args builtin.Args) *value.Value {
 	receiver = r.current(receiver)
 	changed, result := r.Mutate(receiver, method, args)
+	marks := r.Marks(args.All()...)
+	r.stored = r.Union(r.stored, marks.Flowing())
 	if id := identity(receiver); id == nil || !receiver.Known() && r.contents[id] == nil {
 		// It may be any list or map that the template holds.
-		r.spill("the method "+method, r.Marks(args.All()...))
+		r.spill("the method "+method, marks)
 	}
 	if identity(receiver) != nil {
 		r.change(r.contentOf(receiver), changed)
 	}
 	return result
+}
+
+// spillUntracked makes up for what identity cannot follow: a list that went into something unknown, or that was
+// taken for an equal one from another branch, and was changed afterwards.
+func (r *renderer) spillUntracked(result *value.Value) {
+	if len(r.stored) == 0 || !r.branched && r.Force(result).Missing() == nil {
+		return
+	}
+	shown := map[*value.Origin]bool{}
+	for _, mark := range r.Marks(result).Flowing() {
+		shown[mark.Origin] = true
+	}
+	if absent := r.stored.Where(func(mark value.Mark) bool { return !shown[mark.Origin] }); len(absent) > 0 {
+		r.spill("a list or map that is changed in a way that is not known", absent)
+	}
 }

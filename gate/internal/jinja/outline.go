@@ -1,8 +1,6 @@
 package jinja
 
 import (
-	"slices"
-
 	"github.com/vargate/vargate/gate/internal/jinja/builtin"
 	"github.com/vargate/vargate/gate/internal/jinja/syntax"
 )
@@ -56,9 +54,8 @@ func (o *outline) note(node syntax.Node) {
 
 func (o *outline) include(names syntax.Node) {
 	for _, node := range listed(names) {
-		if name, _ := syntax.ConstantString(node); !slices.Contains(o.includes, name) {
-			o.includes = append(o.includes, name)
-		}
+		name, _ := syntax.ConstantString(node)
+		o.includes = append(o.includes, name)
 	}
 }
 

@@ -282,10 +282,10 @@ func (f *referenceFinder) chain(node syntax.Node, use Use) {
 		switch n := node.(type) {
 		case *syntax.Filter:
 			reference.underFilter(n)
-			node, later = n.Input, append(n.Args.Nodes(), later...)
+			node, later = n.Input, append(later, n.Args.Nodes()...)
 		case *syntax.Index:
 			reference.underKey(n.Key)
-			node, later = n.Of, append([]syntax.Node{n.Key}, later...)
+			node, later = n.Of, append(later, n.Key)
 		default:
 			descending = false
 		}
@@ -297,6 +297,8 @@ func (f *referenceFinder) chain(node syntax.Node, use Use) {
 		f.expression(node, reference.Use)
 	} else if f.bound[name.Name] == 0 {
 		reference.Name, reference.Line = name.Name, name.Line()
+		slices.Reverse(reference.Path)
+		slices.Reverse(reference.Filters)
 		f.found = append(f.found, reference)
 	}
 	f.expressions(later, UseOther)
@@ -312,13 +314,13 @@ func (r *Reference) underFilter(n *syntax.Filter) {
 	case n.Test:
 		*r = Reference{Use: UseTested}
 	default:
-		r.Filters = append([]string{name}, r.Filters...)
+		r.Filters = append(r.Filters, name)
 	}
 }
 
 func (r *Reference) underKey(key syntax.Node) {
 	if literal, ok := key.(*syntax.Const); ok {
-		r.Path = append([]string{literal.Value.Str()}, r.Path...)
+		r.Path = append(r.Path, literal.Value.Str())
 	} else {
 		*r = Reference{Use: UseOther}
 	}

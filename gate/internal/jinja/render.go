@@ -26,6 +26,8 @@ type renderer struct {
 	choices value.Marks
 	// doubt is set once something happened whose effect on the result cannot be placed.
 	doubt *value.Value
+	// lookupError is the limit that a PureLookup passed.
+	lookupError error
 }
 
 // Render evaluates the template to a value of ansible-core 2.20's native types.
@@ -45,7 +47,7 @@ func (r *renderer) finish(result *value.Value) *value.Value {
 	if r.madeObjects {
 		result = r.withoutOwnObjects(result)
 	}
-	if r.doubt != nil {
+	if r.spillUntracked(result); r.doubt != nil {
 		everything := r.Union(r.doubt.Marks, r.Marks(result))
 		result = r.Either(r.doubt.Text, nil, result, value.NewUnknown(r.doubt.Text, everything))
 	}
@@ -81,7 +83,7 @@ func (r *renderer) restoreNewlines(result *value.Value, tree *syntax.Tree) *valu
 		if missing <= 0 {
 			return one
 		}
-		return r.Concat(one, value.NewString(strings.Repeat(tree.Newline, missing)))
+		return r.Concat(one, value.NewString(strings.Repeat("\n", missing)))
 	})
 }
 

@@ -30,8 +30,12 @@ type store struct {
 	journal *journal
 	// mutates says that the template calls a method such as append. contents then leads from each version of
 	// a list or map that was changed to its cell.
-	mutates     bool
-	contents    map[any]*cell
+	mutates  bool
+	contents map[any]*cell
+	// stored are the marks of all the text that such methods put into lists and maps.
+	stored value.Marks
+	// branched says that something was run tentatively.
+	branched    bool
 	madeObjects bool
 	// unsureJump is the condition of a break or continue that may have been taken.
 	unsureJump *value.Value
@@ -139,9 +143,16 @@ type effects struct {
 // tentatively runs body, then undoes its changes and returns them.
 func (r *renderer) tentatively(body func()) effects {
 	r.clock++
+	r.branched = true
 	outer, inner := r.journal, &journal{started: r.clock, before: map[*cell]*value.Value{}}
 	r.journal = inner
 	body()
+	for _, c := range inner.cells {
+		// What the branch did to the lists under a value must be in it before it is compared with another's.
+		if len(r.contents) > 0 {
+			c.value = r.newest(c.value, c)
+		}
+	}
 	r.journal = outer
 	r.Step(2 + len(inner.cells))
 	for _, c := range inner.cells {
@@ -166,7 +177,7 @@ func (r *renderer) held(c *cell) *value.Value {
 func (r *renderer) branches(condition *value.Value, count int, way func(int) *value.Value) *value.Value {
 	results, outcomes := make([]*value.Value, count), make([]effects, count)
 	for i := range count {
-		outcomes[i] = r.tentatively(func() { results[i] = way(i) })
+		outcomes[i] = r.tentatively(func() { results[i] = r.current(way(i)) })
 	}
 	for i, outcome := range outcomes {
 		for _, c := range outcome.cells {

@@ -41,6 +41,9 @@ type LookupCall struct {
 	Line    int
 	// Locals are the template's own variables at the call.
 	Locals *value.Mapping
+
+	// caller is the evaluation that pays for a PureLookup, and nil for a call that no template made.
+	caller *renderer
 }
 
 // Contains reports whether Ansible would template text.

@@ -80,7 +80,8 @@ func (r *Run) binary(operator string, left, right *Value) *Value {
 		return apply(repeatOperator)
 	}
 	result := apply(numericOperator)
-	if result.Kind == value.Unknown && operator != "*" && operator != "%" {
+	// Text can be repeated or formatted, and sets can be subtracted. Anything else gives a number.
+	if result.Kind == value.Unknown && operator != "*" && operator != "%" && (operator != "-" || either(isNumber)) {
 		return like(result, inert(result.Marks))
 	}
 	return result

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -57,7 +56,7 @@ func (r *Run) pick(of, key *Value, what string) *Value {
 	var element *Value
 	switch {
 	case Failed(key):
-		return r.Spoil(r.pick(of, value.NewUnknown(key.Text, key.Marks), what), key)
+		return Tripped(r.Spoil(r.pick(of, value.NewUnknown(key.Text, key.Marks), what), key))
 	case of.Kind == value.Object:
 		element = of.Object.Get(key)
 	case !of.Known():
@@ -92,10 +91,6 @@ func (r *Run) element(of, key *Value) *Value {
 	if of.Kind == value.Map {
 		r.Weigh(key)
 		return of.Map.Lookup(key)
-	}
-	if field := slices.Index([]string{"grouper", "list"}, key.Text); field >= 0 && of.Tuple && len(of.Items) == 2 {
-		// The pairs that groupby makes have names.
-		return of.Items[field]
 	}
 	if key.Kind != value.Int && key.Kind != value.Bool || key.Big != nil {
 		return nil

@@ -82,9 +82,7 @@ func (c *call) termLists() [][]*Value {
 	}
 	lists := make([][]*Value, len(c.in.Items))
 	for i, term := range c.in.Items {
-		if lists[i] = []*Value{term}; !isText(term) {
-			lists[i] = c.items(term)
-		}
+		lists[i] = c.items(term)
 	}
 	return lists
 }

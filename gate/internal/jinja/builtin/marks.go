@@ -16,7 +16,8 @@ func (r *Run) Force(v *Value) *Value {
 			defer r.Leave()
 			return r.Force(leaf.Forced())
 		case HasAlternatives(leaf) && slices.ContainsFunc(leaf.Items, holdsObject):
-			return r.Apply(leaf, r.Force)
+			forced := r.Force(value.NewList(leaf.Items...))
+			return value.Either(leaf.Text, leaf.Marks, forced.Items...)
 		default:
 			return leaf
 		}

@@ -95,7 +95,7 @@ func (r *Run) Method(receiver *Value, name string, args Args) *Value {
 			method = mapMethods[name]
 		}
 	} else if method == nil && (receiver.Kind == value.Null || stringMethods[name] != nil && receiver.Kind != value.Date) {
-		return Tripped(like(value.NewUndefined("the method "+name), r.Marks(append(args.All(), receiver)...)))
+		return like(value.NewUndefined("the method "+name), r.Marks(append(args.All(), receiver)...))
 	}
 	return r.invoke(method, "method", name, receiver, args)
 }

@@ -33,7 +33,12 @@ func mutator(name string) *routine {
 			return c.Chosen(c.sorted(list.Items, list.Items, c.flag("reverse", false)), c.Union(list.Marks, c.argumentMarks()))
 		})
 	case "clear":
-		return edit("", func(c *call) *Value { return &Value{Kind: c.outside(c.in).Kind, Map: value.NewMapping(0)} })
+		return edit("", func(c *call) *Value {
+			if c.outside(c.in).Kind == value.Map {
+				return value.NewMap(value.NewMapping(0))
+			}
+			return value.NewList()
+		})
 	case "update":
 		return edit("* **", func(c *call) *Value {
 			return c.Filter("combine", c.receiver(value.Map), Args{Positional: []*Value{c.Function("dict", Args{c.rest, c.named})}})

@@ -25,6 +25,7 @@ func init() {
 	filterTables = []map[string]*routine{
 		choiceFilters(), stringFilters(), listFilters(), mapFilters(), selectFilters(), numberFilters(), regexFilters(),
 		pathFilters(), encodingFilters(), dataFilters(), layoutFilters(), orderFilters(), productFilters(),
+		addressFilters(),
 	}
 }
 

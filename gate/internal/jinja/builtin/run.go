@@ -47,6 +47,9 @@ func (r *Run) tick(ticks int) {
 	}
 }
 
+// strained reports whether a good part of the budget is spent.
+func (r *Run) strained() bool { return r.ticks > source.TemplateSteps.Max*ticksPerStep/8 }
+
 // Step pays for some steps.
 func (r *Run) Step(steps int) { r.tick(steps * ticksPerStep) }
 

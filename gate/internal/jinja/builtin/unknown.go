@@ -52,6 +52,7 @@ func Settled(v *Value) *Value {
 }
 
 // Either is value.Either, paid for, and with no mark lost inside an Object that it folds.
+// A strained run gives up telling alternatives apart, so that many unknown conditions do not end it.
 func (r *Run) Either(reason string, decidedBy value.Marks, alternatives ...*Value) *Value {
 	count, marks := 0, 0
 	alternatives = slices.Clone(alternatives)
@@ -63,7 +64,11 @@ func (r *Run) Either(reason string, decidedBy value.Marks, alternatives ...*Valu
 		marks += len(alternative.Marks)
 		r.tick(ticksPerStep + marks/16)
 	}
-	return value.Either(reason, decidedBy, alternatives...)
+	either := value.Either(reason, decidedBy, alternatives...)
+	if len(either.Items) > 2 && either.Kind == value.Unknown && r.strained() {
+		return value.NewUnknown(reason, r.Marks(either))
+	}
+	return either
 }
 
 // Apply is Value.Apply through Either.

@@ -53,8 +53,9 @@ func (d *dialect) set(key string, setting *value.Value) bool {
 		"trim_blocks": &d.trimBlocks, "lstrip_blocks": &d.lstripBlocks, "keep_trailing_newline": &d.keepTrailingNewline,
 	}
 	if target := switches[key]; target != nil {
-		*target = setting.Bool
-		return setting.Kind == value.Bool
+		// ansible-core 2.20 wants a boolean, but many templates still say "True", as older versions allow.
+		*target = setting.Truthy()
+		return true
 	}
 	texts := map[string]*string{
 		"block_start_string": &d.blockStart, "block_end_string": &d.blockEnd,

@@ -62,7 +62,7 @@ func (l *lexer) emit(kind tokenKind, text string) {
 	if len(l.tokens) >= source.TemplateSteps.Max {
 		exceed(source.TemplateSteps)
 	}
-	l.tokens = append(l.tokens, token{kind: kind, text: text, line: int32(l.line)}) //nolint:gosec // A file is at most 16 MiB.
+	l.tokens = append(l.tokens, token{kind: kind, text: text, line: int32(l.line)})
 }
 
 func (l *lexer) finish() []token {

@@ -32,7 +32,6 @@ func Parse(text string, escapes Escapes) (tree *Tree, err error) {
 	if tree.Header {
 		text, lex.line = lex.readHeader(text), 2
 	}
-	tree.Newline = lex.newline
 	tree.TrailingNewlines = len(text) - len(strings.TrimRight(text, "\n"))
 	if lex.rest = unixLines(text); !lex.keepTrailingNewline {
 		lex.rest = strings.TrimSuffix(lex.rest, "\n")

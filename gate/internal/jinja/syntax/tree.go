@@ -208,8 +208,7 @@ type Tree struct {
 	Body []Node
 	// Header says that the source began with #jinja2:.
 	Header bool
-	// Newline ends the lines of the output, and TrailingNewlines counts those that ended the source.
-	Newline          string
+	// TrailingNewlines counts those that ended the source.
 	TrailingNewlines int
 }
 
