@@ -1,7 +1,10 @@
 package flow
 
 import (
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/names"
@@ -22,12 +25,46 @@ func decidingClaims(guard *resolve.Guard) value.Marks {
 		return nil
 	}
 	if guard.Kind != resolve.Looping {
-		return claims(guard.Marks)
+		return claims(guard.Marks).Where(func(mark value.Mark) bool {
+			return factClass(mark.Origin.Name) != names.Identity || claimsIdentity(guard.Reading, mark.Origin, map[*resolve.Reading]bool{})
+		})
 	}
 	// Looping over a host's addresses adapts the work. A list that the host writes or chooses decides it.
 	return claims(guard.Reading.Value.AllMarks()).Where(func(mark value.Mark) bool {
 		return mark.Via == value.Choice || factClass(mark.Origin.Name) == names.Written
 	}).As(value.Choice)
+}
+
+// aboutPlatform matches what follows a fact's name where only its presence, or the network around it, is asked about.
+var aboutPlatform = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\w.\[\]'"]*?(\b(interface|gateway|mtu|type|alias|prefix|netmask|scope)\b|` +
+		`(\s*\|\s*(default|d)\([^()]*\))?(\s+is\s+(not\s+)?(un)?defined|\s*\|\s*(length|count)\b))`)
+})
+
+// claimsIdentity is false where every template that reads an identity fact asks only about the platform,
+// as "ansible_default_ipv6.gateway is defined" does.
+func claimsIdentity(reading *resolve.Reading, origin *value.Origin, seen map[*resolve.Reading]bool) bool {
+	carries := func(read *resolve.Reading) bool {
+		return slices.ContainsFunc(read.Value.AllMarks(), func(mark value.Mark) bool { return mark.Origin == origin })
+	}
+	if seen[reading] || !carries(reading) {
+		return false
+	}
+	seen[reading] = true
+	if !reading.IsVariable() && reading.Written != nil {
+		mentions := strings.Split(reading.Written.Text, strings.TrimPrefix(origin.Name, "ansible_"))[1:]
+		if slices.ContainsFunc(mentions, func(after string) bool { return !aboutPlatform().MatchString(after) }) {
+			return true
+		}
+		if len(mentions) > 0 {
+			return slices.ContainsFunc(reading.Reads, func(read *resolve.Reading) bool {
+				return read.Name != origin.Name && claimsIdentity(read, origin, seen)
+			})
+		}
+	}
+	// A reading that has the fact from none of its reads is the fact itself.
+	return !slices.ContainsFunc(reading.Reads, carries) ||
+		slices.ContainsFunc(reading.Reads, func(read *resolve.Reading) bool { return claimsIdentity(read, origin, seen) })
 }
 
 // factDecisions records each fact that decides whether the task protects a host or hands it a secret.

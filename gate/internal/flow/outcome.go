@@ -121,6 +121,9 @@ func (t *tracer) deriveOne(s *resolve.Scope, outcome *Outcome, name string) bool
 		return false
 	}
 	t.passwordsUnder(s, now)
+	if now.Value.Missing() != nil {
+		return true
+	}
 	derived := Derived{Name: name, Pos: now.Pos, Now: now.Value}
 	if was := s.Without(outcome.name).Read(name).Value; !slices.Contains(overrideNames(overridesIn(was)), outcome.name) {
 		if derived.Was = was; value.Same(was, now.Value) {

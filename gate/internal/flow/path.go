@@ -42,7 +42,7 @@ func pathTo(sink *resolve.Reading, origin *value.Origin, task *project.Task) []f
 	steps := []facts.Step{originStep(origin)}
 	sought := origin.Name
 	for _, reading := range slices.Backward(trail(sink, origin)) {
-		if step, ok := stepOf(reading, sought); ok && step != steps[len(steps)-1] {
+		if step, ok := stepOf(reading, sought); ok && step != steps[len(steps)-1] && (!reading.IsVariable() || step.Place != steps[len(steps)-1].Place) {
 			steps = append(steps, step)
 		}
 		if reading.IsVariable() {

@@ -22,6 +22,22 @@ func (p Protective) Work(s *resolve.Scope) string {
 	if resolve.IsBookkeeping(s.Task.Module) {
 		return ""
 	}
+	if work := p.named(s); work != "" && !keepsLocalFacts(s) {
+		return work
+	}
+	return ""
+}
+
+// keepsLocalFacts is true of a task that only records what was done, in the host's facts.d.
+func keepsLocalFacts(s *resolve.Scope) bool {
+	if module := project.BaseName(s.Task.Module); module != "file" && module != "template" && module != "copy" && module != "ini_file" {
+		return false
+	}
+	path := s.Without().Arg("dest", "path")
+	return path != nil && path.Value.Kind == value.String && strings.Contains(path.Value.Text, "/facts.d")
+}
+
+func (p Protective) named(s *resolve.Scope) string {
 	for _, role := range slices.Backward(s.Roles()) {
 		if saysProtective(role) || slices.Contains(p.Roles, role) || slices.Contains(p.Roles, project.BaseName(role)) ||
 			slices.ContainsFunc(p.Roles, func(listed string) bool { return project.BaseName(listed) == role }) {

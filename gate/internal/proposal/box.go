@@ -23,6 +23,17 @@ const (
 
 var yamlLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\d_][\pL\d_.-]*:(\s|$)`) })
 
+// quotedPair matches -e NAME='SOME WORDS'. A shell would take the quotes off, and Ansible would then cut the value at its first blank.
+var quotedPair = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|\s)(?:-e|--extra-vars)(?:\s+|=)\w+=(?:'[^'"\\]* [^'"\\]*'|"[^'"\\]* [^'"\\]*")`)
+})
+
+// keepQuotes escapes the quotes and blanks of the value, so that it reaches Ansible's reading whole.
+func keepQuotes(pair string) string {
+	start := strings.IndexAny(pair, `'"`)
+	return pair[:start] + `\"'` + pair[start+1:len(pair)-1] + `'\"`
+}
+
 // box reads free text in the first form that fits it.
 func (r *reader) box(raw string) error {
 	label, text := &source.File{Name: boxLabel}, strings.TrimSpace(raw)
@@ -33,7 +44,7 @@ func (r *reader) box(raw string) error {
 	case text == "" || strings.ContainsAny(text[:1], "{@[/."):
 		return r.argument(label, text)
 	case text[0] == '-':
-		return r.boxOfOptions(label, text)
+		return r.boxOfOptions(label, quotedPair().ReplaceAllStringFunc(text, keepQuotes))
 	case yamlLine().MatchString(text):
 		return r.document(label, []byte(text), "")
 	}
@@ -120,7 +131,12 @@ func (r *reader) secondReading(raw string) error {
 		return nil
 	}
 	second := &reader{Proposal: &Proposal{}, docs: r.docs, source: FromBox}
-	err := second.argument(&source.File{Name: boxLabel}, raw)
+	label := &source.File{Name: boxLabel}
+	err := second.argument(label, raw)
+	if text := strings.TrimSpace(raw); (err == nil || rejectedByAnsible(err)) && quotedPair().MatchString(text) && text[0] == '-' {
+		// Or it may hand the text to a shell, which keeps no quotes.
+		err = second.boxOfOptions(label, text)
+	}
 	if err != nil && !rejectedByAnsible(err) {
 		return err
 	}
@@ -142,7 +158,7 @@ func (r *reader) addFurther(overrides []*Override) {
 		}
 	}
 	for _, o := range overrides {
-		if same := first[o.Name]; o.Outranked || !hasEffect(o) || same != nil && value.Same(same.Given, o.Given) {
+		if same := first[o.Name]; o.Outranked || !hasEffect(o) || same != nil && isStartOf(o.Given, same.Given) {
 			continue
 		}
 		// The box already counts as a secret in clear, and a plain name is not worth showing part of it.
@@ -153,6 +169,11 @@ func (r *reader) addFurther(overrides []*Override) {
 		o.Origins[0].Secret = o.Origins[0].Secret || inSecrets[o.Name]
 		r.Overrides = append(r.Overrides, o)
 	}
+}
+
+// isStartOf is true of a value that is the other, or the other cut at a blank.
+func isStartOf(start, whole *value.Value) bool {
+	return value.Same(start, whole) || start.Kind == value.String && whole.Kind == value.String && strings.HasPrefix(whole.Text, start.Text+" ")
 }
 
 // namesInsideSecrets adds the words of a secret in clear that key=value text would take for names.

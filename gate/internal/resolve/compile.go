@@ -198,10 +198,23 @@ func (s *Scope) chooseFiles(name *Reading, dirs []string, tasks bool) ([]string,
 	case s.Escapes(name.Value, dirs):
 		s.Run.gap(name.Pos, kind, "a file outside the repo is not read", tasks)
 	default:
-		files = slices.DeleteFunc(files, func(file string) bool { return s.frame.opened(file) > 0 || !s.Run.holds(file, tasks) })
-		s.Run.gap(name.Pos, kind, "the file is chosen at run time, so every file that fits is taken", tasks && len(files) == 0)
+		files = slices.DeleteFunc(files, func(file string) bool { return !s.Run.holds(file, tasks) })
+		s.Run.gap(name.Pos, kind, "only a run can tell which file "+describeName(name)+" is, so every one that fits is taken", tasks && len(files) == 0)
+		if tasks {
+			files = slices.DeleteFunc(files, s.isGuessedAgain)
+		}
 	}
 	return files, s.decide(Choosing, Maybe, name)
+}
+
+// isGuessedAgain keeps guessed files that guess at one another from being walked in every order.
+func (s *Scope) isGuessedAgain(file string) bool {
+	nested := slices.ContainsFunc(s.guards, func(guard *Guard) bool { return guard.Kind == Choosing && guard.Truth == Maybe })
+	again := s.frame.opened(file) > 0 || nested && s.play.guessed[file].Has(s.host)
+	if !again {
+		remember(&s.play.guessed, file, Union(s.play.guessed[file], s.Hosts()))
+	}
+	return again
 }
 
 func fileGapKind(tasks bool) string {
@@ -225,20 +238,26 @@ func (r *Run) holds(path string, tasks bool) bool {
 
 // missing reports a file that is not there. An earlier task may yet make it.
 func (s *Scope) missing(name *Reading, tasks bool) {
-	err := notFound(name)
 	if s.Run.Failure == nil && s.Sure() && s.Flag(s.Keyword("ignore_errors"), No) == No {
-		s.Run.Failure = err
+		s.Run.Failure = notFound(name)
 	}
-	s.Run.gap(name.Pos, fileGapKind(tasks), errors.Unwrap(err).Error(), tasks)
+	s.Run.gap(name.Pos, fileGapKind(tasks), "no file matches "+describeName(name), tasks)
 }
 
-// notFound names the file by its template, since the text that was put in may yet prove to be a secret.
 func notFound(name *Reading) error {
+	return source.Errorf(name.Pos, "no file matches %s", describeName(name))
+}
+
+// describeName gives a file's name as its template where text was put into it, since that may yet prove to be a secret.
+func describeName(name *Reading) string {
 	shown := name.Value
 	if len(shown.Marks.Flowing()) > 0 || shown.Kind != value.String {
 		shown = name.Written
 	}
-	return fmt.Errorf("%v: %w", name.Pos, fmt.Errorf("no file matches %s", secret.Redact(shown.Str())))
+	if shown.Kind != value.String || shown.Marks.Secret() {
+		return "the name"
+	}
+	return secret.Redact(shown.Text)
 }
 
 // sealedFile reports a vaulted variables file that stays shut, and returns why it puts values in doubt.

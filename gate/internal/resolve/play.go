@@ -32,6 +32,10 @@ type playState struct {
 
 	handlers []*handler
 	stops    []stop
+	// mayHaveFailed has the blocks in which a fail task may have run.
+	mayHaveFailed map[*frame]bool
+	// guessed has the hosts for which each task file was walked as one that a name may stand for.
+	guessed map[string]*HostSet
 	// finished has the hosts on which each role has run, by its identity.
 	finished map[string]*HostSet
 }

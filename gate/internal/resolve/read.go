@@ -142,6 +142,11 @@ func (s *Scope) contenders(name string) []Binding {
 		if binding.merged != nil {
 			binding.Value = binding.merged
 		}
+		// A file that is included again and again may set the same value each time.
+		if last := len(bindings) - 1; last >= 0 && binding.Maybe && bindings[last].Value == binding.Value {
+			bindings[last].Marks = bindings[last].Marks.Union(binding.Marks)
+			continue
+		}
 		bindings = append(bindings, binding)
 		if !binding.Maybe && !s.merges(binding) {
 			break

@@ -135,8 +135,7 @@ func (s *Scope) roleNames(name *Reading, search project.RoleSearch) ([]string, T
 
 func (c *compiler) missingRole(call roleCall, name string, f *frame) *step {
 	if len(call.name.Value.Marks.Flowing()) > 0 {
-		// Supplied text may yet prove to be a secret, so the role goes by its template.
-		name = call.name.Written.Str()
+		name = describeName(call.name)
 	}
 	if !c.Run.Lenient && allSure(c.guards) && !c.Run.Project.HasRequirements(c.play.Dir) {
 		c.Run.fail(source.Errorf(f.task.Pos, "the role %s was not found, and the repo has no Galaxy requirements file that could install it", name))

@@ -9,6 +9,8 @@ import (
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
+const exactClasses = 16
+
 // visit is one task as it is evaluated for each class in turn.
 type visit struct {
 	// first is the host that decides a task which runs once.
@@ -64,11 +66,13 @@ func (s *Scope) visit() []*HostSet {
 	matters := func() bool { return needed || run.Hooks.Matters != nil && run.Hooks.Matters(s) }
 	v := &visit{first: s.firstHost()}
 	passed := []*HostSet{s.class.hosts}
-	// What a task notifies or registers is worth one class's evaluation, which for most repos is exact.
+	// What a task notifies or registers is worth evaluating for a few classes, which for most repos is all of them.
 	if matters() || task.Keywords.Get("notify") != nil || task.Keywords.Get("register") != nil {
+		classes := 0
 		passed = s.Some(func(one *Scope) bool {
 			v.class(one)
-			return matters()
+			classes++
+			return classes < exactClasses || matters()
 		})
 	}
 	if hosts := Union(passed...); hosts != nil {

@@ -94,7 +94,7 @@ func (s *Scope) runBlock(block *step) *HostSet {
 		s.over(failed.hosts).guarded(failed.guards...).steps(block.rescue)
 		hosts = hosts.Without(failed.hosts)
 	}
-	if len(block.rescue) > 0 && mayFail(block.body) {
+	if len(block.rescue) > 0 && (mayFail(block.body) || s.play.mayHaveFailed[block.frame]) {
 		s.over(hosts).guarded(unsure("a rescue")).steps(block.rescue)
 	}
 	return Union(ran, s.steps(block.always))
@@ -158,7 +158,11 @@ func (v *visit) fail(s *Scope) {
 	}
 	for f := s.frame; f != nil; f = f.parent {
 		if f.task != nil && len(f.task.Rescue) > 0 && encloses(f.task.Block, s.Task, s.Enclosing()) {
-			v.later(func() { s.play.stop(s.Hosts(), f, s.guards) })
+			if s.Sure() {
+				v.later(func() { s.play.stop(s.Hosts(), f, s.guards) })
+			} else {
+				remember(&s.play.mayHaveFailed, f, true)
+			}
 			return
 		}
 	}
