@@ -147,23 +147,23 @@ func (c *call) among(elements []*Value, item *Value) *Value {
 
 // fingerprint is the same for plain values that are equal.
 func fingerprint(v *Value) string {
-	switch {
-	case v.Kind == value.List:
+	switch v.Kind {
+	case value.List:
 		prints := make([]string, len(v.Items))
 		for i, item := range v.Items {
 			prints[i] = fingerprint(item)
 		}
 		return "[" + strings.Join(prints, ",") + "]"
-	case v.Kind == value.Map:
+	case value.Map:
 		prints := make([]string, v.Map.Len())
 		for i, entry := range v.Entries() {
 			prints[i] = fingerprint(entry.Key) + ":" + fingerprint(entry.Value)
 		}
 		slices.Sort(prints)
 		return "{" + strings.Join(prints, ",") + "}"
-	case v.Kind == value.Bool:
+	case value.Bool:
 		return bigInt(v).String()
-	case v.Kind == value.Float:
+	case value.Float:
 		return strings.TrimSuffix(v.Repr(), ".0")
 	default:
 		return v.Repr()

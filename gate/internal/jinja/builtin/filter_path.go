@@ -208,7 +208,7 @@ func urlsplit(c *call) *Value {
 		found, ok := spans[name]
 		part := text.cut(found.from, found.to)
 		switch {
-		case !ok && strings.Contains("hostname password username", name), name == "port" && part.Text == "":
+		case !ok && (name == "hostname" || name == "password" || name == "username"), name == "port" && part.Text == "":
 			part = value.NewNull()
 		case name == "hostname" || name == "scheme":
 			part = c.piecewise(part, strings.ToLower, intact)

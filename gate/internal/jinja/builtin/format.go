@@ -267,7 +267,7 @@ func (c *call) field(field string, next *int, marks value.Marks) *Value {
 
 func (c *call) fieldLayout(spec string) layout {
 	l, s := layout{fill: " "}, &cursor{text: spec}
-	if len(spec) > 1 && strings.Contains("<>^=", spec[1:2]) {
+	if len(spec) > 1 && strings.ContainsAny(spec[1:2], "<>^=") {
 		l.fill, s.at = spec[:1], 1
 	}
 	l.align = s.take("<>^=")

@@ -30,7 +30,7 @@ type exceeded struct{ limit source.Limit }
 // Exceed ends the run at a limit.
 func Exceed(limit source.Limit) { panic(exceeded{limit}) }
 
-// Catch, when deferred, stores the LimitError that ended a run.
+// Catch stores the LimitError that ended a run. It must be deferred.
 func Catch(err *error) {
 	switch thrown := recover().(type) {
 	case nil:
