@@ -32,7 +32,7 @@ var mistakes = map[string]string{
 	"trusted_files: [*.yml]":                      "put it in quotes",
 	"trusted_files: [../x]":                       "leaves the repo",
 	"options: [local]":                            "--connection=local",
-	"options: [--conection=local]":                "did you mean --connection?",
+	"options: [--connecting=local]":               "did you mean --connection?",
 	"severity: {unknown-varable: deny}":           "did you mean unknown-variable?",
 	"severity: {type-change: off}":                "expected one of deny, warn",
 	"severity: {approval-mismatch: warn}":         "takes no severity",

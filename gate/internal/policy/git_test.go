@@ -11,7 +11,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
-func git(t *testing.T, dir string, args ...string) string {
+func git(t *testing.T, dir string, args ...string) {
 	t.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
@@ -22,7 +22,6 @@ func git(t *testing.T, dir string, args ...string) string {
 	if err != nil {
 		t.Fatalf("git %v: %s", args, out)
 	}
-	return string(out)
 }
 
 func commit(t *testing.T, dir string, changes files) string {
