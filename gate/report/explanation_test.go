@@ -87,7 +87,7 @@ not read, so a run may differ:
 
 func TestThousandsOfAnswersAreSummedUp(t *testing.T) {
 	text := renderExplanation(t, Text, perHostFleet(10_000))
-	wantParts(t, text, "and 9,997 more", "and 9,995 other answers on 9,995 hosts, from host_vars", "--host")
+	wantParts(t, text, "and 9,997 more", "and 9,995 other answers on 9,995 hosts (host_vars)", "--host")
 	if lines := strings.Count(text, "\n"); lines > 40 {
 		t.Errorf("%d lines", lines)
 	}

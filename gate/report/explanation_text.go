@@ -44,7 +44,7 @@ func (s *screen) variable(variable gate.Variable, hosts []string, width int) {
 		s.answer(answer, width)
 	}
 	if len(rest) > 0 {
-		s.line(fmt.Sprintf("  and %s on %s, from %s", count(len(rest), "other answer"), count(restHosts, "host"), levelsOf(rest)))
+		s.line(fmt.Sprintf("  and %s on %s (%s)", count(len(rest), "other answer"), count(restHosts, "host"), levelsOf(rest)))
 		s.line("    Pick a host with --host, or get them all with --format json.")
 	}
 	if without := hostsWithout(variable, hosts); len(without) > 0 {
