@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -104,6 +105,7 @@ func (e *explainer) task(s *resolve.Scope) {
 	}
 	// The hosts of the class as it stands now are explained, even if a later turn of the loop narrows it.
 	if hosts := e.wanted(s, s.Hosts()); hosts != nil {
+		e.err = cmp.Or(e.err, s.Run.Failure)
 		there := s.On(hosts)
 		e.explain(there)
 		e.done = append(e.done, there.Class())
@@ -139,8 +141,6 @@ func (e *explainer) failure(run *resolve.Run) error {
 	switch {
 	case e.err != nil:
 		return e.err
-	case e.Task != "" && run.Failure != nil:
-		return run.Failure
 	case e.Host != "" && !hostExists:
 		return fmt.Errorf("the inventory has no host %s%s", e.Host, spelling.Hint(e.Host, hostNames(run.Hosts(), resolve.NewHostSet(run.Hosts().Members("all")...))))
 	case e.Task != "" && !e.found && !slices.Contains(run.TaskNames(), e.Task):

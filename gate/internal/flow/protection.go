@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/project"
@@ -59,28 +60,26 @@ func (t *tracer) mayWithhold(s *resolve.Scope, guard *resolve.Guard) bool {
 	return s.Task.Module == "meta" || s.Task.Module == "group_by" || steers && guard.Kind == resolve.Looping
 }
 
+// candidate is protective work that a baseline reaches.
+type candidate struct {
+	*resolve.Scope
+	work string
+}
+
 // findSwitchedOff looks for protective work that runs in the baseline, on hosts where it no longer does.
 func (t *tracer) findSwitchedOff() error {
 	var suspects []string
 	for _, made := range t.protection.decisions {
 		suspects = append(suspects, overrideNames(made.Marks.From(value.FromOverride))...)
 	}
-	if len(suspects) == 0 {
-		return nil
-	}
-	type candidate struct {
-		*resolve.Scope
-		work string
-	}
 	var candidates []candidate
-	err := t.baseline(suspects, resolve.Hooks{
-		Matters: func(s *resolve.Scope) bool { return t.unreached(s) != nil && t.Protective.Work(s) != "" },
-		Task: func(s *resolve.Scope) {
-			if work := t.Protective.Work(s); work != "" && !isDoubted(s) && t.unreached(s) != nil && weakens(s) == nil {
-				candidates = append(candidates, candidate{s, work})
-			}
-		},
-	})
+	// One switch can hide another, as in "a and b", so the baseline is walked until it finds no more.
+	for further := suspects; len(further) > 0; suspects = append(suspects, further...) {
+		var err error
+		if candidates, further, err = t.protectiveBaseline(suspects); err != nil {
+			return err
+		}
+	}
 	for _, c := range candidates {
 		hosts := t.unreached(c.Scope)
 		if made, ok := t.protection.blame(c.Scope, hosts); ok {
@@ -89,7 +88,25 @@ func (t *tracer) findSwitchedOff() error {
 			})
 		}
 	}
-	return err
+	return nil
+}
+
+// protectiveBaseline also returns the other overrides that hold work back once the suspects are gone.
+func (t *tracer) protectiveBaseline(suspects []string) (candidates []candidate, further []string, err error) {
+	err = t.baseline(suspects, resolve.Hooks{
+		Matters: func(s *resolve.Scope) bool { return t.unreached(s) != nil && t.Protective.Work(s) != "" },
+		Decided: func(s *resolve.Scope, guard *resolve.Guard) {
+			if marks := guard.Marks.From(value.FromOverride); len(marks) > 0 && t.mayWithhold(s, guard) {
+				further = append(further, overrideNames(marks)...)
+			}
+		},
+		Task: func(s *resolve.Scope) {
+			if work := t.Protective.Work(s); work != "" && !isDoubted(s) && t.unreached(s) != nil && weakens(s) == nil {
+				candidates = append(candidates, candidate{s, work})
+			}
+		},
+	})
+	return candidates, further, err
 }
 
 // unreached returns the hosts of a baseline's scope that its task does not reach with the overrides.
@@ -154,8 +171,18 @@ func wouldHaveRun(s *resolve.Scope, made decision) bool {
 		if guard.Truth == resolve.Yes || guard.Reading.Pos != made.Reading.Pos {
 			return false
 		}
-		undecided := guard.Reading.Value.Kind == value.Unknown && len(guard.Marks.From(value.FromFact))+len(guard.Marks.From(value.FromResult)) == 0
-		return guard.Kind == resolve.Choosing && len(guard.Marks.From(value.FromFact)) == 0 || undecided
+		if len(guard.Marks.From(value.FromFact))+len(guard.Marks.From(value.FromResult)) > 0 {
+			return false
+		}
+		// A name that must be given picks an environment, unless it is a switch.
+		return guard.Kind == resolve.Choosing || guard.Reading.Value.Kind == value.Unknown || !isSwitch(made.Marks)
+	})
+}
+
+func isSwitch(marks value.Marks) bool {
+	return slices.ContainsFunc(marks.From(value.FromOverride), func(mark value.Mark) bool {
+		scalar := mark.Origin.Scalar
+		return scalar == nil || resolve.FlagOf(scalar) == resolve.Yes && scalar.Kind != value.Int || slices.Contains(falseWords, strings.ToLower(scalar.Str()))
 	})
 }
 

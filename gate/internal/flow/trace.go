@@ -117,10 +117,14 @@ func (t *tracer) matters(s *resolve.Scope) bool {
 func (t *tracer) passed(s *resolve.Scope) {
 	t.protection.reach(s)
 	t.connectionVariables(s, atTask)
+	if len(t.Overrides) > 0 && s.Keyword("delegate_to") != nil {
+		s.Each(t.delegate)
+	}
 }
 
 func (t *tracer) task(s *resolve.Scope) {
-	t.passed(s)
+	t.protection.reach(s)
+	t.connectionVariables(s, atTask)
 	d := s.Dependence()
 	overridden := d.OnOverride() && len(t.Overrides) > 0
 	if d.Claim {

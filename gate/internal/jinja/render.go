@@ -36,6 +36,10 @@ func (t *Template) Render(env Env) (result *value.Value, err error) {
 	defer builtin.Catch(&err)
 	r := &renderer{env: env, scope: &scope{}}
 	r.mutates = t.outlined().mutates
+	if logic, ok := t.condition.(*syntax.Binary); ok && (logic.Op == "and" || logic.Op == "or") {
+		// Only the truth of a condition counts, so "unknown or true" is settled.
+		return r.finish(r.truth(logic)), nil
+	}
 	if t.condition != nil {
 		return r.finish(r.eval(t.condition)), nil
 	}

@@ -238,9 +238,7 @@ func (r *Run) holds(path string, tasks bool) bool {
 
 // missing reports a file that is not there. An earlier task may yet make it.
 func (s *Scope) missing(name *Reading, tasks bool) {
-	if s.Run.Failure == nil && s.Sure() && s.Flag(s.Keyword("ignore_errors"), No) == No {
-		s.Run.Failure = notFound(name)
-	}
+	s.wouldFail(notFound(name))
 	s.Run.gap(name.Pos, fileGapKind(tasks), "no file matches "+describeName(name), tasks)
 }
 

@@ -37,6 +37,7 @@ func (s *Scope) expand(name string, written *value.Value) *value.Value {
 	if !ready.dynamic {
 		return ready.value
 	}
+	omits := false
 	expanded := ready.value.Rewrite(func(leaf *value.Value) *value.Value {
 		switch {
 		case leaf.Kind == value.Encrypted:
@@ -44,6 +45,7 @@ func (s *Scope) expand(name string, written *value.Value) *value.Value {
 		case isTemplate(leaf):
 			reading := s.renderLeaf(name, leaf)
 			s.stack.note(reading)
+			omits = omits || IsOmitted(reading.Value)
 			return reading.Value
 		}
 		return leaf
@@ -52,7 +54,29 @@ func (s *Scope) expand(name string, written *value.Value) *value.Value {
 		s.Run.fail(source.DocumentSize.Exceeded(written.Pos))
 		return value.NewInvalid("too large", nil)
 	}
+	if omits {
+		return withoutOmitted(expanded)
+	}
 	return expanded
+}
+
+func withoutOmitted(v *value.Value) *value.Value {
+	if v.Kind != value.List && v.Kind != value.Map {
+		return v
+	}
+	kept := *v
+	kept.Items, kept.Map = nil, value.NewMapping(0)
+	for _, item := range v.Items {
+		if !IsOmitted(item) {
+			kept.Items = append(kept.Items, withoutOmitted(item))
+		}
+	}
+	for _, entry := range v.Entries() {
+		if !IsOmitted(entry.Value) {
+			kept.Map.Set(entry.Key, withoutOmitted(entry.Value))
+		}
+	}
+	return &kept
 }
 
 // fits counts v against budget. Lists that hold one another can be vast and still take no memory.

@@ -45,6 +45,9 @@ func (s *Scope) SearchDirs(folder string) []string {
 // taskDirs is where an included or imported task file is looked for.
 func (s *Scope) taskDirs() []string {
 	dirs := []string{filepath.Dir(s.Task.Pos.File.Path)}
+	if use := s.frame.role; use != nil && s.Task.Module == "include_tasks" && !s.frame.inHandler {
+		dirs = append([]string{use.Dir + "/tasks"}, dirs...)
+	}
 	for f := s.frame; f != nil && f.role == s.frame.role; f = f.parent {
 		if f.file != "" {
 			dirs = append(dirs, filepath.Dir(f.file))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -76,6 +77,10 @@ func (s *Scope) test(conditions []*value.Value) ([]*Guard, bool) {
 	var guards []*Guard
 	for _, condition := range conditions {
 		reading := s.Expression("when", condition)
+		if reading.Value.Known() && reading.Value.Kind != value.Bool {
+			s.guarded(guards...).wouldFail(source.Errorf(reading.Pos, "the condition gives a %s, and Ansible 2.19 and later take only a boolean", reading.Value.Kind))
+		}
+		s.guarded(guards...).wouldFailOn(reading)
 		decided := s.decide(Condition, truthOf(reading.Value), reading)
 		if len(decided) > 0 && decided[0].Truth == No {
 			return decided, false

@@ -69,11 +69,15 @@ func (s *Scope) playMagic(name string) *value.Value {
 			return value.NewUnknown("the batch that serial makes", nil)
 		}
 		return s.play.hostNames()
-	case "role_names", "ansible_play_role_names", "ansible_role_names":
+	case "role_names", "ansible_play_role_names":
 		return value.NewStrings(s.play.roleNames)
+	case "ansible_dependent_role_names":
+		return value.NewStrings(s.play.dependencyNames)
+	case "ansible_role_names":
+		return value.NewStrings(slices.Concat(s.play.roleNames, s.play.dependencyNames))
 	case "ansible_search_path":
 		return value.NewStrings(s.searchPath())
-	case "ansible_failed_task", "ansible_failed_result", "ansible_dependent_role_names":
+	case "ansible_failed_task", "ansible_failed_result":
 		return value.NewUnknown("the run's "+name, nil)
 	case "ansible_managed":
 		return value.NewString("Ansible managed")
@@ -99,11 +103,11 @@ func (u *roleUse) magic(name string) *value.Value {
 		return value.NewString(u.collection)
 	case "ansible_parent_role_names", "ansible_parent_role_paths":
 		var parents []string
-		for parent := u.parent; parent != nil; parent = parent.parent {
+		for use := u; use.parent != nil && !use.isDependency; use = use.parent {
 			if name == "ansible_parent_role_paths" {
-				parents = append(parents, parent.Dir)
+				parents = append(parents, use.parent.Dir)
 			} else {
-				parents = append(parents, parent.fullName())
+				parents = append(parents, use.parent.fullName())
 			}
 		}
 		if parents != nil {
@@ -176,7 +180,6 @@ func (s *Scope) groupNames() *value.Value {
 var connectionSettings = map[string]struct{ keyword, option string }{
 	"ansible_user":       {"remote_user", "--user"},
 	"ansible_connection": {"connection", "--connection"},
-	"ansible_port":       {"port", ""},
 }
 
 func (d *descent) connectionDefault() {

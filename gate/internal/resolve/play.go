@@ -24,11 +24,11 @@ type playState struct {
 	// vars holds the play's vars and its prompts.
 	vars []*layer
 	// sharedFiles are the vars_files as seen with no host, and hostFiles as each host sees them, if that differs.
-	sharedFiles, hostFiles store
-	public                 publicRoles
-	roleNames              []string
-	blindSpots             []blindSpot
-	sealed                 []sealedFor
+	sharedFiles, hostFiles     store
+	public                     publicRoles
+	roleNames, dependencyNames []string
+	blindSpots                 []blindSpot
+	sealed                     []sealedFor
 
 	handlers []*handler
 	stops    []stop

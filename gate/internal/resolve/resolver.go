@@ -78,7 +78,7 @@ type Run struct {
 
 	// Gaps are the parts of the run that could not be read.
 	Gaps []facts.Gap
-	// Failure is the first thing, such as a missing include, that would surely fail the run when it got there.
+	// Failure is the first thing, such as a missing include, that would surely fail the run. The walk goes on past it.
 	Failure error
 
 	inventory   *inventory.Inventory

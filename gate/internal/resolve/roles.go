@@ -18,9 +18,11 @@ type roleUse struct {
 	*project.Role
 	name, collection string
 	// parent is the role that led to this one, by dependency, import or include.
-	parent *roleUse
-	// identity is equal for calls that Ansible runs only once on a host. It is empty where duplicates are allowed.
+	parent       *roleUse
+	isDependency bool
+	// identity is equal for calls that Ansible runs only once on a host, unless the role repeats.
 	identity string
+	repeats  bool
 
 	// ownDefaults and ownVars come from the role's files, and entryVars from the entry that calls it.
 	ownDefaults, ownVars []*layer
@@ -157,8 +159,9 @@ func (c *compiler) role(use *roleUse, dir string, call roleCall, outer *frame) *
 	if use.Role, err = c.Run.Project.Role(dir); c.Run.fail(err) {
 		return nil
 	}
-	if call.duplicates == No || call.duplicates == Maybe && !use.AllowDuplicates {
-		use.identity = dir + call.identity
+	use.identity, use.repeats = dir+call.identity, call.duplicates == Yes || call.duplicates == Maybe && use.AllowDuplicates
+	if use.isDependency = call.dependency; call.dependency && !slices.Contains(c.play.dependencyNames, use.fullName()) {
+		c.play.dependencyNames = append(c.play.dependencyNames, use.fullName())
 	}
 	f.role = use
 	use.ownDefaults = c.roleLayers(use, "defaults", value.RoleDefaults, call)

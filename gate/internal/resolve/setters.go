@@ -93,8 +93,11 @@ func (r *Run) blind(level value.Level, reason string) {
 
 func (*visit) setFact(s *Scope) {
 	for _, binding := range s.assignments(value.SetFact, "cacheable") {
+		s.wouldFailOn(binding.Causes[0])
 		s.write(binding)
 	}
+	// What is cached joins ansible_facts, which from then on is not known to be empty.
+	s.Run.hostFacts.contacted = s.Run.hostFacts.contacted || s.argFlag("cacheable", false)
 }
 
 func (*visit) includeVars(s *Scope) {

@@ -76,14 +76,12 @@ func (s *Scope) runRole(role *step) *HostSet {
 	p, identity := s.play, role.role.identity
 	ranBefore := s.steps(role.before)
 	hosts := s.class.hosts
-	if identity != "" {
+	if !role.role.repeats {
 		hosts = hosts.Without(p.finished[identity])
 	}
 	ran := s.over(hosts).steps(role.body)
 	p.resume(role.frame)
-	if identity != "" {
-		remember(&p.finished, identity, Union(p.finished[identity], ran))
-	}
+	remember(&p.finished, identity, Union(p.finished[identity], ran))
 	return Union(ranBefore, ran)
 }
 

@@ -171,6 +171,10 @@ func (a *analysis) inspect(line Text, file *syntax.File) {
 			if line.suppliedAt(offset(node.Pos())) {
 				a.add(facts.AddsExpansion)
 			}
+		case *syntax.Lit:
+			if escapesTheRepo(line, offset(node.Pos()), offset(node.End())) {
+				a.add(facts.BreaksQuoting)
+			}
 		case *syntax.Assign:
 			if line.suppliedAt(offset(node.Pos())) {
 				a.add(facts.NamesProgram)
@@ -184,6 +188,19 @@ func (a *analysis) inspect(line Text, file *syntax.File) {
 		}
 		return true
 	})
+}
+
+// escapesTheRepo is true of a supplied backslash before one of the repo's own blanks or quotes.
+func escapesTheRepo(line Text, start, end int) bool {
+	for i := start; i < end && i+1 < len(line.bytes); i++ {
+		if line.bytes[i] == '\\' {
+			if line.supplied[i] && !line.supplied[i+1] && strings.IndexByte(" \t\n'\"", line.bytes[i+1]) >= 0 {
+				return true
+			}
+			i++
+		}
+	}
+	return false
 }
 
 // input follows text that a shell reads from a here-document or a pipe.

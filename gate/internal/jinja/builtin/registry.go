@@ -2,6 +2,8 @@ package builtin
 
 import (
 	"strings"
+
+	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // ShortName drops the collection from the name of one of Ansible's own plugins.
@@ -32,7 +34,12 @@ func init() {
 // Filter applies a filter. One that the gate lacks gives an Unknown.
 func (r *Run) Filter(name string, input *Value, args Args) *Value {
 	name = ShortName(name)
-	return r.invoke(findFilter(name), "filter", name, input, args)
+	result := r.invoke(findFilter(name), "filter", name, input, args)
+	if (name == "random" || name == "shuffle") && result.Kind == value.Unknown {
+		// The result is drawn from the input. A seed only chooses.
+		return value.NewUnknown(result.Text, r.Marks(input).Union(decided(result.Marks)))
+	}
+	return result
 }
 
 // Test applies a test. One that the gate lacks gives an Unknown.
