@@ -68,6 +68,10 @@ func (t *tracer) suppliedCommand(s *resolve.Scope, reading *resolve.Reading, jud
 		}
 		record := func(marks value.Marks, effects []facts.Effect) {
 			for _, effect := range effects {
+				// Where a whole command cannot be worked out, any text in it would seem to be the program.
+				if effect == facts.NamesProgram && line.Kind > value.Unknown && len(line.TextParts()) == 1 {
+					continue
+				}
 				t.land(s, marks, landing{sink: facts.Shell, effect: effect, subject: subject, reading: reading, question: q})
 			}
 		}
@@ -77,13 +81,13 @@ func (t *tracer) suppliedCommand(s *resolve.Scope, reading *resolve.Reading, jud
 		var explained []facts.Effect
 		for _, name := range names {
 			own := supplied.Where(func(mark value.Mark) bool { return mark.Origin.Name == name })
-			effects := effectsOn(line, judge, func(part value.Part) (string, bool) { return overrideText(part, name) })
+			effects := effectsOn(line, judge, false, func(part value.Part) (string, bool) { return overrideText(part, name) })
 			record(own, effects)
 			explained = append(explained, effects...)
 		}
 		if len(names) > 1 {
 			// Two values may do together what neither does alone.
-			together := effectsOn(line, judge, func(part value.Part) (string, bool) { return overrideText(part, "") })
+			together := effectsOn(line, judge, false, func(part value.Part) (string, bool) { return overrideText(part, "") })
 			record(supplied, slices.DeleteFunc(together, func(effect facts.Effect) bool { return slices.Contains(explained, effect) }))
 		}
 	}
@@ -109,9 +113,9 @@ func overrideText(part value.Part, name string) (string, bool) {
 
 const plainCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+, "
 
-func effectsOn(line *value.Value, judge grammar, spell speller) []facts.Effect {
+func effectsOn(line *value.Value, judge grammar, hereOnly bool, spell speller) []facts.Effect {
 	text := func(v *value.Value) shell.Text {
-		var spelt shell.Text
+		spelt := shell.Text{HereOnly: hereOnly}
 		for _, part := range v.TextParts() {
 			spelt.Add(spell(part))
 		}
@@ -150,7 +154,7 @@ func breaksOut(line *value.Value, judge grammar, mark value.Mark, hostile string
 	if mark.Via == value.Quoted {
 		hostile = "'" + strings.ReplaceAll(hostile, "'", `'"'"'`) + "'"
 	}
-	effects := effectsOn(line, judge, func(part value.Part) (string, bool) {
+	effects := effectsOn(line, judge, true, func(part value.Part) (string, bool) {
 		switch {
 		case part.Hole && slices.Contains(part.Marks, mark):
 			return hostile, true

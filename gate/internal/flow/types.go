@@ -31,7 +31,7 @@ func (o *Outcome) typeChanges(run *resolve.Run) []facts.Evidence {
 			add("list-to-string", fmt.Sprintf("replaces a %s with text", was.Value.Kind), place)
 		}
 		if dropped := droppedKeys(was.Value, o.value, ""); len(dropped) > 0 && !run.Project.Docs.Settings.MergeHashes {
-			add("drops-keys", "replaces the whole map, and so drops "+someOf(dropped), place)
+			add("drops-keys", "replaces the whole map, and so drops "+resolve.SomeOf(dropped), place)
 		}
 	}
 	o.value.Walk(func(part *value.Value) {
@@ -82,14 +82,6 @@ func droppedKeys(was, now *value.Value, prefix string) []string {
 		}
 	}
 	return dropped
-}
-
-func someOf(words []string) string {
-	const shown = 5
-	if len(words) <= shown {
-		return strings.Join(words, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(words[:shown], ", "), len(words)-shown)
 }
 
 // isRespelt is true of 1.10, 010 and 12:30, and false of 1_000, 0x1F and 1.0e3, whose authors meant a number.

@@ -257,10 +257,3 @@ func describeName(name *Reading) string {
 	}
 	return secret.Redact(shown.Text)
 }
-
-// sealedFile reports a vaulted variables file that stays shut, and returns why it puts values in doubt.
-func (r *Run) sealedFile(path string) string {
-	file := r.workspace().File(path)
-	r.gap(source.Pos{File: file}, "encrypted", file.Name+" is encrypted, and no vault password is at hand", false)
-	return "the encrypted file " + file.Name + " may define it"
-}

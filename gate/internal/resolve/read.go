@@ -145,6 +145,7 @@ func (s *Scope) contenders(name string) []Binding {
 		// A file that is included again and again may set the same value each time.
 		if last := len(bindings) - 1; last >= 0 && binding.Maybe && bindings[last].Value == binding.Value {
 			bindings[last].Marks = bindings[last].Marks.Union(binding.Marks)
+			bindings[last].Causes = slices.Concat(bindings[last].Causes, binding.Causes)
 			continue
 		}
 		bindings = append(bindings, binding)

@@ -81,20 +81,21 @@ type Run struct {
 	// Failure is the first thing, such as a missing include, that would surely fail the run. The walk goes on past it.
 	Failure error
 
-	inventory   *inventory.Inventory
-	graph       *graph
-	setFacts    store
-	includeVars store
-	blindSpots  []blindSpot
-	memberships []membership
-	added       addedHosts
-	hostFacts   hostFacts
-	selections  map[selectionKey]*HostSet
-	loaded      map[loadKey]bool
-	groupsValue map[*inventory.Inventory]*value.Value
-	taskNames   []string
-	steps       int
-	err         error
+	inventory    *inventory.Inventory
+	graph        *graph
+	setFacts     store
+	includeVars  store
+	blindSpots   []blindSpot
+	memberships  []membership
+	added        addedHosts
+	hostFacts    hostFacts
+	selections   map[selectionKey]*HostSet
+	loaded       map[loadKey]bool
+	groupsValue  map[*inventory.Inventory]*value.Value
+	missingRoles missingRoles
+	taskNames    []string
+	steps        int
+	err          error
 }
 
 // errStopped ends a walk early at a hook's wish.
@@ -159,16 +160,6 @@ func (r *Run) spend(pos source.Pos) bool {
 		r.fail(source.RunSteps.Exceeded(pos))
 	}
 	return r.err == nil
-}
-
-func (r *Run) gap(pos source.Pos, kind, detail string, hidesTasks bool) {
-	for i, known := range r.Gaps {
-		if known.Kind == kind && known.Detail == detail && (kind == "role" || known.Place == Place(pos)) {
-			r.Gaps[i].HidesTasks = known.HidesTasks || hidesTasks
-			return
-		}
-	}
-	r.Gaps = append(r.Gaps, facts.Gap{Place: Place(pos), Kind: kind, Detail: detail, HidesTasks: hidesTasks})
 }
 
 // Place is a position as policies see it.

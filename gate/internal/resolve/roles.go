@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -79,7 +78,9 @@ func (c *compiler) roles(call roleCall, f *frame) (steps []*step, uses []*roleUs
 	for _, name := range names {
 		dir, collection := s.Run.Project.FindRole(name, search)
 		if dir == "" {
-			steps = append(steps, c.missingRole(call, name, f))
+			if truth == Yes {
+				steps = append(steps, c.missingRole(call, name, f))
+			}
 			continue
 		}
 		use := &roleUse{name: name, collection: collection, parent: f.role}
@@ -91,7 +92,7 @@ func (c *compiler) roles(call roleCall, f *frame) (steps []*step, uses []*roleUs
 			steps, uses = append(steps, compiled), append(uses, use)
 		}
 	}
-	if len(names) == 0 {
+	if len(steps) == 0 && truth != Yes {
 		steps = append(steps, c.unread(f, "role", "a role is chosen at run time"))
 	}
 	return steps, uses
@@ -143,7 +144,8 @@ func (c *compiler) missingRole(call roleCall, name string, f *frame) *step {
 		c.Run.fail(source.Errorf(f.task.Pos, "the role %s was not found, and the repo has no Galaxy requirements file that could install it", name))
 	}
 	c.play.blind(value.CommandLineOption, "a role that is not installed may define it")
-	unread := c.unread(f, "role", fmt.Sprintf("the role %s is not installed", name))
+	c.Run.notInstalled(f.task.Pos, name, false)
+	unread := &step{task: f.task, frame: f.inner(nil), unread: func() { c.Run.notInstalled(f.task.Pos, name, true) }}
 	unread.frame.role = &roleUse{Role: &project.Role{Dir: name}, name: name, parent: f.role}
 	unread.frame.role.params = above(nil, c.Run.layer(call.params, value.RoleParams, name))
 	return unread

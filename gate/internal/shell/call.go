@@ -57,7 +57,9 @@ func (a *analysis) innerScript(words []word) int {
 			return i + 1
 		case w.program() == "ssh" && isProgramAt(words, i):
 			remote := ssh.skip(rest)
-			a.script(join(remote))
+			if !a.hereOnly {
+				a.script(join(remote))
+			}
 			return len(words) - len(remote)
 		case slices.Contains(shells, w.program()):
 			if flag := slices.IndexFunc(rest, isCommandFlag); flag >= 0 && flag+1 < len(rest) {

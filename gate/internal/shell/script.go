@@ -17,8 +17,9 @@ const maxDepth = 8
 const maxParsed = 64 << 10
 
 type analysis struct {
-	effects []facts.Effect
-	depth   int
+	effects  []facts.Effect
+	depth    int
+	hereOnly bool
 }
 
 func (a *analysis) add(effect facts.Effect) {
@@ -29,14 +30,14 @@ func (a *analysis) add(effect facts.Effect) {
 
 // Script returns what the supplied text does to a line that a POSIX shell reads.
 func Script(line Text) []facts.Effect {
-	var a analysis
+	a := analysis{hereOnly: line.HereOnly}
 	a.script(line)
 	return a.effects
 }
 
 // Foreign is Script for a shell whose grammar the gate lacks, such as PowerShell.
 func Foreign(line Text) []facts.Effect {
-	var a analysis
+	a := analysis{hereOnly: line.HereOnly}
 	a.byCharacter(line)
 	a.call(splitWords(line, false))
 	return a.effects
@@ -44,7 +45,7 @@ func Foreign(line Text) []facts.Effect {
 
 // Command returns what the supplied text does to a line that is split into words and run with no shell.
 func Command(line Text) []facts.Effect {
-	var a analysis
+	a := analysis{hereOnly: line.HereOnly}
 	words := splitWords(line, true)
 	a.splits(line, words)
 	a.call(words)
@@ -57,7 +58,7 @@ func Argv(argv []Text) []facts.Effect {
 	for i, text := range argv {
 		words[i] = word{Text: text}
 	}
-	var a analysis
+	a := analysis{hereOnly: len(argv) > 0 && argv[0].HereOnly}
 	a.call(words)
 	return a.effects
 }

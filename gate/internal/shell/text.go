@@ -10,6 +10,8 @@ import (
 type Text struct {
 	bytes    []byte
 	supplied []bool
+	// HereOnly leaves out what the line has ssh run on another machine.
+	HereOnly bool
 }
 
 // Add appends a stretch.
@@ -30,7 +32,7 @@ func (t *Text) append(other Text) {
 func (t *Text) slice(start, end int) Text {
 	end = min(end, len(t.bytes))
 	start = min(start, end)
-	return Text{t.bytes[start:end:end], t.supplied[start:end:end]}
+	return Text{bytes: t.bytes[start:end:end], supplied: t.supplied[start:end:end]}
 }
 
 func (t *Text) suppliedAt(i int) bool { return i >= 0 && i < len(t.supplied) && t.supplied[i] }
