@@ -1,0 +1,222 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// job is what outlives one script: the files that were written, and the fields that vargate has checked.
+type job struct {
+	written variables
+	checked []field
+}
+
+func newJob() *job { return &job{written: variables{}} }
+
+// gateCall is a vargate check or run.
+type gateCall struct {
+	args      []string
+	box       []string
+	secretEnv []string
+}
+
+func (s *scanner) recordGated(pos source.Pos, dir string, call gateCall, j *job) {
+	found := s.describe(pos, dir, call.args, j)
+	for _, t := range s.reaching(found.Dir, slices.Concat(call.args, call.box), j) {
+		j.checked = append(j.checked, t.field)
+	}
+	found.Gated, found.Open = true, found.Open || len(call.box) > 0
+	for _, pair := range call.secretEnv {
+		if name, _, _ := strings.Cut(pair, "="); !hasHole(name) {
+			found.Vars = append(found.Vars, Var{Name: name, Secret: true})
+		}
+	}
+	s.found = append(s.found, sighting{found, s.callers > 0})
+}
+
+func (s *scanner) record(pos source.Pos, dir string, args []string, j *job) {
+	if len(args) == 0 || slices.ContainsFunc(args, func(arg string) bool { return arg == "--version" || arg == "--help" || arg == "-h" }) {
+		return
+	}
+	found := s.describe(pos, dir, args, j)
+	trails := s.reaching(found.Dir, args, j)
+	for _, t := range trails {
+		if !slices.Contains(j.checked, t.field) {
+			via := t.through(pos, "it is passed to "+playbookProgram).via
+			found.FreeText = append(found.FreeText, FreeText{Name: t.field.name, Pos: t.field.pos, Via: via})
+		}
+	}
+	found.Gated = len(trails) > 0 && len(found.FreeText) == 0
+	s.found = append(s.found, sighting{found, s.callers > 0})
+}
+
+// reaching has the free text in the arguments, and in the files of extra vars that the job wrote.
+func (s *scanner) reaching(dir string, args []string, j *job) []trail {
+	texts := slices.Clone(args)
+	for _, extra := range readLeniently(args).ExtraVars {
+		if name, isFile := strings.CutPrefix(extra, "@"); isFile {
+			texts = append(texts, j.written[source.Join(dir, name)])
+		}
+	}
+	return s.gather(texts...).trails
+}
+
+func (s *scanner) describe(pos source.Pos, dir string, args []string, j *job) Invocation {
+	s.spend(10 * len(args))
+	command := readLeniently(args)
+	found := Invocation{Pos: pos, Dir: dir}
+	for _, arg := range args {
+		found.Args = append(found.Args, s.shown(arg))
+	}
+	playbooks := s.namedPlaybooks(command, &found)
+	if len(playbooks) > 0 && !source.Exists(source.Join(dir, playbooks[0])) && source.Exists(source.Join(s.ws.Root, playbooks[0])) {
+		found.Dir = s.ws.Root
+	}
+	found.Targets = s.targets(playbooks, command.Values("--inventory"))
+	for _, extra := range command.ExtraVars {
+		s.readExtraVars(&found, extra, j)
+	}
+	return found
+}
+
+// readLeniently reads each option by itself, so that a word that is not constant spoils no other.
+func readLeniently(args []string) *proposal.Command {
+	all := &proposal.Command{}
+	for i := 0; i < len(args); i++ {
+		part, err := proposal.ParseCommand(args[i : i+1])
+		if err != nil && i+1 < len(args) {
+			// A hole is no number, yet it is the value of the --forks before it.
+			if part, err = proposal.ParseCommand(args[i : i+2]); err == nil || hasHole(args[i+1]) && !hasHole(args[i]) {
+				i++
+			}
+		}
+		if err == nil {
+			all.Playbooks = append(all.Playbooks, part.Playbooks...)
+			all.ExtraVars = append(all.ExtraVars, part.ExtraVars...)
+			all.Options = append(all.Options, part.Options...)
+		}
+	}
+	return all
+}
+
+func isPlaybookName(word string) bool {
+	return strings.HasSuffix(word, ".yml") || strings.HasSuffix(word, ".yaml")
+}
+
+// namedPlaybooks sets aside the words that are not constant and stand beside a playbook: those are further options.
+func (s *scanner) namedPlaybooks(command *proposal.Command, found *Invocation) (playbooks []string) {
+	named := slices.ContainsFunc(command.Playbooks, isPlaybookName)
+	for _, word := range command.Playbooks {
+		if !isPlaybookName(word) && hasHole(word) {
+			if found.Open = found.Open || len(s.gather(word).trails) > 0; named {
+				continue
+			}
+		}
+		playbooks, found.Playbooks = append(playbooks, word), append(found.Playbooks, s.shown(word))
+	}
+	return playbooks
+}
+
+func (s *scanner) targets(playbooks, inventories []string) (targets [][]string) {
+	if len(playbooks) == 0 {
+		return nil
+	}
+	var words []string
+	for _, inventory := range inventories {
+		words = append(words, "-i", inventory)
+	}
+	for _, variant := range s.variants(strings.Join(append(words, playbooks...), itemBreak)) {
+		targets = append(targets, strings.Split(variant, itemBreak))
+	}
+	return targets
+}
+
+// readExtraVars adds what one -e sets.
+func (s *scanner) readExtraVars(found *Invocation, extra string, j *job) {
+	variants := s.variants(extra)
+	if name, _, _ := strings.Cut(extra, "="); len(variants) > 1 && hasHole(name) {
+		// A form chooses the names too.
+		for _, variant := range variants {
+			chosen := Invocation{Dir: found.Dir}
+			s.readExtraVars(&chosen, variant, j)
+			found.Vars, found.Open = append(found.Vars, chosen.Vars...), found.Open || chosen.Open
+		}
+		return
+	}
+	overrides, complete := s.overrides(found.Dir, extra, j)
+	found.Open = found.Open || !complete
+	for _, o := range overrides {
+		switch constant := !holdsHole(o.Value); {
+		case hasHole(o.Name), o.Stray && !constant:
+			found.Open = true
+		case constant:
+			found.Vars = append(found.Vars, Var{Name: o.Name, Values: []*value.Value{o.Value}, Secret: isSecret(o)})
+			if !o.Stray {
+				found.Constants = append(found.Constants, Constant{o.Name, o.Value})
+			}
+		default:
+			found.Vars = append(found.Vars, s.variable(o, !strings.HasPrefix(extra, "{")))
+		}
+	}
+}
+
+// overrides reads one -e with no key and no environment, and opens no file outside the repo.
+func (s *scanner) overrides(dir, extra string, j *job) (overrides []*proposal.Override, complete bool) {
+	ws := &source.Workspace{Dir: dir, Root: s.ws.Root}
+	if name, isFile := strings.CutPrefix(extra, "@"); isFile {
+		_, written := j.written[ws.Abs(name)]
+		if written || hasHole(name) || strings.HasPrefix(name, "~") || strings.Contains(name, "$") || !ws.Contains(name) {
+			return nil, false
+		}
+	}
+	read, err := proposal.Read(&document.Loader{Workspace: ws}, proposal.Request{Command: &proposal.Command{ExtraVars: []string{extra}}})
+	if err != nil {
+		return nil, false
+	}
+	s.spend(len(read.Overrides))
+	return read.Overrides, len(read.Closed) == 0
+}
+
+// variable describes an extra var whose value has holes. In key=value text, each hole stays a string.
+func (s *scanner) variable(o *proposal.Override, isText bool) Var {
+	v := Var{Name: o.Name, Secret: isSecret(o)}
+	o.Value.Walk(func(part *value.Value) { v.Secret = v.Secret || s.gather(part.Text).secret })
+	switch h, alone := s.onlyHole(o.Value.Text); {
+	case o.Value.Kind != value.String:
+		v.Type = o.Value.Kind.String()
+	case alone && h.number:
+		v.Type = "number"
+	case isText && !strings.Contains(o.Value.Text, "{"):
+		v.Type = "string"
+	}
+	changes := func(text string) bool { return changesWhenPasted(text) || !isText && changesAsYAML(text) }
+	if variants := s.variants(o.Value.Text); o.Value.Kind == value.String && !slices.ContainsFunc(variants, changes) {
+		for _, variant := range variants {
+			v.Values, v.Chosen = append(v.Values, value.NewString(variant)), true
+		}
+	}
+	return v
+}
+
+// changesWhenPasted reports whether a shell or -e could make something else of the text.
+func changesWhenPasted(text string) bool { return strings.ContainsAny(text, " \t\n\"'\\$`{[") }
+
+// changesAsYAML reports whether the text has another spelling once it is read without quotes, as 1.10 has.
+func changesAsYAML(text string) bool {
+	read, err := value.Parse(&source.File{}, []byte(text), value.ParseOptions{})
+	return err != nil || !strings.EqualFold(read.Str(), text)
+}
+
+func holdsHole(v *value.Value) (found bool) {
+	v.Walk(func(part *value.Value) { found = found || hasHole(part.Text) })
+	return found
+}
+
+func isSecret(o *proposal.Override) bool {
+	return o.Protection != "" || slices.ContainsFunc(o.Origins, func(origin *value.Origin) bool { return origin.Secret })
+}

@@ -1,0 +1,122 @@
+package pipeline
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// use reads a step that runs an action, and returns its outputs.
+func (w *workflow) use(uses, with *yaml.Node) variables {
+	// Actions spell the same input as extra_vars, extra-vars or extraVars.
+	inputs := variables{}
+	for _, input := range w.entries(with) {
+		inputs[strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(input.key.Value))] = w.value(input.value)
+	}
+	action, _, _ := strings.Cut(strings.ToLower(scalar(uses)), "@")
+	switch {
+	case filepath.Base(action) == "vargate":
+		w.useVargate(uses, inputs)
+	case strings.HasPrefix(action, "./"):
+		return w.useLocal(scalar(uses), with)
+	case strings.Contains(action, "ansible") || strings.Contains(action, "playbook"):
+		w.usePlaybookAction(uses, inputs)
+	case strings.Contains(action, "ssh") || strings.Contains(action, "retry"):
+		if script := cmp.Or(w.get(with, "script"), w.get(with, "command")); script != nil {
+			w.runScript(script)
+		}
+	}
+	return variables{}
+}
+
+func (w *workflow) useLocal(folder string, with *yaml.Node) variables {
+	outputs := variables{}
+	t := w.loadFirst(w.ws.Root, folder+"/action.yml", folder+"/action.yaml")
+	if t == nil || !w.spend(len(t.content)>>6) {
+		return outputs
+	}
+	if roots, ok := documents(t); ok {
+		action := w.newWorkflow(t)
+		action.job, action.env = w.job, w.env
+		for _, input := range w.entries(w.get(roots[0], "inputs")) {
+			action.contexts["inputs."+strings.ToLower(input.key.Value)] = action.value(w.get(input.value, "default"))
+		}
+		for _, input := range w.entries(with) {
+			action.contexts["inputs."+strings.ToLower(input.key.Value)] = w.kept(input)
+		}
+		w.follow(func() { outputs = action.runAction(roots[0]) })
+	}
+	return outputs
+}
+
+func (w *workflow) useVargate(uses *yaml.Node, inputs variables) {
+	call := gateCall{args: splitArguments(inputs["args"]), secretEnv: strings.Fields(inputs["secretenv"])}
+	if len(call.args) > 0 && call.args[0] == playbookProgram {
+		call.args = call.args[1:]
+	}
+	if name := inputs["proposeinput"]; name != "" {
+		call.box = append(call.box, w.contexts["inputs."+strings.ToLower(name)])
+	}
+	if text := inputs["propose"]; text != "" {
+		call.box = append(call.box, text)
+	}
+	w.recordGated(w.text.at(uses.Line), w.folder(w.ws.Root, inputs["workingdirectory"]), call, w.job)
+}
+
+func (w *workflow) usePlaybookAction(uses *yaml.Node, inputs variables) {
+	args := splitArguments(cmp.Or(inputs["playbook"], inputs["playbookname"], inputs["playbookpath"], inputs["playbookfile"]))
+	if len(args) == 0 {
+		return
+	}
+	// Some actions take the inventory's text, and write it to a file.
+	if inventory := cmp.Or(inputs["inventoryfile"], inputs["inventory"]); inventory != "" {
+		if strings.HasPrefix(scalar(uses), "dawidd6/") || strings.Contains(inventory, "\n") {
+			inventory = w.blend(inventory)
+		}
+		args = append(args, "-i", inventory)
+	}
+	for _, option := range [][2]string{{"limit", "--limit="}, {"tags", "--tags="}, {"skiptags", "--skip-tags="}, {"extrafile", "-e@"}} {
+		if text := inputs[option[0]]; text != "" {
+			args = append(args, option[1]+text)
+		}
+	}
+	if extra := strings.TrimSpace(inputs["extravars"]); strings.HasPrefix(extra, "-") {
+		args = append(args, splitArguments(extra)...)
+	} else if extra != "" {
+		args = append(args, "-e", extra)
+	}
+	args = append(args, splitArguments(cmp.Or(inputs["options"], inputs["extraargs"], inputs["args"]))...)
+	w.record(w.text.at(uses.Line), w.folder(w.ws.Root, cmp.Or(inputs["directory"], inputs["workingdirectory"])), args, w.job)
+}
+
+// splitArguments splits text at blanks and removes its quotes. Nothing is expanded.
+func splitArguments(text string) (words []string) {
+	var word strings.Builder
+	var quote rune
+	escaped := false
+	for _, r := range text + " " {
+		switch {
+		case escaped:
+			if escaped = false; r != '\n' {
+				word.WriteRune(r)
+			}
+		case r == '\\' && quote != '\'':
+			escaped = true
+		case r == quote:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\''):
+			quote = r
+		case quote != 0 || !strings.ContainsRune(" \t\n", r):
+			word.WriteRune(r)
+		case word.Len() > 0:
+			words = append(words, word.String())
+			word.Reset()
+		}
+	}
+	if word.Len() > 0 {
+		words = append(words, word.String())
+	}
+	return words
+}
