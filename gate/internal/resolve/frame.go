@@ -17,7 +17,7 @@ type frame struct {
 	role          *roleUse
 	blockVars     []*layer
 	includeParams []*layer
-	when          []*value.Value
+	when          []*condition
 	tags          []string
 	// file is the task file that the frame opens, if any, and depth counts such files and roles.
 	file  string
@@ -37,7 +37,7 @@ func (s *Scope) enclose(outer *frame, task *project.Task, node *project.Node, va
 	f := outer.inner(task)
 	f.keywords = node.Keywords
 	f.blockVars = above(f.blockVars, s.Run.layer(vars, value.BlockVars, ""))
-	f.when = slices.Concat(f.when, node.When)
+	f.when = slices.Concat(f.when, conditions(node.When))
 	f.tags = slices.Concat(f.tags, s.tags(node.Tags))
 	return f
 }

@@ -46,6 +46,29 @@ type Guard struct {
 	Task *project.Task
 	// Doubted says that it is false unless something that could not be read changes it.
 	Doubted bool
+
+	condition *condition
+}
+
+// condition is one when, as written on one task or as one block or import hands it down.
+type condition struct{ written *value.Value }
+
+func conditions(written []*value.Value) []*condition {
+	list := make([]*condition, len(written))
+	for i, one := range written {
+		list[i] = &condition{one}
+	}
+	return list
+}
+
+// holds reports whether the scope lies under every one of guards, so that what happened under them has happened.
+func (s *Scope) holds(guards []*Guard) bool {
+	return !slices.ContainsFunc(guards, func(earlier *Guard) bool {
+		return earlier.Kind != Condition || !slices.ContainsFunc(s.guards, func(now *Guard) bool {
+			return now == earlier || now.condition != nil && now.condition == earlier.condition && earlier.Task.Loop == nil &&
+				slices.Equal(now.Marks, earlier.Marks) && value.Same(now.Reading.Value, earlier.Reading.Value)
+		})
+	})
 }
 
 func allSure(guards []*Guard) bool {
@@ -73,19 +96,22 @@ func (s *Scope) decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
 }
 
 // test evaluates conditions in order. It returns their guards, and false if one of them surely fails.
-func (s *Scope) test(conditions []*value.Value) ([]*Guard, bool) {
+func (s *Scope) test(conditions []*condition) ([]*Guard, bool) {
 	var guards []*Guard
 	for _, condition := range conditions {
-		reading := s.Expression("when", condition)
+		reading := s.Expression("when", condition.written)
 		if reading.Value.Known() && reading.Value.Kind != value.Bool {
-			s.guarded(guards...).wouldFail(source.Errorf(reading.Pos, "the condition gives a %s, and Ansible 2.19 and later take only a boolean", reading.Value.Kind))
+			s.wouldFail(source.Errorf(reading.Pos, "the condition gives a %s, and Ansible 2.19 and later take only a boolean", reading.Value.Kind))
 		}
-		s.guarded(guards...).wouldFailOn(reading)
+		s.wouldFailOn(reading)
 		decided := s.decide(Condition, truthOf(reading.Value), reading)
-		if len(decided) > 0 && decided[0].Truth == No {
+		if len(decided) == 0 {
+			continue
+		}
+		if decided[0].condition = condition; decided[0].Truth == No {
 			return decided, false
 		}
-		guards = append(guards, decided...)
+		s, guards = s.guarded(decided...), append(guards, decided...)
 	}
 	return guards, true
 }

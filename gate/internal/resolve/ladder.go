@@ -16,6 +16,8 @@ type Binding struct {
 	// Marks are those of whatever decided that it applies.
 	Marks value.Marks
 
+	// hangsOn are the guards that make it a Maybe, where nothing else does.
+	hangsOn []*Guard
 	// merged is the inventory's own fold of this definition and the absorbed ones below it.
 	merged   *value.Value
 	absorbed bool
@@ -60,8 +62,10 @@ func (r *Run) chosen(l *layer, guards []*Guard) *layer {
 
 // under returns the binding as made under guards.
 func (b Binding) under(guards []*Guard) Binding {
-	b.Maybe = b.Maybe || !allSure(guards)
 	for _, guard := range guards {
+		if guard.Truth != Yes && (!b.Maybe || b.hangsOn != nil) {
+			b.Maybe, b.hangsOn = true, append(slices.Clip(b.hangsOn), guard)
+		}
 		if len(guard.Marks) > 0 {
 			b.Causes = append(slices.Clip(b.Causes), guard.Reading)
 			b.Marks = b.Marks.Union(guard.Marks)

@@ -88,7 +88,13 @@ func (s *Scope) termReading(term *value.Value) *Reading {
 
 func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCall) *value.Value {
 	chosen := name.AllMarks().As(value.Choice)
-	paths, sure := s.locate(s.termReading(name), s.SearchDirs(plugin+"s"), anyFile)
+	dirs := s.SearchDirs(plugin + "s")
+	if file := s.here().File; s.Task == nil && file != nil && filepath.Base(filepath.Dir(file.Path)) == "defaults" {
+		// At the start of a play, a role's default is shown as the role's own tasks would get it.
+		role := filepath.Dir(filepath.Dir(file.Path))
+		dirs = append([]string{role + "/" + plugin + "s", role}, dirs...)
+	}
+	paths, sure := s.locate(s.termReading(name), dirs, anyFile)
 	var contents []*value.Value
 	for _, path := range paths {
 		switch {
@@ -107,7 +113,7 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 		}
 	}
 	if !sure || len(contents) == 0 {
-		contents = append(contents, value.NewUnknown("the lookup "+plugin+" of a file that is not in the repo", nil))
+		contents = append(contents, value.NewUnknown("the lookup "+plugin+" of a file that is not found in the repo", nil))
 	}
 	return value.Either(contents[len(contents)-1].Text, chosen, contents...).With(chosen)
 }

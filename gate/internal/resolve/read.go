@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -94,7 +95,9 @@ func (s *Scope) Raw(name string) *Reading {
 // resolve picks the definitions that may win, and gives each its value through finish.
 func (s *Scope) resolve(reading *Reading, finish func(string, *value.Value) *value.Value) *value.Value {
 	bindings := s.contenders(reading.Name)
-	reading.Doubt = s.doubt(bindings)
+	if len(bindings) > 0 || reading.Name != "item" && names.Class(reading.Name) != names.Magic {
+		reading.Doubt = s.doubt(bindings)
+	}
 	if len(bindings) == 0 {
 		return value.NewUndefined(reading.Name)
 	}
@@ -141,6 +144,9 @@ func (s *Scope) contenders(name string) []Binding {
 		}
 		if binding.merged != nil {
 			binding.Value = binding.merged
+		}
+		if binding.hangsOn != nil && s.host != noHost && !s.hostOnly && s.holds(binding.hangsOn) {
+			binding.Maybe = false
 		}
 		// A file that is included again and again may set the same value each time.
 		if last := len(bindings) - 1; last >= 0 && binding.Maybe && bindings[last].Value == binding.Value {

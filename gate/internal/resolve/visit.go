@@ -103,7 +103,7 @@ func (v *visit) class(s *Scope) {
 	}
 	var outcome outcome
 	for turn := range s.turns(&outcome) {
-		guards, runs := turn.test(slices.Concat(s.frame.when, s.Task.When))
+		guards, runs := turn.test(slices.Concat(s.frame.when, conditions(s.Task.When)))
 		turn = turn.guarded(guards...)
 		outcome.add(turn, runs)
 		if runs {

@@ -28,11 +28,22 @@ func (a *analysis) add(effect facts.Effect) {
 	}
 }
 
+// gravest leaves out what is done to arguments where the text also changes what runs.
+func (a *analysis) gravest() []facts.Effect {
+	onArguments := func(effect facts.Effect) bool {
+		return effect == facts.AddsOption || effect == facts.AddsGlob || effect == facts.SplitsWord
+	}
+	if graver := slices.DeleteFunc(slices.Clone(a.effects), onArguments); len(graver) > 0 {
+		return graver[:1]
+	}
+	return a.effects
+}
+
 // Script returns what the supplied text does to a line that a POSIX shell reads.
 func Script(line Text) []facts.Effect {
 	a := analysis{hereOnly: line.HereOnly}
 	a.script(line)
-	return a.effects
+	return a.gravest()
 }
 
 // Foreign is Script for a shell whose grammar the gate lacks, such as PowerShell.
@@ -40,7 +51,7 @@ func Foreign(line Text) []facts.Effect {
 	a := analysis{hereOnly: line.HereOnly}
 	a.byCharacter(line)
 	a.call(splitWords(line, false))
-	return a.effects
+	return a.gravest()
 }
 
 // Command returns what the supplied text does to a line that is split into words and run with no shell.
@@ -49,7 +60,7 @@ func Command(line Text) []facts.Effect {
 	words := splitWords(line, true)
 	a.splits(line, words)
 	a.call(words)
-	return a.effects
+	return a.gravest()
 }
 
 // Argv is Command for words that are already apart.
@@ -60,7 +71,7 @@ func Argv(argv []Text) []facts.Effect {
 	}
 	a := analysis{hereOnly: len(argv) > 0 && argv[0].HereOnly}
 	a.call(words)
-	return a.effects
+	return a.gravest()
 }
 
 func parse(text string) (*syntax.File, error) {
