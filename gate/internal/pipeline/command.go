@@ -13,6 +13,8 @@ import (
 // job is what outlives one script: the files that were written, and the fields that vargate has checked.
 type job struct {
 	written variables
+	// judged has the files that vargate wrote. Their keys are those of its own command.
+	judged []string
 	checked []field
 }
 
@@ -33,7 +35,7 @@ func (s *scanner) recordGated(pos source.Pos, dir string, call gateCall, j *job)
 	found.Gated, found.Open = true, found.Open || len(call.box) > 0
 	for _, pair := range call.secretEnv {
 		if name, _, _ := strings.Cut(pair, "="); !hasHole(name) {
-			found.Vars = append(found.Vars, Var{Name: name, Secret: true})
+			found.Vars = append(found.Vars, Var{Name: name, Secret: true, Protected: true})
 		}
 	}
 	s.found = append(s.found, sighting{found, s.callers > 0})
@@ -155,7 +157,7 @@ func (s *scanner) readExtraVars(found *Invocation, extra string, j *job) {
 		case hasHole(o.Name), o.Stray && !constant:
 			found.Open = true
 		case constant:
-			found.Vars = append(found.Vars, Var{Name: o.Name, Values: []*value.Value{o.Value}, Secret: isSecret(o)})
+			found.Vars = append(found.Vars, Var{Name: o.Name, Values: []*value.Value{o.Value}, Secret: isSecret(o), Protected: o.Protection != ""})
 			if !o.Stray {
 				found.Constants = append(found.Constants, Constant{o.Name, o.Value})
 			}
@@ -169,7 +171,10 @@ func (s *scanner) readExtraVars(found *Invocation, extra string, j *job) {
 func (s *scanner) overrides(dir, extra string, j *job) (overrides []*proposal.Override, complete bool) {
 	ws := &source.Workspace{Dir: dir, Root: s.ws.Root}
 	if name, isFile := strings.CutPrefix(extra, "@"); isFile {
-		_, written := j.written[ws.Abs(name)]
+		content, written := j.written[ws.Abs(name)]
+		if content == "" && slices.Contains(j.judged, ws.Abs(name)) {
+			return nil, true
+		}
 		if written || hasHole(name) || strings.HasPrefix(name, "~") || strings.Contains(name, "$") || !ws.Contains(name) {
 			return nil, false
 		}

@@ -19,6 +19,8 @@ func (w *workflow) use(uses, with *yaml.Node) variables {
 	switch {
 	case filepath.Base(action) == "vargate":
 		w.useVargate(uses, inputs)
+		w.job.judged = append(w.job.judged, runnerFiles+"vars.json")
+		return variables{"vars-file": runnerFiles + "vars.json"}
 	case strings.HasPrefix(action, "./"):
 		return w.useLocal(scalar(uses), with)
 	case strings.Contains(action, "ansible") || strings.Contains(action, "playbook"):

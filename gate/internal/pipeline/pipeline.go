@@ -64,6 +64,8 @@ type Var struct {
 	Type string
 	// Secret says that it looks like a secret, or comes from the pipeline's store of them.
 	Secret bool
+	// Protected says that it travels encrypted or by --secret-env.
+	Protected bool
 }
 
 // Scan finds the commands in those of the files that it understands, in order of file and line.

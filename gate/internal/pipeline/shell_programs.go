@@ -194,7 +194,8 @@ func (sh *shell) vargate(pos source.Pos, words []string) {
 		}
 	}
 	if sh.recordGated(pos, dir, gate, sh.job); varsFile != "" {
-		sh.job.written[source.Join(dir, varsFile)] = ""
+		path := source.Join(dir, varsFile)
+		sh.job.written[path], sh.job.judged = "", append(sh.job.judged, path)
 	}
 }
 

@@ -1,0 +1,118 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/pipeline"
+	"github.com/vargate/vargate/gate/internal/policy"
+	"github.com/vargate/vargate/gate/internal/scaffold"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// InitResult says what Init wrote. Its text holds no secret, and is safe to print.
+type InitResult struct {
+	// File is the new config, from the repo's root.
+	File string
+	// Commands counts those that it came from, and Keys the extra vars that it lists.
+	Commands, Keys int
+	// NextSteps is what is left to do, in order.
+	NextSteps []string
+}
+
+// Init writes a first .vargate.yml in options.Dir, from options.Args or else from the commands in the repo's
+// pipelines and scripts. The file clears no denial and holds no secret. Init never replaces or hides a config.
+func Init(ctx context.Context, options Options) (*InitResult, error) {
+	ws, err := source.Open(options.Dir, options.Env)
+	if err != nil {
+		return nil, err
+	}
+	if err := refuseSecondConfig(ws); err != nil {
+		return nil, err
+	}
+	options.progress("Finding the commands")
+	commands, err := commandsInUse(ws, options.Args)
+	if err != nil {
+		return nil, err
+	}
+	options.progress("Checking the commands")
+	draft := scaffold.New(ws, commands, func(dir string, args, secrets []string) (findings []scaffold.Finding, err error) {
+		result, err := Check(ctx, Options{Dir: dir, Env: options.Env, Args: args, SecretEnv: secrets})
+		if err != nil {
+			return nil, err
+		}
+		for _, finding := range result.Findings {
+			findings = append(findings, scaffold.Finding{Rule: finding.Rule, Variable: finding.Variable})
+		}
+		return findings, nil
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	file := ws.File(policy.ConfigName)
+	if err := writeNew(file.Path, draft.Text()); err != nil {
+		return nil, err
+	}
+	return &InitResult{File: scaffold.Visible(file.Name), Commands: len(commands), Keys: draft.Keys(), NextSteps: draft.NextSteps()}, nil
+}
+
+// refuseSecondConfig looks above the folder too: only the nearest config is read, so a new one would switch that off.
+func refuseSecondConfig(ws *source.Workspace) error {
+	for dir := ws.Dir; ; dir = filepath.Dir(dir) {
+		for _, name := range []string{policy.ConfigName, ".vargate.yaml"} {
+			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+				return source.Errorf(source.Pos{File: ws.File(filepath.Join(dir, name))},
+					"there is a config already, and init never replaces one. Edit it, or move it away first")
+			}
+		}
+		if dir == ws.Root {
+			return nil
+		}
+	}
+}
+
+// commandsInUse leaves out those that run outside the folder, since they would never read its config.
+func commandsInUse(ws *source.Workspace, args []string) ([]pipeline.Invocation, error) {
+	if len(args) > 0 {
+		command, err := readGiven(ws, args)
+		if err != nil {
+			return nil, err
+		}
+		return []pipeline.Invocation{command}, nil
+	}
+	files, err := pipeline.Files(ws)
+	if err != nil {
+		return nil, err
+	}
+	commands, err := pipeline.Scan(ws, files)
+	return slices.DeleteFunc(commands, func(command pipeline.Invocation) bool { return !source.Within(ws.Dir, command.Dir) }), err
+}
+
+// readGiven refuses what check would refuse, so that a slip of the hand does not become a config.
+func readGiven(ws *source.Workspace, args []string) (pipeline.Invocation, error) {
+	r, err := readWithoutKeys(Options{Dir: ws.Dir, Env: ws.Env, Args: args})
+	if err != nil {
+		return pipeline.Invocation{}, err
+	}
+	if r.proposal.Command.Program != "" {
+		args = args[1:]
+	}
+	return pipeline.Given(ws, args), nil
+}
+
+// writeNew fails if anything has the name, even a symlink that leads nowhere.
+func writeNew(path, content string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return fmt.Errorf("cannot create %s: %w", policy.ConfigName, errors.Unwrap(err))
+	}
+	_, err = file.WriteString(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}
