@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -43,6 +44,9 @@ type app struct {
 }
 
 func main() {
+	// This is never touched, so it takes no memory. It spares a short run the collections of a growing heap.
+	headroom := make([]byte, 48<<20)
+	defer runtime.KeepAlive(headroom)
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")

@@ -39,7 +39,8 @@ func (t *tracer) paths(s *resolve.Scope) {
 			t.path(s, "src", "files", argument("src"))
 		}
 	}
-	if slices.Contains(fileModules, module) && s.RunsOnControlNode() {
+	namesFile := s.Task.ArgsTemplate != nil || s.Task.Arg(fileArguments...) != nil
+	if namesFile && slices.Contains(fileModules, module) && s.RunsOnControlNode() {
 		for _, name := range fileArguments {
 			if !slices.ContainsFunc(pathModules[module], func(sink pathSink) bool { return sink.arg == name && !isRemoteSource(s, sink) }) {
 				t.path(s, name, "", argument(name))

@@ -32,9 +32,13 @@ type renderer struct {
 
 // Render evaluates the template to a value of ansible-core 2.20's native types.
 // The error is only ever a *source.LimitError: other failures are values of Kind Invalid or Undefined.
-func (t *Template) Render(env Env) (result *value.Value, err error) {
+func (t *Template) Render(env Env) (*value.Value, error) { return t.RenderCounting(env, new(int)) }
+
+// RenderCounting is Render, and adds the steps that it took to steps.
+func (t *Template) RenderCounting(env Env, steps *int) (result *value.Value, err error) {
 	defer builtin.Catch(&err)
 	r := &renderer{env: env, scope: &scope{}}
+	defer func() { *steps += r.Steps() }()
 	r.mutates = t.outlined().mutates
 	if logic, ok := t.condition.(*syntax.Binary); ok && (logic.Op == "and" || logic.Op == "or") {
 		// Only the truth of a condition counts, so "unknown or true" is settled.

@@ -15,6 +15,7 @@ type Project struct {
 	playbooks memo[[]*Play]
 	taskFiles memo[[]*Task]
 	roles     memo[*Role]
+	roleDirs  memo[[2]string]
 	roleFiles memo[[]string]
 }
 

@@ -28,6 +28,15 @@ func (p *Project) RoleDirs(search RoleSearch) []string {
 
 // FindRole returns a role's folder, and its collection if it is in one. The folder is empty if there is no such role.
 func (p *Project) FindRole(name string, search RoleSearch) (dir, collection string) {
+	key := strings.Join(append([]string{name, search.PlaybookDir, search.Beside}, search.Collections...), "\x00")
+	found, _ := p.roleDirs.get(key, func() (found [2]string, _ error) {
+		found[0], found[1] = p.findRole(name, search)
+		return found, nil
+	})
+	return found[0], found[1]
+}
+
+func (p *Project) findRole(name string, search RoleSearch) (dir, collection string) {
 	candidates := []string{name}
 	if !strings.Contains(name, ".") {
 		candidates = nil

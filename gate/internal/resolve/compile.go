@@ -32,20 +32,26 @@ type compiler struct {
 	imported *[]*roleUse
 	// unsure says that a file which does not load is a gap, since the run may never ask for it.
 	unsure bool
+	// counted says that what it compiles counts against the limit on a run.
+	counted bool
+}
+
+func (c *compiler) spend(pos source.Pos) bool {
+	return c.Run.err == nil && (!c.counted || c.Run.spend(pos))
 }
 
 func (s *Scope) compiler() *compiler {
-	return &compiler{Scope: s.hostless(), imported: new([]*roleUse), unsure: !s.Sure() || s.Run.Lenient}
+	return &compiler{Scope: s.hostless(), imported: new([]*roleUse), unsure: !s.Sure() || s.Run.Lenient, counted: s.isCounted()}
 }
 
 func (c *compiler) under(guards []*Guard) *compiler {
-	return &compiler{Scope: c.guarded(guards...), imported: c.imported, unsure: c.unsure || !allSure(guards)}
+	return &compiler{Scope: c.guarded(guards...), imported: c.imported, unsure: c.unsure || !allSure(guards), counted: c.counted}
 }
 
 func (c *compiler) tasks(tasks []*project.Task, f *frame) []*step {
 	var steps []*step
 	for _, task := range tasks {
-		if !c.Run.spend(task.Pos) {
+		if !c.spend(task.Pos) {
 			return nil
 		}
 		switch s := c.at(f, task); {
@@ -150,13 +156,13 @@ func (s *Scope) roleCall() roleCall {
 
 // open returns the frame inside a file or role, or nil where a recursion that only a run can end has been seen through.
 func (c *compiler) open(outer *frame, path string) *frame {
-	if outer.opened(path) >= 2 && !allSure(c.guards) || c.Run.err != nil {
+	if outer.opened(path) >= 2 && !allSure(c.guards) || !c.spend(outer.pos()) {
 		return nil
 	}
 	f := outer.inner(nil)
 	f.file = path
 	if f.depth++; f.depth > source.IncludeDepth.Max {
-		c.Run.fail(source.IncludeDepth.Exceeded(source.Pos{File: c.Run.workspace().File(path)}))
+		c.Run.fail(source.IncludeDepth.Exceeded(outer.pos()))
 		return nil
 	}
 	return f

@@ -135,7 +135,14 @@ func (s *Scope) forgetTentative(done *value.Value) {
 func (s *Scope) render(template *parsed, pos source.Pos) *value.Value {
 	rendered, err := (*value.Value)(nil), template.err
 	if err == nil {
-		rendered, err = template.Render(environment{s})
+		steps := 0
+		rendered, err = template.RenderCounting(environment{s}, &steps)
+		if s.isCounted() {
+			s.Run.templateSteps += steps
+		}
+	}
+	if s.Run.templateSteps > source.RunTemplates.Max {
+		s.Run.fail(source.RunTemplates.Exceeded(pos))
 	}
 	if err == nil {
 		return rendered

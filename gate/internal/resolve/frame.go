@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -22,6 +23,8 @@ type frame struct {
 	// file is the task file that the frame opens, if any, and depth counts such files and roles.
 	file  string
 	depth int
+	// repeats is how many times the loops of the includes around it walk the frame.
+	repeats int
 	// inHandler says that tags do not select the tasks.
 	inHandler bool
 }
@@ -40,6 +43,16 @@ func (s *Scope) enclose(outer *frame, task *project.Task, node *project.Node, va
 	f.when = slices.Concat(f.when, conditions(node.When))
 	f.tags = slices.Concat(f.tags, s.tags(node.Tags))
 	return f
+}
+
+// pos is the place of the nearest block, import, include or role entry.
+func (f *frame) pos() source.Pos {
+	for ; f != nil; f = f.parent {
+		if f.task != nil {
+			return f.task.Pos
+		}
+	}
+	return source.Pos{}
 }
 
 // opened counts the times that file is open around the frame.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -110,6 +111,7 @@ func (s *Scope) includeFrame() *frame {
 	f.includeParams = above(f.includeParams,
 		s.Run.layer(task.Vars, value.IncludeParams, ""), s.Run.layer(legacyParams(task), value.IncludeParams, ""))
 	if s.loop != nil {
+		f.repeats = min(max(1, f.repeats)*s.turnCount, source.RunSteps.Max)
 		items := &layer{s.loop.vars, s.loop.like}
 		items.like.Level = value.IncludeParams
 		f.includeParams = above(f.includeParams, items)

@@ -24,8 +24,12 @@ func (s *Scope) turns(outcome *outcome) iter.Seq[*Scope] {
 			shape.Value = value.NewNull().With(list.Value.Marks)
 		}
 		guards := s.decide(Looping, truth, &shape)
+		s.turnCount = len(items)
+		if s.isCounted() && !s.Run.expect(len(items)*max(1, s.frame.repeats/2), s.Task.Pos) {
+			return
+		}
 		for i, item := range items {
-			if s.class.hosts.Has(s.play.hosts.ids[0]) && !s.Run.spend(s.Task.Pos) {
+			if s.Run.err != nil || s.isCounted() && !s.Run.spend(s.Task.Pos) {
 				return
 			}
 			turn := s.withLocals(s.loopVariables(items, i, item), Binding{Causes: []*Reading{list}})

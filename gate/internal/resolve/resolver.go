@@ -81,21 +81,22 @@ type Run struct {
 	// Failure is the first thing, such as a missing include, that would surely fail the run. The walk goes on past it.
 	Failure error
 
-	inventory    *inventory.Inventory
-	graph        *graph
-	setFacts     store
-	includeVars  store
-	blindSpots   []blindSpot
-	memberships  []membership
-	added        addedHosts
-	hostFacts    hostFacts
-	selections   map[selectionKey]*HostSet
-	loaded       map[loadKey]bool
-	groupsValue  map[*inventory.Inventory]*value.Value
-	missingRoles missingRoles
-	taskNames    []string
-	steps        int
-	err          error
+	inventory     *inventory.Inventory
+	graph         *graph
+	setFacts      store
+	includeVars   store
+	blindSpots    []blindSpot
+	memberships   []membership
+	added         addedHosts
+	hostFacts     hostFacts
+	selections    map[selectionKey]*HostSet
+	loaded        map[loadKey]bool
+	groupsValue   map[*inventory.Inventory]*value.Value
+	missingRoles  missingRoles
+	taskNames     []string
+	templateSteps int
+	steps         int
+	err           error
 }
 
 // errStopped ends a walk early at a hook's wish.
@@ -156,7 +157,13 @@ func (r *Run) fail(err error) bool {
 
 // spend counts one step of the walk, and reports whether the walk may go on.
 func (r *Run) spend(pos source.Pos) bool {
-	if r.steps++; r.steps > source.RunSteps.Max {
+	r.steps++
+	return r.expect(0, pos)
+}
+
+// expect is spend for steps that are still to come, so that a run which is bound to pass the limit stops at once.
+func (r *Run) expect(steps int, pos source.Pos) bool {
+	if r.steps+steps > source.RunSteps.Max {
 		r.fail(source.RunSteps.Exceeded(pos))
 	}
 	return r.err == nil

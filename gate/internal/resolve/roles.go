@@ -197,6 +197,7 @@ func (u *roleUse) arrange(dependencies []*roleUse) {
 	for _, dependency := range dependencies {
 		lentDefaults, lentVars = append(lentDefaults, dependency.exportedDefaults...), append(lentVars, dependency.exportedVars...)
 	}
+	lentDefaults, lentVars = lastOfEach(lentDefaults), lastOfEach(lentVars)
 	for parent := u.parent; parent != nil; parent = parent.parent {
 		chainDefaults = slices.Concat(parent.ownDefaults, chainDefaults)
 		chainVars = slices.Concat(above(nil, parent.entryVars), parent.ownVars, chainVars)
@@ -204,6 +205,17 @@ func (u *roleUse) arrange(dependencies []*roleUse) {
 	u.exportedDefaults, u.exportedVars = slices.Concat(lentDefaults, u.ownDefaults), slices.Concat(lentVars, u.ownVars)
 	u.defaults = slices.Concat(lentDefaults, chainDefaults, u.ownDefaults)
 	u.vars = above(slices.Concat(chainVars, u.exportedVars), u.entryVars)
+}
+
+// lastOfEach drops a layer that comes again higher up, as a role that many others depend on does.
+func lastOfEach(layers []*layer) []*layer {
+	var kept []*layer
+	for i, l := range layers {
+		if !slices.Contains(layers[i+1:], l) {
+			kept = append(kept, l)
+		}
+	}
+	return kept
 }
 
 func (c *compiler) roleFiles(use *roleUse, folder string, call roleCall) []string {

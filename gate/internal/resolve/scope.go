@@ -23,6 +23,8 @@ type Scope struct {
 	guards []*Guard
 	// loop holds the loop's variables, or a template's own.
 	loop *layer
+	// turnCount is the length of the task's loop.
+	turnCount int
 	// pending holds what earlier turns of this task's loop have set.
 	pending *[]write
 	// hostOnly is the view of hostvars, which has no play or role variables.
@@ -149,6 +151,11 @@ func (s *Scope) Keyword(name string) *value.Value {
 		}
 	}
 	return nil
+}
+
+// isCounted is true for one class of each play, so that the limits on a run do not shrink as its fleet grows.
+func (s *Scope) isCounted() bool {
+	return s.play.hosts == nil || s.host == noHost || s.host == s.play.hosts.ids[0]
 }
 
 // hostless is the view that static imports have.

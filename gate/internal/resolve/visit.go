@@ -58,7 +58,7 @@ func IsBookkeeping(module string) bool {
 // visit evaluates the scope's task, and returns the hosts on which it surely ran.
 func (s *Scope) visit() []*HostSet {
 	task, run := s.Task, s.Run
-	if !run.spend(task.Pos) {
+	if run.err != nil || s.isCounted() && !run.spend(task.Pos) {
 		return nil
 	}
 	s.Dependence()

@@ -1,9 +1,10 @@
 package shell
 
 import (
-	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -74,8 +75,13 @@ func Argv(argv []Text) []facts.Effect {
 	return a.gravest()
 }
 
+// parsers are kept because each has a large buffer.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
+
 func parse(text string) (*syntax.File, error) {
-	return syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	return parser.Parse(strings.NewReader(text), "")
 }
 
 func (a *analysis) script(line Text) {
@@ -124,7 +130,7 @@ func (a *analysis) byCharacter(line Text) bool {
 
 // construct is one piece of shell syntax, with the effect of adding one like it.
 type construct struct {
-	kind   string
+	kind   any
 	effect facts.Effect
 }
 
@@ -134,13 +140,13 @@ func outline(file *syntax.File) []construct {
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
-			constructs = append(constructs, construct{fmt.Sprintf("%T %t %t", node.Cmd, node.Background, node.Negated), facts.AddsCommand})
+			constructs = append(constructs, construct{[3]any{reflect.TypeOf(node.Cmd), node.Background, node.Negated}, facts.AddsCommand})
 		case *syntax.BinaryCmd:
-			constructs = append(constructs, construct{node.Op.String(), facts.AddsCommand})
+			constructs = append(constructs, construct{node.Op, facts.AddsCommand})
 		case *syntax.ParamExp, *syntax.CmdSubst, *syntax.ArithmExp, *syntax.ProcSubst:
-			constructs = append(constructs, construct{fmt.Sprintf("%T", node), facts.AddsExpansion})
+			constructs = append(constructs, construct{reflect.TypeOf(node), facts.AddsExpansion})
 		case *syntax.Redirect:
-			constructs = append(constructs, construct{node.Op.String(), facts.AddsRedirect})
+			constructs = append(constructs, construct{node.Op, facts.AddsRedirect})
 		case *syntax.Comment:
 			constructs = append(constructs, construct{"#", facts.AddsComment})
 		}

@@ -16,9 +16,10 @@ var (
 	DocumentSize   = Limit{"document size", 1_000_000, "values, with aliases expanded"}
 	HostRange      = Limit{"host range", 250_000, "hosts"}
 	IncludeDepth   = Limit{"include depth", 64, "levels"}
-	RunSteps       = Limit{"run size", 250_000, "visits to tasks"}
+	RunSteps       = Limit{"run size", 100_000, "tasks and loop items for one host"}
 	VariableDepth  = Limit{"variable depth", 400, "references"}
 	TemplateSteps  = Limit{"template steps", 2_000_000, "steps"}
+	RunTemplates   = Limit{"template steps in a run", 15_000_000, "steps for one host"}
 	TemplateOutput = Limit{"template output", 16 << 20, "bytes"}
 	PolicyTime     = Limit{"policy time", 1500, "milliseconds"}
 )

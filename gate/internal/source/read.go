@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"os"
 	"sync"
 	"syscall"
 )
@@ -32,16 +31,16 @@ func (w *Workspace) Read(path string) (*File, []byte, error) {
 // ReadPrivate is Read for what stays out of the ledger: keys, passwords and override files.
 func (w *Workspace) ReadPrivate(path string) (*File, []byte, error) {
 	file := w.File(path)
-	handle, size, err := openRegular(file)
+	descriptor, size, err := openRegular(file)
 	if err != nil {
 		return file, nil, err
 	}
-	defer handle.Close()
+	defer func() { _ = syscall.Close(descriptor) }()
 	if size > int64(FileSize.Max) {
 		return file, nil, FileSize.Exceeded(Pos{File: file})
 	}
 	data := make([]byte, size)
-	count, err := io.ReadFull(handle, data)
+	count, err := io.ReadFull(rawFile(descriptor), data)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return file, nil, describe(file, err)
 	}
@@ -51,13 +50,13 @@ func (w *Workspace) ReadPrivate(path string) (*File, []byte, error) {
 // Note enters a file of any size in the ledger without keeping its content.
 func (w *Workspace) Note(path string) error {
 	file := w.File(path)
-	handle, size, err := openRegular(file)
+	descriptor, size, err := openRegular(file)
 	if err != nil {
 		return err
 	}
-	defer handle.Close()
+	defer func() { _ = syscall.Close(descriptor) }()
 	hash := sha256.New()
-	if _, err := io.CopyN(hash, handle, size); err != nil {
+	if _, err := io.CopyN(hash, rawFile(descriptor), size); err != nil {
 		return describe(file, err)
 	}
 	w.Record(file.Name, Sum(hash.Sum(nil)))
@@ -81,19 +80,37 @@ func (w *Workspace) Ledger() map[string]Sum {
 	return maps.Clone(w.ledger.sums)
 }
 
-func openRegular(file *File) (*os.File, int64, error) {
-	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	handle, err := os.OpenFile(file.Path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
-	if err != nil {
-		return nil, 0, describe(file, err)
+// openRegular does without os.File, whose poller and finalizer cost as much as reading a small file does.
+func openRegular(file *File) (descriptor int, size int64, err error) {
+	for err = syscall.EINTR; errors.Is(err, syscall.EINTR); {
+		// Without O_NONBLOCK, opening a FIFO waits for a writer.
+		descriptor, err = syscall.Open(file.Path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY|syscall.O_CLOEXEC, 0)
 	}
-	info, err := handle.Stat()
-	if err == nil && !info.Mode().IsRegular() {
+	if err != nil {
+		return 0, 0, describe(file, err)
+	}
+	var info syscall.Stat_t
+	if err = syscall.Fstat(descriptor, &info); err == nil && info.Mode&syscall.S_IFMT != syscall.S_IFREG {
 		err = errors.New("not a regular file")
 	}
 	if err != nil {
-		_ = handle.Close()
-		return nil, 0, describe(file, err)
+		_ = syscall.Close(descriptor)
+		return 0, 0, describe(file, err)
 	}
-	return handle, info.Size(), nil
+	return descriptor, info.Size, nil
+}
+
+type rawFile int
+
+func (f rawFile) Read(buffer []byte) (int, error) {
+	switch count, err := syscall.Read(int(f), buffer); {
+	case errors.Is(err, syscall.EINTR):
+		return 0, nil
+	case err != nil:
+		return 0, err
+	case count == 0:
+		return 0, io.EOF
+	default:
+		return count, nil
+	}
 }

@@ -1,9 +1,7 @@
 package source
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -117,10 +115,4 @@ func Exists(path string) bool {
 	return err == nil
 }
 
-// describe words a failed system call without its path, which the position already gives.
-func describe(file *File, err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return fmt.Errorf("%s: %w", file.Name, err)
-}
+func describe(file *File, err error) error { return fmt.Errorf("%s: %w", file.Name, err) }

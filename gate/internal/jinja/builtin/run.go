@@ -103,3 +103,6 @@ func (r *Run) weigh(v *Value, perNode, depth int) int {
 	}
 	return size
 }
+
+// Steps is how many steps the run has taken.
+func (r *Run) Steps() int { return r.ticks / ticksPerStep }
