@@ -14,7 +14,7 @@ import (
 type job struct {
 	written variables
 	// judged has the files that vargate wrote. Their keys are those of its own command.
-	judged []string
+	judged  []string
 	checked []field
 }
 

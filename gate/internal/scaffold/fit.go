@@ -83,7 +83,7 @@ func (k *key) values() (texts []string, complete bool) {
 		for _, v := range u.Values {
 			if !isPlainScalar(v) {
 				complete = false
-			} else if text := v.Str(); !seen[text] {
+			} else if text := v.KeyText(); !seen[text] {
 				seen[text], texts = true, append(texts, text)
 			}
 		}

@@ -22,7 +22,7 @@ func (d *Draft) NextSteps() (steps []string) {
 	if len(d.open) > 0 && len(d.keys) > 0 {
 		add(places(d.open), "List the keys that only a run can name, from %s. Until then, an unlisted key is a warning.")
 	}
-	add(d.example(), "Check a deploy, with its -e options. A denial prints the lines that would clear it:\n%s")
+	add(d.example(), "Check a real deploy. A denial prints the lines that would clear it:\n%s")
 	if len(d.keys) == 0 {
 		steps = append(steps, "List the extra vars that you accept under allow, so that any other is denied.")
 	}
@@ -73,8 +73,8 @@ func (d *Draft) example() string {
 			words = append(words, "-C", dir)
 		}
 		if words = slices.Concat(words, []string{"--"}, command.Targets[0]); !slices.ContainsFunc(words, unfit) {
-			return strings.Join(words, " ")
+			return strings.Join(words, " ") + " -e '...'"
 		}
 	}
-	return "vargate check -- -i INVENTORY PLAYBOOK"
+	return "vargate check -- -i INVENTORY PLAYBOOK -e '...'"
 }
