@@ -4,7 +4,7 @@
 # custom:
 #   severity: deny
 #   commands: [check, audit]
-#   needs: [overrides.secrets]
+#   needs: [overrides.secrets, audit.secrets]
 package rules["plaintext-secret"]
 
 import data.lib
@@ -15,6 +15,15 @@ deny contains lib.finding(place, override.name, message, _advice(override)) if {
 	evidence := override.secrets[0]
 	place := _place(override, evidence)
 	message := sprintf("%s %s, and is not encrypted%s", [_subject(override), evidence.detail, lib.origin(override)])
+}
+
+deny contains lib.finding(secret, secret.name, message, advice) if {
+	some secret in input.audit.secrets
+	message := sprintf("%s %s, and is committed in clear", [secret.key, secret.detail])
+	advice := {
+		"why": "Whoever can read the repo can read the secret, and git keeps it for ever.",
+		"fix": "Change the secret, and encrypt the new one with `ansible-vault encrypt_string` or look it up at run time.",
+	}
 }
 
 _place(override, evidence) := evidence if {

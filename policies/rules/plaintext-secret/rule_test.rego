@@ -39,3 +39,9 @@ test_one_cause if {
 	run := fixtures.setting({"secrets": [fixtures.evidence("name", "a"), fixtures.evidence("shape", "b")]})
 	count(rule.deny) == 1 with input as run
 }
+
+test_committed if {
+	secret := {"name": "users", "key": "users[].password", "detail": "is named as a secret", "file": "a.yml", "line": 3}
+	run := fixtures.run({"command": "audit", "audit": {"secrets": [secret]}})
+	fixtures.messages(rule.deny) == {"users[].password is named as a secret, and is committed in clear"} with input as run
+}

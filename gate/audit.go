@@ -1,0 +1,57 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/audit"
+)
+
+// Audit judges the repo itself. Options.Args may name playbooks and inventories, and what they do not name
+// is searched for. An error means that there is no verdict.
+func Audit(ctx context.Context, options Options) (*Result, error) {
+	options.progress("Reading the repo")
+	r, err := read(options)
+	if err != nil {
+		return nil, err
+	}
+	b, err := convene(ctx, r.workspace, options, "audit")
+	if err != nil {
+		return nil, err
+	}
+	survey, err := audit.Take(audit.Request{
+		Docs: r.docs, Command: r.proposal.Command, Walk: r.walk(isJudgedUnrun), Snapshot: options.InventorySnapshot,
+		Protective: b.protective(), Progress: options.progress,
+	})
+	if err != nil {
+		return nil, err
+	}
+	options.progress("Judging")
+	var result *Result
+	var findings []Finding
+	for _, input := range survey.Inputs(*newInput("audit", options)) {
+		if result, err = b.judge(ctx, input, options); err != nil {
+			return nil, err
+		}
+		findings = append(findings, result.Findings...)
+	}
+	slices.SortStableFunc(findings, byPlace)
+	result.setFindings(slices.CompactFunc(findings, func(a, b Finding) bool { return byPlace(a, b) == 0 }))
+	return result, nil
+}
+
+// byPlace puts denials first, and the findings of one rule in the order in which their files would be fixed.
+func byPlace(a, b Finding) int {
+	return cmp.Or(
+		cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.File, b.File),
+		cmp.Compare(a.Line, b.Line), cmp.Compare(a.Variable, b.Variable), cmp.Compare(a.Message, b.Message),
+	)
+}
+
+func (r *Result) setFindings(findings []Finding) {
+	r.Verdict, r.Findings = Allow, append([]Finding{}, findings...)
+	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == Deny }) {
+		r.Verdict = Deny
+	}
+}

@@ -1,0 +1,119 @@
+package audit
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+var (
+	inventoryWords   = []string{"hosts", "inventory", "inventories"}
+	inventoryFolders = append([]string{"environments", "envs", "inv"}, inventoryWords...)
+	environmentWords = strings.Fields("production prod staging stage development dev testing test qa uat preprod acceptance sandbox local live")
+	inventoryEndings = []string{"", ".ini", ".yml", ".yaml", ".toml", ".json", ".inventory", ".hosts"}
+)
+
+// guess is files that look like one inventory.
+type guess struct {
+	sources []string
+	// sure says that a fault in them is a broken inventory, and not some other kind of file.
+	sure bool
+}
+
+// guessInventories goes by name and content. Each file is an inventory of its own, except that those of one
+// environment's folder, as in inventories/staging, belong together.
+func (a *auditor) guessInventories() []guess {
+	var guesses []guess
+	byFolder := map[string]int{}
+	for _, path := range a.files {
+		if passesThrough(a.ws.Dir, path, dataFolders...) || passesThrough(a.ws.Dir, path, "roles", "tasks") {
+			continue
+		}
+		is, sure := a.looksLikeInventory(path)
+		if !is {
+			continue
+		}
+		dir := filepath.Dir(path)
+		if i, ok := byFolder[dir]; ok {
+			guesses[i].sources = append(guesses[i].sources, path)
+			continue
+		}
+		if a.isInventoryFolder(filepath.Dir(dir)) {
+			byFolder[dir] = len(guesses)
+		}
+		guesses = append(guesses, guess{[]string{path}, sure})
+	}
+	return guesses
+}
+
+func (a *auditor) isInventoryFolder(dir string) bool {
+	return dir != a.ws.Root && source.Within(a.ws.Root, dir) && slices.Contains(inventoryFolders, filepath.Base(dir))
+}
+
+func (a *auditor) looksLikeInventory(path string) (is, sure bool) {
+	dir, name, ending := filepath.Dir(path), filepath.Base(path), filepath.Ext(path)
+	if hasWord(ending, inventoryWords) || hasWord(ending, environmentWords) {
+		ending = ""
+	}
+	inFolder := a.isInventoryFolder(dir) || a.isInventoryFolder(filepath.Dir(dir))
+	isScript := ending == ".py" || ending == ".sh"
+	if name[0] == '.' || !slices.Contains(inventoryEndings, ending) && (!isScript || !inFolder) {
+		return false, false
+	}
+	named := inFolder || hasWord(name, inventoryWords)
+	if !named && !hasWord(name, environmentWords) && !source.IsDir(dir+"/group_vars") && !source.IsDir(dir+"/host_vars") {
+		return false, false
+	}
+	file, data, err := a.ws.ReadPrivate(path)
+	switch {
+	case err != nil:
+		return false, false
+	case bytes.HasPrefix(data, []byte("#!")):
+		return inFolder || slices.Contains(inventoryWords, name), false
+	case secret.Envelope(data) != "":
+		return hasWord(name, inventoryWords), false
+	case isScript || name == "pyproject.toml":
+		return false, false
+	case hasHeader(data) && (ending == "" || ending == ".ini" || named):
+		return true, named
+	}
+	return looksLikeTree(file, data, named && (ending == "" || ending == ".ini"), named)
+}
+
+// looksLikeTree judges a file with no INI header. plain says that bare lines of hosts will do.
+func looksLikeTree(file *source.File, data []byte, plain, named bool) (is, sure bool) {
+	content, err := value.Parse(file, data, value.ParseOptions{})
+	if err != nil || content.Kind != value.Map {
+		broken := err != nil && named && bytes.Contains(data, []byte(" hosts:")) && !opensPlay(string(data))
+		return broken || plain && !hasWord(file.Name, []string{"readme", "known"}), broken
+	}
+	isGroup := func(entry value.Entry) bool {
+		members := entry.Value.Get("hosts")
+		return members != nil && members.Kind != value.List || entry.Value.Get("children") != nil || entry.Key.Text == "all"
+	}
+	return content.Get("plugin") != nil && named || slices.ContainsFunc(content.Entries(), isGroup), named
+}
+
+func hasHeader(data []byte) bool {
+	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
+		if name, _, closed := bytes.Cut(line, []byte("]")); closed && len(name) > 1 && name[0] == '[' && !bytes.ContainsAny(name, " \"',") {
+			return true
+		}
+	}
+	return false
+}
+
+func hasWord(name string, words []string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if slices.Contains(words, word) {
+			return true
+		}
+	}
+	return false
+}

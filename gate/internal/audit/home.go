@@ -1,0 +1,91 @@
+package audit
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/resolve"
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/settings"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// home is a folder that Ansible is run from, with the settings that it has there.
+type home struct {
+	*project.Project
+	// configured are the inventory sources that the settings name.
+	configured []string
+	// resolver is copied for each run, so that they share the parsed templates.
+	resolver *resolve.Resolver
+}
+
+// homeOf finds the nearest folder with an ansible.cfg. A command that names its playbooks runs from where it is given.
+func (a *auditor) homeOf(dir string) *home {
+	found := a.ws.Dir
+	for _, above := range a.upFrom(dir) {
+		if len(a.Command.Playbooks) == 0 && source.Within(a.ws.Dir, above) && a.own[above+"/ansible.cfg"] {
+			found = above
+			break
+		}
+	}
+	if a.homes[found] == nil {
+		a.homes[found] = a.openHome(found)
+	}
+	return a.homes[found]
+}
+
+func (a *auditor) openHome(dir string) *home {
+	ws, loaded := a.ws, a.Docs.Settings
+	if dir != ws.Dir {
+		inner := &source.Workspace{Dir: dir, Root: ws.Root, Env: ws.Env, InGit: ws.InGit}
+		if own, err := settings.Load(inner); err != nil {
+			a.reject(ws.File(dir+"/ansible.cfg"), err)
+		} else {
+			ws, loaded = inner, own
+		}
+	}
+	h, own := &home{}, *loaded
+	if !own.InventoryIsDefault {
+		h.configured = own.Inventory
+	}
+	// Sources are always named outright, so that the machine's own default inventory plays no part.
+	own.Inventory = nil
+	h.Project = project.New(&document.Loader{Workspace: ws, Settings: &own, Keys: a.Docs.Keys, OnDuplicate: a.noteDuplicate})
+	h.resolver = resolve.New(h.Project, nil, nil)
+	return h
+}
+
+// searchAbove lets a playbook that was found find the roles and collections in the folders above it,
+// which its owner may reach by settings that the repo does not hold.
+func (h *home) searchAbove(dirs []string) {
+	own := h.Docs.Settings
+	for _, dir := range dirs {
+		for folder, search := range map[string]*[]string{"roles": &own.RolesPath, "collections": &own.CollectionsPath} {
+			if path := filepath.Join(dir, folder); source.IsDir(path) && !slices.Contains(*search, path) {
+				*search = append(slices.Clip(*search), path)
+			}
+		}
+	}
+}
+
+// noteDuplicate is called while files are parsed, on any goroutine.
+func (a *auditor) noteDuplicate(first, again *value.Value) {
+	if again.Pos.FileName() == "" || !a.own[source.Real(again.Pos.File.Path)] {
+		return
+	}
+	name := cmp.Or(secret.Redact(again.KeyText()), `""`)
+	if again.Pos.File.Decrypted {
+		name = value.Hidden
+	}
+	duplicate := facts.Duplicate{Place: resolve.Place(again.Pos), Name: name, First: resolve.Place(first.Pos)}
+	duplicate.File = a.ws.File(source.Real(again.Pos.File.Path)).Name
+	duplicate.First.File = duplicate.File
+	a.duplicatesLock.Lock()
+	defer a.duplicatesLock.Unlock()
+	a.found.Duplicates = append(a.found.Duplicates, duplicate)
+}
