@@ -22,7 +22,7 @@ func series(count int, format string) string {
 
 const (
 	readsLast = "- shell: echo {{ v }} {{ last }}\n-- group_vars/all.yml --\n"
-	sendsFile = "- template: {src: a.j2, dest: /a}\n-- templates/a.j2 --\n{{ lookup('env', 'A') }}{{ v }}"
+	sendsFile = "- template: {src: a.j2, dest: /a}\n-- templates/a.j2 --\n{{ lookup('env', 'A' ~ v) }}"
 )
 
 func TestLimits(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/parallel"
 )
 
 // fleet puts each host in three groups, with a host_vars file of its own.
@@ -39,7 +40,7 @@ func BenchmarkFleet(b *testing.B) {
 			}
 			b.Run("floor", func(b *testing.B) {
 				for b.Loop() {
-					inParallel(size, func(n int) {
+					parallel.Each(size, func(n int) {
 						if _, err := docs.Load(fmt.Sprintf("host_vars/node%06d.example.com.yml", n)); err != nil {
 							b.Error(err)
 						}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/parallel"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -123,7 +124,7 @@ func (v *Vars) addAsMaybe(h *holding, other holding) {
 func (v *Vars) holdingOfStandIn() holding {
 	groups, hosts := v.everyOwner()
 	parts := make([]holding, len(groups)+len(hosts))
-	inParallel(len(parts), func(i int) {
+	parallel.Each(len(parts), func(i int) {
 		if i < len(groups) {
 			parts[i] = v.hold(groups[i].Name, groups[i].vars, groupsInSources, groupsBySources)
 		} else {

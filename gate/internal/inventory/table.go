@@ -1,9 +1,7 @@
 package inventory
 
 import (
-	"runtime"
 	"sync"
-	"sync/atomic"
 )
 
 // table maps small integers to values. It is a slice where many will be set, and a map where few will.
@@ -41,18 +39,4 @@ func cached[K comparable, V any](cache *sync.Map, key K, compute func() V) V {
 		found, _ = cache.LoadOrStore(key, compute())
 	}
 	return found.(V)
-}
-
-// inParallel calls work for each index below count, on every core.
-func inParallel(count int, work func(index int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for index := int(next.Add(1)) - 1; index < count; index = int(next.Add(1)) - 1 {
-				work(index)
-			}
-		})
-	}
-	workers.Wait()
 }

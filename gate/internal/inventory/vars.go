@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/vargate/vargate/gate/internal/parallel"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -112,7 +113,7 @@ func (v *Vars) Load(hosts []HostID) error {
 		return err
 	}
 	holdings := make([]holding, len(groups)+len(hosts))
-	inParallel(len(holdings), func(i int) {
+	parallel.Each(len(holdings), func(i int) {
 		if i < len(groups) {
 			holdings[i] = v.holdingOfGroup(v.inv.groups[groups[i]])
 		} else {

@@ -9,9 +9,8 @@ import (
 type LookupUse struct {
 	// Plugin is the short name, or "" if it is computed.
 	Plugin string
-	// Constants are the terms that are string literals, alone or in a list.
-	Constants []string
-	Line      int
+	// Fixed says that every term is a string literal, and that there are no options.
+	Fixed bool
 }
 
 // outline is what one walk over the tree shows.
@@ -81,7 +80,7 @@ func lookupUse(call *syntax.Call) (LookupUse, bool) {
 	if callee, ok := call.Callee.(*syntax.Name); !ok || !isLookup(callee.Name) {
 		return LookupUse{}, false
 	}
-	use := LookupUse{Line: call.Line()}
+	use := LookupUse{Fixed: len(syntax.Children(call)) == 1+len(call.Args.Positional)}
 	for i, argument := range call.Args.Positional {
 		if i == 0 {
 			plugin, _ := syntax.ConstantString(argument)
@@ -89,9 +88,8 @@ func lookupUse(call *syntax.Call) (LookupUse, bool) {
 			continue
 		}
 		for _, term := range listed(argument) {
-			if text, ok := syntax.ConstantString(term); ok {
-				use.Constants = append(use.Constants, text)
-			}
+			_, constant := syntax.ConstantString(term)
+			use.Fixed = use.Fixed && constant
 		}
 	}
 	return use, true

@@ -18,8 +18,6 @@ const (
 	longestParsed = 256 << 10
 )
 
-var pipelineSteps = source.Limit{Name: "pipeline size", Max: 1_000_000, Unit: "steps"}
-
 // scanner holds what the readers of all formats share.
 type scanner struct {
 	ws    *source.Workspace
@@ -57,8 +55,8 @@ func (s *scanner) scanFile(path string) error {
 		return nil
 	}
 	s.steps = 0
-	if read(t); s.steps > pipelineSteps.Max {
-		return pipelineSteps.Exceeded(t.at(0))
+	if read(t); s.steps > source.PipelineSize.Max {
+		return source.PipelineSize.Exceeded(t.at(0))
 	}
 	return nil
 }
@@ -140,7 +138,7 @@ func (s *scanner) readScript(t *text) {
 // spend counts work, and reports whether any more may be done.
 func (s *scanner) spend(steps int) bool {
 	s.steps += steps
-	return s.steps <= pipelineSteps.Max
+	return s.steps <= source.PipelineSize.Max
 }
 
 // descend runs one level deeper, unless that is too deep.

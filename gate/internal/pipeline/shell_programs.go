@@ -249,6 +249,6 @@ func (sh *shell) callScript(name string, args []string) {
 // worthFollowing reports whether a call can show more than the file does by itself.
 // Once hundreds of jobs have called the same script, only free text is worth the work.
 func (sh *shell) worthFollowing(t *text, args []string) bool {
-	return t.mentionsAnsible() && sh.steps < pipelineSteps.Max/4 ||
+	return t.mentionsAnsible() && sh.steps < source.PipelineSize.Max/4 ||
 		len(sh.gather(slices.AppendSeq(slices.Clip(args), maps.Values(sh.vars))...).trails) > 0
 }

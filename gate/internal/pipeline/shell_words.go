@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // array is the text of a shell array.
@@ -127,7 +129,7 @@ func (sh *shell) expansion(part syntax.WordPart, split bool) (text string) {
 	default:
 		text = sh.unknown()
 	}
-	if sh.spend(len(text) >> 8); sh.steps > pipelineSteps.Max {
+	if sh.spend(len(text) >> 8); sh.steps > source.PipelineSize.Max {
 		return ""
 	} else if split {
 		return splitAtBlanks.Replace(text)

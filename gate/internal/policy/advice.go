@@ -22,6 +22,7 @@ const (
 	// Past these sizes, lines are no help to read or paste.
 	maxAdvisedKeys   = 100
 	maxAdvisedValues = 20
+	maxAdvisedFiles  = 3
 
 	advisedExceptionDays = 90
 )
@@ -112,7 +113,10 @@ func (a *advisor) lines(finding *Finding) string {
 			return "options:\n  - " + yamlText(option) + "\n"
 		}
 	case "except":
-		return a.exceptions(finding)
+		// An exception makes a denial a warning, so it has nothing to offer one that already is.
+		if finding.Severity == deny {
+			return a.exceptions(finding)
+		}
 	}
 	return ""
 }
@@ -211,7 +215,7 @@ func shownValue(override *facts.Override) *value.Value {
 // exceptions has one for each file that the finding stands for.
 func (a *advisor) exceptions(finding *Finding) string {
 	files := finding.files
-	if len(files) > maxAdvisedValues || slices.ContainsFunc(files, func(name string) bool { return a.config.resolve(name) == "" }) {
+	if len(files) > maxAdvisedFiles || slices.ContainsFunc(files, func(name string) bool { return a.config.resolve(name) == "" }) {
 		files = []string{""}
 	}
 	lines := "exceptions:\n"

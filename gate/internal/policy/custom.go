@@ -10,6 +10,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/spelling"
 	"github.com/vargate/vargate/policies"
 )
 
@@ -120,7 +121,7 @@ func (c *Config) checkMentions() error {
 		for _, file := range c.custom {
 			known = append(known, packageID(file.module))
 		}
-		if near := nearest(m.rule, known); near != "" {
+		if near := spelling.Nearest(m.rule, known); near != "" {
 			return source.Errorf(m.pos, "unknown rule %q; did you mean %s?", m.rule, near)
 		}
 		return source.Errorf(m.pos, "unknown rule %q; `vargate policy list` names them all", m.rule)

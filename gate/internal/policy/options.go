@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/spelling"
 )
 
 // acceptedOption is one item of options. Without a value it accepts any.
@@ -22,7 +23,7 @@ func parseAcceptedOption(text string) (acceptedOption, error) {
 	if i := strings.IndexAny(text, "= "); i >= 0 {
 		option = acceptedOption{name: text[:i], value: text[i+1:]}
 	}
-	switch near := nearest(option.name, judgedOptions); {
+	switch near := spelling.Nearest(option.name, judgedOptions); {
 	case !strings.HasPrefix(text, "-"):
 		return option, errors.New("expected an option with its value, as in --connection=local")
 	case option.name == "-c":

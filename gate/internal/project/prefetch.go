@@ -1,10 +1,6 @@
 package project
 
-import (
-	"runtime"
-	"sync"
-	"sync/atomic"
-)
+import "github.com/vargate/vargate/gate/internal/parallel"
 
 // Prefetch reads the roles that a playbook names outright, on every core, ahead of the resolver.
 // Errors are kept with the files and surface if the resolver asks for them.
@@ -16,18 +12,11 @@ func (p *Project) Prefetch(plays []*Play) {
 			jobs = append(jobs, job{entry.Role.Str(), play.Dir})
 		}
 	}
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(jobs)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(jobs)); i = next.Add(1) - 1 {
-				if dir, _ := p.FindRole(jobs[i].name, RoleSearch{PlaybookDir: jobs[i].dir}); dir != "" {
-					p.prefetchRole(dir)
-				}
-			}
-		})
-	}
-	workers.Wait()
+	parallel.Each(len(jobs), func(i int) {
+		if dir, _ := p.FindRole(jobs[i].name, RoleSearch{PlaybookDir: jobs[i].dir}); dir != "" {
+			p.prefetchRole(dir)
+		}
+	})
 }
 
 func (p *Project) prefetchRole(dir string) {

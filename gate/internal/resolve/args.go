@@ -101,31 +101,3 @@ func (s *Scope) argFlag(name string, fallback bool) bool {
 	}
 	return fallback
 }
-
-// Delegate evaluates delegate_to, or returns nil if the task runs on its own host.
-func (s *Scope) Delegate() *Reading {
-	written := s.Keyword("delegate_to")
-	if written == nil {
-		return nil
-	}
-	reading := s.Evaluate("delegate_to", written)
-	if reading.Value.Known() && (!reading.Value.Truthy() || IsOmitted(reading.Value)) {
-		return nil
-	}
-	return reading
-}
-
-// RunsOnControlNode reports whether the task's module may run there: by its host, its connection or its delegate.
-func (s *Scope) RunsOnControlNode() bool {
-	delegate := s.Delegate()
-	if delegate == nil {
-		return s.IsControlNode()
-	}
-	if written := s.Keyword("connection"); written != nil && IsLocalConnection(s.Evaluate("connection", written).Value) {
-		return true
-	}
-	return slices.ContainsFunc(delegate.Value.Alternatives(), func(name *value.Value) bool {
-		host, ok := s.Run.FindHost(name.Text)
-		return name.Kind == value.String && ok && (IsLoopback(name.Text) || s.On(s.Run.Single(host)).IsControlNode())
-	})
-}

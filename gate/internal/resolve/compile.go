@@ -3,7 +3,6 @@ package resolve
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/secret"
@@ -104,15 +103,6 @@ func legacyParams(task *project.Task) *value.Mapping {
 	return task.Args
 }
 
-// fileArg evaluates the name of the file that a task imports or includes.
-func (s *Scope) fileArg() *Reading {
-	name := s.Arg(project.FreeForm, "file")
-	if name == nil {
-		s.Run.fail(source.Errorf(s.Task.Pos, "%s names no file", s.Task.Module))
-	}
-	return name
-}
-
 func (c *compiler) importRole(s *Scope) []*step {
 	f := s.enclose(s.frame, s.Task, &s.Task.Node, s.Task.Vars)
 	if caller := s.frame.role; caller != nil {
@@ -190,76 +180,4 @@ func (c *compiler) taskFile(path string, outer *frame) []*step {
 func (c *compiler) unread(outer *frame, kind, detail string) *step {
 	c.Run.gap(outer.task.Pos, kind, detail, false)
 	return &step{task: outer.task, frame: outer.inner(nil), unread: func() { c.Run.gap(outer.task.Pos, kind, detail, true) }}
-}
-
-// chooseFiles finds the task or variables files that name may mean, and reports what it cannot find.
-func (s *Scope) chooseFiles(name *Reading, dirs []string, tasks bool) ([]string, []*Guard) {
-	files, sure := s.locate(name, dirs, dataFile)
-	kind := fileGapKind(tasks)
-	switch {
-	case sure && len(files) == 0:
-		s.missing(name, tasks)
-	case sure:
-		return files, s.decide(Choosing, Yes, name)
-	case s.Escapes(name.Value, dirs):
-		s.Run.gap(name.Pos, kind, "a file outside the repo is not read", tasks)
-	default:
-		files = slices.DeleteFunc(files, func(file string) bool { return !s.Run.holds(file, tasks) })
-		s.Run.gap(name.Pos, kind, "only a run can tell which file "+describeName(name)+" is, so every one that fits is taken", tasks && len(files) == 0)
-		if tasks {
-			files = slices.DeleteFunc(files, s.isGuessedAgain)
-		}
-	}
-	return files, s.decide(Choosing, Maybe, name)
-}
-
-// isGuessedAgain keeps guessed files that guess at one another from being walked in every order.
-func (s *Scope) isGuessedAgain(file string) bool {
-	nested := slices.ContainsFunc(s.guards, func(guard *Guard) bool { return guard.Kind == Choosing && guard.Truth == Maybe })
-	again := s.frame.opened(file) > 0 || nested && s.play.guessed[file].Has(s.host)
-	if !again {
-		remember(&s.play.guessed, file, Union(s.play.guessed[file], s.Hosts()))
-	}
-	return again
-}
-
-func fileGapKind(tasks bool) string {
-	if tasks {
-		return "include"
-	}
-	return "vars"
-}
-
-// holds reports whether a file that a wildcard found may be a list of tasks, or else a mapping of variables.
-func (r *Run) holds(path string, tasks bool) bool {
-	content, err := r.Project.Document(path)
-	if err != nil {
-		return errors.Is(err, secret.ErrNoKey)
-	}
-	if tasks {
-		return content.Kind == value.List && !project.IsPlaybook(content)
-	}
-	return content.Kind == value.Map
-}
-
-// missing reports a file that is not there. An earlier task may yet make it.
-func (s *Scope) missing(name *Reading, tasks bool) {
-	s.wouldFail(notFound(name))
-	s.Run.gap(name.Pos, fileGapKind(tasks), "no file matches "+describeName(name), tasks)
-}
-
-func notFound(name *Reading) error {
-	return source.Errorf(name.Pos, "no file matches %s", describeName(name))
-}
-
-// describeName gives a file's name as its template where text was put into it, since that may yet prove to be a secret.
-func describeName(name *Reading) string {
-	shown := name.Value
-	if len(shown.Marks.Flowing()) > 0 || shown.Kind != value.String {
-		shown = name.Written
-	}
-	if shown.Kind != value.String || shown.Marks.Secret() {
-		return "the name"
-	}
-	return secret.Redact(shown.Text)
 }

@@ -1,10 +1,8 @@
 package resolve
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -21,48 +19,6 @@ type hostFacts struct {
 type factKey struct {
 	name  string
 	local bool
-}
-
-// IsLoopback reports whether name is one of the control node's own.
-func IsLoopback(name string) bool {
-	return name == "localhost" || name == "::1" || strings.HasPrefix(name, "127.") && strings.Trim(name, "0123456789.") == ""
-}
-
-// IsLocalConnection reports whether v may be the name of the local connection plugin.
-func IsLocalConnection(v *value.Value) bool {
-	return slices.ContainsFunc(v.Alternatives(), func(one *value.Value) bool {
-		return one.Kind == value.String && (one.Text == "local" || strings.HasSuffix(one.Text, ".local"))
-	})
-}
-
-// IsControlNode reports whether the scope's hosts are the control node, by name or by connection.
-func (s *Scope) IsControlNode() bool {
-	if s.host == noHost || s.isIn(s.Run.Single(s.Run.inventory.Localhost())) {
-		return true
-	}
-	outer := s.stack.current
-	s.stack.current = nil
-	defer func() { s.stack.current = outer }()
-	connection := s.Read("ansible_connection").Value
-	return connection.Known() && IsLocalConnection(connection)
-}
-
-// IsNamedAsControlNode reports whether the scope's hosts go by one of the control node's own names or addresses.
-func (s *Scope) IsNamedAsControlNode() bool {
-	hosts := s.Run.inventory
-	narrow(s, "loopback", func(host inventory.HostID) bool { return IsLoopback(hosts.Name(host)) })
-	if s.host == noHost || IsLoopback(hosts.Name(s.host)) {
-		return true
-	}
-	column := s.play.inventoryVars().Column("ansible_host")
-	if column == nil {
-		return false
-	}
-	isLoopback := func(host inventory.HostID) bool {
-		return column.At(host) != nil && IsLoopback(column.At(host).Value.Text)
-	}
-	narrow(s, [2]any{column, "loopback"}, isLoopback)
-	return isLoopback(s.host)
 }
 
 // fact is the value of one fact. Before any module has run it is undefined, but still marked as a fact.

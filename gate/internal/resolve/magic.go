@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -153,27 +152,6 @@ func (s *Scope) inventorySource(name string) *value.Value {
 	default:
 		return value.NewString(path)
 	}
-}
-
-func (s *Scope) groupNames() *value.Value {
-	hosts := s.Run.inventory
-	if standIn, ok := hosts.StandIn(); ok && s.isIn(s.Run.Single(standIn)) {
-		return value.NewUnknown("the groups of a dynamic inventory", nil)
-	}
-	narrow(s, hosts, func(host inventory.HostID) **inventory.Group {
-		if groups := hosts.GroupsOf(host); len(groups) > 0 {
-			return &groups[0]
-		}
-		return nil
-	})
-	var names []string
-	for _, group := range hosts.GroupsOf(s.host) {
-		if group.Name != "all" {
-			names = append(names, group.Name)
-		}
-	}
-	slices.Sort(names)
-	return s.withMemberships(names)
 }
 
 // connectionSettings are the variables that fall back on a keyword, and then on an option.

@@ -225,22 +225,3 @@ func (s *Scope) membershipGuards(definition *value.Definition) []*Guard {
 	}
 	return guards
 }
-
-// withMemberships is group_names, with an unknown element for each group that the host may be in.
-func (s *Scope) withMemberships(names []string) *value.Value {
-	list := value.NewStrings(names)
-	for _, joined := range s.Run.memberships {
-		if !s.isIn(joined.hosts) {
-			continue
-		}
-		if allSure(joined.guards) {
-			list = joined.qualify(s, list)
-			continue
-		}
-		list.Items = slices.DeleteFunc(list.Items, func(name *value.Value) bool {
-			return name.Known() && joined.matches(name.Text) && s.Run.mayBeMade(name.Text)
-		})
-		list.Items = append(list.Items, joined.qualify(s, joined.name))
-	}
-	return list
-}

@@ -184,39 +184,3 @@ func (s *Scope) mergedFrom(bindings []Binding) *value.Value {
 func replaces(upper, lower value.Level) bool {
 	return lower == value.BlockVars && upper <= value.TaskVars || lower == value.IncludeParams && upper == lower
 }
-
-// blindSpot is something unread that may define any name on its rung.
-type blindSpot struct {
-	level  value.Level
-	reason string
-}
-
-func (s *Scope) doubt(bindings []Binding) string {
-	var level value.Level
-	if len(bindings) > 0 {
-		if level = bindings[len(bindings)-1].Level; level == 0 {
-			return ""
-		}
-	}
-	for _, spots := range [][]blindSpot{s.Run.blindSpots, s.play.blindSpots, s.inventoryBlindSpots()} {
-		for _, spot := range spots {
-			if spot.level >= level && level != value.ExtraVars {
-				return spot.reason
-			}
-		}
-	}
-	return ""
-}
-
-func (s *Scope) inventoryBlindSpots() []blindSpot {
-	if s.host == noHost || len(s.play.sealed) == 0 {
-		return nil
-	}
-	var spots []blindSpot
-	for _, sealed := range s.play.sealed {
-		if s.isIn(sealed.hosts) {
-			spots = append(spots, sealed.blindSpot)
-		}
-	}
-	return spots
-}

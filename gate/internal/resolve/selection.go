@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -17,12 +16,6 @@ type selectionKey struct {
 
 type loadKey struct {
 	vars  *inventory.Vars
-	hosts *HostSet
-}
-
-// sealedFor is an encrypted inventory file with the hosts that it applies to.
-type sealedFor struct {
-	blindSpot
 	hosts *HostSet
 }
 
@@ -157,24 +150,5 @@ func (p *playState) loadOther(host inventory.HostID) {
 	}
 	if !p.Run.loaded[loadKey{p.inventoryVars(), everyone}] {
 		p.load(everyone)
-	}
-}
-
-func (p *playState) noteSealed(hosts *HostSet) {
-	byFile := map[string][]inventory.HostID{}
-	var files []inventory.SealedFile
-	vars := p.inventoryVars()
-	for _, host := range hosts.IDs() {
-		for _, sealed := range vars.Sealed(host) {
-			if byFile[sealed.File.Path] == nil {
-				files = append(files, sealed)
-			}
-			byFile[sealed.File.Path] = append(byFile[sealed.File.Path], host)
-		}
-	}
-	slices.SortFunc(files, func(a, b inventory.SealedFile) int { return strings.Compare(a.File.Path, b.File.Path) })
-	for _, sealed := range files {
-		spot := blindSpot{sealed.Level, p.Run.sealedFile(sealed.File.Path)}
-		p.sealed = append(p.sealed, sealedFor{spot, NewHostSet(byFile[sealed.File.Path]...)})
 	}
 }

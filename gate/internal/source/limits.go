@@ -21,6 +21,7 @@ var (
 	TemplateSteps  = Limit{"template steps", 2_000_000, "steps"}
 	RunTemplates   = Limit{"template steps in a run", 15_000_000, "steps for one host"}
 	TemplateOutput = Limit{"template output", 16 << 20, "bytes"}
+	PipelineSize   = Limit{"pipeline size", 1_000_000, "steps"}
 	PolicyTime     = Limit{"policy time", 1500, "milliseconds"}
 )
 

@@ -7,14 +7,19 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+const maxDistance = 3
+
 // Nearest returns the choice that word is most likely a slip for, or "" if none is close.
 func Nearest(word string, choices []string) string {
-	best, bestDistance := "", len(word)/3+2
+	best, bestDistance := "", min(len(word)/3+2, len(word), maxDistance+1)
 	for _, choice := range choices {
-		if choice == word || max(len(choice)-len(word), len(word)-len(choice)) >= bestDistance {
-			continue
+		distance := max(len(choice)-len(word), len(word)-len(choice))
+		if min(len(word), len(choice)) > 2 && (strings.HasPrefix(word, choice) || strings.HasPrefix(choice, word)) {
+			distance = min(distance, 2)
+		} else if distance < bestDistance {
+			distance = levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice))
 		}
-		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice)); distance < min(bestDistance, len(word), 5) {
+		if distance < bestDistance && choice != word {
 			best, bestDistance = choice, distance
 		}
 	}

@@ -23,7 +23,7 @@ _decisions := [flow | some flow in input.flows; flow.from == "fact"; flow.effect
 
 _finding(flow) := lib.flow_finding(flow, sprintf(_words[flow.sink], [lib.hosts(flow.hosts)]), {
 	"why": _why[flow.fact_class],
-	"fix": "Decide by an inventory group or variable, or stop loudly with assert or fail. Until then, add an exception.",
+	"fix": "Decide by an inventory group or variable, or stop loudly with assert or fail.",
 	"remedy": {"kind": "except"},
 })
 

@@ -9,11 +9,12 @@ package rules["type-change"]
 
 import data.lib
 
-warn contains lib.finding(change, override.name, message, object.get(_advice, change.kind, _general)) if {
+warn contains lib.finding(change, override.name, message, advice) if {
 	some override in lib.overrides
 	some i, change in override.type_changes
 	_is_first_of_its_kind(override.type_changes, i)
 	message := concat("", [override.name, " ", change.detail, _see(change)])
+	advice := object.get(_advice(override.name), change.kind, _general)
 }
 
 _is_first_of_its_kind(changes, i) if {
@@ -26,10 +27,10 @@ _see(change) := sprintf(" (%s)", [trim_space(lib.at(change))]) if {
 	change.file != ""
 } else := ""
 
-_advice := {
+_advice(name) := {
 	"truthy-string": {
 		"why": `Every key=value is a string, and the string "false" counts as true.`,
-		"fix": `Pass JSON, as in -e '{"flag": false}', or write "| bool" where it is used.`,
+		"fix": sprintf(`Pass JSON, as in -e '{"%s": false}', or write "| bool" where it is used.`, [name]),
 	},
 	"drops-keys": {
 		"why": "An extra var replaces a whole map. It is not merged with the repo's.",
@@ -37,7 +38,7 @@ _advice := {
 	},
 	"list-to-string": {
 		"why": "Every key=value is a string, and a loop over a string fails or takes its letters.",
-		"fix": `Pass JSON, as in -e '{"names": ["a", "b"]}'.`,
+		"fix": sprintf(`Pass JSON, as in -e '{"%s": ["a", "b"]}'.`, [name]),
 	},
 	"number-spelling": {
 		"why": "Without quotes it is a number, and a number does not keep its spelling: 1.10 becomes 1.1.",
