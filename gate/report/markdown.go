@@ -23,7 +23,7 @@ func markdownResult(result *gate.Result) string {
 	if result.Digest != "" {
 		fmt.Fprintf(&page, "- Digest: %s\n", code(result.Digest))
 	}
-	page.WriteString(section("Findings", "finding", result.Findings, markdownFinding))
+	page.WriteString(section("Findings", "finding", withoutRepeatedConfig(result.Findings), markdownFinding))
 	page.WriteString(section("Overrides", "override", result.Overrides, markdownOverride))
 	return page.String()
 }
@@ -87,8 +87,8 @@ func markdownOverride(override gate.Override) string {
 	}
 	derived, rest := first(override.Derived, shownItems)
 	for _, change := range derived {
-		was, now := code(derivedValue(change.Was, valueWidth)), code(derivedValue(change.Now, valueWidth))
-		item += detail("Changes", code(cut(change.Name, nameWidth))+" from "+was+" to "+now)
+		name, was := code(cut(change.Name, nameWidth)), code(cut(string(change.Was), valueWidth))
+		item += detail("Changes", joined(" from ", name, was)+" to "+code(derivedValue(change.Now, valueWidth)))
 	}
 	item += detail("Changes", moreOf(rest))
 	return item + stepDetails("Silences", override.Silences) + stepDetails("Selects", override.Selects)

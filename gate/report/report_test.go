@@ -121,3 +121,22 @@ func FuzzUsersTextStaysText(f *testing.F) {
 		}
 	})
 }
+
+func TestPeopleAreToldNothingTwiceAndNothingIdle(t *testing.T) {
+	result := denied()
+	result.Findings = append(result.Findings, result.Findings[0])
+	result.Overrides[0].Derived[0].Was = nil
+	for _, format := range []Format{Text, Markdown} {
+		var out strings.Builder
+		if err := (Printer{Out: &out, Format: format}).Result(result); err != nil {
+			t.Fatal(err)
+		}
+		got := out.String()
+		if strings.Count(got, "allow:") != 1 || strings.Count(got, "lines above") != 1 || strings.Contains(got, "not known") {
+			t.Error(got)
+		}
+	}
+	if result.Findings[2].Config == "" {
+		t.Error("printing changed the result")
+	}
+}

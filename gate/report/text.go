@@ -16,7 +16,7 @@ func (s *screen) result(result *gate.Result) {
 		s.override(override)
 		s.line("")
 	}
-	for _, finding := range result.Findings {
+	for _, finding := range withoutRepeatedConfig(result.Findings) {
 		s.finding(finding)
 		s.line("")
 	}
@@ -58,7 +58,10 @@ func (s *screen) derived(all []gate.Derived) []string {
 	shown, rest := first(all, shownItems)
 	var lines []string
 	for _, derived := range shown {
-		change := derivedValue(derived.Was, cellWidth) + " -> " + derivedValue(derived.Now, cellWidth)
+		change := "now " + derivedValue(derived.Now, cellWidth)
+		if len(derived.Was) > 0 {
+			change = derivedValue(derived.Was, cellWidth) + " -> " + derivedValue(derived.Now, cellWidth)
+		}
 		lines = append(lines, cut(derived.Name, nameWidth)+": "+change+"   "+s.paint(faint, place(derived.File, derived.Line)))
 	}
 	return append(lines, andMore(rest))

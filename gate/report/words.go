@@ -169,6 +169,20 @@ func standalone(finding gate.Finding) string {
 	return joined("\n", append(lines, configLines(finding)...)...)
 }
 
+// withoutRepeatedConfig suits a report that is read from the top: lines that clear several findings show under the first.
+func withoutRepeatedConfig(findings []gate.Finding) []gate.Finding {
+	findings = slices.Clone(findings)
+	shown := map[string]bool{}
+	for i := range findings {
+		if finding := &findings[i]; finding.Config != "" && shown[finding.Config] {
+			finding.Fix, finding.Config = joined(" ", finding.Fix, "The lines above cover this too."), ""
+		} else {
+			shown[finding.Config] = true
+		}
+	}
+	return findings
+}
+
 // configLines are the lines for .vargate.yml. Cut ones would not work when pasted, so very long ones are left out.
 func configLines(finding gate.Finding) []string {
 	switch {
