@@ -117,6 +117,9 @@ func (r *reader) document(file *source.File, data []byte, envelope string) error
 		if !r.verbatim && file.Path != "" && isSopsMetadata(entry) {
 			continue
 		}
+		if isSecretAsName(entry) {
+			return source.Errorf(entry.Key.Pos, `a name holds a secret: write "name: value", with a blank after the colon`)
+		}
 		o := r.add(entry.Key.KeyText(), entry.Key.Pos)
 		if err := r.inspect(o, entry.Value, envelope); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/jinja"
 	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -61,5 +62,10 @@ func hideUnknown(v *value.Value) *value.Value {
 }
 
 func (o Option) describe(source string) facts.Option {
-	return facts.Option{Name: o.Name, Value: secret.Redact(o.Value), Source: source, SSHSettings: sshSettings(o)}
+	shown := secret.Redact(o.Value)
+	if jinja.Contains(o.Value) && !jinja.Contains(shown) {
+		// Hiding a secret must not hide from the policies that there is a template.
+		shown = "{{ " + value.Hidden + " }}"
+	}
+	return facts.Option{Name: o.Name, Value: shown, Source: source, SSHSettings: sshSettings(o)}
 }

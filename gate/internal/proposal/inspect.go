@@ -65,6 +65,14 @@ func tail(text string) string {
 }
 
 func (r *reader) inspect(o *Override, written *value.Value, envelope string) (err error) {
+	written.Walk(func(part *value.Value) {
+		if r.searched <= secret.SearchLimit.Max && secret.ValueEnvelope(part) == "" {
+			r.searched += secret.SearchCost(part.Text)
+		}
+	})
+	if r.searched > secret.SearchLimit.Max {
+		return secret.SearchLimit.Exceeded(o.Pos)
+	}
 	in := inspector{Override: o, keys: r.docs.Keys, envelope: envelope}
 	o.Protection = envelope
 	in.noteKey(o.key)
@@ -129,6 +137,9 @@ func (in *inspector) mapping(v *value.Value, at spot) (opened, given *value.Valu
 	for _, entry := range v.Entries() {
 		key, origin := in.marked(entry.Key, at)
 		origin.Secret = in.noteSecret(entry.Key, spot{path: at.path})
+		if name, glued := gluedPair(entry); glued != nil {
+			origin.Secret = origin.Secret || in.noteSecret(glued, spot{path: at.path, key: name})
+		}
 		in.noteKey(key)
 		inner := at.entry(v, key)
 		origin.Path = inner.path
@@ -140,6 +151,25 @@ func (in *inspector) mapping(v *value.Value, at spot) (opened, given *value.Valu
 		given.Map.Set(key, givenEntry)
 	}
 	return opened, given, nil
+}
+
+// gluedPair takes {name:value} apart. For want of a blank after the colon, YAML reads it as one key with no value.
+func gluedPair(entry value.Entry) (name string, glued *value.Value) {
+	name, text, found := strings.Cut(entry.Key.Text, ":")
+	if !found || entry.Value.Kind != value.Null {
+		return "", nil
+	}
+	return name, value.NewString(text).At(entry.Key.Pos)
+}
+
+// isSecretAsName reports whether a variable's own name could not be shown. One spelt as names usually are always can.
+func isSecretAsName(entry value.Entry) bool {
+	if name := entry.Key.Text; isIdentifier(name) && name == strings.ToLower(name) {
+		return false
+	}
+	whole, _ := secret.Detect("", entry.Key)
+	part, _ := secret.Detect(gluedPair(entry))
+	return whole != "" || part != ""
 }
 
 func (in *inspector) encrypted(v *value.Value, at spot, envelope string) (opened, given *value.Value, err error) {

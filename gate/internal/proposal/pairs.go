@@ -3,10 +3,8 @@ package proposal
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/vargate/vargate/gate/internal/settings"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -15,12 +13,7 @@ import (
 // StrayName is the variable that gets the words of key=value text that have no "=".
 const StrayName = "_raw_params"
 
-var (
-	errUnbalanced = errors.New("a quote or a Jinja block is never closed: give a value that holds one as JSON")
-	errCodePoint  = errors.New(`a \U escape is past the last character of Unicode: double the backslash`)
-	// errUnsupported is for text that Ansible may take. It must never pass for text that Ansible rejects.
-	errUnsupported = errors.New(`vargate does not read \N{...} or surrogate escapes: write the character itself, or double the backslash`)
-)
+var errUnbalanced = errors.New("a quote or a Jinja block is never closed: give a value that holds one as JSON")
 
 // word is one word of key=value text.
 type word struct {
@@ -159,49 +152,4 @@ func (s *wordScanner) track(piece string) {
 	for i, pair := range jinjaDelimiters {
 		s.depths[i] = max(0, s.depths[i]+strings.Count(piece, pair[0])-strings.Count(piece, pair[1]))
 	}
-}
-
-func unescape(text string) (string, error) {
-	var decoded strings.Builder
-	for {
-		before, after, found := strings.Cut(text, `\`)
-		decoded.WriteString(before)
-		if !found {
-			return decoded.String(), nil
-		}
-		r, length, err := escape(after)
-		if err != nil {
-			return "", err
-		}
-		decoded.WriteRune(r)
-		text = after[length:]
-	}
-}
-
-var hexEscapeWidths = map[byte]int{'x': 2, 'u': 4, 'U': 8}
-
-// escape reads what follows a backslash. If that is no escape, the backslash stands for itself.
-func escape(text string) (r rune, length int, err error) {
-	const letters, meanings = `\'"abfnrtv`, "\\'\"\a\b\f\n\r\t\v"
-	if text == "" {
-		return '\\', 0, nil
-	}
-	if i := strings.IndexByte(letters, text[0]); i >= 0 {
-		return rune(meanings[i]), 1, nil
-	}
-	const longestName = 128
-	if strings.HasPrefix(text, "N{") && strings.IndexByte(text[:min(len(text), longestName)], '}') > len("N{") {
-		return 0, 0, errUnsupported
-	}
-	width := hexEscapeWidths[text[0]]
-	code, notHex := strconv.ParseUint(text[1:min(1+width, len(text))], 16, 32)
-	switch isEscape := notHex == nil && len(text) > width; {
-	case !isEscape:
-		return '\\', 0, nil
-	case code > unicode.MaxRune:
-		return 0, 0, errCodePoint
-	case !utf8.ValidRune(rune(code)):
-		return 0, 0, errUnsupported
-	}
-	return rune(code), 1 + width, nil
 }

@@ -93,6 +93,8 @@ type Proposal struct {
 	SecretEnvNames []string
 
 	mergeHashes bool
+	// searched is the secret.SearchCost of the values so far.
+	searched int
 }
 
 // reader adds what one source sets to a proposal.

@@ -99,7 +99,11 @@ var boxes = map[string]string{
 	"a: x ansible_host=y":                  `a="x ansible_host=y" ansible_host="y"[second]`,
 	"a: x # a=y":                           `a="x" a="y"[second]`,
 	"a: it's b=1":                          `a="it's b=1"`,
-	`a: x ansible_host=y b=\N{BULLET}`:     "error: the box: vargate does not read",
+	`a="\N{BULLET}\N{em dash}"`:            `a="•—"`,
+	`a=\N{<control>}`:                      "error: the box: vargate does not read",
+	`{db_password:hunter2}`:                "error: the box:1: a name holds a secret",
+	`{db: {password:hunter2}, tag:v1}`:     `db={"<hidden>1":null}[clear] tag:v1=null`,
+	`a: x ansible_host=y b=\N{NBSP}`:       "error: the box: vargate does not read",
 	"db_password: hunter2=x9":              "db_password=*[clear]",
 	"@vars.yml\n":                          "inside=1",
 	"@../outside.yml ":                     "../outside.yml:outside-repo",
@@ -259,4 +263,22 @@ func FuzzBox(f *testing.F) {
 			t.Fatalf("the environment is shown: %s", shown)
 		}
 	})
+}
+
+func TestAHiddenOptionStillShowsThatItIsATemplate(t *testing.T) {
+	shown := Option{Name: "--ssh-common-args", Value: "-o SetEnv=password=hunter2{{x}}"}.describe(FromCommand).Value
+	if !strings.Contains(shown, "{{") || strings.Contains(shown, "hunter2") {
+		t.Error(shown)
+	}
+}
+
+func TestTheSearchForSecretsIsBoundedOverAllValues(t *testing.T) {
+	docs := newRepo(t)
+	costly := `{"a": "` + strings.Repeat(":", 300_000) + `"}`
+	if _, err := Read(docs, extraVars(costly, "b="+strings.Repeat("plain", 1<<20))); err != nil {
+		t.Error(err)
+	}
+	if _, err := Read(docs, extraVars(costly, costly)); err == nil || !strings.Contains(err.Error(), "secret search limit") {
+		t.Errorf("got %v, want the limit", err)
+	}
 }

@@ -14,6 +14,9 @@ func Detect(name string, v *value.Value) (kind, detail string) {
 	if !ok {
 		return "", ""
 	}
+	if unsearchable(text) {
+		return "shape", "is too large to be searched for secrets"
+	}
 	supplied := suppliedText(v, text)
 	if detail := shapeOf(supplied); detail != "" {
 		return "shape", detail
@@ -40,7 +43,7 @@ func CouldBe(v *value.Value) bool {
 		return slices.ContainsFunc(v.Entries(), func(entry value.Entry) bool { return CouldBe(entry.Value) })
 	}
 	text, ok := clearText(v)
-	return ok && hasSubstance(suppliedText(v, text))
+	return ok && (unsearchable(text) || hasSubstance(suppliedText(v, text)))
 }
 
 var placeholder = pattern(`(?i)(change|replace|fill|set|edit|update|generate)[-_ ]?(me|this|it)([^a-z]|$)|change(me|this)|todo` +
@@ -51,7 +54,7 @@ var placeholder = pattern(`(?i)(change|replace|fill|set|edit|update|generate)[-_
 func Placeholder(v *value.Value) bool {
 	const longest = 200
 	text, ok := clearText(v)
-	if !ok {
+	if !ok || unsearchable(text) {
 		return false
 	}
 	text = strings.TrimSpace(strings.ReplaceAll(suppliedText(v, text), hole, ""))
@@ -105,7 +108,10 @@ func fits(name strength, text string) bool {
 	if name == ordinary || !hasSubstance(text) {
 		return false
 	}
+	// The start of a long text says as much as the whole.
+	const longest = 4096
 	text = strings.TrimSpace(text)
+	text = text[:min(len(text), longest)]
 	if directives.has(text) || pointsElsewhere(text) {
 		return false
 	}

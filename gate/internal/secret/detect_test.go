@@ -278,3 +278,13 @@ func BenchmarkDetect(b *testing.B) {
 		Detect("app_download_url", v)
 	}
 }
+
+func TestTextThatIsTooLargeToSearchIsHidden(t *testing.T) {
+	text := strings.Repeat("https://example.com/$x ", 300_000)
+	if kind, _ := Detect("note", value.NewString(text)); kind == "" || Redact(text) != value.Hidden {
+		t.Error("it passed for plain text")
+	}
+	if part := text[:250_000]; Redact(part) != part {
+		t.Error("text within the limit was hidden")
+	}
+}

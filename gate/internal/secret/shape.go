@@ -73,6 +73,9 @@ type stretch struct {
 
 // Redact returns source text with each stretch that looks like a secret hidden.
 func Redact(text string) string {
+	if unsearchable(text) {
+		return value.Hidden
+	}
 	found := stretches(text, true)
 	slices.SortFunc(found, func(a, b stretch) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
@@ -98,10 +101,14 @@ func stretches(text string, eager bool) []stretch {
 	return append(matchShapes(text), assignments(text, eager)...)
 }
 
+func (s shape) mayMatch(text string) bool {
+	return slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(text, hint) })
+}
+
 func matchShapes(text string) []stretch {
 	var found []stretch
 	for _, s := range shapes {
-		if !slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(text, hint) }) {
+		if !s.mayMatch(text) {
 			continue
 		}
 		for _, match := range s.pattern().FindAllStringSubmatchIndex(text, -1) {

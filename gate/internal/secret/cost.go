@@ -1,0 +1,31 @@
+package secret
+
+import (
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// SearchLimit bounds the SearchCost of one text, and of all the extra vars together.
+// Plain text costs nothing, and 250 KB of any text fits.
+var SearchLimit = source.Limit{Name: "secret search", Max: 16_000_000, Unit: "steps"}
+
+// stepsPerMark is what it takes to judge one assignment or one block of a template.
+const stepsPerMark = 32
+
+// SearchCost is the work of looking for secrets in text: a step for each byte that a pattern has to read.
+func SearchCost(text string) int {
+	braces := strings.Count(text, "{")
+	passes := min(braces, 1)
+	for _, s := range shapes {
+		if s.mayMatch(text) {
+			passes++
+		}
+	}
+	return passes*len(text) + stepsPerMark*(braces+strings.Count(text, "=")+strings.Count(text, ":"))
+}
+
+// unsearchable text counts as a secret from end to end.
+func unsearchable(text string) bool {
+	return len(text)*(len(shapes)+1+stepsPerMark) > SearchLimit.Max && SearchCost(text) > SearchLimit.Max
+}
