@@ -4,7 +4,7 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [options.source=box, options.ssh_settings, options.name=--module-path|--connection]
+#   needs: [options.source=box, options.value, options.name=--module-path]
 package rules["unsafe-option"]
 
 import data.lib
@@ -25,6 +25,22 @@ deny contains lib.finding(_nowhere, "", _message(option), advice) if {
 	advice := {
 		"why": "It runs code on the control node that is not in the reviewed repo, or that was meant for other hosts.",
 		"fix": "Move the setting into ansible.cfg or the inventory, or accept the option in .vargate.yml.",
+		"remedy": {"kind": "accept", "option": concat("=", [option.name, option.value])},
+	}
+}
+
+deny contains lib.finding(_nowhere, "", sprintf("%s holds Jinja, which Ansible would run", [option.name]), advice) if {
+	some option in input.options
+	option.source != "box"
+	not option.accepted
+
+	# This one is only compared with the names of tasks, as they are written.
+	option.name != "--start-at-task"
+	some opener in ["{{", "{%", "{#", "#jinja2:"]
+	contains(option.value, opener)
+	advice := {
+		"why": "An option's value becomes a variable, so its template runs on the control node and can give any value.",
+		"fix": "Write the value itself, move the template into the inventory, or accept the option in .vargate.yml.",
 		"remedy": {"kind": "accept", "option": concat("=", [option.name, option.value])},
 	}
 }
