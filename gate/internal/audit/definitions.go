@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -85,27 +84,6 @@ func hasFactName(d *value.Definition, injects bool) bool {
 	}
 	restates := isTemplate(d.Value) && strings.Contains(d.Value.Text, "ansible_facts") || len(d.Value.AllMarks().From(value.FromFact)) > 0
 	return !restates
-}
-
-// findSecrets judges each scalar of a variable under the nearest key above it. path leads to v.
-func (in inspection) findSecrets(name, path, key string, v *value.Value) {
-	switch v.Kind {
-	case value.Map:
-		for _, entry := range v.Entries() {
-			in.findSecrets(name, path+"."+entry.Key.KeyText(), entry.Key.KeyText(), entry.Value)
-		}
-	case value.List:
-		for _, item := range v.Items {
-			in.findSecrets(name, path+"[]", key, item)
-		}
-	default:
-		kind, detail := secret.Detect(key, v)
-		if kind != "" && !secret.Placeholder(v) && in.first("secret", &value.Definition{Name: key, Pos: v.Pos}) {
-			in.found.Secrets = append(in.found.Secrets, facts.CommittedSecret{
-				Place: in.place(v.Pos), Name: secret.Redact(name), Key: secret.Redact(path), Detail: detail,
-			})
-		}
-	}
 }
 
 // inspectFile reads a variables file that no run has loaded. Git keeps its secrets all the same.

@@ -60,8 +60,10 @@ func (a *auditor) findNamedFleets(aside bool) {
 		add(p.home, existing(p.home.configured), p.home.Docs.Workspace.Dir)
 	}
 	for _, invocation := range a.invocations {
-		if _, sources := a.targetsOf(invocation); len(sources) > 0 {
-			add(a.homeOf(filepath.Dir(sources[0])), sources, a.servedBy(sources[0]))
+		for _, args := range append([][]string{invocation.Args}, invocation.Targets...) {
+			if _, sources := a.targetsOf(invocation, args); len(sources) > 0 {
+				add(a.homeOf(filepath.Dir(sources[0])), sources, a.servedBy(sources[0]))
+			}
 		}
 	}
 }

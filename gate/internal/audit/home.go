@@ -20,8 +20,6 @@ type home struct {
 	*project.Project
 	// configured are the inventory sources that the settings name.
 	configured []string
-	// resolver is copied for each run, so that they share the parsed templates.
-	resolver *resolve.Resolver
 }
 
 // homeOf finds the nearest folder with an ansible.cfg. A command that names its playbooks runs from where it is given.
@@ -56,7 +54,6 @@ func (a *auditor) openHome(dir string) *home {
 	// Sources are always named outright, so that the machine's own default inventory plays no part.
 	own.Inventory = nil
 	h.Project = project.New(&document.Loader{Workspace: ws, Settings: &own, Keys: a.Docs.Keys, OnDuplicate: a.noteDuplicate})
-	h.resolver = resolve.New(h.Project, nil, nil)
 	return h
 }
 
@@ -75,7 +72,7 @@ func (h *home) searchAbove(dirs []string) {
 
 // noteDuplicate is called while files are parsed, on any goroutine.
 func (a *auditor) noteDuplicate(first, again *value.Value) {
-	if again.Pos.FileName() == "" || !a.own[source.Real(again.Pos.File.Path)] {
+	if again.Pos.FileName() == "" || !a.own[source.Real(again.Pos.File.Path)] || hasWord(filepath.Ext(again.Pos.File.Path), sampleWords) {
 		return
 	}
 	name := cmp.Or(secret.Redact(again.KeyText()), `""`)

@@ -8,7 +8,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/pipeline"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -21,7 +20,7 @@ func (a *auditor) findInvocations() {
 	}
 	isHere := func(path string) bool { return source.Within(a.ws.Dir, path) }
 	for _, invocation := range found {
-		playbooks, _ := a.targetsOf(invocation)
+		playbooks, _ := a.targetsOf(invocation, invocation.Args)
 		if isHere(invocation.Pos.File.Path) || isHere(invocation.Dir) || slices.ContainsFunc(playbooks, isHere) {
 			a.invocations = append(a.invocations, invocation)
 		}
@@ -29,8 +28,8 @@ func (a *auditor) findInvocations() {
 }
 
 // targetsOf returns a command's playbooks and inventory sources. Each is nil unless all of them are files of the repo.
-func (a *auditor) targetsOf(invocation pipeline.Invocation) (playbooks, sources []string) {
-	command, err := proposal.ParseCommand(invocation.Args)
+func (a *auditor) targetsOf(invocation pipeline.Invocation, args []string) (playbooks, sources []string) {
+	command, err := proposal.ParseCommand(args)
 	if err != nil {
 		return nil, nil
 	}
@@ -76,22 +75,22 @@ func (a *auditor) inspectInvocations() {
 			secrets.findSecrets(constant.Name, constant.Name, constant.Name, written)
 		}
 		// The gate shows what each override of its own command replaces.
-		if !invocation.Gated && len(invocation.Constants) > 0 {
+		if !invocation.Gated && len(invocation.Constants) > 0 && !changesNothing(invocation) {
 			a.findOverridden(invocation)
 		}
 	}
 }
 
+// changesNothing is true of a lint or a dry run, whose overrides are a fixture.
+func changesNothing(invocation pipeline.Invocation) bool {
+	command, err := proposal.ParseCommand(invocation.Args)
+	return err == nil && slices.ContainsFunc([]string{"--check", "--syntax-check", "--list-tasks", "--list-hosts", "--list-tags"}, command.Has)
+}
+
 func (a *auditor) freeText(invocation pipeline.Invocation, field pipeline.FreeText) facts.FreeText {
-	found := facts.FreeText{Place: a.place(invocation.Pos), Name: field.Name, Path: slices.Clone(field.Via)}
+	found := facts.FreeText{Place: a.place(invocation.Pos), Name: field.Name, Path: field.Via}
 	if declared := a.place(field.Pos); len(found.Path) == 0 || found.Path[0].Place != declared {
-		found.Path = slices.Insert(found.Path, 0, facts.Step{Place: declared, Note: field.Name + " takes any text"})
-	}
-	if found.Path[len(found.Path)-1].Place != found.Place {
-		found.Path = append(found.Path, facts.Step{Place: found.Place, Note: "ansible-playbook"})
-	}
-	for i, step := range found.Path {
-		found.Path[i].Note = secret.Redact(step.Note)
+		found.Path = slices.Concat([]facts.Step{{Place: declared, Note: field.Name + " takes any text"}}, field.Via)
 	}
 	return found
 }
@@ -149,7 +148,7 @@ func (a *auditor) definitionsFor(invocation pipeline.Invocation) map[string][]*v
 }
 
 func (a *auditor) runsOf(invocation pipeline.Invocation) []*run {
-	playbooks, sources := a.targetsOf(invocation)
+	playbooks, sources := a.targetsOf(invocation, invocation.Args)
 	return slices.DeleteFunc(slices.Clone(a.runs), func(r *run) bool {
 		isCovered := func(path string) bool { return r.covers[source.Real(path)] }
 		return playbooks != nil && !slices.ContainsFunc(playbooks, isCovered) || sources != nil && !slices.Equal(sources, r.fleet.paths)

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,14 +96,15 @@ func isSample(entry inventory.Entry) bool {
 
 // placeOfEntry is the entry itself, or the first file in it. An empty folder, or one from elsewhere, has no place.
 func (a *auditor) placeOfEntry(path string) facts.Place {
-	if !a.own[path] {
-		i := slices.IndexFunc(a.everything, func(file string) bool { return source.Within(path, file) && filepath.Base(file)[0] != '.' })
-		if i < 0 {
-			return facts.Place{}
+	var place facts.Place
+	_ = filepath.WalkDir(path, func(inner string, entry fs.DirEntry, err error) error {
+		if err != nil || !a.own[inner] || entry.Name()[0] == '.' {
+			return err
 		}
-		path = a.everything[i]
-	}
-	return facts.Place{File: a.ws.File(path).Name, Line: 1}
+		place = facts.Place{File: a.ws.File(inner).Name, Line: 1}
+		return fs.SkipAll
+	})
+	return place
 }
 
 // nearest also tries the name without its ending, for web.ini, and as the first label of a host's name.

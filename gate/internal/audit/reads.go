@@ -37,7 +37,7 @@ type sighting struct {
 
 func (sh *shadows) watch(r *run) *reads {
 	w := &reads{
-		shadows: sh, merges: r.playbook.home.Docs.Settings.MergeHashes, names: sh.contested,
+		shadows: sh, merges: r.playbook.home.Docs.Settings.MergeHashes, names: sh.atStake(r),
 		readers: map[*value.Mapping][]string{}, met: map[*value.Mapping]bool{},
 	}
 	for _, name := range w.names {
@@ -53,6 +53,19 @@ func (sh *shadows) watch(r *run) *reads {
 		}
 	}
 	return w
+}
+
+// atStake are the contested names that the run's own inventory or plays define.
+func (sh *shadows) atStake(r *run) []string {
+	inPlays := map[string]bool{}
+	for d := range r.Run.Definitions() {
+		inPlays[d.Name] = inPlays[d.Name] || d.Level == value.PlayVars
+	}
+	return slices.DeleteFunc(slices.Clone(sh.contested), func(name string) bool {
+		return !inPlays[name] && !slices.ContainsFunc(r.fleet.dirs, func(dir string) bool {
+			return r.fleet.Vars(dir).Column(name) != nil || r.Run.Hosts().Vars(dir).Column(name) != nil
+		})
+	})
 }
 
 func (w *reads) playStart(s *resolve.Scope) {

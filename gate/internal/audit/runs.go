@@ -2,11 +2,15 @@ package audit
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
+	"maps"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
-	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/flow"
+	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -19,6 +23,7 @@ type run struct {
 	fleet    *fleet
 	// covers has the real paths of the playbook and of those that it imports.
 	covers map[string]bool
+	err    error
 }
 
 // walkAll walks first the playbooks that no other imports, then any that those walks did not get through.
@@ -27,52 +32,102 @@ func (a *auditor) walkAll() {
 	for _, p := range a.playbooks {
 		p.reach(imported)
 	}
-	var first, later []*playbook
-	for _, p := range a.playbooks {
-		if imported[source.Real(p.file.Path)] {
-			later = append(later, p)
-		} else {
-			first = append(first, p)
-		}
-	}
 	var failure error
-	for queue := append(first, later...); len(queue) > 0 && a.fatal == nil; queue = queue[1:] {
-		p := queue[0]
-		if done[source.Real(p.file.Path)] {
+	wave := slices.DeleteFunc(slices.Clone(a.playbooks), func(p *playbook) bool { return imported[source.Real(p.file.Path)] })
+	for a.fatal == nil {
+		runs := a.plan(wave, done)
+		a.followAll(runs)
+		wave = nil
+		for _, r := range runs {
+			if r.err != nil {
+				a.noteFailure(r)
+				failure, wave = cmp.Or(failure, r.err), append(wave, r.playbook.imports()...)
+				continue
+			}
+			a.runs = append(a.runs, r)
+			r.fleet.noteDirs(r.playbook, map[string]bool{})
+			maps.Copy(done, r.covers)
+		}
+		if len(wave) > 0 {
 			continue
 		}
-		done[source.Real(p.file.Path)] = true
-		if err := a.walkPlaybook(p); err != nil {
-			failure, queue = cmp.Or(failure, err), append(queue, p.imports()...)
-		} else {
-			p.reach(done)
+		// What is left imports itself, by way of others.
+		i := slices.IndexFunc(a.playbooks, func(p *playbook) bool { return !done[source.Real(p.file.Path)] })
+		if i < 0 {
+			break
 		}
+		wave = a.playbooks[i : i+1]
 	}
 	if len(a.Command.Playbooks) > 0 && len(a.runs) == 0 {
 		a.fatal = cmp.Or(a.fatal, failure)
 	}
 }
 
-// walkPlaybook returns an error if the playbook got through with no inventory at all.
-func (a *auditor) walkPlaybook(p *playbook) error {
-	covers := map[string]bool{source.Real(p.file.Path): true}
-	p.reach(covers)
-	var failure error
-	before := len(a.runs)
-	for _, f := range a.fleetsFor(p) {
-		trace, err := a.follow(p, f)
-		if err != nil {
-			a.reject(p.file, err)
-			failure = err
+// noteFailure does not hold a limit against a playbook that was found, and walked for a stand-in:
+// that takes every branch at once, as no real run does.
+func (a *auditor) noteFailure(r *run) {
+	passed, isLimit := errors.AsType[*source.LimitError](r.err)
+	if !isLimit || passed.Limit != source.RunSteps || len(a.Command.Playbooks) > 0 || len(r.fleet.hosts()) > 0 {
+		a.reject(r.playbook.file, r.err)
+		return
+	}
+	a.unread(r.playbook.file, errors.New("with no inventory or extra vars to narrow it, the playbook is past the run size limit"), false)
+}
+
+// plan pairs each playbook that is not done with its inventories.
+func (a *auditor) plan(playbooks []*playbook, done map[string]bool) []*run {
+	var runs []*run
+	for _, p := range playbooks {
+		path := source.Real(p.file.Path)
+		if done[path] {
 			continue
 		}
-		a.runs = append(a.runs, &run{trace, p, f, covers})
-		f.noteDirs(p, map[string]bool{})
+		done[path] = true
+		covers := map[string]bool{path: true}
+		if p.reach(covers); a.isIndexOnly(p, len(covers)) {
+			runs = append(runs, a.plan(p.imports(), done)...)
+			continue
+		}
+		for _, f := range a.fleetsFor(p) {
+			runs = append(runs, &run{playbook: p, fleet: f, covers: covers})
+		}
 	}
-	if len(a.runs) > before {
-		return nil
+	return runs
+}
+
+// isIndexOnly is true of a playbook that only leads to others, which are better walked apart: because a run picks one
+// of them, and each is found anyway, or because they are many, and one stand-in would carry what each sets into the next.
+func (a *auditor) isIndexOnly(p *playbook, reached int) bool {
+	const many = 8
+	plays, err := p.home.Playbook(p.file.Path)
+	if err != nil || slices.ContainsFunc(plays, func(play *project.Play) bool { return play.Import == nil || play.Vars.Len()+len(play.When) > 0 }) {
+		return false
 	}
-	return failure
+	chosen := slices.DeleteFunc(slices.Clone(plays), func(play *project.Play) bool { return !isTemplate(play.Import) })
+	if len(chosen) == len(plays) {
+		return len(a.Command.Playbooks) == 0
+	}
+	return reached >= many && len(p.imports()) == len(plays) &&
+		!slices.ContainsFunc(a.fleetsFor(p), func(f *fleet) bool { return len(f.hosts()) > 0 })
+}
+
+// followAll traces the runs on every core. Each has resolvers of its own, whose parsed templates its runs share.
+func (a *auditor) followAll(runs []*run) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(len(runs), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			resolvers := map[*home]*resolve.Resolver{}
+			for i := int(next.Add(1)) - 1; i < len(runs); i = int(next.Add(1)) - 1 {
+				r := runs[i]
+				if resolvers[r.playbook.home] == nil {
+					resolvers[r.playbook.home] = resolve.New(r.playbook.home.Project, nil, nil)
+				}
+				r.Trace, r.err = a.follow(*resolvers[r.playbook.home], r.playbook, r.fleet)
+			}
+		})
+	}
+	workers.Wait()
 }
 
 func (f *fleet) noteDirs(p *playbook, seen map[string]bool) {
@@ -92,8 +147,7 @@ func (f *fleet) noteDirs(p *playbook, seen map[string]bool) {
 }
 
 // follow traces a run. Where a play selects no host, it traces it again with one made up, so that no task goes unjudged.
-func (a *auditor) follow(p *playbook, f *fleet) (*flow.Trace, error) {
-	resolver := *p.home.resolver
+func (a *auditor) follow(resolver resolve.Resolver, p *playbook, f *fleet) (*flow.Trace, error) {
 	resolver.Command, resolver.Inventory = a.commandFor(p), f.Inventory
 	if len(f.hosts()) == 0 {
 		var err error
@@ -119,91 +173,4 @@ func (a *auditor) commandFor(p *playbook) *proposal.Command {
 		command.Options = append(slices.Clip(command.Options), proposal.Option{Name: "--tags", Value: "all,never", HasValue: true})
 	}
 	return &command
-}
-
-// flows merges what the hosts decide and write in every run. A cause is a fact, where it is read, and its sink.
-func (a *auditor) flows() []facts.Flow {
-	type cause struct {
-		name   string
-		sink   facts.Sink
-		readAt facts.Place
-	}
-	var flows []facts.Flow
-	index := map[cause]int{}
-	for _, r := range a.runs {
-		for _, one := range r.Flows {
-			if one.From == "override" {
-				continue
-			}
-			one = a.realFlow(one)
-			key := cause{one.Name, one.Sink, one.Place}
-			if i := slices.IndexFunc(one.Path[1:], func(step facts.Step) bool { return step.File != "" }); i >= 0 {
-				key.readAt = one.Path[1+i].Place
-			}
-			if _, known := index[key]; !known {
-				index[key], flows = len(flows), append(flows, one)
-			}
-			all := &flows[index[key]]
-			all.Files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all.Files, one.Files))))
-			all.Hosts, all.Places = max(all.Hosts, one.Hosts), max(all.Places, one.Places, len(all.Files))
-		}
-	}
-	return flows
-}
-
-func (a *auditor) realFlow(one facts.Flow) facts.Flow {
-	one.File, one.Files, one.Path = a.realName(one.File), slices.Clone(one.Files), slices.Clone(one.Path)
-	for i, name := range one.Files {
-		one.Files[i] = a.realName(name)
-	}
-	for i, step := range one.Path {
-		one.Path[i].File = a.realName(step.File)
-	}
-	return one
-}
-
-// findHiddenTasks records the gaps that tasks hide behind. The roles that are not installed are one cause.
-func (a *auditor) findHiddenTasks() {
-	var roles []facts.Unread
-	seen := map[any]bool{}
-	for _, r := range a.runs {
-		for _, gap := range r.Run.Gaps {
-			hidden := facts.Unread{Place: facts.Place{File: a.realName(gap.File), Line: gap.Line}, Detail: gap.Detail}
-			switch {
-			case !gap.HidesTasks || seen[hidden] || seen[gap.Detail]:
-			case gap.Kind == "role":
-				seen[gap.Detail], roles = true, append(roles, hidden)
-			default:
-				seen[hidden], a.found.Unread = true, append(a.found.Unread, hidden)
-			}
-		}
-	}
-	if len(roles) > 1 {
-		roles[0].Detail += fmt.Sprintf(", and %d roles in all cannot be read", len(roles))
-	}
-	a.found.Unread = append(a.found.Unread, roles[:min(1, len(roles))]...)
-}
-
-// watchAll walks each run again, now that it is known which variables are worth watching.
-func (a *auditor) watchAll() {
-	shadows := a.newShadows()
-	for _, r := range a.runs {
-		reads, injection := shadows.watch(r), a.newInjection(r)
-		if len(reads.names) == 0 && injection.done() {
-			continue
-		}
-		walk := r.Run.Walk
-		walk.Hooks = resolve.Hooks{
-			PlayStart: reads.playStart, Matters: injection.matters, Passed: reads.task,
-			Task: func(s *resolve.Scope) {
-				reads.task(s)
-				injection.task(s)
-			},
-		}
-		if _, err := r.Run.Resolver.Run(walk); err != nil {
-			a.reject(r.playbook.file, err)
-		}
-		reads.finish()
-	}
-	a.found.Shadowed = shadows.conclude()
 }
