@@ -63,7 +63,8 @@ func deciders(s *resolve.Scope) []decider {
 		for _, condition := range task.When {
 			found = append(found, func(s *resolve.Scope) *resolve.Reading { return s.Expression("when", condition) })
 		}
-		if task.Loop != nil {
+		// A list that is written out runs whatever its items come to.
+		if task.Loop != nil && isTemplate(task.Loop.Terms) {
 			found = append(found, func(s *resolve.Scope) *resolve.Reading { return s.Evaluate("loop", task.Loop.Terms) })
 		}
 		if name := task.Arg(project.FreeForm, "file", "name"); name != nil && (task.Module == "include_tasks" || task.Module == "include_role") {

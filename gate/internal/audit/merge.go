@@ -52,6 +52,10 @@ func (a *auditor) findHiddenTasks() {
 	var roles []facts.Unread
 	seen := map[any]bool{}
 	for _, r := range a.runs {
+		// Samples and tests name roles that were never meant to be here.
+		if len(a.Command.Playbooks) == 0 && passesThrough(a.ws.Dir, r.playbook.file.Path, asideFolders...) {
+			continue
+		}
 		for _, gap := range r.Run.Gaps {
 			hidden := facts.Unread{Place: facts.Place{File: a.realName(gap.File), Line: gap.Line}, Detail: gap.Detail}
 			switch {

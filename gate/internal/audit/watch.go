@@ -18,7 +18,7 @@ func (a *auditor) watchAll() {
 				injection.task(s)
 			},
 		}
-		if _, err := r.Run.Resolver.Run(walk); err != nil {
+		if _, err := r.Run.Run(walk); err != nil {
 			a.reject(r.playbook.file, err)
 		}
 		reads.finish()

@@ -22,7 +22,7 @@ warn contains lib.finding(place, constant.name, message, advice) if {
 		lib.at(constant.beats),
 	])
 	advice := {
-		"why": "Extra vars beat every level, so whoever reads the variables, or runs without this command, has another value.",
+		"why": "Extra vars beat every level, so the variable files mislead, and a run without this command differs.",
 		"fix": "Move the value into the inventory, and drop the -e.",
 	}
 }
