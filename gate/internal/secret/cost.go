@@ -10,7 +10,7 @@ import (
 // Plain text costs nothing, and 250 KB of any text fits.
 var SearchLimit = source.Limit{Name: "secret search", Max: 16_000_000, Unit: "steps"}
 
-// stepsPerMark is what it takes to judge one assignment or one block of a template.
+// stepsPerMark is what it takes to judge one assignment, hash or block of a template.
 const stepsPerMark = 32
 
 // SearchCost is the work of looking for secrets in text: a step for each byte that a pattern has to read.
@@ -22,7 +22,15 @@ func SearchCost(text string) int {
 			passes++
 		}
 	}
-	return passes*len(text) + stepsPerMark*(braces+strings.Count(text, "=")+strings.Count(text, ":"))
+	marks := braces
+	for _, mark := range []string{"=", ":", "$", "--", "uthorization"} {
+		marks += strings.Count(text, mark)
+	}
+	// The patterns for these programs look along the command from each mention.
+	for _, program := range []string{"curl ", "mysql", "mariadb"} {
+		marks += len(program) * strings.Count(text, program)
+	}
+	return passes*len(text) + stepsPerMark*marks
 }
 
 // unsearchable text counts as a secret from end to end.
