@@ -21,7 +21,7 @@ func Audit(ctx context.Context, options Options) (*Result, error) {
 		return nil, err
 	}
 	survey, err := audit.Take(audit.Request{
-		Docs: r.docs, Command: r.proposal.Command, Walk: r.walk(isJudgedUnrun), Snapshot: options.InventorySnapshot,
+		Docs: r.docs, Command: r.proposal.Command, Walk: r.walk(), Snapshot: options.InventorySnapshot,
 		Protective: b.protective(), Progress: options.progress,
 	})
 	if err != nil {

@@ -33,7 +33,10 @@ func Explain(_ context.Context, options Options, query Query) (*Explanation, err
 	}
 	options.progress("Resolving the run")
 	e := &explainer{Query: query, answers: map[string][]*answer{}}
-	walk := r.walk(isFromBox)
+	if !query.ShowSecrets {
+		r.hideSecrets(resolver)
+	}
+	walk := r.walk()
 	if walk.Hooks.PlayStart = e.playStart; query.Task != "" {
 		walk.Hooks = resolve.Hooks{Matters: e.matters, Task: e.task}
 	}

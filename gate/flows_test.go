@@ -42,8 +42,8 @@ func checkFlows(t *testing.T, body string) {
 	dir := layOut(t, body)
 	for _, line := range commands {
 		extra, want, _ := strings.Cut(line, "=>")
-		extra, options, _ := strings.Cut(strings.TrimSpace(extra), " -- ")
-		result := mustCheck(t, command(dir, append(strings.Fields(options), "-e", extra)...))
+		extra, options, _ := strings.Cut(" "+strings.TrimSpace(extra), " -- ")
+		result := mustCheck(t, command(dir, append(strings.Fields(options), "-e", strings.TrimSpace(extra))...))
 		if got := rulesOf(result); got != strings.TrimSpace(want) {
 			t.Errorf("%s: got %q", line, got)
 			for _, finding := range result.Findings {

@@ -7,6 +7,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/flow"
 	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/spelling"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -53,7 +54,8 @@ func (c *check) reveal(override *proposal.Override) []facts.Evidence {
 	var evidence []facts.Evidence
 	for _, revealed := range outcome.Revealed {
 		for _, origin := range override.Origins {
-			if origin == revealed.Origin || !origin.Secret && origin.Scalar != nil && origin.Path == revealed.Origin.Path {
+			if origin == revealed.Origin && revealed.InClear ||
+				!origin.Secret && origin.Scalar != nil && origin.Path == revealed.Origin.Path && secret.CouldBe(origin.Scalar) {
 				origin.Secret = true
 				evidence = append(evidence, revealed.Evidence)
 			}

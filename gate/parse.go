@@ -24,6 +24,9 @@ func Parse(options Options, showSecrets bool) (json.RawMessage, error) {
 	case len(p.Closed) > 0:
 		return nil, closedError(p.Closed[0])
 	}
+	if resolver, err := r.resolver(options); err == nil && !showSecrets {
+		r.hideSecrets(resolver)
+	}
 	return p.Merged().JSON(showSecrets), nil
 }
 

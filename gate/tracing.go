@@ -36,14 +36,14 @@ func (r *reading) trace(options Options, protective flow.Protective) (*tracing, 
 		return nil, err
 	}
 	t := &tracing{}
-	request := flow.Request{Resolver: resolver, Walk: r.walk(isJudgedUnrun), Protective: protective}
+	request := flow.Request{Resolver: resolver, Walk: r.walk(), Protective: protective}
 	if t.Trace, err = flow.Follow(request); err != nil {
 		return nil, err
 	}
 	further := request.Walk.ExtraVars.Clone()
 	for _, override := range r.proposal.Overrides {
 		if override.SecondReading {
-			further.Set(value.NewString(override.Name).At(override.Pos), unrun(override.Value, override.Name, func(string, *value.Value) bool { return true }))
+			further.Set(value.NewString(override.Name).At(override.Pos), contained(override.Value, proposal.FromBox))
 		}
 	}
 	if further.Len() > request.Walk.ExtraVars.Len() {
@@ -53,8 +53,8 @@ func (r *reading) trace(options Options, protective flow.Protective) (*tracing, 
 	return t, err
 }
 
-// walk gives the resolver the extra vars, without the templates that withheld picks.
-func (r *reading) walk(withheld func(source string, template *value.Value) bool) resolve.Walk {
+// walk gives the resolver the extra vars.
+func (r *reading) walk() resolve.Walk {
 	walk := resolve.Walk{ExtraVars: value.NewMapping(r.proposal.Vars.Len()), SealedExtraVars: len(r.proposal.Closed) > 0}
 	sources := map[string]string{}
 	for _, override := range r.proposal.Overrides {
@@ -63,27 +63,36 @@ func (r *reading) walk(withheld func(source string, template *value.Value) bool)
 		}
 	}
 	for _, entry := range r.proposal.Vars.Entries() {
-		walk.ExtraVars.Set(entry.Key, unrun(entry.Value, sources[entry.Key.Text], withheld))
+		walk.ExtraVars.Set(entry.Key, contained(entry.Value, sources[entry.Key.Text]))
 	}
 	return walk
 }
 
-// unrun makes some templates of an override unknown. Running one that is denied anyway could put
-// a secret, or a file of the checkout, into the report.
-func unrun(v *value.Value, source string, withheld func(string, *value.Value) bool) *value.Value {
+// contained keeps an override's templates from putting a secret, or a file of the checkout, into the report.
+// One from the box is never run. One from the command is, since it may be trusted, but what it gives stays hidden
+// unless it is no more than references.
+func contained(v *value.Value, from string) *value.Value {
 	return v.Rewrite(func(leaf *value.Value) *value.Value {
-		if leaf.Kind == value.String && !leaf.Unsafe && jinja.Contains(leaf.Text) && withheld(source, leaf) {
-			return value.NewUnknown("a template in an override", leaf.Marks.As(value.Inert))
+		if leaf.Kind != value.String || leaf.Unsafe || !jinja.Contains(leaf.Text) {
+			return leaf
+		}
+		if from == proposal.FromBox {
+			return value.NewUnknown("a template in the box", leaf.Marks.As(value.Inert))
+		}
+		if features, err := jinja.FeaturesOf(leaf.Text); err != nil || len(features) > 0 {
+			return leaf.With(value.MarkOf(&value.Origin{Kind: value.FromUnvetted, Secret: true}))
 		}
 		return leaf
 	})
 }
 
-func isFromBox(source string, _ *value.Value) bool { return source == proposal.FromBox }
-
-func isJudgedUnrun(source string, template *value.Value) bool {
-	parsed, err := jinja.Parse(template.Text)
-	return isFromBox(source, template) || err != nil || len(parsed.Features()) > 0
+// hideSecrets marks the overrides that only the repo shows to be secrets, for commands that print values and give no verdict.
+// A run that cannot be traced shows no more of them.
+func (r *reading) hideSecrets(resolver *resolve.Resolver) {
+	if walk := r.walk(); walk.ExtraVars.Len() > 0 {
+		walk.Lenient = true
+		_, _ = flow.Follow(flow.Request{Resolver: resolver, Walk: walk})
+	}
 }
 
 // outcome is what became of an override.

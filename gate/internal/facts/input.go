@@ -49,6 +49,8 @@ type Option struct {
 	Source string `json:"source"`
 	// SSHSettings are the ssh keywords, in lower case, and flags, such as "-F", that the value sets.
 	SSHSettings []string `json:"ssh_settings"`
+	// Templated says that the value holds Jinja, which may be in a part that is hidden.
+	Templated bool `json:"templated"`
 	// Accepted says that the options list of .vargate.yml has it.
 	Accepted bool `json:"accepted"`
 }

@@ -63,7 +63,7 @@ type inquiry struct {
 
 // baseline walks the run without some overrides. It goes on where the run would fail without them.
 func (t *tracer) baseline(without []string, hooks resolve.Hooks) error {
-	walk := resolve.Walk{ExtraVars: value.NewMapping(0), SealedExtraVars: t.Walk.SealedExtraVars, Lenient: true, Hooks: hooks}
+	walk := resolve.Walk{ExtraVars: value.NewMapping(0), SealedExtraVars: t.Walk.SealedExtraVars, Lenient: true, Wary: true, Hooks: hooks}
 	for _, entry := range t.Walk.ExtraVars.Entries() {
 		if !slices.Contains(without, entry.Key.Text) {
 			walk.ExtraVars.Set(entry.Key, entry.Value)

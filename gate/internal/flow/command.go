@@ -37,6 +37,9 @@ func (t *tracer) commands(s *resolve.Scope, overridden, fromHosts bool) {
 		}
 		t.suppliedCommand(s, reading, sink.grammar, module, ask(s, atTask, sink.args[0], read, reading))
 		t.passwordInText(s, reading)
+		if script := s.Arg("stdin"); script != nil && reading.Value.Known() && shell.ReadsScript(reading.Value.Str()) {
+			t.suppliedCommand(s, script, shell.Script, module, ask(s, atTask, "stdin", argument("stdin"), script))
+		}
 		if fromHosts && len(hostMarks(reading.Value.AllMarks())) > 0 && s.RunsOnControlNode() {
 			t.hostCommand(s, reading, sink.grammar, module)
 		}
@@ -68,11 +71,9 @@ func (t *tracer) suppliedCommand(s *resolve.Scope, reading *resolve.Reading, jud
 		}
 		record := func(marks value.Marks, effects []facts.Effect) {
 			for _, effect := range effects {
-				// Where a whole command cannot be worked out, any text in it would seem to be the program.
-				if effect == facts.NamesProgram && line.Kind > value.Unknown && len(line.TextParts()) == 1 {
-					continue
+				if effect != facts.NamesProgram || !isUnworkable(line) {
+					t.land(s, marks, landing{sink: facts.Shell, effect: effect, subject: subject, reading: reading, question: q})
 				}
-				t.land(s, marks, landing{sink: facts.Shell, effect: effect, subject: subject, reading: reading, question: q})
 			}
 		}
 		names := overrideNames(supplied)
@@ -93,6 +94,11 @@ func (t *tracer) suppliedCommand(s *resolve.Scope, reading *resolve.Reading, jud
 	}
 }
 
+// isUnworkable is true of a command of which nothing can be worked out, so that any text in it would seem to be the program.
+func isUnworkable(line *value.Value) bool {
+	return line.Kind > value.Unknown && len(line.TextParts()) == 1
+}
+
 // speller gives the text of one stretch of a command, and whether it is the supplied text under study.
 type speller func(value.Part) (text string, supplied bool)
 
@@ -105,7 +111,9 @@ func overrideText(part value.Part, name string) (string, bool) {
 		return resolve.SuppliedText(own), true
 	case len(own) > 0:
 		return part.Text, true
-	case part.Hole || len(marks) > 0 && strings.Trim(part.Text, plainCharacters) != "":
+	case part.Hole:
+		return shell.Unknown, false
+	case len(marks) > 0 && strings.Trim(part.Text, plainCharacters) != "":
 		return "x", false
 	}
 	return part.Text, false
@@ -164,6 +172,7 @@ func breaksOut(line *value.Value, judge grammar, mark value.Mark, hostile string
 		return part.Text, false
 	})
 	return slices.ContainsFunc(effects, func(effect facts.Effect) bool {
-		return effect == facts.AddsCommand || effect == facts.AddsExpansion || effect == facts.BreaksQuoting
+		return effect == facts.AddsCommand || effect == facts.AddsExpansion || effect == facts.BreaksQuoting ||
+			effect == facts.NamesProgram && !isUnworkable(line)
 	})
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -67,13 +68,15 @@ func (t *tracer) connectionVariables(s *resolve.Scope, when moment) {
 	}
 }
 
-func (t *tracer) overriddenConnections(s *resolve.Scope) func(yield func(string) bool) {
+func (t *tracer) overriddenConnections(s *resolve.Scope) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if len(t.Overrides) == 0 {
 			return
 		}
+		// A loop's item reaches whatever the task reads, which no definition shows.
+		looped := s.Task != nil && s.Task.Loop != nil && s.Dependence().OnOverride()
 		for _, name := range s.Run.ConnectionVariables() {
-			if t.Overrides[name] == nil && s.Run.VariableDependence(name).OnOverride() && !yield(name) {
+			if (s.Run.VariableDependence(name).OnOverride() || looped) && !yield(name) {
 				return
 			}
 		}
@@ -102,7 +105,8 @@ func (t *tracer) connection(s *resolve.Scope, when moment, setting, sink string,
 	if reading == nil {
 		return
 	}
-	marks := overridesIn(reading.Value)
+	// An override of the setting itself is for connection-override to judge. What its template brings in is not.
+	marks := overridesIn(reading.Value).Where(func(mark value.Mark) bool { return mark.Origin.Name != setting || !reading.IsVariable() })
 	if len(marks) == 0 || names.Class(setting) == names.Plugin && !isKeyword(setting) && !ReadByPlugin(setting, pluginsIn(s.Read("ansible_connection").Value, nil)) {
 		return
 	}

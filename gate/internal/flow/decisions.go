@@ -1,125 +1,121 @@
 package flow
 
 import (
-	"regexp"
+	"bytes"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/resolve"
+	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
-// claims are the marks of facts that say more than which platform a managed host is.
-func claims(marks value.Marks) value.Marks {
-	return marks.Where(func(mark value.Mark) bool {
-		return mark.Origin.Kind == value.FromFact && !mark.Origin.Local && factClass(mark.Origin.Name) != names.Platform
-	})
-}
-
-// decidingClaims are the claims on which it hangs whether the task runs.
-func decidingClaims(guard *resolve.Guard) value.Marks {
+// decidingMarks are those on which it hangs whether the task runs.
+func decidingMarks(guard *resolve.Guard) value.Marks {
 	if guard.Truth == resolve.Yes {
 		return nil
 	}
 	if guard.Kind != resolve.Looping {
-		return claims(guard.Marks).Where(func(mark value.Mark) bool {
-			return factClass(mark.Origin.Name) != names.Identity || claimsIdentity(guard.Reading, mark.Origin, map[*resolve.Reading]bool{})
-		})
+		return guard.Marks
 	}
 	// Looping over a host's addresses adapts the work. A list that the host writes or chooses decides it.
-	return claims(guard.Reading.Value.AllMarks()).Where(func(mark value.Mark) bool {
+	return guard.Reading.Value.AllMarks().Where(func(mark value.Mark) bool {
 		return mark.Via == value.Choice || factClass(mark.Origin.Name) == names.Written
-	}).As(value.Choice)
-}
-
-// aboutPlatform matches what follows a fact's name where only its presence, or the network around it, is asked about.
-var aboutPlatform = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\w.\[\]'"]*?(\b(interface|gateway|mtu|type|alias|prefix|netmask|scope)\b|` +
-		`(\s*\|\s*(default|d)\([^()]*\))?(\s+is\s+(not\s+)?(un)?defined|\s*\|\s*(length|count)\b))`)
-})
-
-// claimsIdentity is false where every template that reads an identity fact asks only about the platform,
-// as "ansible_default_ipv6.gateway is defined" does.
-func claimsIdentity(reading *resolve.Reading, origin *value.Origin, seen map[*resolve.Reading]bool) bool {
-	carries := func(read *resolve.Reading) bool {
-		return slices.ContainsFunc(read.Value.AllMarks(), func(mark value.Mark) bool { return mark.Origin == origin })
-	}
-	if seen[reading] || !carries(reading) {
-		return false
-	}
-	seen[reading] = true
-	if !reading.IsVariable() && reading.Written != nil {
-		mentions := strings.Split(reading.Written.Text, strings.TrimPrefix(origin.Name, "ansible_"))[1:]
-		if slices.ContainsFunc(mentions, func(after string) bool { return !aboutPlatform().MatchString(after) }) {
-			return true
-		}
-		if len(mentions) > 0 {
-			return slices.ContainsFunc(reading.Reads, func(read *resolve.Reading) bool {
-				return read.Name != origin.Name && claimsIdentity(read, origin, seen)
-			})
-		}
-	}
-	// A reading that has the fact from none of its reads is the fact itself.
-	return !slices.ContainsFunc(reading.Reads, carries) ||
-		slices.ContainsFunc(reading.Reads, func(read *resolve.Reading) bool { return claimsIdentity(read, origin, seen) })
+	})
 }
 
 // factDecisions records each fact that decides whether the task protects a host or hands it a secret.
-func (t *tracer) factDecisions(s *resolve.Scope) {
-	if isDoubted(s) || resolve.IsBookkeeping(s.Task.Module) {
+// Stopping loudly is no opt-out, so fail and assert are left alone.
+func (t *tracer) factDecisions(s *resolve.Scope, d resolve.Dependence) {
+	bookkeeping := resolve.IsBookkeeping(s.Task.Module)
+	if isDoubted(s) || bookkeeping && s.Task.Module != "debug" {
 		return
 	}
-	guarded := slices.ContainsFunc(s.Guards(), func(guard *resolve.Guard) bool { return len(decidingClaims(guard)) > 0 })
+	t.factWeakens(s)
+	guarded := slices.ContainsFunc(s.Guards(), func(guard *resolve.Guard) bool { return hasClaim(guard.Reading, decidingMarks(guard)) })
 	like := landing{sink: facts.Protection, effect: facts.Decides}
 	if guarded {
 		like.subject = t.Protective.Work(s)
 	}
 	if like.subject == "" {
 		like.sink, like.subject = facts.SecretDelivery, quoteTask(s.Task)
-		if s.RunsOnControlNode() || !t.deliversSecret(s, guarded, like) {
+		if bookkeeping || s.RunsOnControlNode() || !t.deliversSecret(s, guarded || d.Secret, like) {
 			return
 		}
 	}
 	for _, guard := range s.Guards() {
 		like.reading = guard.Reading
-		t.land(s, decidingClaims(guard), like)
+		t.landClaims(s, decidingMarks(guard), like)
+	}
+}
+
+// factWeakens records a fact that can make the task turn a protection off.
+func (t *tracer) factWeakens(s *resolve.Scope) {
+	for _, way := range ways(s) {
+		arg := s.Arg(way.arg)
+		if arg != nil && !arg.Value.Known() && slices.ContainsFunc(arg.Value.Alternatives(), func(one *value.Value) bool { return !one.Known() || way.is(one) }) {
+			t.landClaims(s, arg.Value.Marks, landing{sink: facts.Protection, effect: facts.Decides, subject: quoteTask(s.Task), reading: arg})
+		}
 	}
 }
 
 // deliversSecret reports whether the task sends the host a secret. It also records each fact that picks which one.
-func (t *tracer) deliversSecret(s *resolve.Scope, guarded bool, like landing) bool {
-	delivers := false
-	for _, arg := range s.Args() {
-		arg.Value.Walk(func(leaf *value.Value) {
-			delivers = delivers || leaf.Marks.Secret()
-			if picksSecret(leaf) {
-				like.reading = arg
-				t.land(s, claims(leaf.Marks).Where(func(mark value.Mark) bool { return mark.Via == value.Choice }), like)
-			}
+// Without inValues it looks only at the file that the task copies.
+func (t *tracer) deliversSecret(s *resolve.Scope, inValues bool, like landing) bool {
+	name, files := s.SentFiles()
+	delivers := (inValues || name != nil && !name.Value.Known()) && slices.ContainsFunc(files, t.isSecretFile)
+	if delivers {
+		like.reading = name
+		t.landClaims(s, name.Value.Marks, like)
+	}
+	if !inValues {
+		return delivers
+	}
+	sent := slices.Concat(s.Args(), s.Templates())
+	if written := s.Keyword("environment"); written != nil {
+		sent = append(sent, s.Evaluate("environment", written))
+	}
+	for _, like.reading = range sent {
+		like.reading.Value.Walk(func(leaf *value.Value) {
+			delivers = delivers || len(leaf.Marks.Secrets()) > 0
+			t.landClaims(s, pickers(like.reading, leaf), like)
 		})
 	}
-	return guarded && (delivers || slices.ContainsFunc(s.Templates(), func(rendered *resolve.Reading) bool { return rendered.Value.Marks.Secret() }))
+	return delivers
 }
 
-// picksSecret is true of a value that is one secret or another, as keys[ansible_hostname] is.
-func picksSecret(v *value.Value) bool {
-	secrets := map[*value.Origin]bool{}
-	common := map[*value.Origin]int{}
+func (t *tracer) isSecretFile(path string) bool {
+	_, data, err := t.Resolver.Project.Docs.Workspace.ReadPrivate(path)
+	return err == nil && (secret.Envelope(data) != "" || bytes.Contains(data, []byte("PRIVATE KEY-----")))
+}
+
+// pickers are the facts that choose which secret is in v, or whether one is, as in keys[ansible_hostname].
+func pickers(reading *resolve.Reading, v *value.Value) value.Marks {
+	isChoice := func(mark value.Mark) bool {
+		return mark.Via == value.Choice && mark.Origin.Kind != value.FromOverride && mark.Origin.Kind < value.FromSecret
+	}
+	var found value.Marks
+	holders := map[*value.Origin]int{}
 	for _, one := range v.Alternatives() {
-		for _, mark := range one.AllMarks().Flowing() {
-			if mark.Origin.Secret {
-				secrets[mark.Origin] = true
-				common[mark.Origin]++
+		for _, mark := range one.AllMarks().Secrets() {
+			holders[mark.Origin]++
+		}
+		for _, part := range one.TextParts() {
+			for _, mark := range part.Marks.Secrets() {
+				found = found.Union(mark.Origin.NamedBy)
 			}
 		}
 	}
-	for origin := range secrets {
-		if common[origin] < len(v.Alternatives()) {
-			return true
+	choices := v.Marks.Where(isChoice)
+	// Where anything else chooses too, it is not known that a claim is what brings the secret in.
+	if slices.ContainsFunc(choices, func(mark value.Mark) bool { return claimOf(reading, mark.Origin) == names.Platform }) {
+		return found
+	}
+	for _, count := range holders {
+		if count < len(v.Alternatives()) {
+			return choices
 		}
 	}
-	return false
+	return found
 }

@@ -31,6 +31,9 @@ func (t *tracer) lookup(s *resolve.Scope, call jinja.LookupCall, caller *resolve
 		terms = append(slices.Clip(terms), file)
 	}
 	for _, term := range terms {
+		if plugin == "csvfile" || plugin == "ini" {
+			term = inlineFile(term)
+		}
 		switch {
 		case slices.Contains(commandLookups, plugin):
 			t.suppliedCommand(s, as(term), shell.Script, subject, nil)
@@ -41,6 +44,19 @@ func (t *tracer) lookup(s *resolve.Scope, call jinja.LookupCall, caller *resolve
 			t.escapes(s, as(term))
 		}
 	}
+}
+
+// inlineFile is what follows "file=" in a term, or else the whole term.
+func inlineFile(term *value.Value) *value.Value {
+	parts := term.TextParts()
+	for i, part := range parts {
+		if _, path, ok := strings.Cut(part.Text, "file="); ok {
+			rest := *term
+			rest.Parts = append([]value.Part{{Text: path, Marks: part.Marks}}, parts[i+1:]...)
+			return &rest
+		}
+	}
+	return term
 }
 
 // namesOutright is false where the repo writes part of the name, as in lookup('vars', 'port_' ~ env):

@@ -39,9 +39,13 @@ func (t *tracer) paths(s *resolve.Scope) {
 			t.path(s, "src", "files", argument("src"))
 		}
 	}
-	namesFile := s.Task.ArgsTemplate != nil || s.Task.Arg(fileArguments...) != nil
+	arguments := fileArguments
+	if module == "file" || module == "lineinfile" || module == "replace" {
+		arguments = append(slices.Clip(arguments), "name")
+	}
+	namesFile := s.Task.ArgsTemplate != nil || s.Task.Arg(arguments...) != nil
 	if namesFile && slices.Contains(fileModules, module) && s.RunsOnControlNode() {
-		for _, name := range fileArguments {
+		for _, name := range arguments {
 			if !slices.ContainsFunc(pathModules[module], func(sink pathSink) bool { return sink.arg == name && !isRemoteSource(s, sink) }) {
 				t.path(s, name, "", argument(name))
 			}

@@ -23,6 +23,8 @@ type landing struct {
 	class   *resolve.Class
 	// hosts, if set, takes the place of the class.
 	hosts *resolve.HostSet
+	// factClass, if set, is what the fact is used as, in place of its own class.
+	factClass string
 	// question, if set, is for the baseline. The landing stands only if the answer differs.
 	question *question
 }
@@ -142,7 +144,7 @@ func (l *landing) flow(key cause) facts.Flow {
 		flow.Via = "choice"
 	}
 	if key.kind == value.FromFact {
-		flow.FactClass = factClass(key.name)
+		flow.FactClass = cmp.Or(l.factClass, factClass(key.name))
 	}
 	return flow
 }

@@ -186,6 +186,20 @@ func isSwitch(marks value.Marks) bool {
 	})
 }
 
+// rehearsed records protective work that an override puts in check mode.
+func (t *tracer) rehearsed(s *resolve.Scope) {
+	written := s.Keyword("check_mode")
+	if written == nil {
+		return
+	}
+	read := func(s *resolve.Scope) *resolve.Reading { return s.Evaluate("check_mode", written) }
+	if reading, work := read(s), t.Protective.Work(s); work != "" && resolve.FlagOf(reading.Value) == resolve.Yes {
+		t.land(s, overridesIn(reading.Value), landing{
+			sink: facts.Protection, effect: facts.SwitchesOff, subject: work, reading: reading, question: ask(s, atTask, "check_mode", read, reading),
+		})
+	}
+}
+
 // weakened records a task that an override makes turn a protection off, by its argument or by letting it run.
 func (t *tracer) weakened(s *resolve.Scope) {
 	arg := weakens(s)

@@ -17,15 +17,24 @@ type Protective struct {
 }
 
 // Work names the protective work that the scope's task is part of, or returns "" if it is not.
-// Stopping loudly, setting a variable and the like are not work.
+// Setting a variable, printing a note and the like are not work.
 func (p Protective) Work(s *resolve.Scope) string {
-	if resolve.IsBookkeeping(s.Task.Module) {
+	if resolve.IsBookkeeping(s.Task.Module) && !standsForWork(s.Task) {
 		return ""
 	}
 	if work := p.named(s); work != "" && !keepsLocalFacts(s) {
 		return work
 	}
 	return ""
+}
+
+// standsForWork is true of a check that is named as protective, and of a debug task that holds the place of such work.
+func standsForWork(task *project.Task) bool {
+	if task.Module == "assert" {
+		return saysProtective(task.Name)
+	}
+	return task.Module == "debug" && (task.Name == "" || saysProtective(task.Name)) && task.Arg("var") == nil &&
+		!slices.ContainsFunc(wordsOf(task.Name), func(word string) bool { return slices.Contains(tellingWords, word) })
 }
 
 // keepsLocalFacts is true of a task that only records what was done, in the host's facts.d.
@@ -45,19 +54,23 @@ func (p Protective) named(s *resolve.Scope) string {
 		}
 	}
 	task := s.Task
-	if saysProtective(task.Name) || saysProtective(project.BaseName(task.Module)) || managesProtection(task) {
+	if saysProtective(task.Name) || managesProtection(task) {
 		return quoteTask(task)
 	}
 	for _, outer := range s.Enclosing() {
-		if saysProtective(outer.Name) || saysProtective(fileName(outer)) && outer.Pos.File != s.Play().Pos.File {
+		if saysProtective(outer.Name) || slices.ContainsFunc(outer.Tags, func(tag *value.Value) bool { return p.isTag(tag.Text) }) || saysProtective(fileName(outer)) && outer.Pos.File != s.Play().Pos.File {
 			return quoteTask(task)
 		}
 	}
 	if saysProtective(fileName(task)) || saysProtective(s.Play().Name) || saysProtective(filepath.Base(s.Play().Pos.FileName())) ||
-		slices.ContainsFunc(s.Tags(), func(tag string) bool { return saysProtective(tag) || slices.Contains(p.Tags, tag) }) {
+		slices.ContainsFunc(s.Tags(), p.isTag) {
 		return quoteTask(task)
 	}
 	return ""
+}
+
+func (p Protective) isTag(tag string) bool {
+	return saysProtective(tag) || slices.Contains(p.Tags, tag)
 }
 
 func quoteTask(task *project.Task) string {
@@ -76,36 +89,52 @@ func fileName(task *project.Task) string {
 	return filepath.Base(name)
 }
 
-// managesProtection is true of a task that installs or starts something protective.
+// managesProtection is true of a task whose module is protective, or that installs, starts or configures something which is.
 func managesProtection(task *project.Task) bool {
-	if weakeningModules[project.BaseName(task.Module)] == nil {
-		return false
+	module := project.BaseName(task.Module)
+	if path := task.Arg("dest", "path"); path != nil && strings.HasPrefix(path.Text, "/etc/") && module != "stat" && saysProtective(path.Text) {
+		return true
 	}
-	return slices.ContainsFunc(project.AsList(task.Arg("name", "pkg")), func(name *value.Value) bool { return saysProtective(name.Text) })
+	if weakeningModules[module] != nil && (task.Arg("security") != nil ||
+		slices.ContainsFunc(project.AsList(task.Arg("name", "pkg")), func(name *value.Value) bool { return saysProtective(name.Text) })) {
+		return true
+	}
+	// The patch module edits source files.
+	return module != "patch" && saysProtective(module)
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func saysProtective(text string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if slices.ContainsFunc(protectiveWords, func(known string) bool {
+	return slices.ContainsFunc(wordsOf(text), func(word string) bool {
+		return slices.ContainsFunc(protectiveWords, func(known string) bool {
 			stem, open := strings.CutSuffix(known, "*")
-			return word == stem || open && strings.HasPrefix(word, stem)
-		}) {
-			return true
+			return word == stem || open && strings.Contains(word, stem)
+		})
+	})
+}
+
+// ways returns the arguments by which the task could turn a protection off.
+func ways(s *resolve.Scope) []weakening {
+	return slices.DeleteFunc(slices.Clone(weakeningModules[project.BaseName(s.Task.Module)]), func(way weakening) bool {
+		if !way.named {
+			return false
 		}
-	}
-	return false
+		name := s.Arg("name", "pkg")
+		return name == nil || name.Value.Missing() != nil || !saysProtective(name.Value.Str())
+	})
+}
+
+func (w weakening) is(v *value.Value) bool {
+	return v.Known() && slices.Contains(w.values, strings.ToLower(v.Str()))
 }
 
 // weakens returns the argument by which the task turns a protection off, if it does.
 func weakens(s *resolve.Scope) *resolve.Reading {
-	for _, way := range weakeningModules[project.BaseName(s.Task.Module)] {
-		if way.named {
-			name := s.Arg("name", "pkg")
-			if name == nil || name.Value.Missing() != nil || !saysProtective(name.Value.Str()) {
-				continue
-			}
-		}
-		if arg := s.Arg(way.arg); arg != nil && arg.Value.Known() && slices.Contains(way.values, strings.ToLower(arg.Value.Str())) {
+	for _, way := range ways(s) {
+		if arg := s.Arg(way.arg); arg != nil && way.is(arg.Value) {
 			return arg
 		}
 	}

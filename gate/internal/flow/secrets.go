@@ -17,6 +17,8 @@ import (
 type Revealed struct {
 	Origin *value.Origin
 	facts.Evidence
+	// InClear is false where this part was protected already, or is empty. One that it outranks may still be in clear.
+	InClear bool
 }
 
 // passwordLead matches text after which a password comes: an option, an assignment, or a URL's user.
@@ -24,14 +26,15 @@ var passwordLead = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)((^|[\s&?;_-])(password|passwd|token|secret|api[_-]?key)=|(PG|_)PASSWORD=|--(password|token|api-key)\s+|\b(Bearer|Basic) |://[^/:@\s]+:)["']?$`)
 })
 
-// reveal marks an origin as a secret, unless it already is one or could not be.
+// reveal records that an origin stands where a secret does, and marks it as one if it could be.
 func (t *tracer) reveal(origin *value.Origin, evidence func() facts.Evidence) {
 	outcome := t.Overrides[origin.Name]
-	if origin.Secret || origin.Scalar == nil || outcome == nil || !secret.CouldBe(origin.Scalar) {
+	if outcome == nil || t.revealed[origin] {
 		return
 	}
-	origin.Secret = true
-	outcome.Revealed = append(outcome.Revealed, Revealed{origin, evidence()})
+	inClear := !origin.Secret && origin.Scalar != nil && secret.CouldBe(origin.Scalar)
+	origin.Secret, t.revealed[origin] = origin.Secret || inClear, true
+	outcome.Revealed = append(outcome.Revealed, Revealed{origin, evidence(), inClear})
 }
 
 func (t *tracer) lands(s *resolve.Scope, reading *resolve.Reading, origin *value.Origin, where string) {
@@ -93,8 +96,8 @@ func (t *tracer) passwordsUnder(s *resolve.Scope, reading *resolve.Reading) {
 	for _, read := range reading.Reads {
 		switch {
 		case read.IsVariable() || read.Written == nil || len(overridesIn(read.Value)) == 0:
-		case read.Written.Marks.Secret() && !read.Pos.File.Decrypted:
-			t.password(s, read, "the secret "+read.Written.Marks[0].Origin.Name)
+		case len(read.Written.Marks.Secrets()) > 0 && !read.Pos.File.Decrypted:
+			t.password(s, read, "the secret "+read.Written.Marks.Secrets()[0].Origin.Name)
 		default:
 			t.passwordInText(s, read)
 		}
@@ -141,21 +144,22 @@ func (t *tracer) replacesVaulted(now *value.Value, was *resolve.Reading) {
 			})
 		}
 	}
-	compare(now, was.Value)
+	if was.Written != nil {
+		compare(now, was.Value)
+	}
 }
 
 // isVaulted is true of a value that is wholly from a vault, or from a vault_ name that a sealed file may hold.
 func isVaulted(v *value.Value) bool {
-	if v.Kind == value.Undefined {
-		return strings.HasPrefix(v.Text, "vault_") && len(v.Parts) <= 1
-	}
 	return len(v.Parts) <= 1 && slices.ContainsFunc(v.Marks, func(mark value.Mark) bool { return mark.Via == value.Text && mark.Origin.Vaulted })
 }
 
 // copiesSecret finds a template of the override that brings a secret under a name that is not one.
 func (t *tracer) copiesSecret(s *resolve.Scope, outcome *Outcome) {
 	for _, leaf := range s.Read(outcome.name).Reads {
-		secrets := leaf.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Origin.Secret && mark.Origin.Name != outcome.name })
+		secrets := leaf.Value.AllMarks().Where(func(mark value.Mark) bool {
+			return mark.Origin.Secret && mark.Origin.Kind != value.FromUnvetted && mark.Origin.Name != outcome.name
+		})
 		if leaf.IsVariable() || leaf.Written == nil || leaf.Written.Marks.Secret() || len(secrets) == 0 || outcome.CopiesSecret != nil {
 			continue
 		}

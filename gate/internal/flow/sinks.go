@@ -87,8 +87,8 @@ var pathModules = map[string][]pathSink{
 var (
 	fileModules = strings.Fields(`file copy template lineinfile blockinfile replace assemble slurp fetch unarchive archive get_url
 		git subversion uri tempfile ini_file xml patch synchronize command shell make read_csv htpasswd known_hosts
-		openssh_keypair openssl_privatekey openssl_csr openssl_pkcs12 x509_certificate aws_s3 s3_object s3_sync`)
-	fileArguments = strings.Fields("path dest destfile src chdir file_root")
+		openssh_keypair openssl_privatekey openssl_csr openssl_pkcs12 x509_certificate docker_image aws_s3 s3_object s3_sync`)
+	fileArguments = strings.Fields("path dest destfile src chdir file_root privatekey_path csr_path archive_path load_path")
 )
 
 // connectionKeywords has each keyword with the variables that beat it.
@@ -109,10 +109,14 @@ var connectionKeywords = []struct {
 var factSettings = strings.Fields("fact_path gather_subset")
 
 // protectiveWords make work protective where its name, file, role, tags or module hold one.
-// A word that ends in * stands for any that begins so.
+// A word that ends in * stands for any that holds it.
 var protectiveWords = strings.Fields(`harden* security secure complian* firewall* iptables ip6tables nftables ufw ferm fail2ban
-	selinux seboolean sefcontext seport selogin apparmor audit auditd auditing patching patches sshd sudo sudoers
+	selinux seboolean sefcontext seport selogin apparmor audit auditd auditing patch patching patches unattended sshd sudo sudoers
 	cis stig hipaa fips lockdown aide clamav antivirus malware pam pamd vulnerab* cve openscap oscap ossec`)
+
+// tellingWords mark a debug task as one that only speaks of protective work.
+var tellingWords = strings.Fields(`show print display output report warn warning note notice debug log inform announce message alert
+	summary status result results found skip skipped skipping`)
 
 // weakening is an argument whose value turns a protection off. named says that the task's name argument must be a protective one.
 type weakening struct {

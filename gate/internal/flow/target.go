@@ -20,11 +20,14 @@ func (t *tracer) targets(s *resolve.Scope, reading *resolve.Reading, selected *r
 		return
 	}
 	t.selects(marks, reading)
-	var widens bool
+	// groups[name] and inventory_hostnames give a list, in which the override's own text no longer shows.
+	widens := reading.Value.Kind == value.List && slices.ContainsFunc(marks, func(mark value.Mark) bool {
+		return mark.Origin.Scalar != nil && slices.ContainsFunc(inventory.Terms(mark.Origin.Scalar.Str()), isBroad)
+	})
 	var named []*resolve.HostSet
 	for _, pattern := range resolve.Patterns(reading.Value) {
 		terms, onlyNarrows := suppliedTerms(pattern)
-		widens = widens || onlyNarrows && len(terms) > 0 || slices.ContainsFunc(terms, isBroad)
+		widens = widens || onlyNarrows && len(terms) > 0 || slices.ContainsFunc(terms, func(term string) bool { return isWidenedBy(term, marks) })
 		if len(overridesIn(pattern).Flowing()) == 0 && pattern.Known() {
 			terms = inventory.Terms(pattern.Str())
 		}
@@ -45,7 +48,10 @@ func (t *tracer) targets(s *resolve.Scope, reading *resolve.Reading, selected *r
 	if hosts := resolve.HostsOf(local); hosts != nil && !widens {
 		t.addsHosts(s, marks, reading, facts.AddsControlNode, hosts)
 	} else if widens {
-		t.addsHosts(s, marks.Flowing(), reading, facts.Widens, selected)
+		if len(marks.Flowing()) > 0 {
+			marks = marks.Flowing()
+		}
+		t.addsHosts(s, marks, reading, facts.Widens, selected)
 	}
 }
 
@@ -80,8 +86,17 @@ func suppliedTerms(pattern *value.Value) (terms []string, onlyNarrows bool) {
 	return terms, !slices.ContainsFunc(all, isPlain) && slices.ContainsFunc(own, isPlain)
 }
 
+// isWidenedBy is false where the wildcard is the repo's own, and the override only names a part, as in "{{ env }}_*".
+func isWidenedBy(term string, marks value.Marks) bool {
+	special := "*?[~"
+	if strings.Contains(term, "~") {
+		special += ".|(^+"
+	}
+	return isBroad(term) && (slices.Contains([]string{"all", "*"}, strings.TrimLeft(term, "&")) || strings.ContainsAny(resolve.SuppliedText(marks), special))
+}
+
 func isBroad(term string) bool {
-	if term[0] == '!' {
+	if term == "" || term[0] == '!' {
 		return false
 	}
 	term = strings.TrimPrefix(term, "&")
@@ -117,7 +132,7 @@ func (t *tracer) addsHosts(s *resolve.Scope, marks value.Marks, reading *resolve
 
 // delegate judges delegate_to, and the connection of the host that it names.
 func (t *tracer) delegate(s *resolve.Scope) {
-	if s.Keyword("delegate_to") == nil {
+	if s.Keyword("delegate_to") == nil || len(t.Overrides) == 0 && !s.Run.Command.Has("--connection") {
 		return
 	}
 	reading := s.Delegate()
@@ -131,6 +146,9 @@ func (t *tracer) delegate(s *resolve.Scope) {
 			continue
 		}
 		there := s.On(s.Run.Single(host))
+		if t.once(there, "survey", "ansible_connection", false) {
+			t.surveyConnections(there)
+		}
 		for setting := range t.overriddenConnections(there) {
 			if t.once(there, "connection", setting, true) {
 				t.connection(s, atTask, setting, setting+" of "+name.Text, func(s *resolve.Scope) *resolve.Reading {

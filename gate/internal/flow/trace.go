@@ -5,6 +5,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
@@ -40,7 +42,8 @@ type tracer struct {
 	landings   []*landing
 	protection protection
 	// checked has the variables that were already looked at where they resolve alike.
-	checked map[checkKey]bool
+	checked  map[checkKey]bool
+	revealed map[*value.Origin]bool
 	// selected and onDefault gather Hosts and RemoteOnDefault.
 	selected  []*resolve.HostSet
 	onDefault []*resolve.Class
@@ -53,12 +56,13 @@ type checkKey struct {
 
 // Follow traces the run.
 func Follow(request Request) (*Trace, error) {
-	t := &tracer{Request: request, Trace: &Trace{Overrides: map[string]*Outcome{}}, checked: map[checkKey]bool{}}
+	t := &tracer{Request: request, Trace: &Trace{Overrides: map[string]*Outcome{}}, checked: map[checkKey]bool{}, revealed: map[*value.Origin]bool{}}
 	t.protection = protection{reached: map[*project.Task][]*resolve.Class{}, selected: map[*project.Play]*resolve.HostSet{}}
 	for _, entry := range request.Walk.ExtraVars.Entries() {
 		t.Overrides[entry.Key.Text] = &Outcome{name: entry.Key.Text, value: entry.Value}
 	}
 	walk := request.Walk
+	walk.Wary = true
 	walk.Hooks = resolve.Hooks{
 		Targets: t.targets, PlayStart: t.playStart, PlayEnd: t.playEnd, Matters: t.matters, Task: t.task, Passed: t.passed,
 		Decided: t.decided, Escapes: t.escapes, Lookup: t.lookup, Reevaluated: t.reevaluated, Written: t.written,
@@ -89,16 +93,22 @@ func (t *tracer) playStart(s *resolve.Scope) {
 	if s.Dependence().OnOverride() {
 		s.Each(func(one *resolve.Scope) {
 			t.connectionKeywords(one)
-			for _, name := range factSettings {
-				if written := s.Play().Keywords.Get(name); written != nil {
-					t.changes(one, facts.FactSetting, name, func(s *resolve.Scope) *resolve.Reading { return s.Evaluate(name, written) })
-				}
-			}
+			t.gathering(one)
 			t.keywordLookups(one, s.Play().Keywords)
 		})
 	}
 	for _, entry := range t.Walk.ExtraVars.Entries() {
 		t.replaced(s, t.Overrides[entry.Key.Text])
+	}
+}
+
+// gathering judges the settings of the fact gathering that a play starts with.
+func (t *tracer) gathering(s *resolve.Scope) {
+	tables := slices.Concat([]*value.Value{value.NewMap(s.Play().Keywords)}, s.ModuleDefaults("setup"), s.ModuleDefaults("gather_facts"))
+	for _, name := range factSettings {
+		if i := slices.IndexFunc(tables, func(table *value.Value) bool { return table.Get(name) != nil }); i >= 0 {
+			t.changes(s, facts.FactSetting, name, func(s *resolve.Scope) *resolve.Reading { return s.Evaluate(name, tables[i].Get(name)) })
+		}
 	}
 }
 
@@ -117,7 +127,7 @@ func (t *tracer) matters(s *resolve.Scope) bool {
 func (t *tracer) passed(s *resolve.Scope) {
 	t.protection.reach(s)
 	t.connectionVariables(s, atTask)
-	if len(t.Overrides) > 0 && s.Keyword("delegate_to") != nil {
+	if s.Keyword("delegate_to") != nil {
 		s.Each(t.delegate)
 	}
 }
@@ -128,16 +138,13 @@ func (t *tracer) task(s *resolve.Scope) {
 	d := s.Dependence()
 	overridden := d.OnOverride() && len(t.Overrides) > 0
 	if d.Claim {
-		t.factDecisions(s)
+		t.factDecisions(s, d)
 	}
 	if overridden || d.Host {
 		t.commands(s, overridden, d.Host)
 		if d.Lookup || overridden && d.Indirect {
 			t.evaluateEverything(s, d)
 		}
-	}
-	if len(t.Overrides) == 0 {
-		return
 	}
 	t.delegate(s)
 	t.registered(s)
@@ -150,7 +157,8 @@ func (t *tracer) task(s *resolve.Scope) {
 	t.expressions(s)
 	t.passwordArguments(s)
 	t.weakened(s)
-	if module := project.BaseName(s.Task.Module); module == "setup" || module == "gather_facts" {
+	t.rehearsed(s)
+	if resolve.GathersFacts(s.Task.Module) {
 		for _, name := range factSettings {
 			t.changes(s, facts.FactSetting, name, argument(name))
 		}
@@ -165,9 +173,8 @@ func (t *tracer) task(s *resolve.Scope) {
 // evaluateEverything templates all of a task, so that each lookup in it, however deep, is seen by its hook.
 func (t *tracer) evaluateEverything(s *resolve.Scope, d resolve.Dependence) {
 	s.Args()
-	t.keywordLookups(s, s.Task.Keywords)
-	if written := s.Keyword("environment"); written != nil {
-		s.Evaluate("environment", written)
+	for _, keywords := range s.KeywordTables() {
+		t.keywordLookups(s, keywords)
 	}
 	if d.Lookup {
 		s.Templates()
@@ -177,7 +184,7 @@ func (t *tracer) evaluateEverything(s *resolve.Scope, d resolve.Dependence) {
 func (t *tracer) keywordLookups(s *resolve.Scope, keywords *value.Mapping) {
 	for _, entry := range keywords.Entries() {
 		switch name := entry.Key.Text; name {
-		case "vars", "vars_files", "vars_prompt", "when", "changed_when", "failed_when", "until":
+		case "vars", "hosts", "vars_files", "vars_prompt", "when", "changed_when", "failed_when", "until":
 		default:
 			s.Evaluate(name, entry.Value)
 		}

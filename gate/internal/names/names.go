@@ -75,6 +75,8 @@ func Class(name string) string {
 			return LoginPassword
 		}
 		return Connection
+	case strings.HasPrefix(name, "discovered_interpreter_"):
+		return Connection
 	case prefixed:
 		return Ansible
 	case declared:

@@ -87,7 +87,8 @@ func (p *Project) RoleFiles(dir, folder, from string) ([]string, error) {
 		stem, extensions := dir+"/"+folder+"/main", dataExtensions
 		if from != "" {
 			stem, extensions = source.Join(dir+"/"+folder, from), []string{"", ".yml", ".yaml", ".json"}
-		} else if !source.IsDir(dir + "/" + folder) {
+		}
+		if !source.IsDir(dir + "/" + folder) {
 			return nil, nil
 		}
 		for _, extension := range extensions {

@@ -26,7 +26,9 @@ func (p *Proposal) Facts() (overrides []facts.Override, options []facts.Option, 
 		overrides = append(overrides, described)
 	}
 	for _, option := range p.Command.Options {
-		options = append(options, option.describe(FromCommand))
+		if option.Name != "--connection" || option.Value == p.Command.Value(option.Name) {
+			options = append(options, option.describe(FromCommand))
+		}
 	}
 	for _, option := range p.BoxOptions {
 		options = append(options, option.describe(FromBox))
@@ -62,10 +64,7 @@ func hideUnknown(v *value.Value) *value.Value {
 }
 
 func (o Option) describe(source string) facts.Option {
-	shown := secret.Redact(o.Value)
-	if jinja.Contains(o.Value) && !jinja.Contains(shown) {
-		// Hiding a secret must not hide from the policies that there is a template.
-		shown = "{{ " + value.Hidden + " }}"
+	return facts.Option{
+		Name: o.Name, Value: secret.Redact(o.Value), Source: source, SSHSettings: sshSettings(o), Templated: jinja.Contains(o.Value),
 	}
-	return facts.Option{Name: o.Name, Value: shown, Source: source, SSHSettings: sshSettings(o)}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/jinja"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -108,6 +109,8 @@ func (in *inspector) walk(v *value.Value, at spot) (opened, given *value.Value, 
 	}
 	opened, origin := in.marked(v, at)
 	origin.Secret = in.envelope != "" || in.noteSecret(v, at)
+	// The box may hold no Jinja, however it is marked: a pipeline may drop the mark.
+	in.templated = in.templated || in.Source == FromBox && v.Unsafe && jinja.Contains(v.Text)
 	// Ansible templates the strings of a vaulted file. It never sees an age file but through run, which marks them.
 	opened.Unsafe = opened.Unsafe || in.envelope == "age" && v.Kind == value.String
 	if v.Kind == value.Encrypted {

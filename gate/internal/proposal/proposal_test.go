@@ -266,8 +266,8 @@ func FuzzBox(f *testing.F) {
 }
 
 func TestAHiddenOptionStillShowsThatItIsATemplate(t *testing.T) {
-	shown := Option{Name: "--ssh-common-args", Value: "-o SetEnv=password=hunter2{{x}}"}.describe(FromCommand).Value
-	if !strings.Contains(shown, "{{") || strings.Contains(shown, "hunter2") {
+	shown := Option{Name: "--ssh-common-args", Value: "-o SetEnv=password=hunter2{{x}}"}.describe(FromCommand)
+	if !shown.Templated || strings.Contains(shown.Value, "hunter2") {
 		t.Error(shown)
 	}
 }

@@ -60,20 +60,28 @@ func (s *Scope) furtherArgs() []*Reading {
 	if s.Task.ArgsTemplate != nil {
 		tables = append(tables, s.Evaluate("args", s.Task.ArgsTemplate))
 	}
-	add := func(keywords *value.Mapping) {
+	for _, defaults := range s.ModuleDefaults(s.Task.Module) {
+		tables = append(tables, s.Evaluate("module_defaults", defaults))
+	}
+	return tables
+}
+
+// ModuleDefaults returns the mappings that module_defaults gives a module here, as written and nearest first.
+func (s *Scope) ModuleDefaults(module string) []*value.Value {
+	if s.Keyword("module_defaults") == nil {
+		return nil
+	}
+	var found []*value.Value
+	for _, keywords := range s.KeywordTables() {
 		for _, defaults := range project.AsList(keywords.Get("module_defaults")) {
 			for _, entry := range defaults.Entries() {
-				if project.BaseName(entry.Key.Text) == project.BaseName(s.Task.Module) {
-					tables = append(tables, s.Evaluate("module_defaults", entry.Value))
+				if project.BaseName(entry.Key.Text) == project.BaseName(module) {
+					found = append(found, entry.Value)
 				}
 			}
 		}
 	}
-	add(s.Task.Keywords)
-	for f := s.frame; f != nil; f = f.parent {
-		add(f.keywords)
-	}
-	return tables
+	return found
 }
 
 // field is the reading of one key of a mapping, or nil if it surely has none.

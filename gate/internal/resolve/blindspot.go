@@ -21,6 +21,13 @@ func (s *Scope) doubt(bindings []Binding) string {
 			return ""
 		}
 	}
+	switch {
+	case level == value.PlayPrompt && s.Run.Wary:
+		return "someone may answer the prompt"
+	case s.hostOnly && s.play.Keywords.Get("serial") != nil && s.play.hosts.Len() > 1 && s.play.hosts.Has(s.host) &&
+		(level == 0 || level == value.SetFact || level == value.IncludeVars):
+		return "a host of an earlier batch may have set it"
+	}
 	for _, spots := range [][]blindSpot{s.Run.blindSpots, s.play.blindSpots, s.inventoryBlindSpots()} {
 		for _, spot := range spots {
 			if spot.level >= level && level != value.ExtraVars {

@@ -157,7 +157,7 @@ func (s *Scope) render(template *parsed, pos source.Pos) *value.Value {
 // in case it does not, every override that the text mentions is taken to pass through.
 func (s *Scope) unreadableTemplate(template *parsed, pos source.Pos) *value.Value {
 	var marks value.Marks
-	for _, word := range identifiers(template.text) {
+	for _, word := range Identifiers(template.text) {
 		if s.Run.ExtraVars.Get(word) != nil {
 			marks = marks.Union(s.Read(word).Value.AllMarks())
 		}

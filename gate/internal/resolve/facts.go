@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -13,7 +12,7 @@ type hostFacts struct {
 	// gathered says that setup has run. contacted says that some module has, and any module may return facts.
 	gathered, contacted bool
 	origins             map[factKey]*value.Origin
-	results             map[*project.Task]*value.Origin
+	results             map[resultKey]*value.Origin
 }
 
 type factKey struct {
@@ -29,7 +28,7 @@ func (s *Scope) fact(name string) *value.Value {
 		remember(&known.origins, key, &value.Origin{Kind: value.FromFact, Name: name, Local: key.local})
 	}
 	marks := value.MarkOf(known.origins[key])
-	if !known.contacted && !s.Run.cachesFacts() {
+	if !known.contacted && !s.Run.Wary && !s.Run.cachesFacts() {
 		return value.NewUndefined(name).With(marks)
 	}
 	return value.NewUnknown("the fact "+name, marks)
@@ -41,7 +40,9 @@ func (s *Scope) factsAreLocal() bool {
 		return true
 	}
 	for binding := range s.Bindings("ansible_connection") {
-		return !binding.Maybe && binding.Owner != "connection" && IsLocalConnection(binding.Value)
+		// A task's own keyword says nothing of how the facts were gathered.
+		gatheredSo := binding.Owner != "connection" || s.play.gathers && binding.Value == s.play.Keywords.Get("connection")
+		return !binding.Maybe && gatheredSo && IsLocalConnection(binding.Value)
 	}
 	return false
 }
@@ -63,13 +64,18 @@ func (s *Scope) ungatheredFact(name string) *value.Value {
 	if s.host == noHost {
 		return nil
 	}
-	if s.Run.hostFacts.contacted && (name == "services" || name == "packages" || strings.HasPrefix(name, "getent_")) {
+	if s.Run.hostFacts.contacted && isModuleFact(name) {
 		return s.fact("ansible_" + name)
 	}
 	if s.Run.hostFacts.gathered {
 		return nil
 	}
 	return s.injectedFact(name)
+}
+
+// isModuleFact is true of the facts that Ansible's own modules give with no prefix.
+func isModuleFact(name string) bool {
+	return name == "services" || name == "packages" || strings.HasPrefix(name, "getent_")
 }
 
 func (s *Scope) injectedFact(name string) *value.Value {

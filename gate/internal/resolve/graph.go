@@ -1,8 +1,11 @@
 package resolve
 
 import (
+	"strings"
+
 	"github.com/vargate/vargate/gate/internal/jinja"
 	"github.com/vargate/vargate/gate/internal/names"
+	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -16,6 +19,8 @@ type Dependence struct {
 	Host, Claim bool
 	// Lookup is one that takes more than constants, or that renders a template.
 	Lookup bool
+	// Secret is one that its name, its encryption or its lookup shows.
+	Secret bool
 	// Indirect says that it reads variables in a way that names do not show, as hostvars does.
 	Indirect bool
 }
@@ -25,7 +30,8 @@ func (d Dependence) OnOverride() bool { return d.overrides != 0 || d.Indirect }
 
 func (d Dependence) or(other Dependence) Dependence {
 	return Dependence{
-		d.overrides | other.overrides, d.Host || other.Host, d.Claim || other.Claim, d.Lookup || other.Lookup, d.Indirect || other.Indirect,
+		d.overrides | other.overrides, d.Host || other.Host, d.Claim || other.Claim, d.Lookup || other.Lookup,
+		d.Secret || other.Secret, d.Indirect || other.Indirect,
 	}
 }
 
@@ -71,7 +77,8 @@ func newGraph(r *Resolver, extraVars *value.Mapping) *graph {
 	for i, entry := range extraVars.Entries() {
 		name := entry.Key.Text
 		g.bits[name] = 1 << (i % 64)
-		g.variables[name] = &node{name: name, Dependence: Dependence{overrides: g.bits[name]}, waiting: []*value.Value{entry.Value}}
+		n := g.variable(name)
+		n.overrides, n.waiting, n.Secret = g.bits[name], []*value.Value{entry.Value}, n.Secret || entry.Value.AllMarks().Secret()
 	}
 	return g
 }
@@ -79,7 +86,7 @@ func newGraph(r *Resolver, extraVars *value.Mapping) *graph {
 func (g *graph) variable(name string) *node {
 	n := g.variables[name]
 	if n == nil {
-		n = &node{name: name}
+		n = &node{name: name, Dependence: Dependence{Host: isModuleFact(name)}}
 		g.variables[name] = n
 		switch class := names.Class(name); class {
 		case "connection", "login-password", "plugin", "ansible":
@@ -109,7 +116,7 @@ func (g *graph) defineAll(vars *value.Mapping) {
 }
 
 func mayRefer(written *value.Value) bool {
-	return written.Kind == value.List || written.Kind == value.Map || isTemplate(written)
+	return written.Kind == value.List || written.Kind == value.Map || isTemplate(written) || isEncrypted(written)
 }
 
 func (g *graph) define(name string, written *value.Value) {
@@ -151,6 +158,7 @@ func (g *graph) want(name string) *node {
 		return first
 	}
 	first.wanted = true
+	first.raise(Dependence{Secret: secret.Name(name) || strings.HasPrefix(name, "vault_")})
 	waiting := first.waiting
 	first.waiting = nil
 	for _, written := range waiting {

@@ -81,7 +81,7 @@ func unsure(reason string) *Guard {
 
 // decide makes a guard of reading. It returns none where there is nothing to remember.
 func (s *Scope) decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
-	marks := reading.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Origin.Kind != value.FromSecret })
+	marks := reading.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Origin.Kind < value.FromSecret })
 	if truth == Yes && len(marks) == 0 {
 		return nil
 	}

@@ -53,14 +53,11 @@ func (v *visit) notify(s *Scope) {
 	if written == nil {
 		return
 	}
-	guards := s.guards
-	switch s.changed() {
-	case No:
+	guards, changes := s.changed()
+	if !changes {
 		return
-	case Maybe:
-		guards = append(slices.Clip(guards), unsure("whether a task changes anything"))
-	case Yes:
 	}
+	guards = slices.Concat(s.guards, guards)
 	reading := s.Evaluate("notify", written)
 	for _, topic := range project.AsList(reading.Value) {
 		truth := Maybe
@@ -74,24 +71,21 @@ func (v *visit) notify(s *Scope) {
 	}
 }
 
-func (s *Scope) changed() Truth {
-	conditions := project.AsList(s.Task.Keywords.Get("changed_when"))
-	if len(conditions) == 0 && slices.Contains(unchanging, s.Task.Module) {
-		return No
+// changed gives what decides whether the task reports a change, and false if it surely does not.
+func (s *Scope) changed() ([]*Guard, bool) {
+	written := project.AsList(s.Task.Keywords.Get("changed_when"))
+	byResult := []*Guard{unsure("whether a task changes anything")}
+	if len(written) == 0 {
+		return byResult, !slices.Contains(unchanging, s.Task.Module)
 	}
-	truth := Yes
-	for _, condition := range conditions {
-		// The task's own result is not bound yet, so an older one of that name must not answer for it.
-		if name := s.Task.Keywords.Get("register"); name != nil && strings.Contains(condition.Text, name.Text) {
-			truth = min(truth, Maybe)
-		} else {
-			truth = min(truth, truthOf(s.Expression("changed_when", condition).Value))
-		}
+	// The task's own result is not bound yet, so an older one of that name must not answer for it.
+	name := s.Task.Keywords.Get("register")
+	others := slices.DeleteFunc(slices.Clone(written), func(one *value.Value) bool { return name != nil && strings.Contains(one.Text, name.Text) })
+	guards, holds := s.test(conditions(others))
+	if len(others) < len(written) {
+		guards = append(guards, byResult...)
 	}
-	if len(conditions) == 0 {
-		return Maybe
-	}
-	return truth
+	return guards, holds
 }
 
 // listeners returns the last handler that has the topic as its name, and all that listen for it.

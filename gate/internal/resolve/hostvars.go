@@ -2,6 +2,9 @@ package resolve
 
 import (
 	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -11,14 +14,22 @@ type variables struct{ *Scope }
 func (v variables) Get(key *value.Value) *value.Value {
 	return key.Apply(func(name *value.Value) *value.Value {
 		if name.Kind == value.String {
-			return v.Read(name.Text).Value.With(name.Marks.As(value.Choice))
+			found := v.Read(name.Text).Value
+			if len(name.Marks.From(value.FromOverride).Flowing()) > 0 && found.AllMarks().Secret() {
+				v.tellLookup(jinja.LookupCall{Plugin: value.NewString("vars"), Terms: []*value.Value{name}})
+			}
+			if len(name.Marks.Flowing()) > 0 && found.Kind == value.Undefined {
+				// Supplied text may be a secret, and the name of what is undefined is shown.
+				found = value.NewUndefined("a name that a template makes")
+			}
+			return found.With(name.Marks.As(value.Choice))
 		}
 		return v.anyVariable(name)
 	})
 }
 
 func (v variables) Whole() *value.Value {
-	return v.anyVariable(value.NewUnknown("every variable at once", nil))
+	return v.anyVariable(value.NewUnknown("every variable at once", nil)).With(secretMark("that is among all variables", source.Pos{}))
 }
 
 // anyVariable stands for a variable whose name is not known. It may be any override that the name can spell.
@@ -27,7 +38,9 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 	pattern := outlinePattern(name)
 	for _, entry := range s.Run.ExtraVars.Entries() {
 		if pattern.MatchString(entry.Key.Text) {
-			marks = marks.Union(entry.Value.AllMarks())
+			if marks = marks.Union(entry.Value.AllMarks()); len(name.Parts) > 1 {
+				s.Run.graph.noteRead(entry.Key.Text)
+			}
 		}
 	}
 	if name.Known() {
@@ -71,7 +84,11 @@ type someHost struct {
 }
 
 func (h someHost) Get(key *value.Value) *value.Value {
-	return value.NewUnknown(h.name.Text, h.variables.Get(key).AllMarks())
+	marks := h.variables.Get(key).AllMarks().Union(h.name.Marks.As(value.Choice))
+	if secret.Name(key.Text) {
+		marks = marks.Union(fetchedMark(key.Text, h.name.Marks))
+	}
+	return value.NewUnknown(h.name.Text, marks)
 }
 
 func (s *Scope) hostView(host inventory.HostID) *Scope {

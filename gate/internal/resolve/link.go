@@ -1,20 +1,33 @@
 package resolve
 
 import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
 	"github.com/vargate/vargate/gate/internal/jinja"
 	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
 func (g *graph) linkValue(n *node, written *value.Value) {
 	written.Walk(func(leaf *value.Value) {
+		n.raise(Dependence{Secret: isEncrypted(leaf) || leaf.Kind == value.Map && slices.ContainsFunc(leaf.Entries(), hasSecretName)})
 		if isTemplate(leaf) {
 			g.link(n, g.parse(leaf.Text, asValue), leaf.Pos)
 		}
 	})
 }
+
+func isEncrypted(v *value.Value) bool {
+	return v.Kind == value.Encrypted || v.Pos.File != nil && v.Pos.File.Decrypted
+}
+
+func hasSecretName(entry value.Entry) bool { return secret.Name(entry.Key.Text) }
 
 func (g *graph) linkExpressions(n *node, written *value.Value) {
 	for _, condition := range project.AsList(written) {
@@ -44,10 +57,13 @@ func (g *graph) link(n *node, template *parsed, pos source.Pos) {
 		if reference.Name == "ansible_facts" {
 			n.raise(Dependence{Claim: len(reference.Path) == 0 || isClaim(reference.Path[0])})
 		}
+		n.raise(Dependence{Claim: slices.ContainsFunc(reference.Path, func(key string) bool { return key == "ansible_facts" || strings.HasSuffix(key, "address") })})
 	}
 	for _, lookup := range template.Lookups() {
 		plugin := project.BaseName(lookup.Plugin)
-		indirect = indirect || plugin == "vars" || plugin == ""
+		nested := nestedTemplate().MatchString(template.text)
+		indirect = indirect || plugin == "vars" || plugin == "varnames" || plugin == "" || nested
+		n.raise(Dependence{Lookup: nested, Secret: slices.Contains(secretLookups, plugin)})
 		n.raise(Dependence{Lookup: !lookup.Fixed || plugin == "template" || plugin == "", Indirect: plugin == "template"})
 	}
 	if len(template.Includes()) > 0 && template.file == nil {
@@ -57,6 +73,9 @@ func (g *graph) link(n *node, template *parsed, pos source.Pos) {
 		g.linkWords(n, template.text, pos)
 	}
 }
+
+// nestedTemplate matches braces inside the quoted term of a lookup.
+var nestedTemplate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(lookup|query|q)\s*\([^{}]*['"][^{}]*\{[{%]`) })
 
 func isClaim(key string) bool {
 	class := names.FactClass("ansible_" + key)
@@ -68,7 +87,7 @@ func isClaim(key string) bool {
 
 // linkWords takes every word of a text for a reference.
 func (g *graph) linkWords(n *node, text string, pos source.Pos) {
-	for _, word := range identifiers(text) {
+	for _, word := range Identifiers(text) {
 		g.refer(n, Use{Reference: jinja.Reference{Name: word, Use: jinja.UseOther}, Pos: pos})
 		n.raise(Dependence{Claim: isClaim(word)})
 	}

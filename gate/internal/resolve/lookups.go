@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,14 +18,13 @@ var (
 		aws_ssm ssm_parameter passwordstore onepassword onepassword_raw bitwarden lastpass keyring sops cyberarkpassword conjur_variable
 		azure_keyvault_secret gcp_secret_manager`)
 	// namingLookups also take names or paths, and give something else.
-	namingLookups = strings.Fields("env ini csvfile config url dig dnstxt filetree varnames")
+	namingLookups = strings.Fields("env ini csvfile config filetree varnames")
 )
 
 // lookup answers what needs no run: lookups of variables, and of the repo's own files. The rest are unknown.
 func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
-	if hook := s.hooks().Lookup; hook != nil && s.stack.current != nil {
-		hook(s, call, s.stack.current)
-	}
+	call.Terms = s.withNestedTemplates(call.Terms)
+	s.tellLookup(call)
 	if result, ok := jinja.PureLookup(call); ok {
 		return result
 	}
@@ -41,6 +41,8 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 		return eachTerm(call, func(name *value.Value) *value.Value { return s.lookupFile(plugin, name, call) })
 	case "first_found":
 		return s.firstFound(call)
+	case "varnames":
+		s.noteNamed(call)
 	case "fileglob":
 		return s.fileGlob(call)
 	case "inventory_hostnames":
@@ -52,11 +54,42 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 	}
 	switch {
 	case slices.Contains(secretLookups, plugin):
-		return unknown(marks.As(value.Choice).Union(secretMark("the lookup "+plugin, s.here())))
+		return unknown(marks.As(value.Choice).Union(fetchedMark("the lookup "+plugin, marks)))
 	case slices.Contains(namingLookups, plugin):
 		return unknown(marks.As(value.Choice).Union(value.NewMap(call.Options).AllMarks()))
 	}
 	return unknown(marks)
+}
+
+func (s *Scope) tellLookup(call jinja.LookupCall) {
+	if hook := s.hooks().Lookup; hook != nil && s.stack.current != nil {
+		hook(s, call, s.stack.current)
+	}
+}
+
+// withNestedTemplates renders a term that is written with braces of its own, as in lookup('pipe', 'ls {{ dir }}').
+func (s *Scope) withNestedTemplates(terms []*value.Value) []*value.Value {
+	caller := s.stack.current
+	if caller == nil || caller.Written == nil {
+		return terms
+	}
+	return value.NewList(terms...).Rewrite(func(term *value.Value) *value.Value {
+		if isTemplate(term) && len(term.Marks.Flowing()) == 0 && term.Text != caller.Written.Text && strings.Contains(caller.Written.Text, term.Text) {
+			return s.render(s.Run.parse(term.Text, asValue), caller.Pos)
+		}
+		return term
+	}).Items
+}
+
+// noteNamed counts the overrides that the varnames lookup would list as read.
+func (s *Scope) noteNamed(call jinja.LookupCall) {
+	for _, term := range call.Terms {
+		for _, entry := range s.Run.ExtraVars.Entries() {
+			if matched, _ := regexp.MatchString(term.Text, entry.Key.Text); matched && term.Kind == value.String {
+				s.Run.graph.noteRead(entry.Key.Text)
+			}
+		}
+	}
 }
 
 func eachTerm(call jinja.LookupCall, find func(*value.Value) *value.Value) *value.Value {

@@ -40,6 +40,16 @@ func (s *Scope) turns(outcome *outcome) iter.Seq[*Scope] {
 	}
 }
 
+// breaks reports whether break_when surely ends the loop after this turn.
+func (s *Scope) breaks() bool {
+	written := project.AsList(s.Task.Keywords.Get("loop_control").Get("break_when"))
+	if len(written) == 0 || s.Task.Keywords.Get("register") != nil {
+		return false
+	}
+	guards, holds := s.view().test(conditions(written))
+	return holds && allSure(guards)
+}
+
 func (s *Scope) loopList() *Reading {
 	loop := s.Task.Loop
 	if loop.Lookup == "" {

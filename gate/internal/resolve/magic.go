@@ -76,8 +76,10 @@ func (s *Scope) playMagic(name string) *value.Value {
 		return value.NewStrings(slices.Concat(s.play.roleNames, s.play.dependencyNames))
 	case "ansible_search_path":
 		return value.NewStrings(s.searchPath())
-	case "ansible_failed_task", "ansible_failed_result":
-		return value.NewUnknown("the run's "+name, nil)
+	case "ansible_failed_task":
+		return value.NewUnknown("the task that failed", nil)
+	case "ansible_failed_result":
+		return value.NewObject(&result{reason: "the result of the task that failed", marks: s.play.failedOutput})
 	case "ansible_managed":
 		return value.NewString("Ansible managed")
 	}

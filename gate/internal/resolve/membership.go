@@ -53,8 +53,18 @@ func (v *visit) groupBy(s *Scope) {
 		for _, host := range s.Hosts().IDs() {
 			hosts = append(hosts, s.Run.inventory.Name(host))
 		}
-		for _, groups := range []*Reading{key, parents} {
-			v.join(s, groups, hosts)
+		first := len(v.additions)
+		v.join(s, key, hosts)
+		if parents == nil {
+			return
+		}
+		for _, parent := range groupNamesIn(parents.Value) {
+			for i := first; i < len(v.additions) && parent.Known(); i++ {
+				v.additions[i].Parents = append(v.additions[i].Parents, parent.Text)
+			}
+		}
+		if !key.Value.Known() {
+			v.join(s, parents, hosts)
 		}
 	})
 }
@@ -191,11 +201,13 @@ func (s *Scope) joinGroups(pattern string) {
 	for _, term := range inventory.Terms(pattern) {
 		group := strings.TrimLeft(term, "&!")
 		for _, joined := range s.Run.memberships {
-			if !joined.matches(group) || !joined.name.Known() && !s.Run.mayBeMade(group) {
+			// A host that names its own group can name any. One that only reports its platform does not.
+			claimed := s.Run.graph.ofMarks(joined.name.Marks).Claim && s.Run.Inventory.Group(group) != nil && group != "all"
+			if !joined.matches(group) || !joined.name.Known() && !s.Run.mayBeMade(group) && !claimed {
 				continue
 			}
-			if !allSure(joined.guards) {
-				s.play.stop(joined.hosts, nil, joined.guards)
+			if joining := joined.hosts.Without(NewHostSet(s.Run.Inventory.Members(group)...)); joining != nil && !allSure(joined.guards) {
+				s.play.stop(joining, nil, joined.guards)
 			}
 			if !joined.name.Known() {
 				var additions []inventory.Addition

@@ -16,8 +16,15 @@ type playState struct {
 	hosts *HostSet
 	// order is the hosts as the pattern gives them.
 	order []inventory.HostID
-	names *value.Value
-	tags  selection
+	// shuffled says that any host may be the first.
+	shuffled bool
+	names    *value.Value
+	tags     selection
+
+	// gathers says that the play starts by gathering facts.
+	gathers bool
+	// failedOutput has the marks of what a task that fails into a rescue may have printed.
+	failedOutput value.Marks
 
 	// vars holds the play's vars and its prompts.
 	vars []*layer
@@ -103,6 +110,6 @@ func (s *Scope) gatherFacts() {
 		fallback = No
 	}
 	if s.Flag(s.play.Keywords.Get("gather_facts"), fallback) != No {
-		s.Run.hostFacts.gathered, s.Run.hostFacts.contacted = true, true
+		s.play.gathers, s.Run.hostFacts.gathered, s.Run.hostFacts.contacted = true, true, true
 	}
 }

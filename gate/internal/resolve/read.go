@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -99,6 +100,9 @@ func (s *Scope) resolve(reading *Reading, finish func(string, *value.Value) *val
 		reading.Doubt = s.doubt(bindings)
 	}
 	if len(bindings) == 0 {
+		if strings.HasPrefix(reading.Name, "vault_") && strings.Contains(reading.Doubt, "encrypted") {
+			return value.NewUndefined(reading.Name).With(vaultMark(reading.Name, source.Pos{}))
+		}
 		return value.NewUndefined(reading.Name)
 	}
 	reading.Winner, reading.Pos = &bindings[0], bindings[0].Pos

@@ -22,8 +22,8 @@ type turnOutcome struct {
 
 func (o *outcome) add(turn *Scope, runs bool) { o.turns = append(o.turns, turnOutcome{turn, runs}) }
 
-// CommandArguments hold the text that a command's output may repeat.
-var CommandArguments = []string{project.FreeForm, "cmd", "argv", "command", "stdin"}
+// commandArguments hold the text that a command's output may repeat.
+var commandArguments = []string{project.FreeForm, "cmd", "argv", "command", "stdin"}
 
 var commandModules = []string{"command", "shell", "raw", "script", "expect", "win_command", "win_shell"}
 
@@ -91,18 +91,54 @@ func (t turnOutcome) result(reason string, origin *value.Origin, unevaluated boo
 		one.known.Put("skip_reason", value.NewString("Conditional result was False"))
 		return value.NewMap(one.known).With(decided.Marks), decided.Causes
 	}
-	if !IsBookkeeping(t.Task.Module) && !t.RunsOnControlNode() {
-		one.marks = one.marks.Union(value.MarkOf(origin))
+	if unevaluated {
+		one.marks = one.marks.Union(t.hostOutput(origin))
+		return value.NewObject(one), decided.Causes
 	}
-	if !unevaluated && slices.Contains(commandModules, project.BaseName(t.Task.Module)) && t.Dependence().OnOverride() {
-		for _, name := range CommandArguments {
-			if arg := t.Arg(name); arg != nil {
-				one.marks = one.marks.Union(echoed(arg.Value.AllMarks()))
-				decided.Causes = append(decided.Causes, arg)
+	marks, causes := t.output(origin)
+	one.marks = one.marks.Union(marks)
+	return value.NewObject(one), slices.Concat(decided.Causes, causes, t.ownFields(one.known))
+}
+
+func (s *Scope) hostOutput(origin *value.Origin) value.Marks {
+	if IsBookkeeping(s.Task.Module) || s.RunsOnControlNode() {
+		return nil
+	}
+	return value.MarkOf(origin)
+}
+
+// output gives the marks of what the task may print: the host's own, and those of a command's arguments.
+func (s *Scope) output(origin *value.Origin) (marks value.Marks, causes []*Reading) {
+	marks = s.hostOutput(origin)
+	if slices.Contains(commandModules, project.BaseName(s.Task.Module)) && s.Dependence().OnOverride() {
+		for _, name := range commandArguments {
+			if arg := s.Arg(name); arg != nil {
+				marks, causes = marks.Union(echoed(arg.Value.AllMarks())), append(causes, arg)
 			}
 		}
 	}
-	return value.NewObject(one), decided.Causes
+	return marks, causes
+}
+
+// ownFields adds what a module that does no work of its own puts in its result.
+func (s *Scope) ownFields(known *value.Mapping) (causes []*Reading) {
+	switch module := s.Task.Module; {
+	case GathersFacts(module):
+		known.Put("ansible_facts", value.NewObject(factTable{s}))
+	case module == "debug" && s.Task.Arg("msg") != nil:
+		if causes = []*Reading{s.Arg("msg")}; causes[0] == nil {
+			return nil
+		}
+		known.Put("msg", freeze(causes[0].Value))
+	case module == "set_fact":
+		set := value.NewMapping(0)
+		causes = s.Args()
+		for _, arg := range causes {
+			set.Put(arg.Name, freeze(arg.Value))
+		}
+		known.Put("ansible_facts", value.NewMap(set))
+	}
+	return causes
 }
 
 // echoed is the marks of a command as its output may have them: the shell has taken any quotes off.
@@ -112,8 +148,14 @@ func echoed(marks value.Marks) value.Marks {
 }
 
 func (r *Run) resultOrigin(task *project.Task, name *value.Value) *value.Origin {
-	if r.hostFacts.results[task] == nil {
-		remember(&r.hostFacts.results, task, &value.Origin{Kind: value.FromResult, Name: name.Text, Pos: name.Pos})
+	key := resultKey{task, name.Text}
+	if r.hostFacts.results[key] == nil {
+		remember(&r.hostFacts.results, key, &value.Origin{Kind: value.FromResult, Name: name.Text, Pos: name.Pos})
 	}
-	return r.hostFacts.results[task]
+	return r.hostFacts.results[key]
+}
+
+type resultKey struct {
+	task *project.Task
+	name string
 }

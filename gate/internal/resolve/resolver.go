@@ -44,7 +44,9 @@ type Walk struct {
 	SealedExtraVars bool
 	// Lenient goes on where Ansible would stop for want of a variable, a role or a file.
 	Lenient bool
-	Hooks   Hooks
+	// Wary allows for facts that nothing in the run has gathered, and for answers to prompts.
+	Wary  bool
+	Hooks Hooks
 }
 
 // Hooks watch a walk. Any of them may be nil.
@@ -81,19 +83,21 @@ type Run struct {
 	// Failure is the first thing, such as a missing include, that would surely fail the run. The walk goes on past it.
 	Failure error
 
-	inventory     *inventory.Inventory
-	graph         *graph
-	setFacts      store
-	includeVars   store
-	blindSpots    []blindSpot
-	memberships   []membership
-	added         addedHosts
-	hostFacts     hostFacts
-	selections    map[selectionKey]*HostSet
-	loaded        map[loadKey]bool
-	groupsValue   map[*inventory.Inventory]*value.Value
-	missingRoles  missingRoles
-	taskNames     []string
+	inventory    *inventory.Inventory
+	graph        *graph
+	setFacts     store
+	includeVars  store
+	blindSpots   []blindSpot
+	memberships  []membership
+	added        addedHosts
+	hostFacts    hostFacts
+	selections   map[selectionKey]*HostSet
+	loaded       map[loadKey]bool
+	groupsValue  map[*inventory.Inventory]*value.Value
+	missingRoles missingRoles
+	taskNames    []string
+	// started says that the task of --start-at-task has been reached.
+	started       bool
 	templateSteps int
 	steps         int
 	err           error

@@ -164,6 +164,7 @@ func (c *compiler) role(use *roleUse, dir string, call roleCall, outer *frame) *
 		c.play.dependencyNames = append(c.play.dependencyNames, use.fullName())
 	}
 	f.role = use
+	c.linkArgumentSpecs(dir)
 	use.ownDefaults = c.roleLayers(use, "defaults", value.RoleDefaults, call)
 	use.ownVars = c.roleLayers(use, "vars", value.RoleVars, call)
 	use.entryVars = c.Run.layer(call.vars, value.RoleVars, use.name)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/jinja"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -68,6 +69,22 @@ func (c *compiler) roleLayers(use *roleUse, folder string, level value.Level, ca
 		}
 	}
 	return layers
+}
+
+// linkArgumentSpecs counts what a role declares as its arguments as read: Ansible validates them.
+func (c *compiler) linkArgumentSpecs(dir string) {
+	g := c.Run.graph
+	g.holder([2]string{dir, "argument_specs"}, func(n *node) {
+		files, _ := c.Run.Project.RoleFiles(dir, "meta", "argument_specs")
+		for _, file := range files {
+			content, _ := c.Run.Project.Document(file)
+			for _, spec := range content.Get("argument_specs").Entries() {
+				for _, option := range spec.Value.Get("options").Entries() {
+					g.refer(n, Use{Reference: jinja.Reference{Name: option.Key.Text, Use: jinja.UseTested}, Pos: option.Key.Pos})
+				}
+			}
+		}
+	})
 }
 
 // choices are the guards that picked a role's files, as against those that only decide whether it runs.

@@ -138,6 +138,20 @@ func (s *Scope) Tags() []string {
 	return slices.Concat(s.frame.tags, s.hostless().tags(s.Task.Tags))
 }
 
+// KeywordTables returns the keywords of the task and of everything around it, nearest first.
+func (s *Scope) KeywordTables() []*value.Mapping {
+	var tables []*value.Mapping
+	if s.Task != nil {
+		tables = append(tables, s.Task.Keywords)
+	}
+	for f := s.frame; f != nil; f = f.parent {
+		if f.keywords != nil {
+			tables = append(tables, f.keywords)
+		}
+	}
+	return tables
+}
+
 // Keyword returns the nearest setting of a keyword, as written, or nil.
 func (s *Scope) Keyword(name string) *value.Value {
 	if s.Task != nil {

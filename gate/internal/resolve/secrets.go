@@ -25,7 +25,7 @@ func (r *Resolver) prepare(name string, written *value.Value) prepared {
 	key := preparedKey{name, written}
 	ready, ok := r.prepared[key]
 	if !ok {
-		ready.value = markSecrets(name, written, &ready.dynamic)
+		ready.value = markSecrets(name, written, false, &ready.dynamic)
 		// A value with no place was made by the walk, and is not likely to be seen again.
 		if written.Pos.File != nil || ready.dynamic {
 			r.prepared[key] = ready
@@ -47,13 +47,13 @@ func (s *Scope) Shown(name string, written *value.Value) *value.Value {
 	})
 }
 
-// markSecrets judges each scalar under the nearest key above it.
-func markSecrets(name string, v *value.Value, dynamic *bool) *value.Value {
+// markSecrets judges each scalar under the nearest key above it. inSecrets says that a key further up names secrets.
+func markSecrets(name string, v *value.Value, inSecrets bool, dynamic *bool) *value.Value {
 	switch v.Kind {
 	case value.Map:
 		marked := *v
 		for _, entry := range v.Entries() {
-			if changed := markSecrets(entry.Key.KeyText(), entry.Value, dynamic); changed != entry.Value {
+			if changed := markSecrets(entry.Key.KeyText(), entry.Value, inSecrets || secret.Name(name), dynamic); changed != entry.Value {
 				if marked.Map == v.Map {
 					marked.Map = v.Map.Clone()
 				}
@@ -65,7 +65,7 @@ func markSecrets(name string, v *value.Value, dynamic *bool) *value.Value {
 		marked := *v
 		marked.Items = make([]*value.Value, len(v.Items))
 		for i, item := range v.Items {
-			marked.Items[i] = markSecrets(name, item, dynamic)
+			marked.Items[i] = markSecrets(name, item, inSecrets, dynamic)
 		}
 		return &marked
 	default:
@@ -73,7 +73,7 @@ func markSecrets(name string, v *value.Value, dynamic *bool) *value.Value {
 		if v.Pos.File != nil && v.Pos.File.Decrypted && len(v.Marks.From(value.FromOverride)) == 0 && !isTemplate(v) {
 			return v.With(vaultMark(name, v.Pos))
 		}
-		if isSecret(name, v) {
+		if isSecret(name, v) || inSecrets && v.Kind == value.String && !isTemplate(v) && len(v.Marks) == 0 && secret.CouldBe(v) {
 			return v.With(secretMark(name, v.Pos))
 		}
 		return v
@@ -93,6 +93,13 @@ func isSecret(name string, v *value.Value) bool {
 
 func secretMark(name string, pos source.Pos) value.Marks {
 	return value.MarkOf(&value.Origin{Kind: value.FromSecret, Name: name, Secret: true, Pos: pos})
+}
+
+// fetchedMark is for a secret that is asked for by a name with the marks namedBy.
+func fetchedMark(name string, namedBy value.Marks) value.Marks {
+	marks := secretMark(name, source.Pos{})
+	marks[0].Origin.NamedBy = namedBy
+	return marks
 }
 
 func vaultMark(name string, pos source.Pos) value.Marks {

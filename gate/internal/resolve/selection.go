@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -84,7 +85,7 @@ func (s *Scope) selectHosts() *Scope {
 	if reading.Value.Missing() != nil {
 		s.needsValue(reading)
 		run.gap(reading.Pos, "hosts", "the play's hosts are chosen at run time, so every host that fits is taken", false)
-		guards = append(guards, unsure("the play's hosts"))
+		guards = s.decide(Grouping, Maybe, reading)
 	}
 	for _, text := range texts {
 		s.joinGroups(text)
@@ -100,6 +101,7 @@ func (s *Scope) selectHosts() *Scope {
 			p.order = slices.DeleteFunc(slices.Clone(ordered), func(host inventory.HostID) bool { return !p.hosts.Has(host) })
 		}
 	}
+	s.arrangeHosts()
 	if hook := run.Hooks.Targets; hook != nil && run.err == nil {
 		hook(s, reading, p.hosts)
 	}
@@ -110,6 +112,22 @@ func (s *Scope) selectHosts() *Scope {
 		return nil
 	}
 	return s
+}
+
+// arrangeHosts applies the order keyword.
+func (s *Scope) arrangeHosts() {
+	written, p, hosts := s.play.Keywords.Get("order"), s.play, s.Run.inventory
+	if written == nil {
+		return
+	}
+	order := s.Evaluate("order", written).Value
+	p.order, p.shuffled = slices.Clone(p.order), order.Text == "shuffle" || !order.Known()
+	if strings.HasSuffix(order.Text, "sorted") {
+		slices.SortFunc(p.order, func(a, b inventory.HostID) int { return strings.Compare(hosts.Name(a), hosts.Name(b)) })
+	}
+	if strings.HasPrefix(order.Text, "reverse_") {
+		slices.Reverse(p.order)
+	}
 }
 
 func (p *playState) inventoryVars() *inventory.Vars { return p.Run.inventory.Vars(p.Dir) }

@@ -3,6 +3,7 @@ package resolve
 import (
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/project"
@@ -123,6 +124,16 @@ func (s *Scope) unreadableTemplateFile(template *parsed) {
 		s.Run.fail(placed(template.err, source.Pos{File: template.file}))
 	}
 	s.Run.gap(source.Pos{File: template.file}, "template", template.file.Name+" cannot be read as a template", strings.Contains(template.text, "lookup"))
+}
+
+// SentFiles returns the reading of the file that the task copies as it is, and each file of the repo that it may be.
+func (s *Scope) SentFiles() (*Reading, []string) {
+	if sourceOf(s.Task) == nil || s.sendsTemplate() || s.Task.Arg("remote_src") != nil {
+		return nil, nil
+	}
+	name := s.Evaluate("src", sourceOf(s.Task))
+	paths, _ := s.Without().locate(name, s.SearchDirs("files"), anyFile)
+	return name, slices.DeleteFunc(paths, func(path string) bool { return !s.Run.workspace().Contains(path) })
 }
 
 // Templates renders each template file that the task may send.

@@ -86,7 +86,8 @@ func (v *visit) fail(s *Scope) {
 	}
 	for f := s.frame; f != nil; f = f.parent {
 		if f.task != nil && len(f.task.Rescue) > 0 && encloses(f.task.Block, s.Task, s.Enclosing()) {
-			if s.Sure() {
+			// Where a fact decides it, the rescue lets a host skip the rest of the block in silence.
+			if s.Sure() || len(Binding{}.under(s.guards).Marks.From(value.FromFact)) > 0 {
 				v.later(func() { s.play.stop(s.Hosts(), f, s.guards) })
 			} else {
 				remember(&s.play.mayHaveFailed, f, true)

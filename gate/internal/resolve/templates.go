@@ -110,6 +110,7 @@ func placed(err error, pos source.Pos) error {
 	return err
 }
 
-func identifiers(text string) []string {
+// Identifiers returns the words of a text that could be names.
+func Identifiers(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

@@ -55,13 +55,19 @@ func IsBookkeeping(module string) bool {
 	return effectOf(module) != nil || slices.Contains([]string{"debug", "assert", "fail", "pause", "set_stats", "validate_argument_spec"}, module)
 }
 
+// GathersFacts reports whether a module is the one that gathers a host's facts.
+func GathersFacts(module string) bool { return module == "setup" || module == "gather_facts" }
+
 // visit evaluates the scope's task, and returns the hosts on which it surely ran.
 func (s *Scope) visit() []*HostSet {
 	task, run := s.Task, s.Run
 	if run.err != nil || s.isCounted() && !run.spend(task.Pos) {
 		return nil
 	}
-	s.Dependence()
+	if name := task.Keywords.Get("name"); s.Dependence().Lookup && name != nil {
+		// Ansible prints the name, and so runs its lookups, even of a task that every host skips.
+		s.over(run.Single(s.firstHost())).Evaluate("name", name)
+	}
 	needed := effectOf(task.Module) != nil || task.Module == "fail" && s.rescued() || s.linkSourceFile()
 	matters := func() bool { return needed || run.Hooks.Matters != nil && run.Hooks.Matters(s) }
 	v := &visit{first: s.firstHost()}
@@ -109,6 +115,9 @@ func (v *visit) class(s *Scope) {
 		if runs {
 			v.turn(turn)
 		}
+		if turn.breaks() {
+			break
+		}
 	}
 	if s.Task.Keywords.Get("register") != nil {
 		s.register(outcome)
@@ -126,6 +135,11 @@ func (v *visit) turn(s *Scope) {
 		v.fail(s)
 	}
 	v.notify(s)
+	if s.rescued() && !IsBookkeeping(s.Task.Module) {
+		marks, _ := s.output(s.Run.resultOrigin(s.Task, value.NewString("ansible_failed_result").At(s.Task.Pos)))
+		s.play.failedOutput = s.play.failedOutput.Union(marks)
+		s.Run.graph.mark("ansible_failed_result", marks)
+	}
 	if s.Sure() {
 		v.later(func() { v.ran = append(v.ran, s.Hosts()) })
 	}
@@ -153,13 +167,17 @@ func (v *visit) pass(s *Scope) {
 // commit stores what a class wrote.
 func (v *visit) commit(s *Scope) {
 	hosts := s.Hosts()
+	anyMayBeFirst := false
 	if len(*s.pending) > 0 && s.runsOnce() {
-		if !hosts.Has(v.first) {
+		if anyMayBeFirst = s.play.shuffled && hosts != s.play.hosts; !anyMayBeFirst && !hosts.Has(v.first) {
 			return
 		}
 		hosts = s.play.running(s.play.hosts)
 	}
 	for _, w := range *s.pending {
+		if anyMayBeFirst {
+			w.Maybe, w.hangsOn = true, nil
+		}
 		target, into := hosts, s.Run.setFacts
 		if w.hosts != nil {
 			target = w.hosts
@@ -181,7 +199,10 @@ func (v *visit) finish(s *Scope) {
 	}
 	if module := project.BaseName(s.Task.Module); !IsBookkeeping(module) {
 		s.Run.hostFacts.contacted = true
-		s.Run.hostFacts.gathered = s.Run.hostFacts.gathered || module == "setup" || strings.HasPrefix(module, "gather_facts")
+		s.Run.hostFacts.gathered = s.Run.hostFacts.gathered || GathersFacts(module)
+		if strings.HasSuffix(module, "_facts") && !slices.Contains([]string{"gather_facts", "package_facts", "service_facts", "mount_facts"}, module) {
+			s.Run.blind(value.CommandLineOption, "the module "+module+" may return it as a fact")
+		}
 	}
 	s.addToInventory(v.additions)
 	for _, work := range v.added {

@@ -22,10 +22,21 @@ func (s *Scope) steps(steps []*step) *HostSet {
 		case next.unread != nil:
 			inner.visitUnread(next)
 		case next.frame.inHandler || s.play.tags.selects(inner.Tags()):
-			ran = append(ran, inner.visit()...)
+			ran = append(ran, inner.afterStart().visit()...)
 		}
 	}
 	return Union(ran...)
+}
+
+// afterStart makes the tasks before that of --start-at-task ones that may not run.
+func (s *Scope) afterStart() *Scope {
+	if s.Run.started || !s.Run.Command.Has("--start-at-task") {
+		return s
+	}
+	if s.Run.started = s.Task.Name == s.Run.Command.Value("--start-at-task"); s.Run.started {
+		return s
+	}
+	return s.guarded(unsure("--start-at-task"))
 }
 
 func (s *Scope) runRole(role *step) *HostSet {
@@ -46,7 +57,9 @@ func (s *Scope) runBlock(block *step) *HostSet {
 	hosts := s.class.hosts
 	for _, failed := range s.play.resume(block.frame) {
 		s.over(failed.hosts).guarded(failed.guards...).steps(block.rescue)
-		hosts = hosts.Without(failed.hosts)
+		if allSure(failed.guards) {
+			hosts = hosts.Without(failed.hosts)
+		}
 	}
 	if len(block.rescue) > 0 && (mayFail(block.body) || s.play.mayHaveFailed[block.frame]) {
 		s.over(hosts).guarded(unsure("a rescue")).steps(block.rescue)

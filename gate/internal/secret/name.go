@@ -77,7 +77,9 @@ func wordStrength(head []string, word string) strength {
 		return likely
 	case "key", "keys":
 		return keyStrength(head, before)
-	case "tokens", "auth", "salt", "pepper", "cookie", "pat", "bearer", "jwt", "otp", "totp", "hmac", "seed":
+	case "pat":
+		return plainUnless(!strings.HasPrefix(before, "git") && !slices.Contains([]string{"gh", "ghcr", "azure", "ado", "devops", "docker"}, before))
+	case "tokens", "auth", "salt", "pepper", "cookie", "bearer", "jwt", "otp", "totp", "hmac", "seed":
 		return weak
 	}
 	return ordinary

@@ -9,6 +9,9 @@ import (
 	"github.com/vargate/vargate/gate/internal/facts"
 )
 
+// Unknown is the word to write for text that only a run can tell. As a program, it may be a shell.
+const Unknown = "unknown"
+
 var shells = strings.Fields("sh bash dash ash zsh ksh csh tcsh fish su runuser")
 
 // wrapper is a program that runs the program named by one of its arguments.
@@ -61,8 +64,15 @@ func (a *analysis) innerScript(words []word) int {
 				a.script(join(remote))
 			}
 			return len(words) - len(remote)
-		case slices.Contains(shells, w.program()):
-			if flag := slices.IndexFunc(rest, isCommandFlag); flag >= 0 && flag+1 < len(rest) {
+		case w.program() == "trap" && i == 0 && len(rest) > 0:
+			a.script(rest[0].Text)
+			return i + 1
+		case slices.Contains(shells, w.program()) || w.program() == "flock" || w.String() == Unknown && i == 0:
+			flag := slices.IndexFunc(rest, isCommandFlag)
+			if flag >= 0 && flag+1 < len(rest) && rest[flag+1].String() == "--" {
+				flag++
+			}
+			if flag >= 0 && flag+1 < len(rest) {
 				a.script(rest[flag+1].Text)
 				a.arguments(rest[flag+1:])
 				return i + flag + 2
@@ -83,7 +93,13 @@ func isCommandFlag(w word) bool {
 	return text == "--command" || len(text) > 1 && text[0] == '-' && text[1] != '-' && strings.HasSuffix(text, "c")
 }
 
-// readsScript reports whether a command takes its standard input as shell code.
+// ReadsScript reports whether a command takes its standard input as shell code.
+func ReadsScript(command string) bool {
+	var line Text
+	line.Add(command, false)
+	return readsScript(splitWords(line, true))
+}
+
 func readsScript(words []word) bool {
 	for i, w := range words {
 		if w.program() == "ssh" && isProgramAt(words, i) && len(ssh.skip(words[i+1:])) == 0 {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -146,6 +147,8 @@ func (a *analysis) inspect(line Text, file *syntax.File) {
 		case *syntax.Assign:
 			if line.suppliedAt(offset(node.Pos())) {
 				a.add(facts.NamesProgram)
+			} else if node.Name != nil && node.Value != nil && isEvaluated(node.Name.Value, line.String()) {
+				a.script(shellWords(line, []*syntax.Word{node.Value})[0].Text)
 			}
 		case *syntax.CallExpr:
 			words := shellWords(line, node.Args)
@@ -156,6 +159,12 @@ func (a *analysis) inspect(line Text, file *syntax.File) {
 		}
 		return true
 	})
+}
+
+// isEvaluated reports whether a script hands one of its variables to eval, or to a shell's -c.
+func isEvaluated(variable, script string) bool {
+	matched, _ := regexp.MatchString(`(\beval|sh +-\w*c) +[^;&|\n]*\$\{?`+variable+`\b`, script)
+	return matched
 }
 
 // escapesTheRepo is true of a supplied backslash before one of the repo's own blanks or quotes.

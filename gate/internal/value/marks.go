@@ -19,6 +19,8 @@ const (
 	FromResult
 	// FromSecret is a secret that the repo holds or looks up.
 	FromSecret
+	// FromUnvetted is a template of an override that could read anything. What it gives is hidden like a secret.
+	FromUnvetted
 )
 
 // Origin is the start of a flow. Origins are compared by address.
@@ -34,6 +36,8 @@ type Origin struct {
 	Secret bool
 	// Vaulted says that the repo keeps the secret encrypted.
 	Vaulted bool
+	// NamedBy are the marks of the name that a secret is fetched by.
+	NamedBy Marks
 	// Local says that the fact is the control node's own.
 	Local bool
 	Pos   source.Pos
@@ -125,6 +129,13 @@ func (m Marks) From(kind OriginKind) Marks {
 // Secret reports whether a secret's text is in the value.
 func (m Marks) Secret() bool {
 	return slices.ContainsFunc(m, func(mark Mark) bool { return mark.Origin.Secret && mark.Via != Choice })
+}
+
+// Secrets returns the marks of the secrets whose text is in the value, without what is only hidden like one.
+func (m Marks) Secrets() Marks {
+	return m.Where(func(mark Mark) bool {
+		return mark.Origin.Secret && mark.Via != Choice && mark.Origin.Kind != FromUnvetted
+	})
 }
 
 // With returns v with more marks. Text reaches every key and element of a list or map; a choice stays on top.

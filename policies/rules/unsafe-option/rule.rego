@@ -4,7 +4,7 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [options.source=box, options.value, options.name=--module-path]
+#   needs: [options.source=box, options.ssh_settings, options.templated, options.name=--module-path|--connection]
 package rules["unsafe-option"]
 
 import data.lib
@@ -36,8 +36,7 @@ deny contains lib.finding(_nowhere, "", sprintf("%s holds Jinja, which Ansible w
 
 	# This one is only compared with the names of tasks, as they are written.
 	option.name != "--start-at-task"
-	some opener in ["{{", "{%", "{#", "#jinja2:"]
-	contains(option.value, opener)
+	option.templated
 	advice := {
 		"why": "An option's value becomes a variable, so its template runs on the control node and can give any value.",
 		"fix": "Write the value itself, move the template into the inventory, or accept the option in .vargate.yml.",

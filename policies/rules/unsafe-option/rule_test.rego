@@ -67,22 +67,24 @@ test_control_path_for_ssh if {
 }
 
 test_template if {
-	run := _with_option({"name": "--user", "value": "u{{ 1+1 }}"}, 0)
+	run := _with_option({"name": "--user", "value": "u{{ 1+1 }}", "templated": true}, 0)
 	want := {"--user holds Jinja, which Ansible would run"}
 	fixtures.messages(rule.deny) == want with input as run
 }
 
 test_accepted_template if {
-	run := _with_option({"name": "--user", "value": "{{ login }}", "accepted": true}, 0)
+	run := _with_option({"name": "--user", "templated": true, "accepted": true}, 0)
 	rule.deny == set() with input as run
 }
 
 test_template_in_the_name_of_a_task if {
-	run := _with_option({"name": "--start-at-task", "value": "Install {{ package }}"}, 0)
+	run := _with_option({"name": "--start-at-task", "templated": true}, 0)
 	rule.deny == set() with input as run
 }
 
 _with_option(fields, remote) := fixtures.run({
-	"options": [object.union({"value": "", "source": "command", "ssh_settings": [], "accepted": false}, fields)],
+	"options": [object.union(_option, fields)],
 	"run": {"remote_hosts_on_default_connection": remote},
 })
+
+_option := {"value": "", "source": "command", "ssh_settings": [], "templated": false, "accepted": false}

@@ -37,6 +37,9 @@ func (r *Run) Filter(name string, input *Value, args Args) *Value {
 	result := r.invoke(findFilter(name), "filter", name, input, args)
 	if (name == "random" || name == "shuffle") && result.Kind == value.Unknown {
 		// The result is drawn from the input. A seed only chooses.
+		if name == "random" && input.Kind == value.List && len(input.Items) > 0 {
+			return r.Either(result.Text, decided(result.Marks), input.Items...)
+		}
 		return value.NewUnknown(result.Text, r.Marks(input).Union(decided(result.Marks)))
 	}
 	return result
