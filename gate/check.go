@@ -69,11 +69,15 @@ func establish(ctx context.Context, options Options) (*check, error) {
 
 // shownCommand is the command without its extra vars, with any secret in an option hidden.
 func (c *check) shownCommand() []string {
-	words := append([]string{"ansible-playbook"}, c.proposal.Command.Args()...)
+	return redacted(append([]string{"ansible-playbook"}, c.proposal.Command.Args()...))
+}
+
+func redacted(words []string) []string {
+	shown := make([]string, len(words))
 	for i, word := range words {
-		words[i] = secret.Redact(word)
+		shown[i] = secret.Redact(word)
 	}
-	return words
+	return shown
 }
 
 func (o Options) progress(stage string) {

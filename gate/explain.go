@@ -34,7 +34,9 @@ func Explain(_ context.Context, options Options, query Query) (*Explanation, err
 	options.progress("Resolving the run")
 	e := &explainer{Query: query, answers: map[string][]*answer{}}
 	if !query.ShowSecrets {
-		r.hideSecrets(resolver)
+		if err := r.hideSecrets(resolver); err != nil {
+			return nil, err
+		}
 	}
 	walk := r.walk()
 	if walk.Hooks.PlayStart = e.playStart; query.Task != "" {

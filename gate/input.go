@@ -67,7 +67,8 @@ func (c *check) reveal(override *proposal.Override) []facts.Evidence {
 func (c *check) runFacts() facts.Run {
 	command, hosts := c.proposal.Command, c.Run.Hosts()
 	run := facts.Run{
-		Inventories: hosts.Sources(), Limit: command.Value("--limit"), Tags: c.Run.RunTags(), SkipTags: c.Run.SkipTags(),
+		Inventories: redacted(hosts.Sources()), Limit: secret.Redact(command.Value("--limit")),
+		Tags: redacted(c.Run.RunTags()), SkipTags: redacted(c.Run.SkipTags()),
 		CheckMode: command.Has("--check"), Hosts: c.Hosts.Len(), RemoteHostsOnDefaultConnection: c.RemoteOnDefault.Len(),
 	}
 	for _, playbook := range command.Playbooks {

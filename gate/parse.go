@@ -25,7 +25,9 @@ func Parse(options Options, showSecrets bool) (json.RawMessage, error) {
 		return nil, closedError(p.Closed[0])
 	}
 	if resolver, err := r.resolver(options); err == nil && !showSecrets {
-		r.hideSecrets(resolver)
+		if err := r.hideSecrets(resolver); err != nil {
+			return nil, err
+		}
 	}
 	return p.Merged().JSON(showSecrets), nil
 }

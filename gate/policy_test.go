@@ -26,7 +26,7 @@ func TestRuleExamples(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, rule := range rules {
+	for _, rule := range slices.DeleteFunc(rules, func(rule gate.Rule) bool { return !slices.Contains(rule.Commands, "check") }) {
 		t.Run(rule.ID, func(t *testing.T) {
 			dir := t.TempDir()
 			bad := judgeExample(t, dir, rule, "Bad")

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/resolve"
+	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -87,12 +89,16 @@ func contained(v *value.Value, from string) *value.Value {
 }
 
 // hideSecrets marks the overrides that only the repo shows to be secrets, for commands that print values and give no verdict.
-// A run that cannot be traced shows no more of them.
-func (r *reading) hideSecrets(resolver *resolve.Resolver) {
-	if walk := r.walk(); walk.ExtraVars.Len() > 0 {
-		walk.Lenient = true
-		_, _ = flow.Follow(flow.Request{Resolver: resolver, Walk: walk})
+// A run that cannot be traced shows no more of them, but a wrong vault password is an error.
+func (r *reading) hideSecrets(resolver *resolve.Resolver) error {
+	walk := r.walk()
+	if walk.Lenient = true; walk.ExtraVars.Len() == 0 {
+		return nil
 	}
+	if _, err := flow.Follow(flow.Request{Resolver: resolver, Walk: walk}); errors.Is(err, secret.ErrWrongKey) {
+		return err
+	}
+	return nil
 }
 
 // outcome is what became of an override.

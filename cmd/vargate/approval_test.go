@@ -146,3 +146,27 @@ func mismatchedParts(result gate.Result) string {
 	}
 	return strings.Join(parts, " ")
 }
+
+func TestTheDigestCoversEachFileThatATaskSends(t *testing.T) {
+	for task, file := range map[string]string{
+		`{copy: {src: "{{ item }}", dest: /a}, loop: [f]}`:                  "files/f",
+		`{copy: {src: "{{ name }}", dest: /a}, vars: {name: f}}`:            "files/f",
+		`{copy: {src: "{{ item }}", dest: /a}, with_fileglob: ["files/*"]}`: "files/f",
+		`{copy: {src: f, dest: /a, remote_src: false}}`:                     "files/f",
+		`script: f {{ ansible_os_family }}`:                                 "files/f",
+		`script: "{{ playbook_dir }}/files/f"`:                              "files/f",
+		`unarchive: {src: f, dest: /a}`:                                     "files/f",
+		`authorized_key: {user: a, key: "{{ lookup('file', 'f') }}"}`:       "files/f",
+		`copy: {dest: /a, content: "{{ lookup('template', 'f') }}"}`:        "templates/f",
+		`mine: {}`:                       "library/mine.py",
+		`debug: {msg: "{{ 1 | mine }}"}`: "filter_plugins/mine.py",
+	} {
+		digest := func(content string) string {
+			c := sampleRepo{body: "- " + task + "\n-- " + file + " --\n" + content}.testCase()
+			return decode[gate.Result](t, call(t, c.unpack(t), "check", "--format", "json", "--", "site.yml").stdout).Digest
+		}
+		if digest("approved") == digest("changed") {
+			t.Errorf("%s: the digest stays when %s changes", task, file)
+		}
+	}
+}

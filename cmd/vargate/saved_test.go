@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/binary"
 	"maps"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -84,6 +85,23 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 					t.Error(got.output(), explained.output())
 				}
 			})
+		}
+	}
+}
+
+func TestASavedConfigIsRefusedByLineAndCause(t *testing.T) {
+	for _, test := range [][3]string{
+		{".vargate.yml", "allow:\n  caf\xe9: {}\n", `\.vargate\.yml:2: .*UTF-8`},
+		{".vargate.yml", "```yaml\nmode: warn\n```\n", `\.vargate\.yml:1: .*Markdown`},
+		{".vargate.yml", "allow:\n\ta: {}\n", `\.vargate\.yml:2: .*tab`},
+		{".vargate.yml", "mode:\u00a0warn\nallow: {}\n", `\.vargate\.yml:1: .*no-break space`},
+		{"ansible.cfg", "[defaults]\ninventory = hosts.ini  # ours\n", `ansible\.cfg:2: .*comment`},
+		{"ansible.cfg", "[defaults]\ninventory = \"hosts.ini\"\n", `ansible\.cfg:2: .*quote`},
+	} {
+		c := sampleRepo{}.testCase()
+		c.Files[test[0]] = test[1]
+		if got := call(t, c.unpack(t), "check", "--", "site.yml").stderr; !regexp.MustCompile(test[2]).MatchString(got) {
+			t.Errorf("want %s, got %s", test[2], got)
 		}
 	}
 }

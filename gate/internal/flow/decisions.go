@@ -3,6 +3,7 @@ package flow
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/names"
@@ -16,20 +17,46 @@ func decidingMarks(guard *resolve.Guard) value.Marks {
 	if guard.Truth == resolve.Yes {
 		return nil
 	}
+	list := guard.Reading.Value
 	if guard.Kind != resolve.Looping {
-		return guard.Marks
+		return guard.Marks.Where(func(mark value.Mark) bool {
+			return mark.Origin.Kind == value.FromFact && !slices.ContainsFunc(trail(guard.Reading, mark.Origin), isOpaqueLoop)
+		})
 	}
-	// Looping over a host's addresses adapts the work. A list that the host writes or chooses decides it.
-	return guard.Reading.Value.AllMarks().Where(func(mark value.Mark) bool {
-		return mark.Via == value.Choice || factClass(mark.Origin.Name) == names.Written
+	// A fact that fills in a list's items, or lists the host's addresses, adapts the work.
+	// One that is the list, that can empty it, or that picks what is included, decides it.
+	picks := slices.ContainsFunc(list.Items, func(one *value.Value) bool {
+		return one.Kind == value.List && (len(one.Items) == 0 || resolve.Steers(guard.Task.Module))
 	})
+	return list.Marks.Where(func(mark value.Mark) bool {
+		return picks && mark.Via == value.Choice || isFact(list, mark.Origin) && factClass(mark.Origin.Name) == names.Written
+	})
+}
+
+// isFact is true of a value that is the fact or a part of it, and not something made with it.
+func isFact(v *value.Value, origin *value.Origin) bool {
+	return slices.ContainsFunc(v.Alternatives(), func(one *value.Value) bool { return one.Text == resolve.FactReason(origin.Name) })
+}
+
+// isOpaqueLoop is true of a list that cannot be worked out. Its item has the marks of everything in it,
+// so a condition on the item says nothing of any one fact.
+func isOpaqueLoop(reading *resolve.Reading) bool {
+	return (reading.Name == "loop" || strings.HasPrefix(reading.Name, "with_")) && !reading.IsVariable() && !reading.Value.Known() &&
+		!slices.ContainsFunc(reading.Value.Marks, func(mark value.Mark) bool { return isFact(reading.Value, mark.Origin) })
+}
+
+// onlyReloads is true of a handler that has a service or the facts read anew. It follows a change, and protects nothing itself.
+func onlyReloads(s *resolve.Scope) bool {
+	words := wordsOf(s.Task.Name)
+	return s.InHandler() && (resolve.GathersFacts(s.Task.Module) ||
+		slices.ContainsFunc(words, func(word string) bool { return word == "restart" || word == "reload" || word == "refresh" }))
 }
 
 // factDecisions records each fact that decides whether the task protects a host or hands it a secret.
 // Stopping loudly is no opt-out, so fail and assert are left alone.
 func (t *tracer) factDecisions(s *resolve.Scope, d resolve.Dependence) {
 	bookkeeping := resolve.IsBookkeeping(s.Task.Module)
-	if isDoubted(s) || bookkeeping && s.Task.Module != "debug" {
+	if isDoubted(s) || bookkeeping && s.Task.Module != "debug" || onlyReloads(s) {
 		return
 	}
 	t.factWeakens(s)
@@ -40,7 +67,7 @@ func (t *tracer) factDecisions(s *resolve.Scope, d resolve.Dependence) {
 	}
 	if like.subject == "" {
 		like.sink, like.subject = facts.SecretDelivery, quoteTask(s.Task)
-		if bookkeeping || s.RunsOnControlNode() || !t.deliversSecret(s, guarded || d.Secret, like) {
+		if bookkeeping || s.RunsOnControlNode() || !t.deliversSecret(s, guarded, d.Secret, like) {
 			return
 		}
 	}
@@ -62,9 +89,9 @@ func (t *tracer) factWeakens(s *resolve.Scope) {
 
 // deliversSecret reports whether the task sends the host a secret. It also records each fact that picks which one.
 // Without inValues it looks only at the file that the task copies.
-func (t *tracer) deliversSecret(s *resolve.Scope, inValues bool, like landing) bool {
+func (t *tracer) deliversSecret(s *resolve.Scope, guarded, inValues bool, like landing) bool {
 	name, files := s.SentFiles()
-	delivers := (inValues || name != nil && !name.Value.Known()) && slices.ContainsFunc(files, t.isSecretFile)
+	delivers := (guarded || name != nil && !name.Value.Known()) && slices.ContainsFunc(files, t.isSecretFile)
 	if delivers {
 		like.reading = name
 		t.landClaims(s, name.Value.Marks, like)

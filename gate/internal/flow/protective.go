@@ -54,7 +54,7 @@ func (p Protective) named(s *resolve.Scope) string {
 		}
 	}
 	task := s.Task
-	if saysProtective(task.Name) || managesProtection(task) {
+	if saysProtective(ownName(task)) || managesProtection(task) {
 		return quoteTask(task)
 	}
 	for _, outer := range s.Enclosing() {
@@ -71,6 +71,14 @@ func (p Protective) named(s *resolve.Scope) string {
 
 func (p Protective) isTag(tag string) bool {
 	return saysProtective(tag) || slices.Contains(p.Tags, tag)
+}
+
+// ownName leaves out the word "patch" where the task edits a file.
+func ownName(task *project.Task) string {
+	if task.Arg("dest", "path") == nil {
+		return task.Name
+	}
+	return strings.Join(slices.DeleteFunc(wordsOf(task.Name), func(word string) bool { return word == "patch" }), " ")
 }
 
 func quoteTask(task *project.Task) string {

@@ -121,7 +121,7 @@ func (t *tracer) playEnd(s *resolve.Scope) {
 
 func (t *tracer) matters(s *resolve.Scope) bool {
 	d := s.Dependence()
-	return d.OnOverride() && len(t.Overrides) > 0 || d.Claim || d.Host && (d.Lookup || runsCommand(s.Task))
+	return d.OnOverride() && len(t.Overrides) > 0 || d.Claim || d.Host && (d.Runs || runsCommand(s.Task))
 }
 
 func (t *tracer) passed(s *resolve.Scope) {
@@ -142,7 +142,7 @@ func (t *tracer) task(s *resolve.Scope) {
 	}
 	if overridden || d.Host {
 		t.commands(s, overridden, d.Host)
-		if d.Lookup || overridden && d.Indirect {
+		if d.Host && d.Runs || overridden && (d.Lookup || d.Indirect) {
 			t.evaluateEverything(s, d)
 		}
 	}

@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -49,6 +49,12 @@ func Load(docs *document.Loader, options Options) (*Inventory, error) {
 			return nil, err
 		}
 	}
+	for _, listed := range b.hosts {
+		// Ansible takes it for a name, and every report would then show it.
+		if strings.Contains(listed.name, "=") && secret.Redact(listed.name) != listed.name {
+			return nil, source.Errorf(listed.pos, "a host's name reads as a password setting; write the host's own name before it")
+		}
+	}
 	b.addUnlistedHosts()
 	return b.finish()
 }
@@ -62,6 +68,9 @@ func (b *builder) readSource(given string) error {
 		b.sources = append(b.sources, given)
 		return b.readHostList(given)
 	}
+	if !source.Exists(path) {
+		return b.missingSource(given, path)
+	}
 	b.sources = append(b.sources, b.ws.File(path).Name)
 	dir := path
 	if !source.IsDir(path) {
@@ -70,6 +79,22 @@ func (b *builder) readSource(given string) error {
 	// Reading one folder twice in a row changes nothing.
 	b.folders = slices.Compact(append(b.folders, b.folderAt(dir, true)))
 	return b.readPath(path, &walk{ws: b.ws})
+}
+
+func (b *builder) missingSource(given, path string) error {
+	if at := b.docs.Settings.InventoryPos; at.File != nil && slices.Contains(b.docs.Settings.Inventory, path) {
+		switch name := filepath.Base(path); {
+		case strings.Contains(name, " #"):
+			return source.Errorf(at, "no such inventory: Ansible reads a # comment as part of the path, so move it to a line of its own")
+		case strings.ContainsAny(name, `"'`):
+			return source.Errorf(at, "no such inventory: Ansible reads quotes as part of the path, so remove them")
+		}
+	}
+	file := b.ws.File(path)
+	if shown := secret.Redact(given); shown != given {
+		file.Name = shown
+	}
+	return source.Errorf(source.Pos{File: file}, "no such inventory; a list of hosts needs a comma")
 }
 
 // sourcePath expands ~ and $NAME. It leaves links alone, since group_vars lie beside the link.
@@ -114,10 +139,7 @@ func (b *builder) readHostList(list string) error {
 
 func (b *builder) readPath(path string, w *walk) error {
 	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return source.Errorf(source.Pos{File: b.ws.File(path)}, "no such inventory; a list of hosts needs a comma")
-	case err == nil && info.IsDir():
+	if err == nil && info.IsDir() {
 		return b.readFolder(path, w)
 	}
 	return b.readFile(path, err == nil && info.Mode()&0o111 != 0)

@@ -274,7 +274,7 @@ func TestOnlyWhatRunsIsAsked(t *testing.T) {
 func TestReasonsNameTheCauseAndNoValue(t *testing.T) {
 	for text, want := range map[string]string{
 		"{{ o | ipaddr }}":    "the filter ipaddr",
-		"{{ [1] | random }}":  "the filter random",
+		"{{ [1, 2] | random }}":  "the filter random",
 		"{{ now() }}":         "the function now",
 		"{{ s | upper }}":     "an encrypted value",
 		"{{ users[o] }}":      "a key or index",

@@ -11,6 +11,8 @@ type LookupUse struct {
 	Plugin string
 	// Fixed says that every term is a string literal, and that there are no options.
 	Fixed bool
+	// Term is the only term, if that is a string literal.
+	Term string
 }
 
 // outline is what one walk over the tree shows.
@@ -88,8 +90,10 @@ func lookupUse(call *syntax.Call) (LookupUse, bool) {
 			continue
 		}
 		for _, term := range listed(argument) {
-			_, constant := syntax.ConstantString(term)
-			use.Fixed = use.Fixed && constant
+			text, constant := syntax.ConstantString(term)
+			if use.Fixed = use.Fixed && constant; term == argument && len(call.Args.Positional) == 2 {
+				use.Term = text
+			}
 		}
 	}
 	return use, true

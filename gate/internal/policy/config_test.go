@@ -41,7 +41,7 @@ var mistakes = map[string]string{
 	"exceptions: [{rule: a, expires: 2027-13-1}]": "expected a date",
 	"policies: [nowhere]":                         ":1: there is no .rego file in nowhere",
 	"mode: warn\n---\nallow: {}":                  ":2: a second YAML document",
-	"mode: warn\n\tallow: {}":                     "not valid YAML",
+	"mode: warn\n\tallow: {}":                     "a tab is used",
 
 	"exceptions: [{rule: approval-mismatch, reason: x}]": "no exception",
 }

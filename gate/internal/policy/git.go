@@ -2,20 +2,16 @@ package policy
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/vargate/vargate/gate/internal/git"
 	"github.com/vargate/vargate/gate/internal/source"
 )
-
-const gitTimeout = 10 * time.Second
 
 var errNoSuchRef = errors.New("no such commit in this clone")
 
@@ -123,49 +119,8 @@ func (r *revision) list(path string, recursive bool) ([]treeEntry, error) {
 }
 
 func (r *revision) git(args ...string) (stdout []byte, stderr string, err error) {
-	program, err := findGit(r.workspace.Env["PATH"])
-	if err != nil {
-		return nil, "", err
+	if stdout, stderr, err = git.Run(r.workspace, "", append([]string{"--literal-pathspecs"}, args...)...); err != nil {
+		err = fmt.Errorf("git %s could not read %s (%w): %s", args[0], r.ref, err, strings.Join(strings.Fields(stderr), " "))
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
-	defer cancel()
-	settings := []string{"--no-pager", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "core.warnAmbiguousRefs=true"}
-	command := exec.CommandContext(ctx, program, append(settings, args...)...)
-	var messages strings.Builder
-	command.Dir, command.Env, command.Stderr = r.workspace.Root, gitEnvironment(r.workspace.Env), &messages
-	command.WaitDelay = time.Second
-	if stdout, err = command.Output(); err != nil {
-		err = fmt.Errorf("git %s could not read %s (%w): %s", args[0], r.ref, err, strings.Join(strings.Fields(messages.String()), " "))
-	}
-	return stdout, messages.String(), err
-}
-
-// gitEnvironment keeps the user's own git config, for safe.directory, and allows no transport:
-// a partial clone would otherwise fetch what it lacks.
-func gitEnvironment(env map[string]string) []string {
-	kept := []string{
-		"LC_ALL=C", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0",
-		"GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1",
-	}
-	for name, text := range env {
-		if name == "PATH" || name == "HOME" || name == "XDG_CONFIG_HOME" || name == "SUDO_UID" || strings.HasPrefix(name, "GIT_CONFIG_") {
-			kept = append(kept, name+"="+text)
-		}
-	}
-	return kept
-}
-
-// findGit passes over relative folders, which would lead into the repo.
-func findGit(searchPath string) (string, error) {
-	if searchPath == "" {
-		searchPath = "/usr/local/bin:/usr/bin:/bin"
-	}
-	for _, dir := range filepath.SplitList(searchPath) {
-		if filepath.IsAbs(dir) {
-			if program, err := exec.LookPath(filepath.Join(dir, "git")); err == nil {
-				return program, nil
-			}
-		}
-	}
-	return "", errors.New("git is not on the PATH; --policy-ref and trusted_files need it")
+	return stdout, stderr, err
 }

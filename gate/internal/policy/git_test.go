@@ -11,7 +11,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
-func git(t *testing.T, dir string, args ...string) {
+func runGit(t *testing.T, dir string, args ...string) {
 	t.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
@@ -26,9 +26,9 @@ func git(t *testing.T, dir string, args ...string) {
 
 func commit(t *testing.T, dir string, changes files) string {
 	t.Helper()
-	git(t, changes.write(t, dir), "init", "-q", "-b", "main")
-	git(t, dir, "add", ".")
-	git(t, dir, "commit", "-q", "-m", "Change")
+	runGit(t, changes.write(t, dir), "init", "-q", "-b", "main")
+	runGit(t, dir, "add", ".")
+	runGit(t, dir, "commit", "-q", "-m", "Change")
 	return dir
 }
 
@@ -41,7 +41,7 @@ func TestBranchCannotLoosenItsGate(t *testing.T) {
 	dir := commit(t, t.TempDir(), strictRepo)
 	before, err := loadFrom(t, dir, Source{})
 	must(t, err)
-	git(t, dir, "switch", "-q", "-c", "branch")
+	runGit(t, dir, "switch", "-q", "-c", "branch")
 	commit(t, dir, files{ConfigName: "mode: warn", "sub/" + ConfigName: "mode: warn", "policy/p.rego": "package vargate.p", "vars/b.yml": "b: 2\n"})
 	config, err := loadFrom(t, filepath.Join(dir, "sub"), Source{Ref: "main"})
 	must(t, err)
@@ -55,7 +55,7 @@ func TestBranchCannotLoosenItsGate(t *testing.T) {
 
 func TestTrustedOnlyWhileCommitted(t *testing.T) {
 	dir := strictRepo.write(t, t.TempDir())
-	git(t, dir, "init", "-q")
+	runGit(t, dir, "init", "-q")
 	config, err := loadFrom(t, dir, Source{})
 	must(t, err)
 	if isTrusted(t, config, "vars/a.yml") {
@@ -74,8 +74,8 @@ func TestTrustedOnlyWhileCommitted(t *testing.T) {
 
 func TestBadRefs(t *testing.T) {
 	dir := commit(t, t.TempDir(), strictRepo)
-	git(t, dir, "branch", "both")
-	git(t, dir, "tag", "both")
+	runGit(t, dir, "branch", "both")
+	runGit(t, dir, "tag", "both")
 	must(t, os.Symlink("p.rego", filepath.Join(dir, "policy/link.rego")))
 	commit(t, dir, nil)
 	for ref, want := range map[string]string{
@@ -93,15 +93,15 @@ func TestBadRefs(t *testing.T) {
 func TestGitRunsNoProgramAndFetchesNothing(t *testing.T) {
 	origin, clone := commit(t, t.TempDir(), strictRepo), t.TempDir()
 	marker := filepath.Join(t.TempDir(), "ran")
-	git(t, origin, "config", "uploadpack.allowFilter", "true")
-	git(t, clone, "clone", "-q", "--no-checkout", "--filter=blob:none", "file://"+origin, ".")
-	git(t, clone, "config", "remote.origin.uploadpack", "touch "+marker+"; git-upload-pack")
+	runGit(t, origin, "config", "uploadpack.allowFilter", "true")
+	runGit(t, clone, "clone", "-q", "--no-checkout", "--filter=blob:none", "file://"+origin, ".")
+	runGit(t, clone, "config", "remote.origin.uploadpack", "touch "+marker+"; git-upload-pack")
 	_, err := loadFrom(t, clone, Source{Ref: "origin/main"})
 	wantError(t, err, "could not read origin/main")
 
 	files{".git/info/attributes": "* filter=x diff=x"}.write(t, origin)
 	for _, key := range []string{"core.fsmonitor", "core.pager", "filter.x.smudge", "filter.x.clean", "diff.x.textconv"} {
-		git(t, origin, "config", key, "touch "+marker)
+		runGit(t, origin, "config", key, "touch "+marker)
 	}
 	config, err := loadFrom(t, origin, Source{Ref: "main"})
 	must(t, err)

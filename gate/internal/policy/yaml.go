@@ -11,6 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // configParser fills a Config from YAML nodes. It reads to a fixed depth, so an alias cannot loop.
@@ -32,7 +33,7 @@ func (p configParser) document(data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, p.checkSize(root)
 		case err != nil:
-			return nil, p.syntaxError(err)
+			return nil, p.syntaxError(data, err)
 		case isNull(document.Content[0]):
 		case root != nil:
 			return nil, p.errorf(&document, "a second YAML document starts here; remove the ---")
@@ -66,7 +67,7 @@ func (p configParser) checkSize(root *yaml.Node) error {
 	return visit(root, 0)
 }
 
-func (p configParser) syntaxError(err error) error {
+func (p configParser) syntaxError(data []byte, err error) error {
 	pos, message := source.Pos{File: p.file}, strings.TrimPrefix(err.Error(), "yaml: ")
 	if number, rest, ok := strings.Cut(strings.TrimPrefix(message, "line "), ": "); ok {
 		if line, err := strconv.ParseInt(number, 10, 32); err == nil {
@@ -78,6 +79,11 @@ func (p configParser) syntaxError(err error) error {
 		message = "a value that starts with * is read as an alias; put it in quotes"
 	case strings.Contains(message, "escape"):
 		message += "; write a pattern in 'single quotes'"
+	default:
+		// The reader of Ansible's YAML knows the usual causes, such as a tab or another encoding.
+		if _, worded := value.Parse(p.file, data, value.ParseOptions{}); worded != nil {
+			return worded
+		}
 	}
 	return source.Errorf(pos, "not valid YAML: %s", message)
 }

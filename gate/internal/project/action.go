@@ -69,7 +69,7 @@ func (a *Action) takeModule(written *value.Value) *value.Value {
 			}
 		}
 	}
-	module, rest := cutWord(strings.TrimSpace(line.Str()))
+	module, rest := CutWord(strings.TrimSpace(line.Str()))
 	a.Module = ShortName(module)
 	if strings.Contains(module, "{") {
 		a.ModuleTemplate = value.NewString(module).At(line.Pos)
@@ -77,8 +77,8 @@ func (a *Action) takeModule(written *value.Value) *value.Value {
 	return value.NewString(rest).At(line.Pos)
 }
 
-// cutWord cuts at the first blank that is outside Jinja's braces.
-func cutWord(text string) (word, rest string) {
+// CutWord cuts at the first blank that is outside Jinja's braces.
+func CutWord(text string) (word, rest string) {
 	depth := 0
 	for i, r := range text {
 		switch {

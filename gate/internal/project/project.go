@@ -3,6 +3,8 @@
 package project
 
 import (
+	"os"
+
 	"github.com/vargate/vargate/gate/internal/document"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -15,6 +17,7 @@ type Project struct {
 	playbooks memo[[]*Play]
 	taskFiles memo[[]*Task]
 	roles     memo[*Role]
+	listings  memo[[]string]
 	roleDirs  memo[[2]string]
 	roleFiles memo[[]string]
 }
@@ -34,4 +37,17 @@ func (p *Project) Vars(path string) (*value.Mapping, error) {
 		return nil, err
 	}
 	return variables(content, "a variables file")
+}
+
+// Entries names what is in a folder, and nothing if it cannot be listed.
+func (p *Project) Entries(dir string) []string {
+	names, _ := p.listings.get(dir, func() ([]string, error) {
+		entries, err := os.ReadDir(dir)
+		names := make([]string, len(entries))
+		for i, entry := range entries {
+			names[i] = entry.Name()
+		}
+		return names, err
+	})
+	return names
 }

@@ -88,7 +88,7 @@ func (p *Project) RoleFiles(dir, folder, from string) ([]string, error) {
 		if from != "" {
 			stem, extensions = source.Join(dir+"/"+folder, from), []string{"", ".yml", ".yaml", ".json"}
 		}
-		if !source.IsDir(dir + "/" + folder) {
+		if !slices.Contains(p.Entries(dir), folder) {
 			return nil, nil
 		}
 		for _, extension := range extensions {

@@ -67,12 +67,12 @@ func tail(text string) string {
 
 func (r *reader) inspect(o *Override, written *value.Value, envelope string) (err error) {
 	written.Walk(func(part *value.Value) {
-		if r.searched <= secret.SearchLimit.Max && secret.ValueEnvelope(part) == "" {
+		if r.searched <= source.SecretSearch.Max && secret.ValueEnvelope(part) == "" {
 			r.searched += secret.SearchCost(part.Text)
 		}
 	})
-	if r.searched > secret.SearchLimit.Max {
-		return secret.SearchLimit.Exceeded(o.Pos)
+	if r.searched > source.SecretSearch.Max {
+		return source.SecretSearch.Exceeded(o.Pos)
 	}
 	in := inspector{Override: o, keys: r.docs.Keys, envelope: envelope}
 	o.Protection = envelope

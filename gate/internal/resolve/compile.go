@@ -90,7 +90,7 @@ func (c *compiler) importTasks(s *Scope) []*step {
 	}
 	var steps []*step
 	for _, file := range files {
-		steps = append(steps, &step{frame: f, guards: guards, body: c.under(guards).taskFile(file, f)})
+		steps = append(steps, &step{frame: f, guards: apart(guards), body: c.under(guards).taskFile(file, f)})
 	}
 	return steps
 }

@@ -31,8 +31,11 @@ func (s *Scope) fact(name string) *value.Value {
 	if !known.contacted && !s.Run.Wary && !s.Run.cachesFacts() {
 		return value.NewUndefined(name).With(marks)
 	}
-	return value.NewUnknown("the fact "+name, marks)
+	return value.NewUnknown(FactReason(name), marks)
 }
+
+// FactReason is why a fact, or a part of one, is not known.
+func FactReason(name string) string { return "the fact " + name }
 
 // factsAreLocal is IsControlNode without templating, since a connection may itself depend on a fact.
 func (s *Scope) factsAreLocal() bool {

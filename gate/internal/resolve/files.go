@@ -64,8 +64,6 @@ type fileKind func(path string, exact bool) bool
 
 func anyFile(path string, _ bool) bool { return source.IsFile(path) }
 
-func anyEntry(path string, exact bool) bool { return exact && source.Exists(path) }
-
 func anyFolder(path string, _ bool) bool { return source.IsDir(path) }
 
 func dataFile(path string, exact bool) bool {

@@ -18,7 +18,8 @@ type Dependence struct {
 	// Host is any fact or registered result. Claim is a fact that is more than the host's platform.
 	Host, Claim bool
 	// Lookup is one that takes more than constants, or that renders a template.
-	Lookup bool
+	// Runs is one that may start a shell.
+	Lookup, Runs bool
 	// Secret is one that its name, its encryption or its lookup shows.
 	Secret bool
 	// Indirect says that it reads variables in a way that names do not show, as hostvars does.
@@ -31,7 +32,7 @@ func (d Dependence) OnOverride() bool { return d.overrides != 0 || d.Indirect }
 func (d Dependence) or(other Dependence) Dependence {
 	return Dependence{
 		d.overrides | other.overrides, d.Host || other.Host, d.Claim || other.Claim, d.Lookup || other.Lookup,
-		d.Secret || other.Secret, d.Indirect || other.Indirect,
+		d.Runs || other.Runs, d.Secret || other.Secret, d.Indirect || other.Indirect,
 	}
 }
 
@@ -158,7 +159,7 @@ func (g *graph) want(name string) *node {
 		return first
 	}
 	first.wanted = true
-	first.raise(Dependence{Secret: secret.Name(name) || strings.HasPrefix(name, "vault_")})
+	first.raise(Dependence{Secret: secret.Suggests(name) || strings.HasPrefix(name, "vault_")})
 	waiting := first.waiting
 	first.waiting = nil
 	for _, written := range waiting {

@@ -61,10 +61,19 @@ func conditions(written []*value.Value) []*condition {
 	return list
 }
 
+// apart copies the guards of a choice for one of its candidates, so that what that one does is not taken as done in another.
+func apart(guards []*Guard) []*Guard {
+	copies := make([]*Guard, len(guards))
+	for i, guard := range guards {
+		copies[i] = new(*guard)
+	}
+	return copies
+}
+
 // holds reports whether the scope lies under every one of guards, so that what happened under them has happened.
 func (s *Scope) holds(guards []*Guard) bool {
 	return !slices.ContainsFunc(guards, func(earlier *Guard) bool {
-		return earlier.Kind != Condition || !slices.ContainsFunc(s.guards, func(now *Guard) bool {
+		return earlier.Kind == Looping || !slices.ContainsFunc(s.guards, func(now *Guard) bool {
 			return now == earlier || now.condition != nil && now.condition == earlier.condition && earlier.Task.Loop == nil &&
 				slices.Equal(now.Marks, earlier.Marks) && value.Same(now.Reading.Value, earlier.Reading.Value)
 		})

@@ -55,7 +55,7 @@ func (v *visit) includeTasks(s *Scope) {
 	}
 	files, guards := s.chooseFiles(name, s.taskDirs(), true)
 	for _, file := range files {
-		v.includes.add(s.guarded(guards...), file, func(c *compiler, f *frame) []*step { return c.taskFile(file, f) })
+		v.includes.add(s.guarded(apart(guards)...), file, func(c *compiler, f *frame) []*step { return c.taskFile(file, f) })
 	}
 }
 

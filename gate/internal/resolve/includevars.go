@@ -33,7 +33,7 @@ func (*visit) includeVars(s *Scope) {
 			s.includeMapping(vars)
 		}
 	}
-	if boxed != nil && box.Value.Known() {
+	if boxed != nil && box.Value.Known() && !box.Value.Marks.Secret() {
 		s.Run.graph.defineOnce(box.Value.Str(), boxed)
 		s.write(Binding{Definition: value.Definition{Name: box.Value.Str(), Value: boxed, Level: value.IncludeVars, Pos: box.Pos}})
 	}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func isEncrypted(v *value.Value) bool {
 	return v.Kind == value.Encrypted || v.Pos.File != nil && v.Pos.File.Decrypted
 }
 
-func hasSecretName(entry value.Entry) bool { return secret.Name(entry.Key.Text) }
+func hasSecretName(entry value.Entry) bool { return secret.Suggests(entry.Key.Text) }
 
 func (g *graph) linkExpressions(n *node, written *value.Value) {
 	for _, condition := range project.AsList(written) {
@@ -60,18 +61,74 @@ func (g *graph) link(n *node, template *parsed, pos source.Pos) {
 		n.raise(Dependence{Claim: slices.ContainsFunc(reference.Path, func(key string) bool { return key == "ansible_facts" || strings.HasSuffix(key, "address") })})
 	}
 	for _, lookup := range template.Lookups() {
-		plugin := project.BaseName(lookup.Plugin)
-		nested := nestedTemplate().MatchString(template.text)
-		indirect = indirect || plugin == "vars" || plugin == "varnames" || plugin == "" || nested
-		n.raise(Dependence{Lookup: nested, Secret: slices.Contains(secretLookups, plugin)})
-		n.raise(Dependence{Lookup: !lookup.Fixed || plugin == "template" || plugin == "", Indirect: plugin == "template"})
+		indirect = g.linkLookup(n, lookup, template.text, pos) || indirect
 	}
 	if len(template.Includes()) > 0 && template.file == nil {
-		n.raise(Dependence{Lookup: true, Indirect: true})
+		n.raise(unseen)
 	}
 	if indirect {
 		g.linkWords(n, template.text, pos)
 	}
+}
+
+// unseen is the dependence of a template that only evaluation can find.
+var unseen = Dependence{Lookup: true, Runs: true, Indirect: true}
+
+// linkLookup reports whether the lookup can read any variable that the text mentions.
+func (g *graph) linkLookup(n *node, lookup jinja.LookupUse, text string, pos source.Pos) bool {
+	plugin, nested := project.BaseName(lookup.Plugin), nestedTemplate().MatchString(text)
+	open := !lookup.Fixed || nested || plugin == ""
+	n.raise(Dependence{Lookup: open, Runs: open && slices.Contains([]string{"pipe", "lines", ""}, plugin), Secret: slices.Contains(secretLookups, plugin)})
+	switch path := g.beside(pos, plugin, lookup.Term); {
+	case plugin == "file" && path != "":
+		_ = g.workspace().Note(path)
+	case plugin == "template" && path != "":
+		// The task that reads it may find another file of that name first, so an override still needs the evaluation.
+		n.read(g.ofTemplate(path, nil), Use{})
+		n.raise(Dependence{Lookup: true, Indirect: true})
+	case plugin == "template":
+		n.raise(unseen)
+	}
+	return nested || plugin == "vars" || plugin == "varnames" || plugin == ""
+}
+
+// beside finds a file of the repo from the place that names it: in its role, or by its playbook.
+func (g *graph) beside(pos source.Pos, plugin, name string) string {
+	if pos.FileName() == "" || name == "" || plugin != "file" && plugin != "template" {
+		return ""
+	}
+	for dir := filepath.Dir(pos.File.Path); source.Within(g.workspace().Root, dir) && dir != "/"; dir = filepath.Dir(dir) {
+		for _, path := range []string{source.Join(dir+"/"+plugin+"s", name), source.Join(dir, name)} {
+			if source.IsFile(path) && g.workspace().Contains(path) {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+// ofTemplate is the node of a template file. dirs are where else its includes may be.
+func (g *graph) ofTemplate(path string, dirs []string) *node {
+	return g.holder(path, func(n *node) {
+		template := g.parseFile(path)
+		pos := source.Pos{File: template.file}
+		if g.link(n, template, pos); template.err != nil {
+			return
+		}
+		for _, name := range template.Includes() {
+			included := g.beside(pos, "template", name)
+			for _, dir := range dirs {
+				if candidate := source.Join(dir, name); included == "" && name != "" && source.IsFile(candidate) && g.workspace().Contains(candidate) {
+					included = candidate
+				}
+			}
+			if included == "" {
+				n.raise(unseen)
+			} else {
+				n.read(g.ofTemplate(included, dirs), Use{})
+			}
+		}
+	})
 }
 
 // nestedTemplate matches braces inside the quoted term of a lookup.
@@ -119,6 +176,7 @@ func (g *graph) ofTask(task *project.Task) *node {
 		n.read(g.ofKeywords(task.Keywords), Use{})
 		for _, entry := range task.Args.Entries() {
 			g.linkValue(n, entry.Key)
+			n.raise(Dependence{Secret: hasSecretName(entry)})
 			if ExpressionArguments[task.Module] == entry.Key.Text {
 				g.linkExpressions(n, entry.Value)
 			} else {
@@ -132,7 +190,8 @@ func (g *graph) ofTask(task *project.Task) *node {
 		}
 		if task.Loop != nil {
 			g.linkValue(n, task.Loop.Terms)
-			n.raise(Dependence{Lookup: task.Loop.Lookup != "" && task.Loop.Lookup != "items"})
+			plugin := task.Loop.Lookup
+			n.raise(Dependence{Lookup: plugin != "" && plugin != "items", Runs: plugin == "pipe" || plugin == "lines"})
 		}
 	})
 }

@@ -163,6 +163,10 @@ func groupNamesIn(v *value.Value) []*value.Value {
 	var names []*value.Value
 	for _, one := range v.Alternatives() {
 		for _, item := range project.AsList(one) {
+			if item.Marks.Secret() {
+				// The names of groups are shown.
+				item = value.NewUnknown("a group that is named after a secret", item.Marks)
+			}
 			if !item.Known() {
 				names = append(names, item)
 				continue

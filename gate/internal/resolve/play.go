@@ -63,6 +63,7 @@ func (p *playState) hostNames() *value.Value {
 func (s *Scope) runPlay() {
 	p := s.play
 	p.sharedFiles = store{}
+	s.Run.notePlugins(p.Dir)
 	s.varsFiles(p.sharedFiles)
 	s.prompts()
 	sections := s.compilePlay()

@@ -86,7 +86,7 @@ func (c *compiler) roles(call roleCall, f *frame) (steps []*step, uses []*roleUs
 			use.name = filepath.Base(dir)
 		}
 		if compiled := inner.role(use, dir, call, f); compiled != nil {
-			compiled.guards = inner.guards[len(c.guards):]
+			compiled.guards = apart(inner.guards[len(c.guards):])
 			steps, uses = append(steps, compiled), append(uses, use)
 		}
 	}
@@ -165,6 +165,7 @@ func (c *compiler) role(use *roleUse, dir string, call roleCall, outer *frame) *
 	}
 	f.role = use
 	c.linkArgumentSpecs(dir)
+	c.Run.notePlugins(dir)
 	use.ownDefaults = c.roleLayers(use, "defaults", value.RoleDefaults, call)
 	use.ownVars = c.roleLayers(use, "vars", value.RoleVars, call)
 	use.entryVars = c.Run.layer(call.vars, value.RoleVars, use.name)
@@ -185,7 +186,11 @@ func (c *compiler) role(use *roleUse, dir string, call roleCall, outer *frame) *
 		c.play.addHandlers(c.handlerFile(file, f), true)
 	}
 	for _, file := range c.roleFiles(use, "tasks", call) {
-		compiled.body = append(compiled.body, c.taskFile(file, f)...)
+		body := &step{frame: f, body: c.taskFile(file, f)}
+		if from := call.from["tasks"]; from != nil && !from.Value.Known() {
+			body.guards = []*Guard{unsure("which file tasks_from names")}
+		}
+		compiled.body = append(compiled.body, body)
 	}
 	return compiled
 }

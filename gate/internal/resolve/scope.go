@@ -110,6 +110,9 @@ func (s *Scope) Sure() bool { return allSure(s.guards) }
 // IsConditional reports whether the task has or inherits a condition.
 func (s *Scope) IsConditional() bool { return len(s.frame.when)+len(s.Task.When) > 0 }
 
+// InHandler reports whether the task runs as a handler.
+func (s *Scope) InHandler() bool { return s.frame.inHandler }
+
 // Enclosing returns the blocks, includes, imports and role entries around the task, innermost first.
 func (s *Scope) Enclosing() []*project.Task {
 	var tasks []*project.Task

@@ -63,7 +63,7 @@ func (s *Scope) assignments(level value.Level, reserved ...string) []Binding {
 func (s *Scope) named(binding Binding, name *value.Value) []Binding {
 	var bindings []Binding
 	for _, one := range name.Alternatives() {
-		if !one.Known() {
+		if !one.Known() || one.Marks.Secret() {
 			s.Run.blind(value.CommandLineOption, "a task at "+s.Task.Pos.String()+" sets a name that only a run can tell")
 			continue
 		}

@@ -13,30 +13,38 @@ import (
 
 // sourceFolders has the modules that send a file of the control node, with the folder that they look in.
 var sourceFolders = map[string]string{
-	"template": "templates", "win_template": "templates", "copy": "files", "win_copy": "files", "script": "files",
+	"template": "templates", "win_template": "templates",
+	"copy": "files", "win_copy": "files", "script": "files", "unarchive": "files", "patch": "files",
 }
 
-func sourceOf(task *project.Task) *value.Value {
-	if sourceFolders[project.BaseName(task.Module)] == "" {
+// pluginFolders hold the code that Ansible loads from beside a playbook, and from a role.
+var pluginFolders = strings.Fields(`library module_utils action_plugins filter_plugins test_plugins lookup_plugins vars_plugins
+	callback_plugins connection_plugins become_plugins strategy_plugins`)
+
+// sentFile is the name of the control node's file that the task sends, as written, or nil.
+func (s *Scope) sentFile() *value.Value {
+	if sourceFolders[project.BaseName(s.Task.Module)] == "" || s.Flag(s.Task.Arg("remote_src"), No) == Yes {
 		return nil
 	}
-	return task.Arg("src", project.FreeForm, "cmd")
+	name := s.Task.Arg("src", project.FreeForm, "cmd")
+	if name == nil || project.BaseName(s.Task.Module) != "script" {
+		return name
+	}
+	program, _ := project.CutWord(strings.TrimSpace(name.Text))
+	return value.NewString(strings.Trim(program, `"'`)).At(name.Pos)
 }
 
 // linkSourceFile takes in the file that a task names outright. It returns true where only evaluation can name it.
 func (s *Scope) linkSourceFile() bool {
-	written := sourceOf(s.Task)
-	if written == nil {
-		return false
-	}
-	if !isTemplate(written) {
+	written := s.sentFile()
+	if written != nil && !isTemplate(written) {
 		s.linkSources(&Reading{Value: written, Written: written, Pos: written.Pos})
 	}
-	return isTemplate(written) && s.sendsTemplate()
+	return written != nil && isTemplate(written)
 }
 
 func (s *Scope) linkChosenSource() {
-	if written := sourceOf(s.Task); written != nil && isTemplate(written) {
+	if written := s.sentFile(); written != nil && isTemplate(written) {
 		s.linkSources(s.Evaluate("src", written))
 	}
 }
@@ -54,72 +62,62 @@ func (s *Scope) linkSources(name *Reading) {
 			continue
 		}
 		if g.seen[key] = true; s.sendsTemplate() {
-			g.ofTask(s.Task).read(s.templateNode(path), Use{})
-		} else if !g.seen[path] {
-			g.seen[path] = true
-			s.noteFiles(path)
+			g.ofTask(s.Task).read(g.ofTemplate(path, s.SearchDirs("templates")), Use{})
+			s.reportUnreadable(s.Run.parseFile(path))
+		} else if !source.IsDir(path) || strings.Contains(path[len(s.Run.workspace().Root):]+"/", "/files/") {
+			// Any other folder may be a whole checkout, with what a build leaves in it.
+			s.Run.noteFiles(path)
 		}
 	}
 }
 
 func (s *Scope) sourceFiles(name *Reading) []string {
 	dirs := s.SearchDirs(sourceFolders[project.BaseName(s.Task.Module)])
-	if s.Escapes(name.Value, dirs) {
-		return nil
-	}
 	if s.sendsTemplate() {
-		paths, _ := s.locate(name, dirs, anyFile)
+		paths, _ := s.Without().locate(name, dirs, anyFile)
 		return paths
 	}
-	text := name.Value.Text
-	if project.BaseName(s.Task.Module) == "script" {
-		text, _, _ = strings.Cut(strings.TrimSpace(text), " ")
+	paths, _ := s.Without().locate(name, dirs, func(path string, exact bool) bool {
+		// A name of which nothing is known would take in every file, and a file that a run makes may be among them.
+		return exact && source.Exists(path) || len(name.Value.TextParts()) > 1 && source.IsFile(path)
+	})
+	return slices.DeleteFunc(paths, func(path string) bool { return !s.Run.workspace().Contains(path) })
+}
+
+// noteFiles enters a file, or those under a folder, in the ledger.
+func (r *Run) noteFiles(path string) {
+	if r.graph.seen[path] {
+		return
 	}
-	if name.Value.Kind != value.String || s.Task.Arg("remote_src") != nil {
+	r.graph.seen[path] = true
+	_ = filepath.WalkDir(source.Real(path), func(inner string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case entry.Name() == "__pycache__":
+			return fs.SkipDir
+		case entry.Type().IsRegular():
+			_ = r.workspace().Note(inner)
+		}
 		return nil
-	}
-	if path := s.find(text, dirs, anyEntry); path != "" && s.Run.workspace().Contains(path) {
-		return []string{path}
-	}
-	return nil
-}
-
-// noteFiles covers a file, or a folder under files/. Any other folder may be a whole checkout, with what a build leaves in it.
-func (s *Scope) noteFiles(path string) {
-	workspace := s.Run.workspace()
-	if !source.IsDir(path) {
-		_ = workspace.Note(path)
-	} else if strings.Contains(path[len(workspace.Root):], "/files/") {
-		_ = filepath.WalkDir(path, func(inner string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() {
-				_ = workspace.Note(inner)
-			}
-			return nil
-		})
-	}
-}
-
-func (s *Scope) templateNode(path string) *node {
-	g := s.Run.graph
-	return g.holder(path, func(n *node) {
-		template := s.Run.parseFile(path)
-		pos := source.Pos{File: template.file}
-		g.link(n, template, pos)
-		if template.err != nil {
-			s.unreadableTemplateFile(template)
-			return
-		}
-		for _, name := range template.Includes() {
-			if included := s.findInRepo(name, append(s.SearchDirs("templates"), filepath.Dir(path))); name != "" && included != "" {
-				n.read(s.templateNode(included), Use{})
-			} else {
-				n.raise(Dependence{Indirect: true, Lookup: true})
-			}
-		}
 	})
 }
 
-func (s *Scope) unreadableTemplateFile(template *parsed) {
+// notePlugins enters the code in a playbook's or role's plugin folders in the ledger. It is never read, but it changes the run.
+func (r *Run) notePlugins(dir string) {
+	if key := [2]string{dir, "plugins"}; !r.graph.seen[key] {
+		r.graph.seen[key] = true
+		for _, name := range r.Project.Entries(dir) {
+			if slices.Contains(pluginFolders, name) && r.workspace().Contains(dir+"/"+name) {
+				r.noteFiles(dir + "/" + name)
+			}
+		}
+	}
+}
+
+func (s *Scope) reportUnreadable(template *parsed) {
+	if template.err == nil {
+		return
+	}
 	if IsLimit(template.err) {
 		s.Run.fail(placed(template.err, source.Pos{File: template.file}))
 	}
@@ -128,21 +126,22 @@ func (s *Scope) unreadableTemplateFile(template *parsed) {
 
 // SentFiles returns the reading of the file that the task copies as it is, and each file of the repo that it may be.
 func (s *Scope) SentFiles() (*Reading, []string) {
-	if sourceOf(s.Task) == nil || s.sendsTemplate() || s.Task.Arg("remote_src") != nil {
+	written := s.sentFile()
+	if written == nil || s.sendsTemplate() {
 		return nil, nil
 	}
-	name := s.Evaluate("src", sourceOf(s.Task))
-	paths, _ := s.Without().locate(name, s.SearchDirs("files"), anyFile)
-	return name, slices.DeleteFunc(paths, func(path string) bool { return !s.Run.workspace().Contains(path) })
+	name := s.Evaluate("src", written)
+	return name, s.sourceFiles(name)
 }
 
 // Templates renders each template file that the task may send.
 func (s *Scope) Templates() []*Reading {
-	if sourceOf(s.Task) == nil || !s.sendsTemplate() {
+	written := s.sentFile()
+	if written == nil || !s.sendsTemplate() {
 		return nil
 	}
 	var rendered []*Reading
-	for _, path := range s.sourceFiles(s.Evaluate("src", sourceOf(s.Task))) {
+	for _, path := range s.sourceFiles(s.Evaluate("src", written)) {
 		rendered = append(rendered, s.renderFile(path, nil))
 	}
 	return rendered

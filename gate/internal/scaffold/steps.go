@@ -8,6 +8,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/pipeline"
 	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // NextSteps says what is left for the owner to do, in order. A step may have several lines.
@@ -66,6 +67,12 @@ func (d *Draft) example() string {
 	unfit := func(word string) bool { return !shellWord().MatchString(word) || secret.Redact(word) != word }
 	for _, command := range d.commands {
 		if len(command.Targets) == 0 || len(command.Vars) == 0 && len(d.keys) > 0 || len(command.Playbooks) == 1 && d.onlyPlaybook(&command) == "" {
+			continue
+		}
+		// A word that names no file may be the stray half of a secret.
+		if slices.ContainsFunc(command.Targets[0], func(word string) bool {
+			return !strings.HasPrefix(word, "-") && !strings.Contains(word, ",") && !source.Exists(source.Join(command.Dir, word))
+		}) {
 			continue
 		}
 		words := []string{"vargate", "check"}

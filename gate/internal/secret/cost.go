@@ -6,10 +6,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
-// SearchLimit bounds the SearchCost of one text, and of all the extra vars together.
-// Plain text costs nothing, and 250 KB of any text fits.
-var SearchLimit = source.Limit{Name: "secret search", Max: 16_000_000, Unit: "steps"}
-
 // stepsPerMark is what it takes to judge one assignment, hash or block of a template.
 const stepsPerMark = 32
 
@@ -35,5 +31,5 @@ func SearchCost(text string) int {
 
 // unsearchable text counts as a secret from end to end.
 func unsearchable(text string) bool {
-	return len(text)*(len(shapes)+1+stepsPerMark) > SearchLimit.Max && SearchCost(text) > SearchLimit.Max
+	return len(text)*(len(shapes)+1+stepsPerMark) > source.SecretSearch.Max && SearchCost(text) > source.SecretSearch.Max
 }

@@ -18,6 +18,8 @@ type Settings struct {
 
 	Inventory          []string
 	InventoryIsDefault bool
+	// InventoryPos is where ansible.cfg sets Inventory, if it does.
+	InventoryPos source.Pos
 
 	MergeHashes, PrivateRoleVars, InjectFacts, RejectDuplicateKeys bool
 	Precedence, RolesPath, CollectionsPath, RunTags, SkipTags      []string
@@ -70,7 +72,7 @@ func (s *Settings) Get(section, key, envName string) (string, bool) {
 
 func (s *Settings) loadPaths() {
 	inventory := s.find(defaults, "inventory", "ANSIBLE_INVENTORY")
-	s.InventoryIsDefault = !inventory.set
+	s.InventoryIsDefault, s.InventoryPos = !inventory.set, inventory.pos
 	for entry := range strings.SplitSeq(inventory.or("/etc/ansible/hosts").text, ",") {
 		s.Inventory = append(s.Inventory, s.path(inventory, strings.TrimSpace(entry)))
 	}

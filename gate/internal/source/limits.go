@@ -21,8 +21,10 @@ var (
 	TemplateSteps  = Limit{"template steps", 2_000_000, "steps"}
 	RunTemplates   = Limit{"template steps in a run", 15_000_000, "steps for one host"}
 	TemplateOutput = Limit{"template output", 16 << 20, "bytes"}
-	PipelineSize   = Limit{"pipeline size", 1_000_000, "steps"}
-	PolicyTime     = Limit{"policy time", 1500, "milliseconds"}
+	// SecretSearch costs plain text nothing, and fits 250 KB of any text.
+	SecretSearch = Limit{"secret search", 16_000_000, "steps"}
+	PipelineSize = Limit{"pipeline size", 1_000_000, "steps"}
+	PolicyTime   = Limit{"policy time", 1500, "milliseconds"}
 )
 
 // LimitError says that input went past a Limit. It always ends the command with no verdict.

@@ -35,12 +35,12 @@ func init() {
 func (r *Run) Filter(name string, input *Value, args Args) *Value {
 	name = ShortName(name)
 	result := r.invoke(findFilter(name), "filter", name, input, args)
-	if (name == "random" || name == "shuffle") && result.Kind == value.Unknown {
+	if (name == "random" || name == "shuffle") && !result.Known() {
 		// The result is drawn from the input. A seed only chooses.
 		if name == "random" && input.Kind == value.List && len(input.Items) > 0 {
 			return r.Either(result.Text, decided(result.Marks), input.Items...)
 		}
-		return value.NewUnknown(result.Text, r.Marks(input).Union(decided(result.Marks)))
+		return like(result, r.Marks(input).Union(decided(result.Marks)))
 	}
 	return result
 }
