@@ -86,7 +86,7 @@ type someHost struct {
 func (h someHost) Get(key *value.Value) *value.Value {
 	marks := h.variables.Get(key).AllMarks().Union(h.name.Marks.As(value.Choice))
 	if secret.Name(key.Text) {
-		marks = marks.Union(fetchedMark(key.Text, h.name.Marks))
+		marks = marks.Union(h.fetchedMark(key.Text, h.name.Marks))
 	}
 	return value.NewUnknown(h.name.Text, marks)
 }

@@ -54,7 +54,7 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 	}
 	switch {
 	case slices.Contains(secretLookups, plugin):
-		return unknown(marks.As(value.Choice).Union(fetchedMark("the lookup "+plugin, marks)))
+		return unknown(marks.As(value.Choice).Union(s.fetchedMark("the lookup "+plugin, marks)))
 	case slices.Contains(namingLookups, plugin):
 		return unknown(marks.As(value.Choice).Union(value.NewMap(call.Options).AllMarks()))
 	}

@@ -96,8 +96,8 @@ func secretMark(name string, pos source.Pos) value.Marks {
 }
 
 // fetchedMark is for a secret that is asked for by a name with the marks namedBy.
-func fetchedMark(name string, namedBy value.Marks) value.Marks {
-	marks := secretMark(name, source.Pos{})
+func (s *Scope) fetchedMark(name string, namedBy value.Marks) value.Marks {
+	marks := secretMark(name, s.here())
 	marks[0].Origin.NamedBy = namedBy
 	return marks
 }
