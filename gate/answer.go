@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -49,7 +50,7 @@ func (e *explainer) definition(s *resolve.Scope, reading *resolve.Reading) Defin
 }
 
 func placed(definition value.Definition) Definition {
-	place := resolve.Place(definition.Pos)
+	place := facts.PlaceOf(definition.Pos)
 	return Definition{Level: int(definition.Level), LevelName: definition.Level.String(), File: place.File, Line: place.Line}
 }
 

@@ -3,6 +3,7 @@ package gate
 import (
 	"encoding/json"
 
+	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/flow"
 	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/proposal"
@@ -24,7 +25,7 @@ func (c *check) overrides() []Override {
 		if override == nil {
 			continue
 		}
-		place, outcome := resolve.Place(override.Pos), c.Trace.Overrides[override.Name]
+		place, outcome := facts.PlaceOf(override.Pos), c.Trace.Overrides[override.Name]
 		one := Override{
 			Name: override.Name, Value: shown(entry.Value), Source: override.Source, File: place.File, Line: place.Line,
 			Effects: []Effect{}, Silences: notes(outcome.Silenced), Selects: notes(outcome.Selected),
@@ -53,7 +54,7 @@ func shown(v *value.Value) json.RawMessage {
 }
 
 func (c *check) effect(replaced *flow.Replaced, hide bool) Effect {
-	place := resolve.Place(replaced.Pos)
+	place := facts.PlaceOf(replaced.Pos)
 	effect := Effect{Hosts: hostNames(c.Run.Hosts(), replaced.Hosts), File: place.File, Line: place.Line}
 	if replaced.Winner == nil {
 		return effect
@@ -98,7 +99,7 @@ func derivedValues(all []flow.Derived) []Derived {
 	}
 	var derived []Derived
 	for _, one := range all {
-		place := resolve.Place(one.Pos)
+		place := facts.PlaceOf(one.Pos)
 		derived = append(derived, Derived{Name: one.Name, Was: known(one.Was), Now: known(one.Now), File: place.File, Line: place.Line})
 	}
 	return derived
@@ -107,7 +108,7 @@ func derivedValues(all []flow.Derived) []Derived {
 func notes(all []flow.Note) []Step {
 	var steps []Step
 	for _, note := range all {
-		place := resolve.Place(note.Pos)
+		place := facts.PlaceOf(note.Pos)
 		step := Step{File: place.File, Line: place.Line, Note: note.Label}
 		if note.Value.Missing() == nil {
 			step.Note += ": " + note.Value.String()

@@ -8,7 +8,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/document"
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/settings"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -79,7 +78,7 @@ func (a *auditor) noteDuplicate(first, again *value.Value) {
 	if again.Pos.File.Decrypted {
 		name = value.Hidden
 	}
-	duplicate := facts.Duplicate{Place: resolve.Place(again.Pos), Name: name, First: resolve.Place(first.Pos)}
+	duplicate := facts.Duplicate{Place: facts.PlaceOf(again.Pos), Name: name, First: facts.PlaceOf(first.Pos)}
 	duplicate.File = a.ws.File(source.Real(again.Pos.File.Path)).Name
 	duplicate.First.File = duplicate.File
 	a.duplicatesLock.Lock()

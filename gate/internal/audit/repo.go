@@ -7,7 +7,6 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/pipeline"
-	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -52,7 +51,7 @@ func (r *repo) real(path string) string {
 func (r *repo) owns(pos source.Pos) bool { return pos.FileName() != "" && r.own[r.real(pos.File.Path)] }
 
 func (r *repo) place(pos source.Pos) facts.Place {
-	place := resolve.Place(pos)
+	place := facts.PlaceOf(pos)
 	if place.File != "" && r.real(pos.File.Path) != pos.File.Path {
 		place.File = r.ws.File(r.real(pos.File.Path)).Name
 	}

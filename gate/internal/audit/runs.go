@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/vargate/vargate/gate/internal/flow"
+	"github.com/vargate/vargate/gate/internal/parallel"
 	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/resolve"
@@ -113,21 +111,16 @@ func (a *auditor) isIndexOnly(p *playbook, reached int) bool {
 
 // followAll traces the runs on every core. Each has resolvers of its own, whose parsed templates its runs share.
 func (a *auditor) followAll(runs []*run) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(len(runs), runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			resolvers := map[*home]*resolve.Resolver{}
-			for i := int(next.Add(1)) - 1; i < len(runs); i = int(next.Add(1)) - 1 {
-				r := runs[i]
-				if resolvers[r.playbook.home] == nil {
-					resolvers[r.playbook.home] = resolve.New(r.playbook.home.Project, nil, nil)
-				}
-				r.Trace, r.err = a.follow(*resolvers[r.playbook.home], r.playbook, r.fleet)
+	parallel.EachWith(len(runs), func() func(int) {
+		resolvers := map[*home]*resolve.Resolver{}
+		return func(i int) {
+			r := runs[i]
+			if resolvers[r.playbook.home] == nil {
+				resolvers[r.playbook.home] = resolve.New(r.playbook.home.Project, nil, nil)
 			}
-		})
-	}
-	workers.Wait()
+			r.Trace, r.err = a.follow(*resolvers[r.playbook.home], r.playbook, r.fleet)
+		}
+	})
 }
 
 func (f *fleet) noteDirs(p *playbook, seen map[string]bool) {

@@ -2,7 +2,11 @@
 // policy, so they are a public format: policies/schema/input.json describes them.
 package facts
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/vargate/vargate/gate/internal/source"
+)
 
 // Input is the whole of Rego's input. It holds no secret, and does not grow with the fleet.
 type Input struct {
@@ -59,6 +63,14 @@ type Option struct {
 type Place struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
+}
+
+// PlaceOf is a position as policies see it.
+func PlaceOf(pos source.Pos) Place {
+	if pos.FileName() == "" {
+		return Place{}
+	}
+	return Place{File: pos.FileName(), Line: int(pos.Line)}
 }
 
 // Step is one stop on a path, with its source text.

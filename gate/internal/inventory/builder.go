@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -166,7 +167,7 @@ func integerOf(v *value.Value) (int, bool) {
 	case value.Float:
 		return int(v.Float), -1e18 < v.Float && v.Float < 1e18
 	case value.Int, value.String:
-		number, err := strconv.Atoi(strings.ReplaceAll(trim(v.Str()), "_", ""))
+		number, err := strconv.Atoi(strings.ReplaceAll(phrase.Trim(v.Str()), "_", ""))
 		return number, err == nil
 	default:
 		return 0, false

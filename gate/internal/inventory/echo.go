@@ -3,6 +3,7 @@ package inventory
 import (
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -96,7 +97,7 @@ func printsAs(v, printed *value.Value) bool {
 	case v.Kind != printed.Kind:
 		return false
 	case v.Kind == value.Encrypted:
-		return trim(v.Text) == trim(printed.Text)
+		return phrase.Trim(v.Text) == phrase.Trim(printed.Text)
 	case v.Kind == value.List:
 		return slices.EqualFunc(v.Items, printed.Items, printsAs)
 	case v.Kind == value.Map:

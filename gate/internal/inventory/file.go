@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -72,7 +73,7 @@ func (b *builder) readByTrial(file *source.File, data []byte) error {
 func looksLikeYAML(text string) bool {
 	for _, line := range lines(strings.TrimPrefix(text, "\ufeff")) {
 		if line[0] != '#' {
-			word := strings.FieldsFunc(line, isSpace)[0]
+			word := strings.FieldsFunc(line, phrase.IsSpace)[0]
 			return word == "---" || word == "-" || word[0] == '{' || strings.HasSuffix(word, ":") && !strings.HasSuffix(word, "::")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -74,11 +75,11 @@ func parseHeader(line string) (name, section string, ok bool) {
 }
 
 func isGroupName(name string) bool {
-	return name != "" && !strings.ContainsAny(name, ":]") && !strings.ContainsFunc(name, isSpace)
+	return name != "" && !strings.ContainsAny(name, ":]") && !strings.ContainsFunc(name, phrase.IsSpace)
 }
 
 func isBlankOrComment(text string) bool {
-	text = trim(text)
+	text = phrase.Trim(text)
 	return text == "" || text[0] == '#'
 }
 
@@ -107,7 +108,7 @@ func (r *iniReader) mention(name string, pos source.Pos) *mention {
 }
 
 func (r *iniReader) readChild(line string, pos source.Pos) error {
-	end := strings.IndexFunc(line+" ", isSpace)
+	end := strings.IndexFunc(line+" ", phrase.IsSpace)
 	if !isGroupName(line[:end]) || !isBlankOrComment(line[end:]) {
 		return source.Errorf(pos, "a line under :children must be one group's name")
 	}
@@ -126,8 +127,8 @@ func (r *iniReader) readGroupVariable(line string, pos source.Pos) error {
 	if !found {
 		return source.Errorf(pos, "a line under :vars must be name=value")
 	}
-	text = trim(text)
-	v, err := parseVariable(trim(name), text, pos)
+	text = phrase.Trim(text)
+	v, err := parseVariable(phrase.Trim(name), text, pos)
 	if err != nil {
 		return err
 	}
@@ -165,7 +166,7 @@ func (r *iniReader) readHost(line string, pos source.Pos) error {
 	switch {
 	case !ok:
 		return source.Errorf(pos, "a quote is not closed, or the line ends in a backslash")
-	case words[0] == "---" || strings.HasSuffix(trim(words[0]), ":"):
+	case words[0] == "---" || strings.HasSuffix(phrase.Trim(words[0]), ":"):
 		return source.Errorf(pos, "this looks like YAML, but the file is read as INI, where a host may not be --- or end in a colon")
 	}
 	variables := make([]variable, len(words)-1)

@@ -2,11 +2,10 @@ package inventory
 
 import (
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -186,12 +185,8 @@ const (
 )
 
 var (
-	numberToken = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?i:0x(?:_?[0-9a-f])+|0o(?:_?[0-7])+|0b(?:_?[01])+|` + floatPattern + `)`)
-	})
-	imaginaryPart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?i:(?:[ \t]*[+-][ \t]*` + floatPattern + `)?j)`)
-	})
+	numberToken   = lazy.Regexp(`^(?i:0x(?:_?[0-9a-f])+|0o(?:_?[0-7])+|0b(?:_?[01])+|` + floatPattern + `)`)
+	imaginaryPart = lazy.Regexp(`^(?i:(?:[ \t]*[+-][ \t]*` + floatPattern + `)?j)`)
 )
 
 func (p *literalParser) number(negative bool) *value.Value {

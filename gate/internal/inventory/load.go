@@ -9,6 +9,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/document"
 	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/settings"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -99,15 +100,7 @@ func (b *builder) missingSource(given, path string) error {
 
 // sourcePath expands ~ and $NAME. It leaves links alone, since group_vars lie beside the link.
 func (c *config) sourcePath(given string) string {
-	path := os.Expand(given, func(name string) string {
-		if text, ok := c.ws.Env[name]; ok {
-			return text
-		}
-		return "$" + name
-	})
-	if home := c.ws.Env["HOME"]; home != "" && strings.HasPrefix(path+"/", "~/") {
-		path = home + path[1:]
-	}
+	path := settings.Expand(c.ws, given)
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 // Terms splits a pattern into its terms, each with its & or !.
@@ -20,7 +22,7 @@ func Terms(pattern string) []string {
 		r, size := utf8.DecodeRuneInString(pattern[i:])
 		if r == '[' && i < lastCloser {
 			size = strings.IndexByte(pattern[i:], ']') + 1
-		} else if size == 0 || r == ':' || r == '[' || r == ']' || isSpace(r) {
+		} else if size == 0 || r == ':' || r == '[' || r == ']' || phrase.IsSpace(r) {
 			if i > start {
 				terms = append(terms, pattern[start:i])
 			}

@@ -9,19 +9,15 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
 )
-
-// isSpace is white space as Python sees it.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
 
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-
-func trim(text string) string { return strings.TrimFunc(text, isSpace) }
 
 func endsWithAny(name string, endings []string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
@@ -33,7 +29,7 @@ func extension(path string) string { return filepath.Ext(strings.TrimLeft(filepa
 func splitAtCommas(text string) []string {
 	var items []string
 	for item := range strings.SplitSeq(text, ",") {
-		if item = trim(item); item != "" {
+		if item = phrase.Trim(item); item != "" {
 			items = append(items, item)
 		}
 	}
@@ -49,7 +45,7 @@ func lines(text string) iter.Seq2[int32, string] {
 			if !endsLine(r) {
 				continue
 			}
-			if line := trim(text[start:i]); line != "" && !yield(number, line) {
+			if line := phrase.Trim(text[start:i]); line != "" && !yield(number, line) {
 				return
 			}
 			start = i + utf8.RuneLen(r)
@@ -57,7 +53,7 @@ func lines(text string) iter.Seq2[int32, string] {
 				number++
 			}
 		}
-		if line := trim(text[start:]); line != "" {
+		if line := phrase.Trim(text[start:]); line != "" {
 			yield(number, line)
 		}
 	}

@@ -3,26 +3,21 @@ package launch
 import (
 	"bytes"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
 var (
 	// conditionLiteral matches the strings that `when: "{{ x }}"` takes, and refuses once they are marked.
-	conditionLiteral = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(true|True|false|False|-?\d+(\.\d+)?)$`)
-	})
+	conditionLiteral = lazy.Regexp(`^(true|True|false|False|-?\d+(\.\d+)?)$`)
 	// typedInYAML matches at least the strings that !unsafe would turn into another type. None can be a template.
-	typedInYAML = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^((?i:yes|no|on|off|true|false|null|[-+]?\.(inf|nan))|[~=!&*]|<<|[-+.\d][-+.:\w \t]*)?\n?$`)
-	})
+	typedInYAML = lazy.Regexp(`^((?i:yes|no|on|off|true|false|null|[-+]?\.(inf|nan))|[~=!&*]|<<|[-+.\d][-+.:\w \t]*)?\n?$`)
 )
 
 // encoder writes extra vars so that Ansible reads back the same values, and templates no literal string.

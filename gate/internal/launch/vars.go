@@ -112,7 +112,7 @@ func handedOver(opened, given *value.Value) *value.Value {
 // refusal says why an override cannot reach Ansible as it was judged, or "".
 func refusal(o *proposal.Override, handed *value.Value) string {
 	switch {
-	case !anyPart(handed, func(part *value.Value) bool { return part.Kind == value.Unknown }):
+	case !handed.Any(func(part *value.Value) bool { return part.Kind == value.Unknown }):
 		named := value.NewMapping(1)
 		named.Put(o.Name, handed)
 		return unencodable(value.NewMap(named))
@@ -123,10 +123,5 @@ func refusal(o *proposal.Override, handed *value.Value) string {
 }
 
 func holdsClearSecret(v *value.Value) bool {
-	return anyPart(v, func(part *value.Value) bool { return part.Marks.Secret() && secret.CouldBe(part) })
-}
-
-func anyPart(v *value.Value, test func(*value.Value) bool) (found bool) {
-	v.Walk(func(part *value.Value) { found = found || test(part) })
-	return found
+	return v.Any(func(part *value.Value) bool { return part.Marks.Secret() && secret.CouldBe(part) })
 }

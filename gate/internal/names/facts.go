@@ -1,9 +1,9 @@
 package names
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // The classes of facts, by how freely a host can choose them.
@@ -19,12 +19,12 @@ const (
 
 // The tables leave out the prefix. They cover Linux, the BSDs, macOS, Solaris, AIX, Windows and network devices.
 var (
-	identityFacts = wordSet(`
+	identityFacts = lazy.Set(`
 		all_ipv4_addresses all_ipv6_addresses default_ipv4 default_ipv6 domain fqdn hostname ip_addresses
 		locally_reachable_ips machine_id net_all_ipv4_addresses net_all_ipv6_addresses net_hostname netbios_name
 		nodename windows_domain`)
 
-	platformFacts = wordSet(`
+	platformFacts = lazy.Set(`
 		apparmor architecture architecture2 bios_date bios_vendor bios_version board_asset_tag board_name board_serial
 		board_vendor board_version chassis_asset_tag chassis_serial chassis_vendor chassis_version cmdline date_time
 		device_links devices distribution distribution_file_parsed distribution_file_path distribution_file_search_string
@@ -47,12 +47,10 @@ var (
 
 // platformPattern matches the facts named after a host key or a network interface. In an interface's name,
 // "-" and ":" have become "_".
-var platformPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:ssh_host_key_[a-z0-9]+_public(?:_keytype)?|lo|` +
-		`(?:lo|eth|em|en|en[opsPX]|wl[ops]|wlan|wwan|ib|ibp|bond|team|br|bridge|virbr|lxcbr|lxdbr|vmbr|docker|podman|cni|vlan|vxlan|` +
-		`tun|tunl|utun|tap|wg|tailscale|ppp|sit|gre|ifb|dummy|vnet|venet|vmx|vtnet|vio|igb|ix|bge|xn|net)\d[\w.]*|` +
-		`p\d+p\d\w*|(?:enx|wlx|veth|cali|br_)[0-9a-f]{6,}|flannel[._]\d+|docker_gwbridge)$`)
-})
+var platformPattern = lazy.Regexp(`^(?:ssh_host_key_[a-z0-9]+_public(?:_keytype)?|lo|` +
+	`(?:lo|eth|em|en|en[opsPX]|wl[ops]|wlan|wwan|ib|ibp|bond|team|br|bridge|virbr|lxcbr|lxdbr|vmbr|docker|podman|cni|vlan|vxlan|` +
+	`tun|tunl|utun|tap|wg|tailscale|ppp|sit|gre|ifb|dummy|vnet|venet|vmx|vtnet|vio|igb|ix|bge|xn|net)\d[\w.]*|` +
+	`p\d+p\d\w*|(?:enx|wlx|veth|cali|br_)[0-9a-f]{6,}|flannel[._]\d+|docker_gwbridge)$`)
 
 // FactClass is one of the constants above for a fact under the name that Ansible injects, and otherwise "".
 func FactClass(name string) string {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // The classes of names, as policies see them.
@@ -38,7 +40,7 @@ var readers = sync.OnceValue(func() map[string]string {
 })
 
 // magic has the variables that Ansible sets itself.
-var magic = wordSet(`
+var magic = lazy.Set(`
 	group_names groups hostvars inventory_dir inventory_file inventory_hostname inventory_hostname_short omit
 	play_hosts playbook_dir role_name role_names role_path role_uuid vars
 	ansible_check_mode ansible_collection_name ansible_config_file ansible_current_hosts ansible_delegated_vars
@@ -49,7 +51,7 @@ var magic = wordSet(`
 	ansible_run_tags ansible_search_path ansible_skip_tags ansible_verbosity ansible_version`)
 
 // undeclared has the connection variables that Ansible reads itself, outside any plugin's options.
-var undeclared = wordSet(`
+var undeclared = lazy.Set(`
 	ansible_become ansible_connection ansible_connection_user ansible_host ansible_network_os ansible_password
 	ansible_pipelining ansible_port ansible_private_key_file ansible_shell_executable ansible_shell_type
 	ansible_su ansible_sudo ansible_timeout ansible_user`)
@@ -94,14 +96,4 @@ func Plugins(name string) []string { return strings.Fields(readers()[name]) }
 
 func hasAnyPrefix(name string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(start string) bool { return strings.HasPrefix(name, start) })
-}
-
-func wordSet(words string) func() map[string]bool {
-	return sync.OnceValue(func() map[string]bool {
-		set := map[string]bool{}
-		for word := range strings.FieldsSeq(words) {
-			set[word] = true
-		}
-		return set
-	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -217,11 +218,16 @@ func changesAsYAML(text string) bool {
 	return err != nil || !strings.EqualFold(read.Str(), text)
 }
 
-func holdsHole(v *value.Value) (found bool) {
-	v.Walk(func(part *value.Value) { found = found || hasHole(part.Text) })
-	return found
+func holdsHole(v *value.Value) bool {
+	return v.Any(func(part *value.Value) bool { return hasHole(part.Text) })
 }
 
 func isSecret(o *proposal.Override) bool {
 	return o.Protection != "" || slices.ContainsFunc(o.Origins, func(origin *value.Origin) bool { return origin.Secret })
+}
+
+// splitArguments takes the words of a setting that holds part of a command line. An unclosed quote runs to the end.
+func splitArguments(text string) []string {
+	words, _ := phrase.Split(text, phrase.ShellEscapes)
+	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
 }

@@ -2,25 +2,21 @@ package pipeline
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 const longestExpression = 4 << 10
 
 var (
-	expressionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\$\{\{((?:'[^']*'|.)*?)\}\}`) })
-	referencePattern  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`'[^']*'|[A-Za-z_][\w-]*(?:\.[\w*-]+|\['[^']*'\]|\[\d+\])*`)
-	})
+	expressionPattern = lazy.Regexp(`(?s)\$\{\{((?:'[^']*'|.)*?)\}\}`)
+	referencePattern  = lazy.Regexp(`'[^']*'|[A-Za-z_][\w-]*(?:\.[\w*-]+|\['[^']*'\]|\[\d+\])*`)
 	// eventText matches the parts of an event that someone has typed.
-	eventText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^github\.(head_ref|event(\.(client_payload|deployment\.payload)(\..*)?|` +
-			`\..*\b(title|body|message|display_title|head_branch|page_name|head\.(ref|label)|(author|committer|release|label)\.(name|email)))?)$`)
-	})
+	eventText = lazy.Regexp(`^github\.(head_ref|event(\.(client_payload|deployment\.payload)(\..*)?|` +
+		`\..*\b(title|body|message|display_title|head_branch|page_name|head\.(ref|label)|(author|committer|release|label)\.(name|email)))?)$`)
 )
 
 // interpolate fills in each ${{ }} of text that starts at the line.

@@ -92,33 +92,3 @@ func (w *workflow) usePlaybookAction(uses *yaml.Node, inputs variables) {
 	args = append(args, splitArguments(cmp.Or(inputs["options"], inputs["extraargs"], inputs["args"]))...)
 	w.record(w.text.at(uses.Line), w.folder(w.ws.Root, cmp.Or(inputs["directory"], inputs["workingdirectory"])), args, w.job)
 }
-
-// splitArguments splits text at blanks and removes its quotes. Nothing is expanded.
-func splitArguments(text string) (words []string) {
-	var word strings.Builder
-	var quote rune
-	escaped := false
-	for _, r := range text + " " {
-		switch {
-		case escaped:
-			if escaped = false; r != '\n' {
-				word.WriteRune(r)
-			}
-		case r == '\\' && quote != '\'':
-			escaped = true
-		case r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		case quote != 0 || !strings.ContainsRune(" \t\n", r):
-			word.WriteRune(r)
-		case word.Len() > 0:
-			words = append(words, word.String())
-			word.Reset()
-		}
-	}
-	if word.Len() > 0 {
-		words = append(words, word.String())
-	}
-	return words
-}

@@ -2,15 +2,15 @@ package pipeline
 
 import (
 	"os"
-	"regexp"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 var (
-	gitLabInput = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\[\[\s*inputs\.([\w-]+)[^\]]*\]\]`) })
+	gitLabInput = lazy.Regexp(`\$\[\[\s*inputs\.([\w-]+)[^\]]*\]\]`)
 	// gitLabEventText has the predefined variables that hold what someone has typed.
 	gitLabEventText = []string{
 		"CI_COMMIT_MESSAGE", "CI_COMMIT_TITLE", "CI_COMMIT_DESCRIPTION", "CI_COMMIT_TAG_MESSAGE", "CI_MERGE_REQUEST_TITLE", "CI_MERGE_REQUEST_DESCRIPTION",

@@ -43,7 +43,7 @@ type trail struct {
 }
 
 func (t trail) through(pos source.Pos, note string) trail {
-	step := facts.Step{Place: facts.Place{File: pos.FileName(), Line: int(pos.Line)}, Note: note}
+	step := facts.Step{Place: facts.PlaceOf(pos), Note: note}
 	t.via = append(slices.Clip(t.via[:min(len(t.via), longestTrail)]), step)
 	return t
 }

@@ -1,16 +1,16 @@
 package pipeline
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 var (
-	justAssignment    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:export\s+)?([\w-]+)\s*:=\s*(.*)$`) })
-	justHeader        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^@?([\w-]+)((?:"[^"]*"|'[^']*'|[^:])*):([^=].*)?$`) })
-	justInterpolation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\{\{|\{\{.*?\}\}`) })
+	justAssignment    = lazy.Regexp(`^(?:export\s+)?([\w-]+)\s*:=\s*(.*)$`)
+	justHeader        = lazy.Regexp(`^@?([\w-]+)((?:"[^"]*"|'[^']*'|[^:])*):([^=].*)?$`)
+	justInterpolation = lazy.Regexp(`\{\{\{\{|\{\{.*?\}\}`)
 )
 
 func (s *scanner) readJustfile(t *text) {

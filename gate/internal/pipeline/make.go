@@ -1,14 +1,12 @@
 package pipeline
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
-var makeAssignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^\s*(?:export\s+|override\s+)*([\w.-]+)\s*(\?|\+|!|:*)=\s*(.*)$`)
-})
+var makeAssignment = lazy.Regexp(`(?s)^\s*(?:export\s+|override\s+)*([\w.-]+)\s*(\?|\+|!|:*)=\s*(.*)$`)
 
 func (s *scanner) readMakefile(t *text) {
 	if t.mentionsAnsible() {

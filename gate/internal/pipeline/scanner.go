@@ -2,11 +2,10 @@ package pipeline
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -119,7 +118,7 @@ func (s *scanner) loadFirst(dir string, names ...string) *text {
 	return nil
 }
 
-var shellShebang = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A#!.*\b(ba|da|z|k|a)?sh\b`) })
+var shellShebang = lazy.Regexp(`\A#!.*\b(ba|da|z|k|a)?sh\b`)
 
 func isScript(t *text) bool {
 	return strings.HasSuffix(filepath.Ext(t.file.Path), "sh") || shellShebang().MatchString(t.content)

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/jinja"
 )
 
 // checkPasting appends the lines of every finding, in either order, and expects no denial to be left.
@@ -74,7 +75,7 @@ func FuzzPasting(f *testing.F) {
 		f.Add(text, text)
 	}
 	f.Fuzz(func(t *testing.T, name, text string) {
-		if !utf8.ValidString(name+text) || isTemplate(text) || name == "" || len(name) > 100 || strings.Contains(text, "hidden") {
+		if !utf8.ValidString(name+text) || jinja.Contains(text) || name == "" || len(name) > 100 || strings.Contains(text, "hidden") {
 			t.Skip()
 		}
 		encoded, err := json.Marshal(text)

@@ -6,8 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -37,9 +38,7 @@ type bound struct {
 }
 
 // A leading zero is left out: Jinja, YAML and the shell disagree on what 010 is.
-var decimal = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A[-+]?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]{1,100})?(?:[eE][-+]?[0-9]{1,3})?\z`)
-})
+var decimal = lazy.Regexp(`\A[-+]?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]{1,100})?(?:[eE][-+]?[0-9]{1,3})?\z`)
 
 // newBound is nil if text is not a decimal number.
 func newBound(text string) *bound {
@@ -92,14 +91,10 @@ func unseen(v *value.Value) string {
 	switch {
 	case !v.Known():
 		return "is not known to the gate, so it cannot be checked against its entry"
-	case v.Kind == value.String && !v.Unsafe && isTemplate(v.Text):
+	case v.Kind == value.String && !v.Unsafe && jinja.Contains(v.Text):
 		return "is a template, so it cannot be checked against its entry"
 	}
 	return ""
-}
-
-func isTemplate(text string) bool {
-	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#") || strings.HasPrefix(text, "#jinja2:")
 }
 
 func isContainer(v *value.Value) bool { return v.Kind == value.List || v.Kind == value.Map }

@@ -16,5 +16,4 @@ func suggest(word string, choices []string) string {
 	return "expected one of " + strings.Join(choices, ", ")
 }
 
-// nearest also takes a longer or shorter form of a choice, such as "integer" for "int".
 func sortedKeys[M ~map[string]V, V any](m M) []string { return slices.Sorted(maps.Keys(m)) }

@@ -140,7 +140,6 @@ func isSopsMetadata(entry value.Entry) bool {
 }
 
 // anyText reports whether any string in v, keys included, passes the test.
-func anyText(v *value.Value, test func(string) bool) (found bool) {
-	v.Walk(func(part *value.Value) { found = found || part.Kind == value.String && test(part.Text) })
-	return found
+func anyText(v *value.Value, test func(string) bool) bool {
+	return v.Any(func(part *value.Value) bool { return part.Kind == value.String && test(part.Text) })
 }

@@ -2,13 +2,13 @@ package proposal
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/names"
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -21,12 +21,10 @@ const (
 	bareWord      = "(a word with no -e before it)"
 )
 
-var yamlLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\d_][\pL\d_.-]*:(\s|$)`) })
+var yamlLine = lazy.Regexp(`^[\pL\d_][\pL\d_.-]*:(\s|$)`)
 
 // quotedPair matches -e NAME='SOME WORDS'. A shell would take the quotes off, and Ansible would then cut the value at its first blank.
-var quotedPair = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|\s)(?:-e|--extra-vars)(?:\s+|=)\w+=(?:'[^'"\\]* [^'"\\]*'|"[^'"\\]* [^'"\\]*")`)
-})
+var quotedPair = lazy.Regexp(`(?:^|\s)(?:-e|--extra-vars)(?:\s+|=)\w+=(?:'[^'"\\]* [^'"\\]*'|"[^'"\\]* [^'"\\]*")`)
 
 // keepQuotes escapes the quotes and blanks of the value, so that it reaches Ansible's reading whole.
 func keepQuotes(pair string) string {
@@ -53,7 +51,7 @@ func (r *reader) box(raw string) error {
 
 func (r *reader) boxOfOptions(label *source.File, text string) error {
 	// A form's text area ends its lines with CRLF, also after a backslash.
-	words, balanced := shellWords(strings.ReplaceAll(text, "\r\n", "\n"), shellEscapes)
+	words, balanced := phrase.Split(strings.ReplaceAll(text, "\r\n", "\n"), phrase.ShellEscapes)
 	if !balanced {
 		return source.Errorf(source.Pos{File: label}, "a quote is never closed")
 	}
@@ -103,7 +101,7 @@ func (r *reader) boxOfPairs(label *source.File, text string) error {
 			continue
 		}
 		// Here even -e is out of place, so it does not matter whether the option is complete.
-		options, _ := boxOptions(&optionReader{words: []string{trim(w.typed)}})
+		options, _ := boxOptions(&optionReader{words: []string{phrase.Trim(w.typed)}})
 		r.BoxOptions = append(r.BoxOptions, options...)
 	}
 	if err := r.pairs(label, kept); err != nil {

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 // Option is one option of ansible-playbook.
@@ -107,7 +109,7 @@ func (c *Command) validate() error {
 
 // integer reads text as Python's int does, and is nil if that fails.
 func integer(text string) *big.Int {
-	groups := strings.Split(trim(text), "_")
+	groups := strings.Split(phrase.Trim(text), "_")
 	if slices.Contains(groups, "") {
 		return nil
 	}

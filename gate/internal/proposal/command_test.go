@@ -68,17 +68,3 @@ func FuzzParseCommand(f *testing.F) {
 		}
 	})
 }
-
-func FuzzShellWords(f *testing.F) {
-	f.Add(`a "b\" c" 'd'\ e`)
-	f.Fuzz(func(t *testing.T, text string) {
-		words, _ := shellWords(text, shellEscapes)
-		var quoted []string
-		for _, word := range words {
-			quoted = append(quoted, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
-		}
-		if again, balanced := shellWords(strings.Join(quoted, " "), shellEscapes); !balanced || !slices.Equal(again, words) {
-			t.Fatalf("%q reads back as %q", words, again)
-		}
-	})
-}

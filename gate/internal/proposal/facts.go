@@ -46,7 +46,7 @@ func (o *Override) describe() facts.Override {
 		kind = value.String
 	}
 	return facts.Override{
-		Place: placeOf(o.Pos), Name: o.Name, NameClass: names.Class(o.Name),
+		Place: facts.PlaceOf(o.Pos), Name: o.Name, NameClass: names.Class(o.Name),
 		Value: o.Value.Rewrite(hideUnknown).JSON(false), Type: kind.String(),
 		Source: o.Source, Outranked: o.Outranked, SecondReading: o.SecondReading, Stray: o.Stray,
 		Protection: o.Protection, Sealed: o.Sealed, EncryptedUnderPlainName: o.encryptedUnderPlainName,

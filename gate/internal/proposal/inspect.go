@@ -226,12 +226,5 @@ func addEvidence(all []facts.Evidence, pos source.Pos, kind, detail string) []fa
 	if slices.ContainsFunc(all, func(e facts.Evidence) bool { return e.Kind == kind && (e.Detail == detail || len(all) >= mostEvidence) }) {
 		return all
 	}
-	return append(all, facts.Evidence{Place: placeOf(pos), Kind: kind, Detail: detail})
-}
-
-func placeOf(pos source.Pos) facts.Place {
-	if pos.FileName() == "" {
-		return facts.Place{}
-	}
-	return facts.Place{File: pos.FileName(), Line: int(pos.Line)}
+	return append(all, facts.Evidence{Place: facts.PlaceOf(pos), Kind: kind, Detail: detail})
 }

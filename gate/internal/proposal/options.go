@@ -3,10 +3,10 @@ package proposal
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 const extraVarsOption = "--extra-vars"
@@ -65,8 +65,8 @@ var optionSpecs = []optionSpec{
 var playbookDir = valued("--playbook-dir")
 
 var (
-	negativeNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-(\d+|\d*\.\d+)\n?$`) })
-	optionShape    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^--[a-z]+([-_][a-z]+){0,3}$`) })
+	negativeNumber = lazy.Regexp(`^-(\d+|\d*\.\d+)\n?$`)
+	optionShape    = lazy.Regexp(`^--[a-z]+([-_][a-z]+){0,3}$`)
 )
 
 // specsFor returns the option with this spelling, or else one for each long spelling that it abbreviates.

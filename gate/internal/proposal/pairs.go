@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/settings"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -86,18 +86,13 @@ func readWords(text string) ([]word, error) {
 func splitWord(typed, decoded string) word {
 	for i := 1; i < len(decoded); i++ {
 		if decoded[i] == '=' && decoded[i-1] != '\\' {
-			return word{typed: typed, free: typed, isPair: true, name: trim(decoded[:i]), text: settings.Unquote(trim(decoded[i+1:]))}
+			return word{typed: typed, free: typed, isPair: true, name: phrase.Trim(decoded[:i]), text: settings.Unquote(phrase.Trim(decoded[i+1:]))}
 		}
 	}
 	if strings.Contains(decoded, "=") {
 		return word{typed: typed, free: strings.ReplaceAll(decoded, `\=`, "=")}
 	}
 	return word{typed: typed, free: typed}
-}
-
-// trim removes what Python counts as white space.
-func trim(text string) string {
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f })
 }
 
 var jinjaDelimiters = [...][2]string{{"{{", "}}"}, {"{%", "%}"}, {"{#", "#}"}}

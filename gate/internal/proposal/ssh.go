@@ -3,6 +3,8 @@ package proposal
 import (
 	"slices"
 	"strings"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 // sshProgram has the option letters of one of OpenSSH's clients.
@@ -26,10 +28,10 @@ var sshReaders = map[string][]sshProgram{
 func sshSettings(option Option) []string {
 	var found []string
 	for _, program := range sshReaders[option.Name] {
-		words, _ := shellWords(option.Value, shlexEscapes)
+		words, _ := phrase.Split(option.Value, phrase.ShlexEscapes)
 		for i := range words {
 			// Ansible trims each word.
-			words[i] = trim(words[i])
+			words[i] = phrase.Trim(words[i])
 		}
 		found = append(found, program.settings(slices.DeleteFunc(words, func(word string) bool { return word == "" }))...)
 	}

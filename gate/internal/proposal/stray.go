@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/names"
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -48,7 +49,7 @@ func (r *reader) pairs(label *source.File, words []word) error {
 			continue
 		}
 		text.free, text.strayAfter = append(text.free, w), len(text.earlier)
-		text.spilling = text.spilling || text.afterSecret && trim(w.free) != ""
+		text.spilling = text.spilling || text.afterSecret && phrase.Trim(w.free) != ""
 		text.afterSecret = text.afterSecret || announcesSecret(w.free, len(text.free)+len(text.earlier) == 1)
 	}
 	return text.stray()
@@ -57,8 +58,8 @@ func (r *reader) pairs(label *source.File, words []word) error {
 // announcesSecret finds the start of "db_password: x" and "db_password = x", which Ansible takes for free words.
 // Further into a text, a secret's name with no colon is more likely a word of a sentence.
 func announcesSecret(free string, first bool) bool {
-	name := strings.Trim(trim(free), `{,"':`)
-	return isIdentifier(name) && secret.Name(name) && (strings.HasSuffix(trim(free), ":") || first && strings.Contains(name, "_"))
+	name := strings.Trim(phrase.Trim(free), `{,"':`)
+	return isIdentifier(name) && secret.Name(name) && (strings.HasSuffix(phrase.Trim(free), ":") || first && strings.Contains(name, "_"))
 }
 
 // isFragment reports whether a pair is only a piece of a secret that happens to hold a "=".
@@ -93,7 +94,7 @@ func (t *pairText) pair(w word) error {
 
 func (t *pairText) stray() error {
 	text := joinFree(t.free)
-	if len(t.free) == 0 || !t.verbatim && trim(text) == "" {
+	if len(t.free) == 0 || !t.verbatim && phrase.Trim(text) == "" {
 		return nil
 	}
 	o := t.add(StrayName, t.pos)

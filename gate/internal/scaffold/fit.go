@@ -1,12 +1,11 @@
 package scaffold
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -14,17 +13,13 @@ import (
 // It takes no blank or slash, and starts with no dash or dot.
 const versionPattern = `\w[\w.+-]*`
 
-func lazyPattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 var (
-	versionName  = lazyPattern(`(?i)(version|release|(^|_)(tag|ver))$`)
-	versionValue = lazyPattern(`^v?\d+(\.\d+)+([-+][\w.+-]+)?$`)
+	versionName  = lazy.Regexp(`(?i)(version|release|(^|_)(tag|ver))$`)
+	versionValue = lazy.Regexp(`^v?\d+(\.\d+)+([-+][\w.+-]+)?$`)
 	// labelName matches names whose values may be all digits today and not tomorrow.
-	labelName   = lazyPattern(`(?i)(version|release|(^|_)(tag|ver|sha|hash|commit|ref|rev|revision|branch|build|id|name|mode|serial|ticket))$`)
-	wholeNumber = lazyPattern(`^-?(0|[1-9]\d{0,17})$`)
-	fraction    = lazyPattern(`^-?(0|[1-9]\d{0,17})\.\d{1,17}$`)
+	labelName   = lazy.Regexp(`(?i)(version|release|(^|_)(tag|ver|sha|hash|commit|ref|rev|revision|branch|build|id|name|mode|serial|ticket))$`)
+	wholeNumber = lazy.Regexp(`^-?(0|[1-9]\d{0,17})$`)
+	fraction    = lazy.Regexp(`^-?(0|[1-9]\d{0,17})\.\d{1,17}$`)
 )
 
 // kind is the narrowest type that every use fits, or "".

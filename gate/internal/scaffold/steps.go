@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/pipeline"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -54,13 +56,10 @@ func (d *Draft) names(keep func(*key) bool) string {
 			names = append(names, Visible(k.name))
 		}
 	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
+	return phrase.Few(names, most)
 }
 
-var shellWord = lazyPattern(`^[\w./,:@=+-]+$`)
+var shellWord = lazy.Regexp(`^[\w./,:@=+-]+$`)
 
 // example is a check of one of the commands, where that can be pasted into a shell as it is.
 func (d *Draft) example() string {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/pipeline"
 	"github.com/vargate/vargate/gate/internal/secret"
 )
@@ -133,13 +135,10 @@ func places(commands []*pipeline.Invocation) string {
 		}
 		all = append(all, Visible(command.Pos.String()))
 	}
-	if all = slices.Compact(all); len(all) > 1 {
-		return fmt.Sprintf("%s and %d more", all[0], len(all)-1)
-	}
-	return all[0]
+	return phrase.Few(slices.Compact(all), 1)
 }
 
-var plainWord = lazyPattern(`^[A-Za-z_][\w./-]*$`)
+var plainWord = lazy.Regexp(`^[A-Za-z_][\w./-]*$`)
 
 // yamlText quotes all but a plain word. Each escape that Go writes for valid UTF-8 means the same in YAML.
 func yamlText(text string) string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -46,7 +47,7 @@ func CouldBe(v *value.Value) bool {
 	return ok && (unsearchable(text) || hasSubstance(suppliedText(v, text)))
 }
 
-var placeholder = pattern(`(?i)(change|replace|fill|set|edit|update|generate)[-_ ]?(me|this|it)([^a-z]|$)|change(me|this)|todo` +
+var placeholder = lazy.Regexp(`(?i)(change|replace|fill|set|edit|update|generate)[-_ ]?(me|this|it)([^a-z]|$)|change(me|this)|todo` +
 	`|placeholder|example|sample|dummy|redacted|(^|[^a-z])(your|insert|enter|put)[-_ ]|^your|([-_ ]|value)here$` +
 	`|^(some|my|new|the)[-_ ](pass|secret|token|key)[a-z]*$|^<.+>$|^\[.+\]$|^__.+__$|^@.+@$|x{5}|^x+$|\*{3}|\.{3}`)
 

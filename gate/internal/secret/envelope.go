@@ -6,6 +6,7 @@ import (
 
 	"filippo.io/age/armor"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -68,7 +69,7 @@ func isAgeValue(text string) bool {
 	return found && strings.Trim(rest, alphabet+"\r\n") == ""
 }
 
-var sopsValue = pattern(`^ENC\[AES256_GCM,data:[\w+/=]*,iv:[\w+/=]+,tag:[\w+/=]+,type:\w+\]$`)
+var sopsValue = lazy.Regexp(`^ENC\[AES256_GCM,data:[\w+/=]*,iv:[\w+/=]+,tag:[\w+/=]+,type:\w+\]$`)
 
 func isSopsValue(text string) bool {
 	return strings.HasPrefix(text, "ENC[") && sopsValue().MatchString(text)

@@ -2,30 +2,25 @@ package secret
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
-// pattern compiles on first use, so that a run pays only for what it meets.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	hexadecimal = pattern(`^(?i:[0-9a-f]{20,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$`)
-	quantity    = pattern(`^(-?\d{1,5}(\.\d+){0,3}|\d+ ?(ms|[smhdwy]|[kKMG]i?B?))$`)
-	plainWords  = pattern(`^(\p{Lu}+|\p{Lu}?\p{Ll}+(\p{Lu}\p{Ll}{2,})*)([-_ .,:/]+(\p{Lu}+|\p{Lu}?\p{Ll}+))*\.?$`)
-	publicKey   = pattern(`^(\S+ )?(ssh-(rsa|dss|ed25519)|ecdsa-sha2-|sk-(ssh|ecdsa)-)\S* AAAA` +
+	hexadecimal = lazy.Regexp(`^(?i:[0-9a-f]{20,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$`)
+	quantity    = lazy.Regexp(`^(-?\d{1,5}(\.\d+){0,3}|\d+ ?(ms|[smhdwy]|[kKMG]i?B?))$`)
+	plainWords  = lazy.Regexp(`^(\p{Lu}+|\p{Lu}?\p{Ll}+(\p{Lu}\p{Ll}{2,})*)([-_ .,:/]+(\p{Lu}+|\p{Lu}?\p{Ll}+))*\.?$`)
+	publicKey   = lazy.Regexp(`^(\S+ )?(ssh-(rsa|dss|ed25519)|ecdsa-sha2-|sk-(ssh|ecdsa)-)\S* AAAA` +
 		`|^-----BEGIN [A-Z ]*(PUBLIC KEY|CERTIFICATE)|^age1[a-z0-9]{58,}$|^pk_(live|test)_|^(?i:sha(256|512)):` +
 		`|^(MD5:)?([0-9a-fA-F]{2}:){15,}[0-9a-fA-F]{2}$`)
-	gpgFingerprint = pattern(`^(0x)?[0-9A-F]{40}$`)
-	pointer        = pattern(`^(\$\{[A-Za-z_][\w.:-]*\}|\$[A-Z][A-Z_]+|\$\(.+\)|\$\{\{.+\}\}|%\(\w+\)s|%[a-z]` +
+	gpgFingerprint = lazy.Regexp(`^(0x)?[0-9A-F]{40}$`)
+	pointer        = lazy.Regexp(`^(\$\{[A-Za-z_][\w.:-]*\}|\$[A-Z][A-Z_]+|\$\(.+\)|\$\{\{.+\}\}|%\(\w+\)s|%[a-z]` +
 		`|arn:aws[\w-]*:\S+|projects/[\w-]+/\S+|[a-z][a-z0-9+]*://[^\s@]*)$`)
-	sshKeyFile = pattern(`^id_(rsa|dsa|ecdsa|ed25519)`)
-	pathText   = pattern(`^([A-Za-z]:\\|\$\{?\w+\}?/)?[\w.~@\x00/\\ -]+$`)
+	sshKeyFile = lazy.Regexp(`^id_(rsa|dsa|ecdsa|ed25519)`)
+	pathText   = lazy.Regexp(`^([A-Za-z]:\\|\$\{?\w+\}?/)?[\w.~@\x00/\\ -]+$`)
 )
 
 // looksRandom reports whether text looks made by a generator and not by a person.

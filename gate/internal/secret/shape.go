@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -23,44 +24,44 @@ type shape struct {
 // No pattern may look far past a shorter match, or finding every match would take quadratic time.
 var shapes = []shape{
 	{"holds a private key", []string{"PRIVATE KEY"},
-		pattern(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)*([\w+/].*?)(?:-----END|$)`), ordinary},
-	{"holds a private key", []string{"PuTTY-User-Key-File"}, pattern(`(?s)PuTTY-User-Key-File-\d:.*`), ordinary},
+		lazy.Regexp(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)*([\w+/].*?)(?:-----END|$)`), ordinary},
+	{"holds a private key", []string{"PuTTY-User-Key-File"}, lazy.Regexp(`(?s)PuTTY-User-Key-File-\d:.*`), ordinary},
 	{"holds a private key in base64", []string{"LS0tLS1CRUdJTi"},
-		pattern(`LS0tLS1CRUdJTi(?:BQUklWQVRF|BSU0EgUFJJVkFU|BFQyBQUklWQVRF|BPUEVOU1NIIFBSSVZB)[\w+/=\n]+`), ordinary},
-	{"holds an age key", []string{"AGE-SECRET-KEY-"}, pattern(`AGE-SECRET-KEY-(?:PQ-)?1[0-9A-Z]{20,}`), ordinary},
+		lazy.Regexp(`LS0tLS1CRUdJTi(?:BQUklWQVRF|BSU0EgUFJJVkFU|BFQyBQUklWQVRF|BPUEVOU1NIIFBSSVZB)[\w+/=\n]+`), ordinary},
+	{"holds an age key", []string{"AGE-SECRET-KEY-"}, lazy.Regexp(`AGE-SECRET-KEY-(?:PQ-)?1[0-9A-Z]{20,}`), ordinary},
 	{"holds a GitHub token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"},
-		pattern(`\b(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{30,})`), ordinary},
-	{"holds a GitLab token", []string{"glpat-", "glrt-", "gldt-", "glptt-"}, pattern(`\bgl(?:pat|rt|dt|ptt)-[\w.-]{20,}`), ordinary},
-	{"holds a Slack token", []string{"xox", "xapp-"}, pattern(`\b(?:xox[abeprs]|xapp)-\d[\w-]{10,}`), ordinary},
-	{"holds an AWS access key", []string{"AKIA", "ASIA"}, pattern(`\bA[KS]IA[A-Z0-9]{16}\b`), ordinary},
-	{"holds a Google API key", []string{"AIza", "ya29.", "GOCSPX-"}, pattern(`\b(?:AIza[\w-]{35}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{20,})`), ordinary},
-	{"holds a Stripe key", []string{"k_live_", "k_test_", "whsec_"}, pattern(`\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}`), ordinary},
+		lazy.Regexp(`\b(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{30,})`), ordinary},
+	{"holds a GitLab token", []string{"glpat-", "glrt-", "gldt-", "glptt-"}, lazy.Regexp(`\bgl(?:pat|rt|dt|ptt)-[\w.-]{20,}`), ordinary},
+	{"holds a Slack token", []string{"xox", "xapp-"}, lazy.Regexp(`\b(?:xox[abeprs]|xapp)-\d[\w-]{10,}`), ordinary},
+	{"holds an AWS access key", []string{"AKIA", "ASIA"}, lazy.Regexp(`\bA[KS]IA[A-Z0-9]{16}\b`), ordinary},
+	{"holds a Google API key", []string{"AIza", "ya29.", "GOCSPX-"}, lazy.Regexp(`\b(?:AIza[\w-]{35}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{20,})`), ordinary},
+	{"holds a Stripe key", []string{"k_live_", "k_test_", "whsec_"}, lazy.Regexp(`\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}`), ordinary},
 	{"holds an API token", []string{"sk-", "hvs.", "hvb.", "npm_", "hf_", "pypi-", "_v1_", "dckr_pat_", "tskey-", "glsa_", "shpat_", "SG."},
-		pattern(`\b(?:sk-|hv[sb]\.|npm_|hf_|pypi-|do[opr]_v1_|dckr_pat_|tskey-|glsa_|shpat_|SG\.)([\w.-]{24,})`), weak},
-	{"holds a JSON web token", []string{"eyJ"}, pattern(`\beyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*`), ordinary},
+		lazy.Regexp(`\b(?:sk-|hv[sb]\.|npm_|hf_|pypi-|do[opr]_v1_|dckr_pat_|tskey-|glsa_|shpat_|SG\.)([\w.-]{24,})`), weak},
+	{"holds a JSON web token", []string{"eyJ"}, lazy.Regexp(`\beyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*`), ordinary},
 	{"holds a webhook's secret address", []string{"hooks.slack.com/", "/api/webhooks/"},
-		pattern(`(?:hooks\.slack\.com/services/\w+/\w+|discord(?:app)?\.com/api/webhooks/\d+)/([\w-]{16,})`), ordinary},
+		lazy.Regexp(`(?:hooks\.slack\.com/services/\w+/\w+|discord(?:app)?\.com/api/webhooks/\d+)/([\w-]{16,})`), ordinary},
 	{"holds a password hash", []string{"$"},
-		pattern(`(?:\$(?:1|2[abxy]?|5|6|7|g?y|apr1|argon2(?:id|i|d)|scrypt|pbkdf2[\w-]*)|\bpbkdf2_sha\d+|SCRAM-SHA-256)` +
+		lazy.Regexp(`(?:\$(?:1|2[abxy]?|5|6|7|g?y|apr1|argon2(?:id|i|d)|scrypt|pbkdf2[\w-]*)|\bpbkdf2_sha\d+|SCRAM-SHA-256)` +
 			`\$[\w./+=,:$-]*[\w./+]{20}[\w./+=:$]*`), ordinary},
 	{"holds a password hash", []string{"SHA", "grub.pbkdf2."},
-		pattern(`\{S?SHA\d*\}[\w+/=]{24,}|grub\.pbkdf2\.sha512\.\d+\.[0-9A-Fa-f.]{32,}`), ordinary},
+		lazy.Regexp(`\{S?SHA\d*\}[\w+/=]{24,}|grub\.pbkdf2\.sha512\.\d+\.[0-9A-Fa-f.]{32,}`), ordinary},
 	{"holds a URL with a password", []string{"://"},
-		pattern(`\w://(?:[^\s:/?#"'{\[]|\{\{[^{}]*\}\})*:((?:[^\s/?#"{]|\{\{[^{}]*\}\}|\{)+)@[\w\[{\x00/]`), plain},
+		lazy.Regexp(`\w://(?:[^\s:/?#"'{\[]|\{\{[^{}]*\}\})*:((?:[^\s/?#"{]|\{\{[^{}]*\}\}|\{)+)@[\w\[{\x00/]`), plain},
 	// People leave these marks unescaped. Digits before one are a port, with a path after it.
 	{"holds a URL with a password", []string{"://"},
-		pattern(`\w://[\w.%+-]*:(\d*[^\s\d/?#"'{$@\x00][^\s"@/?#]*[/?#][^\s"@]*)@[\w\[]`), plain},
-	{"holds a URL with a token", []string{"://"}, pattern(`\w://([\w-]{20,})(?::[\w-]*)?@`), weak},
-	{"holds a URL with a signature", []string{"sig=", "ignature="}, pattern(`[?&](?:sig|(?:X-Amz-|X-Goog-)?[Ss]ignature)=([\w%+/=-]{20,})`), ordinary},
+		lazy.Regexp(`\w://[\w.%+-]*:(\d*[^\s\d/?#"'{$@\x00][^\s"@/?#]*[/?#][^\s"@]*)@[\w\[]`), plain},
+	{"holds a URL with a token", []string{"://"}, lazy.Regexp(`\w://([\w-]{20,})(?::[\w-]*)?@`), weak},
+	{"holds a URL with a signature", []string{"sig=", "ignature="}, lazy.Regexp(`[?&](?:sig|(?:X-Amz-|X-Goog-)?[Ss]ignature)=([\w%+/=-]{20,})`), ordinary},
 	{"holds a connection string with a password", []string{"@tcp(", "@unix(", "jdbc:oracle:"},
-		pattern(`(?:jdbc:oracle:\w+:\w+/|\w:)([^\s@:/]+)@(?:tcp\(|unix\(|//|[\w.-]+:\d)`), plain},
+		lazy.Regexp(`(?:jdbc:oracle:\w+:\w+/|\w:)([^\s@:/]+)@(?:tcp\(|unix\(|//|[\w.-]+:\d)`), plain},
 	{"holds an Authorization header", []string{"uthorization", "UTHORIZATION"},
-		pattern(`(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|apikey) +([\w.~+/=-]+)`), plain},
-	{"holds an Authorization header", []string{"Bearer ", "Basic "}, pattern(`^(?:Bearer|Basic) ([\w.~+/=-]{12,})$`), weak},
+		lazy.Regexp(`(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|apikey) +([\w.~+/=-]+)`), plain},
+	{"holds an Authorization header", []string{"Bearer ", "Basic "}, lazy.Regexp(`^(?:Bearer|Basic) ([\w.~+/=-]{12,})$`), weak},
 	{"holds a command with a password", []string{"sshpass", "mysql", "mariadb"},
-		pattern(`\b(?:sshpass +-p *|(?:mysql|mysqldump|mysqladmin|mariadb) (?:[^\n|;&]{0,120}? )?-p)` + wordOfCommand), plain},
+		lazy.Regexp(`\b(?:sshpass +-p *|(?:mysql|mysqldump|mysqladmin|mariadb) (?:[^\n|;&]{0,120}? )?-p)` + wordOfCommand), plain},
 	{"holds a command with a password", []string{"curl "},
-		pattern(`\bcurl (?:[^\n|;&]{0,120}? )?(?:-u|--user)[ =]?["']?[\w.@-]+:((?:\{\{[^{}]*\}\}|[^\s"'])+)`), plain},
+		lazy.Regexp(`\bcurl (?:[^\n|;&]{0,120}? )?(?:-u|--user)[ =]?["']?[\w.@-]+:((?:\{\{[^{}]*\}\}|[^\s"'])+)`), plain},
 }
 
 const wordOfCommand = `["']?((?:\{\{[^{}]*\}\}|[^\s"'])+)`

@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // hole stands for what a template takes from elsewhere.
@@ -10,8 +12,8 @@ const hole = "\x00"
 
 var (
 	// A block that is never closed takes the rest, which keeps the search linear.
-	templateBlock = pattern(`(?s)\{\{.*?(\}\}|$)|\{%.*?(%\}|$)|\{#.*?(#\}|$)`)
-	templateToken = pattern(`(?s)'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|\w+|[=!<>]=|\S`)
+	templateBlock = lazy.Regexp(`(?s)\{\{.*?(\}\}|$)|\{%.*?(%\}|$)|\{#.*?(#\}|$)`)
+	templateToken = lazy.Regexp(`(?s)'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|\w+|[=!<>]=|\S`)
 )
 
 const (

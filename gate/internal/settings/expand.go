@@ -2,14 +2,13 @@ package settings
 
 import (
 	"os/user"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
-var variablePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\w+|\{[^}]*\})`) })
+var variablePattern = lazy.Regexp(`\$(\w+|\{[^}]*\})`)
 
 // Expand fills in $VAR, ${VAR} and a leading ~, as Ansible does in a path. An unset name stays as it is.
 func Expand(ws *source.Workspace, path string) string {

@@ -3,19 +3,17 @@ package value
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 var errTimestamp = errors.New("there is no such date or time: quote it if it is text")
 
-var timestampPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{4})-(\d\d?)-(\d\d?)` +
-		`(?:(?:[Tt]|[ \t]+)(\d\d?):(\d\d):(\d\d)(?:\.(\d*))?(?:[ \t]*(Z|[-+]\d\d?)(?::(\d\d))?)?)?$`)
-})
+var timestampPattern = lazy.Regexp(`^(\d{4})-(\d\d?)-(\d\d?)` +
+	`(?:(?:[Tt]|[ \t]+)(\d\d?):(\d\d):(\d\d)(?:\.(\d*))?(?:[ \t]*(Z|[-+]\d\d?)(?::(\d\d))?)?)?$`)
 
 // timestamp holds the parts as they were written.
 type timestamp struct {

@@ -228,3 +228,9 @@ func (v *Value) Rewrite(change func(*Value) *Value) *Value {
 		return change(v)
 	}
 }
+
+// Any reports whether v, or a key or element under it, passes the test.
+func (v *Value) Any(test func(*Value) bool) (found bool) {
+	v.Walk(func(part *Value) { found = found || test(part) })
+	return found
+}

@@ -4,14 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // standIns bridge the places where yaml.v3 scans otherwise than libyaml, which Ansible uses. A character
@@ -33,11 +33,9 @@ var (
 )
 
 var (
-	wideEscape     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\\U0010[0-9a-f]{4}`) })
-	tagBeforeComma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\s\[{,]![!\w-]*),`) })
-	laterVersion   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\A((?:[ ]*(?:#.*)?\r?\n|%TAG.*\n)*%YAML[ \t]+1\.)2\b`)
-	})
+	wideEscape     = lazy.Regexp(`(?i)\\U0010[0-9a-f]{4}`)
+	tagBeforeComma = lazy.Regexp(`([\s\[{,]![!\w-]*),`)
+	laterVersion   = lazy.Regexp(`\A((?:[ ]*(?:#.*)?\r?\n|%TAG.*\n)*%YAML[ \t]+1\.)2\b`)
 )
 
 // newStandIns picks private-use characters that the text neither holds nor spells as an escape.

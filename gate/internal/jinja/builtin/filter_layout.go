@@ -3,6 +3,7 @@ package builtin
 import (
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -74,7 +75,7 @@ func comment(c *call) *Value {
 		c.giveUp()
 	}
 	decoration, newline, b := c.textArg("decoration", style[1]), value.NewString("\n"), c.builder()
-	bare := c.trace(decoration).cut(0, len(strings.TrimRightFunc(decoration.Text, isSpace)))
+	bare := c.trace(decoration).cut(0, len(strings.TrimRightFunc(decoration.Text, phrase.IsSpace)))
 	border := func(name string) *Value {
 		if c.given(name) == nil {
 			return bare

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -41,7 +42,7 @@ func withoutSeparators(text string) (string, bool) {
 
 // parseInt is Python's int of a string, or nil.
 func parseInt(text string, base int) *Value {
-	text, ok := withoutSeparators(strings.ToLower(strings.TrimFunc(text, isSpace)))
+	text, ok := withoutSeparators(strings.ToLower(strings.TrimFunc(text, phrase.IsSpace)))
 	if !ok || base < 0 || base == 1 || base > 36 {
 		return nil
 	}
@@ -59,7 +60,7 @@ func toFloat(v *Value) (float64, bool) {
 	if v.Kind != value.String {
 		return float(v), isNumber(v)
 	}
-	text, ok := withoutSeparators(strings.TrimFunc(v.Text, isSpace))
+	text, ok := withoutSeparators(strings.TrimFunc(v.Text, phrase.IsSpace))
 	number, err := strconv.ParseFloat(text, 64)
 	return number, ok && !strings.ContainsAny(text, "xX") && (err == nil || errors.Is(err, strconv.ErrRange))
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -61,16 +62,14 @@ func titleAfter(text string, boundary func(rune) bool) string {
 }
 
 func titleWords(text string) string {
-	return titleAfter(text, func(r rune) bool { return isSpace(r) || strings.ContainsRune("-({[<", r) })
+	return titleAfter(text, func(r rune) bool { return phrase.IsSpace(r) || strings.ContainsRune("-({[<", r) })
 }
-
-func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
 
 func isWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 func trimming(left, right bool) *routine {
 	return define(outlines, "?chars", func(c *call) *Value {
-		text, unwanted := c.text(), isSpace
+		text, unwanted := c.text(), phrase.IsSpace
 		if c.given("chars") != nil {
 			chars := c.textArg("chars", "").Text
 			c.tick(len(c.known(text).Text) * (1 + len(chars)/64))
@@ -163,7 +162,7 @@ func split(c *call) *Value {
 func (c *call) words(text string) (words []span) {
 	inWord := false
 	for i, r := range text + " " {
-		if inWord == isSpace(r) {
+		if inWord == phrase.IsSpace(r) {
 			if inWord = !inWord; inWord {
 				c.Step(1)
 				words = append(words, span{from: i})

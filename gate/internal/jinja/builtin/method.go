@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -36,7 +37,7 @@ var stringMethods = map[string]*routine{
 	"rjust":        define(cuts, "?width fillchar", justify),
 	"center":       define(cuts, "?width fillchar", justify),
 	"isdigit":      allRunes(unicode.IsDigit), "isdecimal": allRunes(unicode.IsDigit), "isnumeric": allRunes(unicode.IsNumber),
-	"isalpha": allRunes(unicode.IsLetter), "isspace": allRunes(isSpace),
+	"isalpha": allRunes(unicode.IsLetter), "isspace": allRunes(phrase.IsSpace),
 	"isalnum": allRunes(func(r rune) bool { return r != '_' && isWord(r) }),
 	"islower": inCase(unicode.IsLower, unicode.IsUpper), "isupper": inCase(unicode.IsUpper, unicode.IsLower),
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 const (
@@ -100,7 +102,7 @@ func (c *call) translateEscape(letter byte, text string) string {
 	case strings.IndexByte("wWdDsSbB", letter) >= 0:
 		// Go's classes are of ASCII alone.
 		c.tick(len(text) / bytesPerTick)
-		if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && (isWord(r) || isSpace(r)) }) {
+		if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && (isWord(r) || phrase.IsSpace(r)) }) {
 			c.giveUp()
 		}
 	}

@@ -1,15 +1,15 @@
-package proposal
+package phrase
 
 import "strings"
 
 // What a backslash escapes between double quotes.
 const (
-	shellEscapes = "\"\\$`\n"
-	shlexEscapes = "\"\\"
+	ShellEscapes = "\"\\$`\n"
+	ShlexEscapes = "\"\\"
 )
 
-// shellWords splits text at blanks and removes its quoting. Nothing is expanded, and no character is an operator.
-func shellWords(text, escapes string) (words []string, balanced bool) {
+// Split splits text at blanks and removes its quoting. Nothing is expanded, and no character is an operator.
+func Split(text, escapes string) (words []string, balanced bool) {
 	var current []byte
 	var quote byte
 	inWord := false
@@ -17,7 +17,7 @@ func shellWords(text, escapes string) (words []string, balanced bool) {
 		c := text[i]
 		switch {
 		case c == '\\' && i+1 < len(text) && (quote == 0 || quote == '"' && strings.IndexByte(escapes, text[i+1]) >= 0):
-			if i++; text[i] != '\n' || escapes != shellEscapes {
+			if i++; text[i] != '\n' || escapes != ShellEscapes {
 				current, inWord = append(current, text[i]), true
 			}
 		case quote != 0 && c == quote:
