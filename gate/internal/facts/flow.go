@@ -47,7 +47,6 @@ const (
 	AddsControlNode Effect = "adds-control-node"
 	AddsUnknownHost Effect = "adds-unknown-host"
 	Widens          Effect = "widens"
-	NamesInventory  Effect = "names-inventory"
 
 	// Shell is a command line, or the name of a module. Without a shell only the last four effects arise.
 	Shell         Sink   = "shell"

@@ -148,15 +148,6 @@ func (inv *Inventory) Group(name string) *Group {
 // the slice. The implicit localhost and the stand-in have "all" alone.
 func (inv *Inventory) GroupsOf(id HostID) []*Group { return inv.classOf(id).groups }
 
-// MaybeIn reports whether only a run can tell if the host is in the group.
-func (inv *Inventory) MaybeIn(id HostID, group string) bool {
-	if id == inv.standIn {
-		return group != "all"
-	}
-	known, ok := inv.groupIDs[group]
-	return ok && inv.classOf(id).maybe[known]
-}
-
 func (inv *Inventory) classOf(id HostID) *class { return &inv.classes[inv.hosts[id].class] }
 
 // asMaybe returns the one twin of a definition that may not apply.

@@ -32,7 +32,7 @@ func openSnapshot(docs *document.Loader, path string) (*snapshot, error) {
 
 // unwrapUnsafe turns each {"__ansible_unsafe": text} into text that is never templated.
 func unwrapUnsafe(v *value.Value) *value.Value {
-	if text := v.Get("__ansible_unsafe"); text != nil && text.Kind == value.String {
+	if text := v.Get(value.UnsafeKey); text != nil && text.Kind == value.String {
 		unsafe := *text
 		unsafe.Unsafe = true
 		return &unsafe

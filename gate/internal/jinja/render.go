@@ -30,11 +30,8 @@ type renderer struct {
 	lookupError error
 }
 
-// Render evaluates the template to a value of ansible-core 2.20's native types.
+// RenderCounting evaluates the template to a value of ansible-core 2.20's native types, and adds the steps that it took to steps.
 // The error is only ever a *source.LimitError: other failures are values of Kind Invalid or Undefined.
-func (t *Template) Render(env Env) (*value.Value, error) { return t.RenderCounting(env, new(int)) }
-
-// RenderCounting is Render, and adds the steps that it took to steps.
 func (t *Template) RenderCounting(env Env, steps *int) (result *value.Value, err error) {
 	defer builtin.Catch(&err)
 	r := &renderer{env: env, scope: &scope{}}

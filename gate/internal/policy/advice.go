@@ -106,11 +106,11 @@ func (a *advisor) lines(finding *Finding) string {
 		return a.changedEntries(finding.Variable, finding.remedy.Kind == "vet" || a.denied[finding.Variable])
 	case "trust":
 		if name := a.config.resolve(finding.File); name != "" && !a.config.listsAsTrusted(name) {
-			return "trusted_files:\n  - " + yamlText(a.config.globFor(name)) + "\n"
+			return "trusted_files:\n  - " + YAMLText(a.config.globFor(name)) + "\n"
 		}
 	case "accept":
 		if option := finding.remedy.Option; !strings.Contains(option, value.Hidden) {
-			return "options:\n  - " + yamlText(option) + "\n"
+			return "options:\n  - " + YAMLText(option) + "\n"
 		}
 	case "except":
 		// An exception makes a denial a warning, so it has nothing to offer one that already is.
@@ -135,7 +135,7 @@ func (a *advisor) newList(finding *Finding) string {
 		if !ok {
 			e = entry{}
 		}
-		lines += "  " + yamlText(name) + ": " + e.yaml() + "\n"
+		lines += "  " + YAMLText(name) + ": " + e.yaml() + "\n"
 	}
 	return lines
 }
@@ -156,11 +156,11 @@ func (a *advisor) changedEntries(name string, vet bool) string {
 	}
 	var common, playbooks string
 	for _, section := range sortedKeys(sections) {
-		line := yamlText(name) + ": " + sections[section].yaml() + "\n"
+		line := YAMLText(name) + ": " + sections[section].yaml() + "\n"
 		if section == "" {
 			common = "allow:\n  " + line
 		} else {
-			playbooks = cmp.Or(playbooks, "playbooks:\n") + "  " + yamlText(section) + ":\n    allow:\n      " + line
+			playbooks = cmp.Or(playbooks, "playbooks:\n") + "  " + YAMLText(section) + ":\n    allow:\n      " + line
 		}
 	}
 	return common + playbooks
@@ -220,12 +220,12 @@ func (a *advisor) exceptions(finding *Finding) string {
 	}
 	lines := "exceptions:\n"
 	for _, file := range files {
-		lines += "  - rule: " + yamlText(finding.Rule) + "\n"
+		lines += "  - rule: " + YAMLText(finding.Rule) + "\n"
 		if finding.Variable != "" {
-			lines += "    variable: " + yamlText(finding.Variable) + "\n"
+			lines += "    variable: " + YAMLText(finding.Variable) + "\n"
 		}
 		if file != "" {
-			lines += "    file: " + yamlText(a.config.globFor(file)) + "\n"
+			lines += "    file: " + YAMLText(a.config.globFor(file)) + "\n"
 		}
 		lines += "    reason: Accepted until the repo is fixed\n"
 		if today, err := time.Parse(time.DateOnly, a.today); err == nil {

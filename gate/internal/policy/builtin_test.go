@@ -81,6 +81,9 @@ func TestMetadata(t *testing.T) {
 	}
 }
 
+// harmless is an effect that no rule objects to.
+const harmless facts.Effect = "names-inventory"
+
 type landing struct {
 	sink   facts.Sink
 	effect facts.Effect
@@ -89,7 +92,7 @@ type landing struct {
 var (
 	landings = []landing{
 		{facts.Connection, facts.Changes}, {facts.Connection, facts.TurnsLocal}, {facts.FactSetting, facts.Changes},
-		{facts.Target, facts.AddsControlNode}, {facts.Target, facts.AddsUnknownHost}, {facts.Target, facts.Widens}, {facts.Target, facts.NamesInventory},
+		{facts.Target, facts.AddsControlNode}, {facts.Target, facts.AddsUnknownHost}, {facts.Target, facts.Widens}, {facts.Target, harmless},
 		{facts.Shell, facts.AddsCommand}, {facts.Shell, facts.AddsExpansion}, {facts.Shell, facts.AddsRedirect}, {facts.Shell, facts.AddsComment},
 		{facts.Shell, facts.BreaksQuoting}, {facts.Shell, facts.NamesProgram}, {facts.Shell, facts.AddsOption}, {facts.Shell, facts.AddsGlob},
 		{facts.Shell, facts.SplitsWord}, {facts.ControllerShell, facts.Unquoted}, {facts.ControllerPath, facts.Escapes},
@@ -114,7 +117,7 @@ func TestEveryEffectIsJudged(t *testing.T) {
 		if l.effect == facts.Decides || l.effect == facts.Unquoted {
 			input.Flows[0].From, input.Flows[0].FactClass = "fact", "written"
 		}
-		if findings := judge(t, config, input); (len(findings) == 1) == (l.effect == facts.NamesInventory) {
+		if findings := judge(t, config, input); (len(findings) == 1) == (l.effect == harmless) {
 			t.Errorf("%v gives %d findings", l, len(findings))
 		}
 	}

@@ -71,9 +71,9 @@ func (l literal) yaml() string {
 	return strconv.Quote(l.text)
 }
 
-// yamlText quotes all but a plain word. Each escape that Go writes means the same in YAML.
-func yamlText(text string) string {
-	if isWord(text) && truthOf(text) == "" && !strings.EqualFold(text, "null") {
+// YAMLText quotes all but a plain word. Each escape that Go writes means the same in YAML.
+func YAMLText(text string) string {
+	if isWord(text) && truthOf(text) == "" && !slices.Contains([]string{"y", "n", "null"}, strings.ToLower(text)) {
 		return text
 	}
 	return strconv.Quote(text)

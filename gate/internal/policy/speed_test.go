@@ -36,7 +36,7 @@ func BenchmarkJudge(b *testing.B) {
 	}{
 		{"allowed", run(override("app_env", `"hotfix"`))},
 		{"denied", largeRun(1, facts.Connection, facts.Changes)},
-		{"2000-allowed", largeRun(2000, facts.Target, facts.NamesInventory)},
+		{"2000-allowed", largeRun(2000, facts.Target, harmless)},
 		{"2000-denied", largeRun(2000, facts.Connection, facts.Changes)},
 		{"2000-mixed", mixed},
 	} {

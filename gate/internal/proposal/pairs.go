@@ -10,8 +10,8 @@ import (
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
-// StrayName is the variable that gets the words of key=value text that have no "=".
-const StrayName = "_raw_params"
+// strayName is the variable that gets the words of key=value text that have no "=".
+const strayName = "_raw_params"
 
 var errUnbalanced = errors.New("a quote or a Jinja block is never closed: give a value that holds one as JSON")
 

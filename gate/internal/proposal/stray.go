@@ -97,7 +97,7 @@ func (t *pairText) stray() error {
 	if len(t.free) == 0 || !t.verbatim && phrase.Trim(text) == "" {
 		return nil
 	}
-	o := t.add(StrayName, t.pos)
+	o := t.add(strayName, t.pos)
 	o.Stray = true
 	if err := t.inspect(o, value.NewString(text).At(t.pos), ""); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/jinja"
 	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -103,7 +104,7 @@ func (k *key) vetting() (setting string, trials []string) {
 func valuesSetting(texts []string) string {
 	items := make([]string, len(texts))
 	for i, text := range texts {
-		items[i] = yamlText(text)
+		items[i] = policy.YAMLText(text)
 	}
 	return "values: [" + strings.Join(items, ", ") + "]"
 }

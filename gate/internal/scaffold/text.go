@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/pipeline"
+	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/secret"
 )
 
@@ -70,7 +70,7 @@ func (d *Draft) Text() string {
 		out.WriteString("\n# Further keys, for one playbook only.\nplaybooks:\n")
 	}
 	for _, playbook := range slices.Compact(playbooks) {
-		fmt.Fprintf(&out, "  %s:\n    allow:\n%s", yamlText(playbook), lists[playbook])
+		fmt.Fprintf(&out, "  %s:\n    allow:\n%s", policy.YAMLText(playbook), lists[playbook])
 	}
 	if len(d.open) > 0 {
 		fmt.Fprintf(&out, "\n# Only a run can name all the keys of %s.\n", places(d.open))
@@ -81,7 +81,7 @@ func (d *Draft) Text() string {
 
 // text is the key's entry, below any advice about it.
 func (k *key) text(indent string) string {
-	name, setting := yamlText(k.name), ""
+	name, setting := policy.YAMLText(k.name), ""
 	if kind := k.kind(); kind != "" {
 		setting = "type: " + kind
 	}
@@ -136,16 +136,6 @@ func places(commands []*pipeline.Invocation) string {
 		all = append(all, Visible(command.Pos.String()))
 	}
 	return phrase.Few(slices.Compact(all), 1)
-}
-
-var plainWord = lazy.Regexp(`^[A-Za-z_][\w./-]*$`)
-
-// yamlText quotes all but a plain word. Each escape that Go writes for valid UTF-8 means the same in YAML.
-func yamlText(text string) string {
-	if plainWord().MatchString(text) && !slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "y", "n", "null"}, strings.ToLower(text)) {
-		return text
-	}
-	return strconv.Quote(text)
 }
 
 // Visible makes the repo's text one harmless line, for a comment, a terminal or a CI log.

@@ -23,7 +23,7 @@ type ledger struct {
 func (w *Workspace) Read(path string) (*File, []byte, error) {
 	file, data, err := w.ReadPrivate(path)
 	if err == nil {
-		w.Record(file.Name, sha256.Sum256(data))
+		w.record(file.Name, sha256.Sum256(data))
 	}
 	return file, data, err
 }
@@ -59,12 +59,12 @@ func (w *Workspace) Note(path string) error {
 	if _, err := io.CopyN(hash, rawFile(descriptor), size); err != nil {
 		return describe(file, err)
 	}
-	w.Record(file.Name, Sum(hash.Sum(nil)))
+	w.record(file.Name, Sum(hash.Sum(nil)))
 	return nil
 }
 
-// Record enters content in the ledger under its repo-relative name.
-func (w *Workspace) Record(name string, sum Sum) {
+// record enters content in the ledger under its repo-relative name.
+func (w *Workspace) record(name string, sum Sum) {
 	w.ledger.Lock()
 	defer w.ledger.Unlock()
 	if w.ledger.sums == nil {

@@ -16,7 +16,7 @@ import (
 // The keys that give a JSON object a meaning of its own.
 const (
 	UnsafeKey = "__ansible_unsafe"
-	VaultKey  = "__ansible_vault"
+	vaultKey  = "__ansible_vault"
 	typeKey   = "__ansible_type"
 )
 
@@ -162,7 +162,7 @@ func (p *jsonParser) member(depth int) (entry Entry, err error) {
 // unwrapMarker gives a marked object its meaning. One bad marker makes Ansible read the whole text as YAML.
 func unwrapMarker(mapping *Mapping) (Value, error) {
 	plainText := func(v *Value) bool { return v.Kind == String && !v.Unsafe }
-	switch unsafe, vault := mapping.Get(UnsafeKey), mapping.Get(VaultKey); {
+	switch unsafe, vault := mapping.Get(UnsafeKey), mapping.Get(vaultKey); {
 	case unsafe != nil && plainText(unsafe):
 		return Value{Kind: String, Text: unsafe.Text, Unsafe: true}, nil
 	case unsafe == nil && vault != nil && plainText(vault):

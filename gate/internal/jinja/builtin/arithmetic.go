@@ -112,7 +112,7 @@ func (r *Run) atLeast(known, cause *Value, added ...*Value) *Value {
 func repeat(c *call) *Value {
 	times := max(c.integer(c.arg("times")), 0)
 	if c.in.Kind == value.List {
-		c.Allocate(times * len(c.in.Items))
+		c.allocate(times * len(c.in.Items))
 		return &Value{Kind: value.List, Tuple: c.in.Tuple, Items: slices.Repeat(c.in.Items, times)}
 	}
 	b := c.builder()

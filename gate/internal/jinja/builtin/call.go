@@ -337,7 +337,7 @@ func (c *call) items(v *Value) []*Value {
 }
 
 func (r *Run) tuple(items ...*Value) *Value {
-	r.Allocate(1)
+	r.allocate(1)
 	r.tick(len(items))
 	return &Value{Kind: value.List, Tuple: true, Items: items}
 }

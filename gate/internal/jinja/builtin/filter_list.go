@@ -114,7 +114,7 @@ func batch(c *call) *Value {
 		c.giveUp()
 	}
 	for chunk := range slices.Chunk(c.items(c.in), size) {
-		c.Allocate(size)
+		c.allocate(size)
 		if fill := c.given("fill_with"); fill != nil {
 			chunk = append(chunk, slices.Repeat([]*Value{fill}, size-len(chunk))...)
 		}
@@ -128,7 +128,7 @@ func columns(c *call) *Value {
 	if count == 0 {
 		c.fail("divides by zero")
 	}
-	c.Allocate(count)
+	c.allocate(count)
 	size, longer := len(items)/count, len(items)%count
 	for i := range count {
 		from := i*size + min(i, longer)

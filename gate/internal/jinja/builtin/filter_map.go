@@ -158,7 +158,7 @@ func dict2items(c *call) *Value {
 
 func (c *call) entryMaps(of, keyName, valueName *Value) *Value {
 	entries := c.ofKind(of, value.Map).Entries()
-	c.Allocate(2 * len(entries))
+	c.allocate(2 * len(entries))
 	items := make([]*Value, len(entries))
 	for i, entry := range entries {
 		mapping := value.NewMapping(2)

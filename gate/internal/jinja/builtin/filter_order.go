@@ -37,7 +37,7 @@ func (c *call) folded(keys []*Value) []*Value {
 	keys = slices.Clone(keys)
 	for i, key := range keys {
 		if lower := strings.ToLower(key.Text); key.Kind == value.String && lower != key.Text {
-			c.Allocate(1)
+			c.allocate(1)
 			keys[i] = &Value{Kind: value.String, Text: lower, Marks: key.Marks}
 		}
 	}

@@ -59,14 +59,14 @@ func (c *call) zipped(lists [][]*Value, length int, fill *Value) *Value {
 
 func productFilter(c *call) *Value {
 	lists, times := c.sequences(), max(c.intArg("repeat", 1), 0)
-	c.Allocate(times * len(lists))
+	c.allocate(times * len(lists))
 	return c.product(slices.Repeat(lists, times))
 }
 
 func (c *call) product(lists [][]*Value) *Value {
 	rows := []*Value{c.tuple()}
 	for _, list := range lists {
-		c.Allocate(len(rows) * len(list))
+		c.allocate(len(rows) * len(list))
 		longer := make([]*Value, 0, len(rows)*len(list))
 		for _, row := range rows {
 			for _, item := range list {

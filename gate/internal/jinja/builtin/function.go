@@ -42,7 +42,7 @@ func rangeFunction(c *call) *Value {
 
 // count lists the numbers from start up to, but without, stop.
 func (c *call) count(start, stop, step int64) (numbers []*Value) {
-	c.Allocate(int(min(max((float64(stop)-float64(start))/float64(step), 0), 1<<30)))
+	c.allocate(int(min(max((float64(stop)-float64(start))/float64(step), 0), 1<<30)))
 	for n := start; step > 0 && start <= n && n < stop || step < 0 && start >= n && n > stop; n += step {
 		c.tick(1)
 		numbers = append(numbers, value.NewInt(n))

@@ -132,7 +132,7 @@ func (c *call) withoutPath(v *Value, keys []string) *Value {
 	if v.Kind != value.Map {
 		return v
 	}
-	c.Allocate(1 + v.Map.Len()/8)
+	c.allocate(1 + v.Map.Len()/8)
 	kept := value.NewMapping(v.Map.Len())
 	for _, entry := range v.Entries() {
 		if entry.Key.Text != keys[0] {

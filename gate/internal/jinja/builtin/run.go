@@ -53,8 +53,8 @@ func (r *Run) strained() bool { return r.ticks > source.TemplateSteps.Max*ticksP
 // Step pays for some steps.
 func (r *Run) Step(steps int) { r.tick(steps * ticksPerStep) }
 
-// Allocate pays for values that are about to be made.
-func (r *Run) Allocate(count int) {
+// allocate pays for values that are about to be made.
+func (r *Run) allocate(count int) {
 	r.Step(min(max(count, 0), source.TemplateSteps.Max) * stepsPerValue)
 }
 

@@ -69,7 +69,7 @@ func (b *builder) addChanged(v *Value, change func(string) string, through passa
 }
 
 func (b *builder) value() *Value {
-	b.run.Allocate(1)
+	b.run.allocate(1)
 	if len(b.parts) == 0 {
 		return &Value{Kind: value.String, Text: b.text.String(), Marks: b.open}
 	}
