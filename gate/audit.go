@@ -16,13 +16,13 @@ func Audit(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := convene(ctx, r.workspace, options, "audit")
+	j, err := prepareJudging(ctx, r.workspace, options, "audit")
 	if err != nil {
 		return nil, err
 	}
 	survey, err := audit.Take(audit.Request{
 		Docs: r.docs, Command: r.proposal.Command, Walk: r.walk(), Snapshot: options.InventorySnapshot,
-		Protective: b.protective(), Progress: options.progress,
+		Protective: j.protective(), Progress: options.progress,
 	})
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func Audit(ctx context.Context, options Options) (*Result, error) {
 	var result *Result
 	var findings []Finding
 	for _, input := range survey.Inputs(*newInput("audit", options)) {
-		if result, err = b.judge(ctx, input, options); err != nil {
+		if result, err = j.judge(ctx, input, options); err != nil {
 			return nil, err
 		}
 		findings = append(findings, result.Findings...)
@@ -47,11 +47,4 @@ func byPlace(a, b Finding) int {
 		cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.File, b.File),
 		cmp.Compare(a.Line, b.Line), cmp.Compare(a.Variable, b.Variable), cmp.Compare(a.Message, b.Message),
 	)
-}
-
-func (r *Result) setFindings(findings []Finding) {
-	r.Verdict, r.Findings = Allow, append([]Finding{}, findings...)
-	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == Deny }) {
-		r.Verdict = Deny
-	}
 }

@@ -38,7 +38,7 @@ func PolicyInput(ctx context.Context, options Options) (json.RawMessage, error) 
 // check is a command with all that Go establishes about it.
 type check struct {
 	*reading
-	*bench
+	*judging
 	*tracing
 	input *facts.Input
 }
@@ -53,7 +53,7 @@ func establish(ctx context.Context, options Options) (*check, error) {
 	if len(c.proposal.Command.Playbooks) == 0 {
 		return nil, errors.New("the command names no playbook")
 	}
-	if c.bench, err = convene(ctx, c.workspace, options, "check"); err != nil {
+	if c.judging, err = prepareJudging(ctx, c.workspace, options, "check"); err != nil {
 		return nil, err
 	}
 	options.progress("Resolving the run")
@@ -78,10 +78,4 @@ func redacted(words []string) []string {
 		shown[i] = secret.Redact(word)
 	}
 	return shown
-}
-
-func (o Options) progress(stage string) {
-	if o.Progress != nil {
-		o.Progress(stage)
-	}
 }

@@ -25,7 +25,7 @@ func (c *check) overrides() []Override {
 		if override == nil {
 			continue
 		}
-		place, outcome := facts.PlaceOf(override.Pos), c.Trace.Overrides[override.Name]
+		place, outcome := facts.PlaceOf(override.Pos), c.Overrides[override.Name]
 		one := Override{
 			Name: override.Name, Value: shown(entry.Value), Source: override.Source, File: place.File, Line: place.Line,
 			Effects: []Effect{}, Silences: notes(outcome.Silenced), Selects: notes(outcome.Selected),

@@ -2,6 +2,10 @@
 // variable wins, and audits a repo. It never runs the repo's code and opens no network connection.
 package gate
 
+import (
+	"github.com/vargate/vargate/gate/internal/policy"
+)
+
 // Options say what to judge, and how.
 type Options struct {
 	// Dir is the folder to work in. The repo is the enclosing git work tree, else that folder.
@@ -33,4 +37,14 @@ type Options struct {
 
 	// Progress, if set, is told of each stage as it starts.
 	Progress func(stage string)
+}
+
+func (o Options) progress(stage string) {
+	if o.Progress != nil {
+		o.Progress(stage)
+	}
+}
+
+func (o Options) policySource() policy.Source {
+	return policy.Source{Config: o.Config, PolicyDirs: o.PolicyDirs, Ref: o.PolicyRef}
 }

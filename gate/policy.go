@@ -65,5 +65,5 @@ func openPolicies(options Options) (*policy.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return policy.LoadConfig(workspace, policy.Source{Config: options.Config, PolicyDirs: options.PolicyDirs, Ref: options.PolicyRef})
+	return policy.LoadConfig(workspace, options.policySource())
 }

@@ -1,6 +1,9 @@
 package gate
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Verdicts and severities.
 const (
@@ -38,6 +41,14 @@ func (r *Result) Blocks() bool {
 		}
 	}
 	return false
+}
+
+// setFindings gives the verdict that goes with them.
+func (r *Result) setFindings(findings []Finding) {
+	r.Verdict, r.Findings = Allow, append([]Finding{}, findings...)
+	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == Deny }) {
+		r.Verdict = Deny
+	}
 }
 
 // Override is one extra var and what it changes.

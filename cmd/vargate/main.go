@@ -46,15 +46,16 @@ type app struct {
 func main() {
 	// This is never touched, so it takes no memory. It spares a short run the collections of a growing heap.
 	headroom := make([]byte, 48<<20)
-	defer runtime.KeepAlive(headroom)
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		env[name] = value
 	}
-	os.Exit(execute(context.Background(), process{
+	status := execute(context.Background(), process{
 		args: os.Args[1:], env: env, dir: ".", stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
-	}))
+	})
+	runtime.KeepAlive(headroom)
+	os.Exit(status)
 }
 
 // execute runs one command line and returns its exit status. It is safe for concurrent use.

@@ -273,13 +273,13 @@ func TestOnlyWhatRunsIsAsked(t *testing.T) {
 
 func TestReasonsNameTheCauseAndNoValue(t *testing.T) {
 	for text, want := range map[string]string{
-		"{{ o | ipaddr }}":    "the filter ipaddr",
-		"{{ [1, 2] | random }}":  "the filter random",
-		"{{ now() }}":         "the function now",
-		"{{ s | upper }}":     "an encrypted value",
-		"{{ users[o] }}":      "a key or index",
-		"{{ [1] | map(p) }}":  "the filter map",
-		"{{ p | from_json }}": "the filter from_json got text that is not JSON",
+		"{{ o | ipaddr }}":      "the filter ipaddr",
+		"{{ [1, 2] | random }}": "the filter random",
+		"{{ now() }}":           "the function now",
+		"{{ s | upper }}":       "an encrypted value",
+		"{{ users[o] }}":        "a key or index",
+		"{{ [1] | map(p) }}":    "the filter map",
+		"{{ p | from_json }}":   "the filter from_json got text that is not JSON",
 	} {
 		if got := render(t, markedEnv(t), text).Text; got != want {
 			t.Errorf("%s: got the reason %q, want %q", text, got, want)

@@ -15,51 +15,53 @@ import (
 
 const enforce = "enforce"
 
-// bench is the config and the policies that judge a command.
-type bench struct {
+// judging is the config and the policies that judge a command.
+type judging struct {
 	config *policy.Config
 	engine *policy.Engine
 }
 
-// convene loads the config, and starts compiling the policies while the repo is read.
-func convene(ctx context.Context, workspace *source.Workspace, options Options, command string) (*bench, error) {
+// prepareJudging loads the config, and starts compiling the policies while the repo is read.
+func prepareJudging(ctx context.Context, workspace *source.Workspace, options Options, command string) (*judging, error) {
 	if !slices.Contains([]string{"", enforce, Warn}, options.Mode) {
 		return nil, fmt.Errorf("the mode must be %s or %s", enforce, Warn)
 	}
-	config, err := policy.LoadConfig(workspace, policy.Source{Config: options.Config, PolicyDirs: options.PolicyDirs, Ref: options.PolicyRef})
+	config, err := policy.LoadConfig(workspace, options.policySource())
 	if err != nil {
 		return nil, err
 	}
-	return &bench{config, policy.Prepare(ctx, config, command)}, nil
+	return &judging{config, policy.Prepare(ctx, config, command)}, nil
 }
 
-func (b *bench) protective() flow.Protective {
-	return flow.Protective{Roles: b.config.Protective.Roles, Tags: b.config.Protective.Tags}
+func (j *judging) protective() flow.Protective {
+	return flow.Protective{Roles: j.config.Protective.Roles, Tags: j.config.Protective.Tags}
 }
 
 func newInput(command string, options Options) *facts.Input {
 	return &facts.Input{Command: command, Today: time.Now().UTC().Format(time.DateOnly), Context: policy.Context(options.Env, options.Context)}
 }
 
-func (b *bench) judge(ctx context.Context, input *facts.Input, options Options) (*Result, error) {
-	findings, err := b.engine.Judge(ctx, input)
+func (j *judging) judge(ctx context.Context, input *facts.Input, options Options) (*Result, error) {
+	findings, err := j.engine.Judge(ctx, input)
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{
-		Verdict: Allow, Mode: cmp.Or(options.Mode, b.config.Mode, enforce), Playbooks: input.Run.Playbooks, Hosts: input.Run.Hosts,
-		Overrides: []Override{}, Findings: make([]Finding, len(findings)),
+		Mode: cmp.Or(options.Mode, j.config.Mode, enforce), Playbooks: input.Run.Playbooks, Hosts: input.Run.Hosts, Overrides: []Override{},
 	}
+	result.setFindings(publicFindings(findings))
+	return result, nil
+}
+
+func publicFindings(findings []policy.Finding) []Finding {
+	public := make([]Finding, len(findings))
 	for i, f := range findings {
-		result.Findings[i] = Finding{
+		public[i] = Finding{
 			Rule: f.Rule, Severity: f.Severity, Variable: f.Variable, Message: f.Message, Why: f.Why, Fix: f.Fix,
 			Config: f.Config, Exception: f.Exception, File: f.File, Line: f.Line, Path: publicSteps(f.Path),
 		}
-		if f.Severity == Deny {
-			result.Verdict = Deny
-		}
 	}
-	return result, nil
+	return public
 }
 
 func publicSteps(steps []facts.Step) []Step {
