@@ -23,7 +23,6 @@ type Column struct {
 	byHost, byClass table[*Stack]
 	base            *Stack
 	uniform         bool
-	definitions     []*value.Definition
 }
 
 // Column is nil if no loaded host has a definition of the name.
@@ -56,30 +55,20 @@ func (c *Column) At(id HostID) *Stack {
 // Uniform reports whether every loaded host has the same stack.
 func (c *Column) Uniform() bool { return c == nil || c.uniform }
 
-// Definitions has those of every loaded host, each once.
-func (c *Column) Definitions() []*value.Definition {
-	if c == nil {
-		return nil
-	}
-	return c.definitions
-}
-
 type columnBuilder struct {
 	*Vars
 	column  *Column
 	ofGroup map[groupID][]occurrence
-	// listed has the definitions of groups that the column has already.
-	listed  map[*value.Definition]bool
 	scratch []occurrence
 }
 
 func (v *Vars) buildColumn(list *occurrences) *Column {
-	b := columnBuilder{Vars: v, column: &Column{inv: v.inv}, ofGroup: map[groupID][]occurrence{}, listed: map[*value.Definition]bool{}}
+	b := columnBuilder{Vars: v, column: &Column{inv: v.inv}, ofGroup: map[groupID][]occurrence{}}
 	for run := range byOwner(list.ofGroups) {
 		b.ofGroup[run[0].owner] = run
 	}
 	if ofAll := b.ofGroup[allGroup]; ofAll != nil {
-		b.column.base = b.groupStack(slices.Clone(ofAll))
+		b.column.base = b.stack(slices.Clone(ofAll))
 	}
 	stacks, classes := b.stackClasses(list.ofGroups)
 	b.stackHosts(list.ofHosts)
@@ -127,7 +116,7 @@ func (b *columnBuilder) stackClasses(ofGroups []occurrence) (stacks, classes int
 			}
 		}
 		if byDefiners[string(key)] == nil {
-			byDefiners[string(key)] = b.groupStack(b.gather(c))
+			byDefiners[string(key)] = b.stack(b.gather(c))
 		}
 		b.column.byClass.set(index, byDefiners[string(key)])
 		classes++
@@ -143,9 +132,6 @@ func (b *columnBuilder) stackHosts(ofHosts []occurrence) {
 	for run := range byOwner(ofHosts) {
 		b.scratch = append(b.gather(b.inv.classOf(run[0].owner)), run...)
 		b.column.byHost.set(run[0].owner, b.stack(b.scratch))
-		for _, o := range run {
-			b.column.definitions = append(b.column.definitions, o.definition)
-		}
 	}
 }
 
@@ -161,17 +147,6 @@ func (b *columnBuilder) gather(c *class) []occurrence {
 		}
 	}
 	return b.scratch
-}
-
-func (b *columnBuilder) groupStack(list []occurrence) *Stack {
-	stack := b.stack(list)
-	for _, definition := range stack.Definitions {
-		if !b.listed[definition] {
-			b.listed[definition] = true
-			b.column.definitions = append(b.column.definitions, definition)
-		}
-	}
-	return stack
 }
 
 // stack orders the list, which is in group order already: layer and folder outrank that.

@@ -36,7 +36,7 @@ func TestColumnsShareStacks(t *testing.T) {
 	expect(t, "w is uniform", vars.Column("w").Uniform(), true)
 	expect(t, "own is uniform", vars.Column("own").Uniform(), false)
 	expect(t, "across classes", stackOf(vars, "a", "w"), stackOf(vars, "b", "w"))
-	expect(t, "definitions", len(vars.Column("w").Definitions()), 1)
+	expect(t, "definitions", len(stackOf(vars, "a", "w").Definitions), 1)
 
 	var readers sync.WaitGroup
 	for range 4 {
