@@ -8,6 +8,13 @@ test_field if {
 	fixtures.messages(rule.deny) == {"the free-text field extra reaches ansible-playbook with no gate"} with input as run
 }
 
+test_fix_names_both_ways if {
+	run := {"audit": {"free_text": [{"name": "branch", "file": "Jenkinsfile", "line": 6, "path": []}]}}
+	some finding in rule.deny with input as run
+	contains(finding.fix, "keep the same -e")
+	contains(finding.fix, "--propose-env")
+}
+
 test_none if {
 	rule.deny == set() with input as {"audit": {"free_text": []}}
 }
