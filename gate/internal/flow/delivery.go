@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/names"
+	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -13,6 +14,9 @@ import (
 // deliversSecret reports whether the task sends the host a secret. It also records each fact that picks which one.
 // Without inValues it looks only at the file that the task copies.
 func (t *tracer) deliversSecret(s *resolve.Scope, guarded, inValues bool, like landing) bool {
+	if slices.Contains(contentlessModules, project.BaseName(s.Task.Module)) {
+		return false
+	}
 	name, files := s.SentFiles()
 	delivers := (guarded || name != nil && !name.Value.Known()) && slices.ContainsFunc(files, t.isSecretFile)
 	if delivers {

@@ -114,6 +114,9 @@ var protectiveWords = strings.Fields(`harden* security secure complian* firewall
 	selinux seboolean sefcontext seport selogin apparmor audit auditd auditing patch patching patches unattended sshd sudo sudoers
 	cis stig hipaa fips lockdown aide clamav antivirus malware pam pamd vulnerab* cve openscap oscap ossec`)
 
+// contentlessModules name a file and put nothing in it, so they hand a host no secret.
+var contentlessModules = strings.Fields(`file stat find win_file win_stat win_find`)
+
 // tellingWords mark a debug task as one that only speaks of protective work.
 var tellingWords = strings.Fields(`show print display output report warn warning note notice debug log inform announce message alert
 	summary status result results found skip skipped skipping`)
