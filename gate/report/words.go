@@ -157,6 +157,9 @@ func tally(result *gate.Result) string {
 	} else {
 		parts = append(parts, count(len(result.Playbooks), "playbook"))
 	}
+	if result.Hosts == 0 && len(result.Command) > 0 {
+		return strings.Join(append(parts, "and no play selects a host"), ", ")
+	}
 	return strings.Join(append(parts, count(result.Hosts, "host")), ", ")
 }
 

@@ -58,15 +58,16 @@ func (a *auditor) walkAll() {
 	}
 }
 
-// noteFailure does not hold a limit against a playbook that was found, and walked for a stand-in:
-// that takes every branch at once, as no real run does.
+// noteFailure does not hold the size of a run against a playbook that the audit found by itself:
+// with no extra vars, and often no inventory, the walk takes every branch at once, as no real run does.
 func (a *auditor) noteFailure(r *run) {
 	passed, isLimit := errors.AsType[*source.LimitError](r.err)
-	if !isLimit || passed.Limit != source.RunSteps || len(a.Command.Playbooks) > 0 || len(r.fleet.hosts()) > 0 {
+	tooWide := isLimit && (passed.Limit == source.RunTemplates || passed.Limit == source.RunSteps && len(r.fleet.hosts()) == 0)
+	if !tooWide || len(a.Command.Playbooks) > 0 {
 		a.reject(r.playbook.file, r.err)
 		return
 	}
-	a.unread(r.playbook.file, errors.New("with no inventory or extra vars to narrow it, the playbook is past the run size limit"), false)
+	a.unread(r.playbook.file, errors.New("with no command to narrow it, the playbook is past the "+passed.Limit.Name+" limit"), false)
 }
 
 // plan pairs each playbook that is not done with its inventories.

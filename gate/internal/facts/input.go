@@ -173,7 +173,7 @@ type Approval struct {
 // Gap is a part of the run that could not be read.
 type Gap struct {
 	Place
-	// Kind is "inventory", "role", "playbook", "include", "vars", "encrypted", "hosts" or "template".
+	// Kind is "inventory", "role", "playbook", "include", "vars", "facts", "encrypted", "hosts" or "template".
 	Kind string `json:"kind"`
 	// Detail is a whole clause, as in "the role acme.nginx is not installed".
 	Detail string `json:"detail"`

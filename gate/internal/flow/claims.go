@@ -1,23 +1,20 @@
 package flow
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // aboutPlatform matches what follows a fact's name where only its presence, or the network around it, is asked about.
-var aboutPlatform = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\w.\[\]'"]*?(\b(interface|gateway|mtu|type|alias|prefix|netmask|scope)\b|` +
-		`(\s*\|\s*(default|d)\([^()]*\))?(\s+is\s+(not\s+)?(un)?defined|\s*\|\s*(length|count)\b))`)
-})
+var aboutPlatform = lazy.Regexp(`^[\w.\[\]'"]*?(\b(interface|gateway|mtu|type|alias|prefix|netmask|scope)\b|` +
+	`(\s*\|\s*(default|d)\([^()]*\))?(\s+is\s+(not\s+)?(un)?defined|\s*\|\s*(length|count)\b))`)
 
-var aboutAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.\[\]'"]*\b(mac)?address\b`) })
+var aboutAddress = lazy.Regexp(`^[\w.\[\]'"]*\b(mac)?address\b`)
 
 // claimOf says what a host claims by a fact, as the templates under reading use it: "ansible_default_ipv6.gateway is defined"
 // asks about the platform, and "ansible_eth0.ipv4.address" about identity.

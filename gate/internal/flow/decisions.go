@@ -26,7 +26,9 @@ func decidingMarks(guard *resolve.Guard) value.Marks {
 	picks := !slices.ContainsFunc(list.Alternatives(), func(one *value.Value) bool { return one.Kind != value.List }) &&
 		slices.ContainsFunc(list.Items, func(one *value.Value) bool { return len(one.Items) == 0 || resolve.Steers(guard.Task.Module) })
 	return list.Marks.Where(func(mark value.Mark) bool {
-		return picks && mark.Via == value.Choice || isFact(list, mark.Origin) && factClass(mark.Origin.Name) == names.Written
+		written := factClass(mark.Origin.Name) == names.Written
+		fills := !written && slices.Contains(list.AllMarks(), value.Mark{Origin: mark.Origin})
+		return picks && mark.Via == value.Choice && !fills || written && isFact(list, mark.Origin)
 	})
 }
 

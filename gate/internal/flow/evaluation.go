@@ -7,6 +7,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/shell"
@@ -82,8 +83,15 @@ func (t *tracer) expressions(s *resolve.Scope) {
 	}
 }
 
+// bareWord is a version, a name or a path. It can call nothing, so it counts only where it is known to arrive.
+var bareWord = lazy.Regexp(`^[\w./:@+-]*$`)
+
 // reevaluated judges text that a template pastes into an expression.
 func (t *tracer) reevaluated(s *resolve.Scope, expression *resolve.Reading) {
+	subject := expression.Name
+	if s.Task != nil && resolve.ExpressionArguments[s.Task.Module] == subject {
+		subject = s.Task.Module
+	}
 	for _, one := range expression.Value.Alternatives() {
 		one.Walk(func(made *value.Value) {
 			if made.Kind != value.String && made.Known() {
@@ -94,9 +102,9 @@ func (t *tracer) reevaluated(s *resolve.Scope, expression *resolve.Reading) {
 				text, supplied := overrideText(part, "")
 				if !supplied {
 					inQuotes = inQuotes != (strings.Count(text, "'")%2 == 1 || strings.Count(text, `"`)%2 == 1)
-				} else if !evaluatesToItself(text, inQuotes) {
+				} else if !evaluatesToItself(text, inQuotes) && (!part.Hole || !bareWord().MatchString(text)) {
 					t.land(s, part.Marks.From(value.FromOverride).Flowing(), landing{
-						sink: facts.Evaluation, effect: facts.EvaluatedAgain, subject: expression.Name, reading: expression,
+						sink: facts.Evaluation, effect: facts.EvaluatedAgain, subject: subject, reading: expression,
 					})
 				}
 			}

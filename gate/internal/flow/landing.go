@@ -111,9 +111,9 @@ func (t *tracer) isReposOwn(name string) bool { return len(t.Run.Uses(name)) > 0
 
 func (l *landing) place() facts.Place {
 	if l.reading.Pos.FileName() == "" && l.task != nil {
-		return resolve.Place(l.task.Pos)
+		return facts.PlaceOf(l.task.Pos)
 	}
-	return resolve.Place(l.reading.Pos)
+	return facts.PlaceOf(l.reading.Pos)
 }
 
 func (l *landing) cause() cause {
@@ -125,7 +125,7 @@ func (l *landing) cause() cause {
 	if origin.Kind != value.FromOverride {
 		readings := trail(l.reading, origin)
 		for _, reading := range slices.Backward(readings) {
-			if key.readAt = resolve.Place(reading.Pos); key.readAt.File != "" {
+			if key.readAt = facts.PlaceOf(reading.Pos); key.readAt.File != "" {
 				break
 			}
 		}

@@ -153,7 +153,7 @@ func (t *tracer) written(s *resolve.Scope, binding resolve.Binding) {
 
 func (t *tracer) registered(s *resolve.Scope) {
 	if name := s.Task.Keywords.Get("register"); name != nil && t.Overrides[name.Text] != nil {
-		outcome, step := t.Overrides[name.Text], facts.Step{Place: resolve.Place(name.Pos), Note: "register: " + name.Text}
+		outcome, step := t.Overrides[name.Text], facts.Step{Place: facts.PlaceOf(name.Pos), Note: "register: " + name.Text}
 		if !slices.Contains(outcome.Registered, step) {
 			outcome.Registered = append(outcome.Registered, step)
 		}

@@ -49,14 +49,14 @@ func pathTo(sink *resolve.Reading, origin *value.Origin, task *project.Task) []f
 			sought = reading.Name
 		}
 	}
-	if task != nil && resolve.Place(task.Pos) != steps[len(steps)-1].Place {
-		steps = append(steps, facts.Step{Place: resolve.Place(task.Pos), Note: describeTask(task)})
+	if task != nil && facts.PlaceOf(task.Pos) != steps[len(steps)-1].Place {
+		steps = append(steps, facts.Step{Place: facts.PlaceOf(task.Pos), Note: describeTask(task)})
 	}
 	return steps
 }
 
 func originStep(origin *value.Origin) facts.Step {
-	step := facts.Step{Place: resolve.Place(origin.Pos)}
+	step := facts.Step{Place: facts.PlaceOf(origin.Pos)}
 	switch origin.Kind {
 	case value.FromFact:
 		step.Note = "the host reports " + origin.Name
@@ -70,7 +70,7 @@ func originStep(origin *value.Origin) facts.Step {
 
 // stepOf shows a reading as it is written. sought is the name whose line is shown of a long text.
 func stepOf(reading *resolve.Reading, sought string) (facts.Step, bool) {
-	step := facts.Step{Place: resolve.Place(reading.Pos)}
+	step := facts.Step{Place: facts.PlaceOf(reading.Pos)}
 	written := reading.Written
 	switch {
 	case step.File == "" || written == nil || reading.Winner != nil && reading.Winner.Level == value.ExtraVars:

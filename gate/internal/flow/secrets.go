@@ -1,12 +1,11 @@
 package flow
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/secret"
@@ -22,9 +21,7 @@ type Revealed struct {
 }
 
 // passwordLead matches text after which a password comes: an option, an assignment, or a URL's user.
-var passwordLead = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)((^|[\s&?;_-])(password|passwd|token|secret|api[_-]?key)=|(PG|_)PASSWORD=|--(password|token|api-key)\s+|\b(Bearer|Basic) |://[^/:@\s]+:)["']?$`)
-})
+var passwordLead = lazy.Regexp(`(?i)((^|[\s&?;_-])(password|passwd|token|secret|api[_-]?key)=|(PG|_)PASSWORD=|--(password|token|api-key)\s+|\b(Bearer|Basic) |://[^/:@\s]+:)["']?$`)
 
 // reveal records that an origin stands where a secret does, and marks it as one if it could be.
 func (t *tracer) reveal(origin *value.Origin, evidence func() facts.Evidence) {
@@ -39,7 +36,7 @@ func (t *tracer) reveal(origin *value.Origin, evidence func() facts.Evidence) {
 
 func (t *tracer) lands(s *resolve.Scope, reading *resolve.Reading, origin *value.Origin, where string) {
 	t.reveal(origin, func() facts.Evidence {
-		return facts.Evidence{Place: resolve.Place(reading.Pos), Kind: "lands", Detail: "lands in " + where, Path: pathTo(reading, origin, s.Task)}
+		return facts.Evidence{Place: facts.PlaceOf(reading.Pos), Kind: "lands", Detail: "lands in " + where, Path: pathTo(reading, origin, s.Task)}
 	})
 }
 
@@ -140,7 +137,7 @@ func (t *tracer) replacesVaulted(now *value.Value, was *resolve.Reading) {
 		}
 		for _, mark := range now.Marks.From(value.FromOverride) {
 			t.reveal(mark.Origin, func() facts.Evidence {
-				return facts.Evidence{Place: resolve.Place(was.Pos), Kind: "replaces", Detail: "replaces a value that the repo keeps in a vault"}
+				return facts.Evidence{Place: facts.PlaceOf(was.Pos), Kind: "replaces", Detail: "replaces a value that the repo keeps in a vault"}
 			})
 		}
 	}
@@ -163,6 +160,6 @@ func (t *tracer) copiesSecret(s *resolve.Scope, outcome *Outcome) {
 		if leaf.IsVariable() || leaf.Written == nil || leaf.Written.Marks.Secret() || len(secrets) == 0 || outcome.CopiesSecret != nil {
 			continue
 		}
-		outcome.CopiesSecret = &facts.Evidence{Place: resolve.Place(leaf.Pos), Kind: "copies-secret", Detail: "copies the secret " + secrets[0].Origin.Name}
+		outcome.CopiesSecret = &facts.Evidence{Place: facts.PlaceOf(leaf.Pos), Kind: "copies-secret", Detail: "copies the secret " + secrets[0].Origin.Name}
 	}
 }

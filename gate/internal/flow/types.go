@@ -7,6 +7,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -22,21 +23,21 @@ func (o *Outcome) typeChanges(run *resolve.Run) []facts.Evidence {
 	isText := o.value.Kind == value.String && (o.value.Unsafe || !jinja.Contains(o.value.Text))
 	if isText && slices.Contains(falseWords, strings.ToLower(o.value.Text)) {
 		if use, ok := o.firstUse(run, "bool int float from_yaml from_json", func(use resolve.Use) bool { return use.Use == jinja.UseTruth }); ok {
-			add("truthy-string", "arrives as text, which counts as true where it is tested", resolve.Place(use.Pos))
+			add("truthy-string", "arrives as text, which counts as true where it is tested", facts.PlaceOf(use.Pos))
 		}
 	}
 	for _, was := range o.Replaced {
-		place := resolve.Place(was.Pos)
+		place := facts.PlaceOf(was.Pos)
 		if isText && (was.Value.Kind == value.List || was.Value.Kind == value.Map) && !o.isAlwaysConverted(run, "split from_json from_yaml") {
 			add("list-to-string", fmt.Sprintf("replaces a %s with text", was.Value.Kind), place)
 		}
 		if dropped := droppedKeys(was.Value, o.value, ""); len(dropped) > 0 && !run.Project.Docs.Settings.MergeHashes {
-			add("drops-keys", "replaces the whole map, and so drops "+resolve.SomeOf(dropped), place)
+			add("drops-keys", "replaces the whole map, and so drops "+phrase.Few(dropped, 5), place)
 		}
 	}
 	o.value.Walk(func(part *value.Value) {
 		if isRespelt(part) && !part.Marks.Secret() && !strings.Contains(o.name, "mode") && !o.isAlwaysConverted(run, "float int") {
-			add("number-spelling", fmt.Sprintf("is written %s, and arrives as the number %s", part.Text, part.Repr()), resolve.Place(part.Pos))
+			add("number-spelling", fmt.Sprintf("is written %s, and arrives as the number %s", part.Text, part.Repr()), facts.PlaceOf(part.Pos))
 		}
 	})
 	return changes

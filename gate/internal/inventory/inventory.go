@@ -52,6 +52,7 @@ type Inventory struct {
 type shared struct {
 	*config
 	sources  []string
+	paths    []string
 	folders  []*folder
 	unread   []facts.Gap
 	comments []*value.Definition
@@ -97,6 +98,9 @@ type link struct {
 
 // Sources names the sources as reports do.
 func (inv *Inventory) Sources() []string { return inv.sources }
+
+// SourcePaths names the sources as Ansible does: each by its whole path, or as the list of hosts that it is.
+func (inv *Inventory) SourcePaths() []string { return inv.paths }
 
 // Size is above every HostID.
 func (inv *Inventory) Size() int { return len(inv.hosts) }

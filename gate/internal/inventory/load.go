@@ -66,13 +66,13 @@ func (b *builder) readSource(given string) error {
 	}
 	path := b.sourcePath(given)
 	if strings.Contains(given, ",") && !source.Exists(path) {
-		b.sources = append(b.sources, given)
+		b.sources, b.paths = append(b.sources, given), append(b.paths, given)
 		return b.readHostList(given)
 	}
 	if !source.Exists(path) {
 		return b.missingSource(given, path)
 	}
-	b.sources = append(b.sources, b.ws.File(path).Name)
+	b.sources, b.paths = append(b.sources, b.ws.File(path).Name), append(b.paths, path)
 	dir := path
 	if !source.IsDir(path) {
 		dir = filepath.Dir(path)

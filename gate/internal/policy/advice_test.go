@@ -75,7 +75,7 @@ func FuzzPasting(f *testing.F) {
 		f.Add(text, text)
 	}
 	f.Fuzz(func(t *testing.T, name, text string) {
-		if !utf8.ValidString(name+text) || jinja.Contains(text) || name == "" || len(name) > 100 || strings.Contains(text, "hidden") {
+		if !utf8.ValidString(name) || !utf8.ValidString(text) || jinja.Contains(text) || name == "" || len(name) > 100 || strings.Contains(text, "hidden") {
 			t.Skip()
 		}
 		encoded, err := json.Marshal(text)

@@ -97,18 +97,22 @@ func (p *Project) RoleFiles(dir, folder, from string) ([]string, error) {
 			case !info.IsDir():
 				return []string{stem + extension}, nil
 			case folder == "defaults" || folder == "vars":
-				return p.dataFiles(stem+extension, nil)
+				return p.dataFiles(stem+extension, nil, map[string]int{})
 			}
 		}
 		return nil, nil
 	})
 }
 
-// dataFiles lists a folder of variables in Ansible's order. above guards against a cycle of links.
-func (p *Project) dataFiles(dir string, above []string) ([]string, error) {
+// dataFiles lists a folder of variables in Ansible's order. above guards against a cycle of links,
+// and visits against links that lead to one folder by ever more ways.
+func (p *Project) dataFiles(dir string, above []string, visits map[string]int) ([]string, error) {
 	resolved := source.Real(dir)
 	if slices.Contains(above, resolved) {
 		return nil, source.Errorf(source.Pos{File: p.Docs.Workspace.File(dir)}, "a symlink leads back to a folder that holds it")
+	}
+	if visits[resolved]++; visits[resolved] > source.Nesting.Max {
+		return nil, source.Nesting.Exceeded(source.Pos{File: p.Docs.Workspace.File(dir)})
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -120,7 +124,7 @@ func (p *Project) dataFiles(dir string, above []string) ([]string, error) {
 		switch {
 		case strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(entry.Name(), "~"):
 		case extension == "" && source.IsDir(path):
-			inner, err := p.dataFiles(path, append(above, resolved))
+			inner, err := p.dataFiles(path, append(above, resolved), visits)
 			if err != nil {
 				return nil, err
 			}

@@ -11,7 +11,7 @@ import (
 func (s *Scope) Arg(names ...string) *Reading {
 	for _, name := range names {
 		if written := s.Task.Args.Get(name); written != nil {
-			if reading := s.Evaluate(name, written); !IsOmitted(reading.Value) {
+			if reading := s.Evaluate(name, written); !isOmitted(reading.Value) {
 				return reading
 			}
 		}
@@ -88,7 +88,7 @@ func (s *Scope) ModuleDefaults(module string) []*value.Value {
 func (r *Reading) field(name string) *Reading {
 	var possible []*value.Value
 	for _, table := range r.Value.Alternatives() {
-		if found := table.Get(name); found != nil && !IsOmitted(found) {
+		if found := table.Get(name); found != nil && !isOmitted(found) {
 			possible = append(possible, found.With(table.Marks))
 		} else if !table.Known() {
 			possible = append(possible, value.NewUnknown(table.Text, table.AllMarks()))

@@ -32,7 +32,11 @@ func (s *Scope) chooseFiles(name *Reading, dirs []string, tasks bool) ([]string,
 		s.Run.gap(name.Pos, kind, "a file outside the repo is not read", tasks)
 	default:
 		files = slices.DeleteFunc(files, func(file string) bool { return !s.Run.holds(file, tasks) })
-		s.Run.gap(name.Pos, kind, "only a run can tell which file "+describeName(name)+" is, so every one that fits is taken", tasks && len(files) == 0)
+		if unseen := len(files) == 0 || isOpenEnded(name.Value); unseen || len(name.Value.Marks.From(value.FromFact)) == 0 {
+			s.Run.gap(name.Pos, kind, "only a run can tell which file "+describeName(name)+" is, so every one that fits is taken", tasks && unseen)
+		} else {
+			s.Run.pickedByFacts(name)
+		}
 		if tasks {
 			files = slices.DeleteFunc(files, s.isGuessedAgain)
 		}

@@ -82,7 +82,7 @@ func (r *Run) KnownNames() []string {
 			known[name] = true
 		}
 	}
-	maps.DeleteFunc(known, func(_ string, real bool) bool { return !real })
+	maps.DeleteFunc(known, func(_ string, kept bool) bool { return !kept })
 	return slices.Sorted(maps.Keys(known))
 }
 
@@ -100,7 +100,7 @@ func (s *Scope) Names() []string {
 	for name, setting := range connectionSettings {
 		defined[name] = defined[name] || s.Run.Command.Has(setting.option)
 	}
-	maps.DeleteFunc(defined, func(_ string, real bool) bool { return !real })
+	maps.DeleteFunc(defined, func(_ string, kept bool) bool { return !kept })
 	return slices.Sorted(maps.Keys(defined))
 }
 

@@ -45,7 +45,7 @@ func (s *Scope) expand(name string, written *value.Value) *value.Value {
 		case isTemplate(leaf):
 			reading := s.renderLeaf(name, leaf)
 			s.stack.note(reading)
-			omits = omits || IsOmitted(reading.Value)
+			omits = omits || isOmitted(reading.Value)
 			return reading.Value
 		}
 		return leaf
@@ -67,12 +67,12 @@ func withoutOmitted(v *value.Value) *value.Value {
 	kept := *v
 	kept.Items, kept.Map = nil, value.NewMapping(0)
 	for _, item := range v.Items {
-		if !IsOmitted(item) {
+		if !isOmitted(item) {
 			kept.Items = append(kept.Items, withoutOmitted(item))
 		}
 	}
 	for _, entry := range v.Entries() {
-		if !IsOmitted(entry.Value) {
+		if !isOmitted(entry.Value) {
 			kept.Map.Set(entry.Key, withoutOmitted(entry.Value))
 		}
 	}

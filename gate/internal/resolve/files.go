@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -99,13 +98,7 @@ func (s *Scope) locate(name *Reading, dirs []string, kind fileKind) (paths []str
 			paths = append(paths, s.find(strings.TrimSpace(one.Str()), dirs, kind))
 			continue
 		}
-		for _, dir := range dirs {
-			// The nearest folder with any match is taken for the one that is meant.
-			if matches := s.glob(dir, outlineGlob(one), kind); len(matches) > 0 {
-				paths = append(paths, matches...)
-				break
-			}
-		}
+		paths = append(paths, s.guess(one, dirs, kind)...)
 	}
 	seen := map[string]bool{"": true}
 	return slices.DeleteFunc(paths, func(path string) bool {
@@ -113,39 +106,6 @@ func (s *Scope) locate(name *Reading, dirs []string, kind fileKind) (paths []str
 		seen[path] = true
 		return repeated
 	}), name.Value.Known()
-}
-
-// glob lists matches within the repo, a folder at a time, so that no pattern walks the machine.
-func (s *Scope) glob(dir, pattern string, kind fileKind) []string {
-	found := []string{dir}
-	if filepath.IsAbs(pattern) {
-		found = []string{"/"}
-	}
-	workspace := s.Run.workspace()
-	for name := range strings.SplitSeq(pattern, "/") {
-		var next []string
-		for _, parent := range found {
-			if !strings.ContainsAny(name, `*?[\`) {
-				next = append(next, filepath.Join(parent, name))
-			} else if workspace.Contains(parent) {
-				next = append(next, matchingEntries(parent, name)...)
-			}
-		}
-		slices.Sort(next)
-		found = slices.Compact(next)
-	}
-	return slices.DeleteFunc(found, func(path string) bool { return !kind(path, false) || !workspace.Contains(path) })
-}
-
-func matchingEntries(dir, pattern string) []string {
-	var paths []string
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if matched, _ := filepath.Match(pattern, entry.Name()); matched && (entry.Name()[0] != '.' || pattern[0] == '.') {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)

@@ -1,53 +1,51 @@
 package resolve
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
 func (r *Run) gap(pos source.Pos, kind, detail string, hidesTasks bool) {
 	for i, known := range r.Gaps {
-		if known.Kind == kind && known.Detail == detail && known.Place == Place(pos) {
+		if known.Kind == kind && known.Detail == detail && known.Place == facts.PlaceOf(pos) {
 			r.Gaps[i].HidesTasks = known.HidesTasks || hidesTasks
 			return
 		}
 	}
-	r.Gaps = append(r.Gaps, facts.Gap{Place: Place(pos), Kind: kind, Detail: detail, HidesTasks: hidesTasks})
+	r.Gaps = append(r.Gaps, facts.Gap{Place: facts.PlaceOf(pos), Kind: kind, Detail: detail, HidesTasks: hidesTasks})
 }
 
-// missingRoles are one gap between them, since one install mends them all.
-type missingRoles struct {
+// sharedGap is one gap for many names, which have one cause between them.
+type sharedGap struct {
 	names []string
-	// gap is its index in the run's gaps.
-	gap int
+	// index is its place in the run's gaps.
+	index int
+}
+
+func (r *Run) share(shared *sharedGap, pos source.Pos, kind, name string) *facts.Gap {
+	if len(shared.names) == 0 {
+		shared.index, r.Gaps = len(r.Gaps), append(r.Gaps, facts.Gap{Place: facts.PlaceOf(pos), Kind: kind})
+	}
+	if !slices.Contains(shared.names, name) {
+		shared.names = append(shared.names, name)
+	}
+	return &r.Gaps[shared.index]
 }
 
 func (r *Run) notInstalled(pos source.Pos, name string, reached bool) {
-	missing := &r.missingRoles
-	if len(missing.names) == 0 {
-		missing.gap, r.Gaps = len(r.Gaps), append(r.Gaps, facts.Gap{Place: Place(pos), Kind: "role"})
-	}
-	if !slices.Contains(missing.names, name) {
-		missing.names = append(missing.names, name)
-	}
-	gap := &r.Gaps[missing.gap]
+	gap := r.share(&r.missingRoles, pos, "role", name)
 	gap.HidesTasks, gap.Detail = gap.HidesTasks || reached, "the role "+name+" is not installed"
-	if len(missing.names) > 1 {
-		gap.Detail = "the roles " + SomeOf(missing.names) + " are not installed"
+	if names := r.missingRoles.names; len(names) > 1 {
+		gap.Detail = "the roles " + phrase.Few(names, 5) + " are not installed"
 	}
 }
 
-// SomeOf lists a few words, and counts the rest.
-func SomeOf(words []string) string {
-	const shown = 5
-	if len(words) <= shown {
-		return strings.Join(words, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(words[:shown], ", "), len(words)-shown)
+func (r *Run) pickedByFacts(name *Reading) {
+	gap := r.share(&r.factFiles, name.Pos, "facts", describeName(name))
+	gap.Detail = "a host's facts pick the file for " + phrase.Few(r.factFiles.names, 5) + ", so every one that fits is taken"
 }
 
 // sealedFile reports a vaulted variables file that stays shut, and returns why it puts values in doubt.

@@ -117,7 +117,7 @@ func (s *Scope) listeners(topic *value.Value) []*handler {
 func (h *handler) notify(hosts *HostSet, guards []*Guard) {
 	for i, known := range h.notices {
 		if signature(known.guards) == signature(guards) {
-			h.notices[i].hosts = append(known.hosts, hosts)
+			h.notices[i].hosts = append(h.notices[i].hosts, hosts)
 			return
 		}
 	}

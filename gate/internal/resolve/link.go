@@ -2,12 +2,11 @@ package resolve
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/secret"
@@ -132,7 +131,7 @@ func (g *graph) ofTemplate(path string, dirs []string) *node {
 }
 
 // nestedTemplate matches braces inside the quoted term of a lookup.
-var nestedTemplate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(lookup|query|q)\s*\([^{}]*['"][^{}]*\{[{%]`) })
+var nestedTemplate = lazy.Regexp(`\b(lookup|query|q)\s*\([^{}]*['"][^{}]*\{[{%]`)
 
 func isClaim(key string) bool {
 	class := names.FactClass("ansible_" + key)

@@ -127,13 +127,21 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 		role := filepath.Dir(filepath.Dir(file.Path))
 		dirs = append([]string{role + "/" + plugin + "s", role}, dirs...)
 	}
-	paths, sure := s.locate(s.termReading(name), dirs, anyFile)
+	paths, named := s.locate(s.termReading(name), dirs, anyFile)
+	sure := named
+	if !named && s.stack.guessed == nil {
+		s.stack.guessed = map[string]bool{}
+		defer func() { s.stack.guessed = nil }()
+	}
 	var contents []*value.Value
 	for _, path := range paths {
 		switch {
 		case !s.Run.workspace().Contains(path):
 			sure = false
-		case plugin == "template":
+		case plugin == "template" && (named || !s.stack.guessed[path]):
+			if !named {
+				s.stack.guessed[path] = true
+			}
 			locals := call.Locals.Clone()
 			for _, entry := range call.Options.Get("template_vars").Entries() {
 				locals.Set(entry.Key, entry.Value)

@@ -11,8 +11,8 @@ import (
 
 const omitted = "__omit_place_holder__"
 
-// IsOmitted reports whether v is omit, which leaves an argument out.
-func IsOmitted(v *value.Value) bool { return v.Kind == value.String && v.Text == omitted }
+// isOmitted reports whether v is omit, which leaves an argument out.
+func isOmitted(v *value.Value) bool { return v.Kind == value.String && v.Text == omitted }
 
 // runMagic gives the magic variables that beat extra vars and that hostvars has too.
 func (s *Scope) runMagic(name string) *value.Value {
@@ -46,7 +46,9 @@ func (s *Scope) runMagic(name string) *value.Value {
 			return value.NewString(file.Path)
 		}
 		return value.NewNull()
-	case "ansible_version", "ansible_playbook_python", "ansible_verbosity", "ansible_inventory_sources":
+	case "ansible_inventory_sources":
+		return value.NewStrings(s.Run.inventory.SourcePaths())
+	case "ansible_version", "ansible_playbook_python", "ansible_verbosity":
 		return value.NewUnknown("the control node's "+name, nil)
 	}
 	return nil

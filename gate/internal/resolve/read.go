@@ -44,6 +44,8 @@ type stack struct {
 	depth   int
 	// cycles counts the times that a template was found to need itself.
 	cycles int
+	// guessed has the templates tried so far for a name that is not known, since each may hold such a lookup itself.
+	guessed map[string]bool
 }
 
 func (st *stack) note(reading *Reading) {

@@ -27,6 +27,8 @@ type Resolver struct {
 	templates map[templateKey]*parsed
 	prepared  map[preparedKey]prepared
 	layers    map[layerKey]*layer
+	globs     map[[2]string][]string
+	folders   []string
 }
 
 // New returns a resolver for command.
@@ -83,19 +85,19 @@ type Run struct {
 	// Failure is the first thing, such as a missing include, that would surely fail the run. The walk goes on past it.
 	Failure error
 
-	inventory    *inventory.Inventory
-	graph        *graph
-	setFacts     store
-	includeVars  store
-	blindSpots   []blindSpot
-	memberships  []membership
-	added        addedHosts
-	hostFacts    hostFacts
-	selections   map[selectionKey]*HostSet
-	loaded       map[loadKey]bool
-	groupsValue  map[*inventory.Inventory]*value.Value
-	missingRoles missingRoles
-	taskNames    []string
+	inventory               *inventory.Inventory
+	graph                   *graph
+	setFacts                store
+	includeVars             store
+	blindSpots              []blindSpot
+	memberships             []membership
+	added                   addedHosts
+	hostFacts               hostFacts
+	selections              map[selectionKey]*HostSet
+	loaded                  map[loadKey]bool
+	groupsValue             map[*inventory.Inventory]*value.Value
+	missingRoles, factFiles sharedGap
+	taskNames               []string
 	// started says that the task of --start-at-task has been reached.
 	started       bool
 	templateSteps int
@@ -127,6 +129,9 @@ func (r *Resolver) Run(walk Walk) (*Run, error) {
 	}
 	for _, name := range r.Command.Playbooks {
 		path := r.Project.FindPlaybook(name, r.workspace().Dir)
+		if path == "" && project.IsCollectionName(name) {
+			return nil, source.Errorf(source.Pos{File: &source.File{Name: name}}, "no such playbook; install its collection first, or give the file's path")
+		}
 		if path == "" {
 			return nil, source.Errorf(source.Pos{File: r.workspace().File(name)}, "no such playbook")
 		}
@@ -171,14 +176,6 @@ func (r *Run) expect(steps int, pos source.Pos) bool {
 		r.fail(source.RunSteps.Exceeded(pos))
 	}
 	return r.err == nil
-}
-
-// Place is a position as policies see it.
-func Place(pos source.Pos) facts.Place {
-	if pos.FileName() == "" {
-		return facts.Place{}
-	}
-	return facts.Place{File: pos.FileName(), Line: int(pos.Line)}
 }
 
 // IsLimit reports whether err says that input went past a limit.

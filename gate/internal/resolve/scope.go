@@ -98,9 +98,6 @@ func (s *Scope) Class() *Class { return s.class }
 // Play is the play that the scope is in.
 func (s *Scope) Play() *project.Play { return s.play.Play }
 
-// PlayHosts are the hosts that the play selects.
-func (s *Scope) PlayHosts() *HostSet { return s.play.hosts }
-
 // Guards are what decided that the task may run: those around it first.
 func (s *Scope) Guards() []*Guard { return s.guards }
 

@@ -14,7 +14,7 @@ func Nearest(word string, choices []string) string {
 	best, bestDistance := "", min(len(word)/3+2, len(word), maxDistance+1)
 	for _, choice := range choices {
 		distance := max(len(choice)-len(word), len(word)-len(choice))
-		if min(len(word), len(choice)) > 2 && (strings.HasPrefix(word, choice) || strings.HasPrefix(choice, word)) {
+		if shorter := min(len(word), len(choice)); shorter > 2 && distance < max(shorter, 5) && (strings.HasPrefix(word, choice) || strings.HasPrefix(choice, word)) {
 			distance = min(distance, 2)
 		} else if distance < bestDistance {
 			distance = levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice))

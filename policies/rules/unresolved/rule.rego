@@ -36,5 +36,6 @@ _fixes := {
 	"inventory": "Save the output of `ansible-inventory --list`, and pass it with --inventory-snapshot.",
 	"role": "Run `ansible-galaxy install -r requirements.yml` before the check.",
 	"playbook": "Install the collection before the check.",
+	"facts": "Nothing, as long as each file that a host may pick is in the repo.",
 	"encrypted": "Give the password with --vault-password-file or --vault-id.",
 }

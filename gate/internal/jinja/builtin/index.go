@@ -56,7 +56,11 @@ func (r *Run) pick(of, key *Value, what string) *Value {
 	var element *Value
 	switch {
 	case Failed(key):
-		return Tripped(r.Spoil(r.pick(of, value.NewUnknown(key.Text, key.Marks), what), key))
+		if element = r.pick(of, value.NewUnknown(key.Text, key.Marks), what); element.Kind == value.Object {
+			// To spoil an entry of hostvars would give it the marks of every variable.
+			return element
+		}
+		return Tripped(r.Spoil(element, key))
 	case of.Kind == value.Object:
 		element = of.Object.Get(key)
 	case !of.Known():

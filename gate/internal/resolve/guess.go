@@ -1,0 +1,103 @@
+package resolve
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
+
+// maxDistantGuesses bounds the files that are taken for a name whose folder is not known. More say nothing of which is meant.
+const maxDistantGuesses = 8
+
+// guess lists the files that fit a name with holes. The nearest folder with any match is taken for the one that is meant.
+func (s *Scope) guess(name *value.Value, dirs []string, kind fileKind) []string {
+	pattern := outlineGlob(name)
+	for _, dir := range dirs {
+		if matches := s.glob(dir, pattern, kind); len(matches) > 0 {
+			return matches
+		}
+	}
+	tail, inFolder := strings.CutPrefix(pattern, "*/")
+	if !inFolder || strings.Contains(tail, "*") {
+		return nil
+	}
+	var matches []string
+	for _, dir := range s.Run.repoFolders() {
+		if path := filepath.Join(dir, tail); kind(path, false) && s.Run.workspace().Contains(path) {
+			matches = append(matches, path)
+		}
+	}
+	if len(matches) > maxDistantGuesses {
+		return nil
+	}
+	return matches
+}
+
+func (r *Resolver) repoFolders() []string {
+	if r.folders == nil {
+		_ = filepath.WalkDir(r.workspace().Root, func(path string, entry os.DirEntry, err error) error {
+			if err != nil || !entry.IsDir() {
+				return nil
+			}
+			if entry.Name() == ".git" {
+				return filepath.SkipDir
+			}
+			r.folders = append(r.folders, path)
+			return nil
+		})
+	}
+	return r.folders
+}
+
+// isOpenEnded is true of a name that guess may miss: a hole in it may be a whole path, since no fact fills it.
+func isOpenEnded(name *value.Value) bool {
+	return slices.ContainsFunc(name.Alternatives(), func(one *value.Value) bool {
+		return one.Kind == value.Unknown && slices.ContainsFunc(one.TextParts(), func(part value.Part) bool {
+			return part.Hole && len(part.Marks.From(value.FromFact)) == 0
+		})
+	})
+}
+
+// glob lists matches within the repo, a folder at a time, so that no pattern walks the machine.
+func (s *Scope) glob(dir, pattern string, kind fileKind) []string {
+	key := [2]string{dir, pattern}
+	if _, done := s.Run.globs[key]; !done {
+		remember(&s.Run.globs, key, globWithin(s.Run.workspace(), dir, pattern))
+	}
+	return slices.DeleteFunc(slices.Clone(s.Run.globs[key]), func(path string) bool { return !kind(path, false) })
+}
+
+func globWithin(workspace *source.Workspace, dir, pattern string) []string {
+	found := []string{dir}
+	if filepath.IsAbs(pattern) {
+		found = []string{"/"}
+	}
+	for name := range strings.SplitSeq(pattern, "/") {
+		var next []string
+		for _, parent := range found {
+			if !strings.ContainsAny(name, `*?[\`) {
+				next = append(next, filepath.Join(parent, name))
+			} else if workspace.Contains(parent) {
+				next = append(next, matchingEntries(parent, name)...)
+			}
+		}
+		slices.Sort(next)
+		found = slices.Compact(next)
+	}
+	return slices.DeleteFunc(found, func(path string) bool { return !source.Exists(path) || !workspace.Contains(path) })
+}
+
+func matchingEntries(dir, pattern string) []string {
+	var paths []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if matched, _ := filepath.Match(pattern, entry.Name()); matched && (entry.Name()[0] != '.' || pattern[0] == '.') {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
