@@ -26,7 +26,7 @@ func (a *auditor) findOrphans() {
 	for _, v := range a.inventoryViews() {
 		for _, entry := range v.Entries() {
 			path := a.real(entry.Path)
-			if !entry.Shadowed && (v.fleet.has(entry) || a.isClaimed(entry)) || used[path] || isSample(entry) {
+			if !entry.Shadowed && (v.fleet.has(entry) || a.isClaimed(entry)) || used[path] || isSample(entry) || isInScenario(entry) {
 				continue
 			}
 			used[path] = true
@@ -92,6 +92,11 @@ func isSample(entry inventory.Entry) bool {
 	ending := filepath.Ext(entry.Path)
 	return !source.IsDir(entry.Path) && hasWord(ending, sampleWords) || hasWord(entry.Name, []string{"readme"}) ||
 		entry.Group && hasWord(filepath.Ext(entry.Name), sampleWords)
+}
+
+// isInScenario is true of an entry that Molecule applies to the machines that it makes.
+func isInScenario(entry inventory.Entry) bool {
+	return source.IsFile(filepath.Dir(filepath.Dir(entry.Path)) + "/molecule.yml")
 }
 
 // placeOfEntry is the entry itself, or the first file in it. An empty folder, or one from elsewhere, has no place.
