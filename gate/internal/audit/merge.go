@@ -2,8 +2,10 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/resolve"
 )
 
 // flows merges what the hosts decide and write in every run. A cause is a fact, where it is read, and its sink.
@@ -47,9 +49,10 @@ func (a *auditor) realFlow(one facts.Flow) facts.Flow {
 	return one
 }
 
-// findHiddenTasks records the gaps that tasks hide behind. The roles that are not installed are one cause.
+// findHiddenTasks records the gaps that tasks hide behind. The roles that are not installed are one cause,
+// and so are the files that only a run can name.
 func (a *auditor) findHiddenTasks() {
-	var roles []facts.Unread
+	var roles, unnamed []facts.Unread
 	seen := map[any]bool{}
 	for _, r := range a.runs {
 		// Samples and tests name roles that were never meant to be here.
@@ -62,6 +65,8 @@ func (a *auditor) findHiddenTasks() {
 			case !gap.HidesTasks || seen[hidden] || seen[gap.Detail]:
 			case gap.Kind == "role":
 				seen[gap.Detail], roles = true, append(roles, hidden)
+			case strings.HasPrefix(gap.Detail, resolve.OnlyARun):
+				seen[hidden], unnamed = true, append(unnamed, hidden)
 			default:
 				seen[hidden], a.found.Unread = true, append(a.found.Unread, hidden)
 			}
@@ -70,5 +75,8 @@ func (a *auditor) findHiddenTasks() {
 	if len(roles) > 1 {
 		roles[0].Detail += "; other playbooks lack roles too"
 	}
-	a.found.Unread = append(a.found.Unread, roles[:min(1, len(roles))]...)
+	if len(unnamed) > 1 {
+		unnamed[0].Detail += "; other includes are chosen at run time too"
+	}
+	a.found.Unread = slices.Concat(a.found.Unread, roles[:min(1, len(roles))], unnamed[:min(1, len(unnamed))])
 }

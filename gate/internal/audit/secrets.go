@@ -14,6 +14,9 @@ import (
 func (in inspection) findSecrets(name, path, key string, v *value.Value) {
 	switch v.Kind {
 	case value.Map:
+		if isCommentedOut(v) {
+			return
+		}
 		for _, entry := range v.Entries() {
 			in.findSecrets(name, path+"."+entry.Key.KeyText(), entry.Key.KeyText(), entry.Value)
 		}
@@ -39,7 +42,13 @@ func (in inspection) onlyLooksSecret(key, kind string, v *value.Value) bool {
 	if kind == "shape" {
 		return isManual(key, v) || strings.Contains(v.Text, `\g<`)
 	}
-	return isCutCiphertext(v.Text) || isMessage(v) || isSchemeTag(v.Text) || in.isFixture(v)
+	return v.Text == key || isCutCiphertext(v.Text) || isMessage(v) || isSchemeTag(v.Text) || in.isFixture(v)
+}
+
+// isCommentedOut is true of a setting that a role writes into a config file as a comment, to show its form.
+func isCommentedOut(setting *value.Value) bool {
+	state := setting.Get("state")
+	return state != nil && state.Text == "comment" && !strings.Contains(setting.Repr(), "PRIVATE KEY")
 }
 
 // isManual is true of the paragraphs that document a setting, with their samples. A key is never a sample.

@@ -18,7 +18,7 @@ func decidingMarks(guard *resolve.Guard) value.Marks {
 	list := guard.Reading.Value
 	if guard.Kind != resolve.Looping {
 		return guard.Marks.Where(func(mark value.Mark) bool {
-			return mark.Origin.Kind == value.FromFact && !slices.ContainsFunc(trail(guard.Reading, mark.Origin), isOpaqueLoop)
+			return mark.Origin.Kind == value.FromFact && !throughOpaqueLoop(trail(guard.Reading, mark.Origin))
 		})
 	}
 	// A fact that fills in a list's items, or lists the host's addresses, adapts the work.
@@ -39,11 +39,18 @@ func isFact(v *value.Value, origin *value.Origin) bool {
 	})
 }
 
-// isOpaqueLoop is true of a list that cannot be worked out. Its item has the marks of everything in it,
-// so a condition on the item says nothing of any one fact.
-func isOpaqueLoop(reading *resolve.Reading) bool {
-	return (reading.Name == "loop" || strings.HasPrefix(reading.Name, "with_")) && !reading.IsVariable() && !reading.Value.Known() &&
-		!slices.ContainsFunc(reading.Value.Marks, func(mark value.Mark) bool { return isFact(reading.Value, mark.Origin) })
+// throughOpaqueLoop is true of a trail by way of a list that cannot be worked out, unless the list is a fact itself.
+// Its item has the marks of everything in it, so a condition on the item says nothing of any one fact.
+func throughOpaqueLoop(trail []*resolve.Reading) bool {
+	i := slices.IndexFunc(trail, func(reading *resolve.Reading) bool {
+		return (reading.Name == "loop" || strings.HasPrefix(reading.Name, "with_")) && !reading.IsVariable() && !reading.Value.Known()
+	})
+	if i < 0 {
+		return false
+	}
+	list := trail[i].Value
+	rendered := slices.ContainsFunc(trail[i:], func(reading *resolve.Reading) bool { return reading.Name == "template" && !reading.IsVariable() })
+	return rendered || !slices.ContainsFunc(list.Marks, func(mark value.Mark) bool { return isFact(list, mark.Origin) })
 }
 
 // isIncidental is true of a handler that protects nothing itself: it has a service read its config anew,

@@ -33,7 +33,7 @@ func (s *Scope) chooseFiles(name *Reading, dirs []string, tasks bool) ([]string,
 	default:
 		files = slices.DeleteFunc(files, func(file string) bool { return !s.Run.holds(file, tasks) })
 		if unseen := len(files) == 0 || isOpenEnded(name.Value); unseen || len(name.Value.Marks.From(value.FromFact)) == 0 {
-			s.Run.gap(name.Pos, kind, "only a run can tell which file "+describeName(name)+" is, so every one that fits is taken", tasks && unseen)
+			s.Run.gap(name.Pos, kind, OnlyARun+"file "+describeName(name)+" is, so every one that fits is taken", tasks && unseen)
 		} else {
 			s.Run.pickedByFacts(name)
 		}

@@ -8,6 +8,9 @@ import (
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
+// OnlyARun starts the detail of a gap for a file whose name is not known.
+const OnlyARun = "only a run can tell which "
+
 func (r *Run) gap(pos source.Pos, kind, detail string, hidesTasks bool) {
 	for i, known := range r.Gaps {
 		if known.Kind == kind && known.Detail == detail && known.Place == facts.PlaceOf(pos) {

@@ -74,7 +74,7 @@ func (s *Scope) importPlaybook(imports []imported) {
 		s.needsValue(name)
 		paths, _ = s.locate(name, dirs, dataFile)
 		paths = slices.DeleteFunc(paths, func(path string) bool { return !s.Run.mayImport(path, play, imports) })
-		s.Run.gap(name.Pos, "include", "only a run can tell which playbook "+describeName(name)+" is, so every one that fits is taken", len(paths) == 0 || isOpenEnded(name.Value))
+		s.Run.gap(name.Pos, "include", OnlyARun+"playbook "+describeName(name)+" is, so every one that fits is taken", len(paths) == 0 || isOpenEnded(name.Value))
 		truth = Maybe
 	}
 	for _, path := range paths {
