@@ -205,13 +205,17 @@ func (v *Vars) Names() []string {
 	return slices.Sorted(maps.Keys(v.names))
 }
 
+// AnySealed reports whether an encrypted file of any loaded host stays shut.
+func (v *Vars) AnySealed() bool {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return len(v.groupSealed)+len(v.hostSealed) > 0
+}
+
 // Sealed has the encrypted files of a loaded host that stay shut, by level.
 func (v *Vars) Sealed(id HostID) []SealedFile {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
-	if len(v.groupSealed)+len(v.hostSealed) == 0 {
-		return nil
-	}
 	var files []SealedFile
 	for _, group := range v.inv.GroupsOf(id) {
 		files = append(files, v.groupSealed[group.id]...)

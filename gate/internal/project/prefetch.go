@@ -1,6 +1,13 @@
 package project
 
-import "github.com/vargate/vargate/gate/internal/parallel"
+import (
+	"path/filepath"
+
+	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/parallel"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/value"
+)
 
 // Prefetch reads the roles that a playbook names outright, on every core, ahead of the resolver.
 // Errors are kept with the files and surface if the resolver asks for them.
@@ -25,10 +32,39 @@ func (p *Project) prefetchRole(dir string) {
 		files, _ := p.RoleFiles(dir, folder, "")
 		for _, file := range files {
 			if folder == "tasks" || folder == "handlers" {
-				_, _ = p.Tasks(file)
-			} else {
-				_, _ = p.Document(file)
+				tasks, _ := p.Tasks(file)
+				p.prefetchTemplates(dir, tasks)
+			} else if vars, err := p.Vars(file); err == nil {
+				p.prefetchValues(vars)
 			}
 		}
+	}
+}
+
+func (p *Project) prefetchValues(vars *value.Mapping) {
+	for _, entry := range vars.Entries() {
+		if entry.Value.Kind == value.String && jinja.Contains(entry.Value.Text) {
+			withReferences(p.ValueTemplate(entry.Value.Text))
+		}
+	}
+}
+
+func (p *Project) prefetchTemplates(role string, tasks []*Task) {
+	last := ""
+	for _, task := range tasks {
+		name := task.Arg("src")
+		if task.Module != "template" || name == nil || name.Text == last || !filepath.IsLocal(name.Text) {
+			continue
+		}
+		last = name.Text
+		if path := source.Join(role+"/templates", name.Text); source.IsFile(path) && p.Docs.Workspace.Contains(path) {
+			withReferences(p.TemplateFile(path))
+		}
+	}
+}
+
+func withReferences(template *Template) {
+	if template.Err == nil {
+		template.References()
 	}
 }

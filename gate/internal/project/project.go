@@ -1,4 +1,4 @@
-// Package project loads playbooks, roles and task files, with positions. It templates nothing:
+// Package project loads playbooks, roles, task files and templates, with positions. It renders nothing:
 // which file an import or include names is for the resolver to say.
 package project
 
@@ -20,6 +20,8 @@ type Project struct {
 	listings  memo[[]string]
 	roleDirs  memo[[2]string]
 	roleFiles memo[[]string]
+
+	values, expressions, templateFiles memo[*Template]
 }
 
 // New returns a project that reads through docs.

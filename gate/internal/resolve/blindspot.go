@@ -73,6 +73,9 @@ func (p *playState) noteSealed(hosts *HostSet) {
 	byFile := map[string][]inventory.HostID{}
 	var files []inventory.SealedFile
 	vars := p.inventoryVars()
+	if !vars.AnySealed() {
+		return
+	}
 	for _, host := range hosts.IDs() {
 		for _, sealed := range vars.Sealed(host) {
 			if byFile[sealed.File.Path] == nil {

@@ -3,6 +3,7 @@ package resolve
 import (
 	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -111,7 +112,9 @@ func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
 	underWay := &Reading{Name: name, Written: leaf, Pos: leaf.Pos, Value: value.NewInvalid(name+" needs its own value", nil)}
 	remember(&s.memo.tentative, leaf, underWay)
 	cycles := s.stack.cycles
-	s.within(reading, func() *value.Value { return s.render(s.Run.parse(leaf.Text, asValue), leaf.Pos).With(leaf.Marks) })
+	s.within(reading, func() *value.Value {
+		return s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos).With(leaf.Marks)
+	})
 	if cycles == s.stack.cycles {
 		delete(s.memo.tentative, leaf)
 	} else if missing := reading.Value.Missing(); missing != nil && missing.Kind == value.Invalid {
@@ -132,8 +135,8 @@ func (s *Scope) forgetTentative(done *value.Value) {
 	}
 }
 
-func (s *Scope) render(template *parsed, pos source.Pos) *value.Value {
-	rendered, err := (*value.Value)(nil), template.err
+func (s *Scope) render(template *project.Template, pos source.Pos) *value.Value {
+	rendered, err := (*value.Value)(nil), template.Err
 	if err == nil {
 		steps := 0
 		rendered, err = template.RenderCounting(environment{s}, &steps)
@@ -155,9 +158,9 @@ func (s *Scope) render(template *parsed, pos source.Pos) *value.Value {
 
 // unreadableTemplate stands for a template that does not parse. Ansible would most likely fail on it;
 // in case it does not, every override that the text mentions is taken to pass through.
-func (s *Scope) unreadableTemplate(template *parsed, pos source.Pos) *value.Value {
+func (s *Scope) unreadableTemplate(template *project.Template, pos source.Pos) *value.Value {
 	var marks value.Marks
-	for _, word := range Identifiers(template.text) {
+	for _, word := range Identifiers(template.Text) {
 		if s.Run.ExtraVars.Get(word) != nil {
 			marks = marks.Union(s.Read(word).Value.AllMarks())
 		}
@@ -187,7 +190,7 @@ func (e environment) Lookup(call jinja.LookupCall) *value.Value { return e.looku
 
 func (e environment) Include(name string) *jinja.Template {
 	if path := e.findInRepo(name, e.includeDirs()); path != "" {
-		return e.Run.parseFile(path).Template
+		return e.Run.Project.TemplateFile(path).Template
 	}
 	return nil
 }

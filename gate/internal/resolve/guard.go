@@ -152,7 +152,7 @@ func (s *Scope) Expression(name string, written *value.Value) *Reading {
 		case written.Kind != value.String:
 			return written
 		case !isTemplate(written):
-			return s.render(s.Run.parse(written.Text, asExpression), written.Pos)
+			return s.render(s.Run.Project.Expression(written.Text), written.Pos)
 		}
 		made := s.Evaluate(name, written)
 		reading.restOn(made)
@@ -168,8 +168,8 @@ func (s *Scope) evaluateAgain(made *value.Value) *value.Value {
 	if made.Kind != value.String {
 		return made
 	}
-	expression := s.Run.parse(strings.TrimSpace(made.Text), asExpression)
-	if expression.err != nil {
+	expression := s.Run.Project.Expression(strings.TrimSpace(made.Text))
+	if expression.Err != nil {
 		return value.NewInvalid("the condition is not valid Jinja", made.Marks)
 	}
 	// An override's text is not run with any reach: it could name files, and is denied whatever it gives.

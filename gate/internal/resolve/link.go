@@ -18,7 +18,7 @@ func (g *graph) linkValue(n *node, written *value.Value) {
 	written.Walk(func(leaf *value.Value) {
 		n.raise(Dependence{Secret: isEncrypted(leaf) || leaf.Kind == value.Map && slices.ContainsFunc(leaf.Entries(), hasSecretName)})
 		if isTemplate(leaf) {
-			g.link(n, g.parse(leaf.Text, asValue), leaf.Pos)
+			g.link(n, g.Project.ValueTemplate(leaf.Text), leaf.Pos)
 		}
 	})
 }
@@ -36,20 +36,20 @@ func (g *graph) linkExpressions(n *node, written *value.Value) {
 			g.linkValue(n, condition)
 			g.linkWords(n, condition.Text, condition.Pos)
 		} else if condition.Kind == value.String {
-			g.link(n, g.parse(condition.Text, asExpression), condition.Pos)
+			g.link(n, g.Project.Expression(condition.Text), condition.Pos)
 		}
 	}
 }
 
-func (g *graph) link(n *node, template *parsed, pos source.Pos) {
-	if template.err != nil {
-		g.linkWords(n, template.text, pos)
+func (g *graph) link(n *node, template *project.Template, pos source.Pos) {
+	if template.Err != nil {
+		g.linkWords(n, template.Text, pos)
 		return
 	}
 	indirect := false
 	for _, reference := range template.References() {
 		at := pos
-		if template.file != nil {
+		if template.File != nil {
 			at.Line = int32(reference.Line)
 		}
 		g.refer(n, Use{Reference: reference, Pos: at})
@@ -60,13 +60,13 @@ func (g *graph) link(n *node, template *parsed, pos source.Pos) {
 		n.raise(Dependence{Claim: slices.ContainsFunc(reference.Path, func(key string) bool { return key == "ansible_facts" || strings.HasSuffix(key, "address") })})
 	}
 	for _, lookup := range template.Lookups() {
-		indirect = g.linkLookup(n, lookup, template.text, pos) || indirect
+		indirect = g.linkLookup(n, lookup, template.Text, pos) || indirect
 	}
-	if len(template.Includes()) > 0 && template.file == nil {
+	if len(template.Includes()) > 0 && template.File == nil {
 		n.raise(unseen)
 	}
 	if indirect {
-		g.linkWords(n, template.text, pos)
+		g.linkWords(n, template.Text, pos)
 	}
 }
 
@@ -109,9 +109,9 @@ func (g *graph) beside(pos source.Pos, plugin, name string) string {
 // ofTemplate is the node of a template file. dirs are where else its includes may be.
 func (g *graph) ofTemplate(path string, dirs []string) *node {
 	return g.holder(path, func(n *node) {
-		template := g.parseFile(path)
-		pos := source.Pos{File: template.file}
-		if g.link(n, template, pos); template.err != nil {
+		template := g.Project.TemplateFile(path)
+		pos := source.Pos{File: template.File}
+		if g.link(n, template, pos); template.Err != nil {
 			return
 		}
 		for _, name := range template.Includes() {

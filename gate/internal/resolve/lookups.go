@@ -75,7 +75,7 @@ func (s *Scope) withNestedTemplates(terms []*value.Value) []*value.Value {
 	}
 	return value.NewList(terms...).Rewrite(func(term *value.Value) *value.Value {
 		if isTemplate(term) && len(term.Marks.Flowing()) == 0 && term.Text != caller.Written.Text && strings.Contains(caller.Written.Text, term.Text) {
-			return s.render(s.Run.parse(term.Text, asValue), caller.Pos)
+			return s.render(s.Run.Project.ValueTemplate(term.Text), caller.Pos)
 		}
 		return term
 	}).Items

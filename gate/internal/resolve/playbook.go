@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -23,10 +24,17 @@ func (r *Run) playbook(path string, imports []imported) {
 	if r.fail(err) {
 		return
 	}
-	r.Project.Prefetch(plays)
-	for _, play := range plays {
+	// The first play has every core read its hosts' files. The roles of the others are read beside the walk.
+	r.Project.Prefetch(plays[:min(1, len(plays))])
+	var ahead sync.WaitGroup
+	// The files that a digest covers must not depend on timing.
+	defer ahead.Wait()
+	for i, play := range plays {
 		if !r.spend(play.Pos) {
 			return
+		}
+		if i == 1 {
+			ahead.Go(func() { r.Project.Prefetch(plays[1:]) })
 		}
 		if s := r.enter(play, imports); play.Import != nil {
 			s.importPlaybook(imports)

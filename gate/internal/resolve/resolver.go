@@ -24,18 +24,17 @@ type Resolver struct {
 	Inventory *inventory.Inventory
 	Command   *proposal.Command
 
-	templates map[templateKey]*parsed
-	prepared  map[preparedKey]prepared
-	layers    map[layerKey]*layer
-	globs     map[[2]string][]string
-	folders   []string
+	prepared map[preparedKey]prepared
+	layers   map[layerKey]*layer
+	globs    map[[2]string][]string
+	folders  []string
 }
 
 // New returns a resolver for command.
 func New(repo *project.Project, hosts *inventory.Inventory, command *proposal.Command) *Resolver {
 	return &Resolver{
 		Project: repo, Inventory: hosts, Command: command,
-		templates: map[templateKey]*parsed{}, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*layer{},
+		prepared: map[preparedKey]prepared{}, layers: map[layerKey]*layer{},
 	}
 }
 

@@ -63,7 +63,7 @@ func (s *Scope) linkSources(name *Reading) {
 		}
 		if g.seen[key] = true; s.sendsTemplate() {
 			g.ofTask(s.Task).read(g.ofTemplate(path, s.SearchDirs("templates")), Use{})
-			s.reportUnreadable(s.Run.parseFile(path))
+			s.reportUnreadable(s.Run.Project.TemplateFile(path))
 		} else if !source.IsDir(path) || strings.Contains(path[len(s.Run.workspace().Root):]+"/", "/files/") {
 			// Any other folder may be a whole checkout, with what a build leaves in it.
 			s.Run.noteFiles(path)
@@ -114,14 +114,14 @@ func (r *Run) notePlugins(dir string) {
 	}
 }
 
-func (s *Scope) reportUnreadable(template *parsed) {
-	if template.err == nil {
+func (s *Scope) reportUnreadable(template *project.Template) {
+	if template.Err == nil {
 		return
 	}
-	if IsLimit(template.err) {
-		s.Run.fail(placed(template.err, source.Pos{File: template.file}))
+	if IsLimit(template.Err) {
+		s.Run.fail(placed(template.Err, source.Pos{File: template.File}))
 	}
-	s.Run.gap(source.Pos{File: template.file}, "template", template.file.Name+" cannot be read as a template", strings.Contains(template.text, "lookup"))
+	s.Run.gap(source.Pos{File: template.File}, "template", template.File.Name+" cannot be read as a template", strings.Contains(template.Text, "lookup"))
 }
 
 // SentFiles returns the reading of the file that the task copies as it is, and each file of the repo that it may be.

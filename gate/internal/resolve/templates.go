@@ -6,76 +6,21 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/vargate/vargate/gate/internal/jinja"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
-type syntax uint8
-
-const (
-	asValue syntax = iota
-	asExpression
-	asFile
-)
-
-type templateKey struct {
-	text   string
-	syntax syntax
-}
-
-// parsed is a template, or the reason that there is none.
-type parsed struct {
-	*jinja.Template
-	err  error
-	text string
-	// file is set for a template file.
-	file *source.File
-}
-
-func (r *Resolver) parse(text string, as syntax) *parsed {
-	key := templateKey{text, as}
-	template := r.templates[key]
-	if template == nil {
-		template = &parsed{text: text}
-		if as == asExpression {
-			template.Template, template.err = jinja.ParseExpression(text)
-		} else {
-			template.Template, template.err = jinja.Parse(text)
-		}
-		r.templates[key] = template
-	}
-	return template
-}
-
-func (r *Resolver) parseFile(path string) *parsed {
-	key := templateKey{path, asFile}
-	template := r.templates[key]
-	if template == nil {
-		file, data, err := r.Project.Docs.Text(path)
-		template = &parsed{err: err, text: string(data), file: file}
-		if file == nil {
-			template.file = r.workspace().File(path)
-		}
-		if err == nil {
-			template.Template, template.err = jinja.ParseFile(template.text)
-		}
-		r.templates[key] = template
-	}
-	return template
-}
-
 // renderFile renders a template file, with locals above every other variable.
 func (s *Scope) renderFile(path string, locals *value.Mapping) *Reading {
-	template := s.Run.parseFile(path)
-	reading := &Reading{Name: "template", Written: value.NewString(template.text), Pos: source.Pos{File: template.file}}
+	template := s.Run.Project.TemplateFile(path)
+	reading := &Reading{Name: "template", Written: value.NewString(template.Text), Pos: source.Pos{File: template.File}}
 	inner := s
 	if locals.Len() > 0 {
 		inner = s.withLocals(locals, Binding{})
 	}
 	inner.within(reading, func() *value.Value { return value.Concat(inner.render(template, reading.Pos)) })
-	if template.file.Decrypted {
-		reading.Value = reading.Value.With(secretMark(template.file.Name, reading.Pos))
+	if template.File.Decrypted {
+		reading.Value = reading.Value.With(secretMark(template.File.Name, reading.Pos))
 	}
 	return reading
 }

@@ -16,7 +16,9 @@ func parseYAML(file *source.File, data []byte, options ParseOptions) (*Value, er
 		return nil, err
 	}
 	b := builder{file: file, options: options}
-	root, err := b.scan(data)
+	space := flatSpaces.Get().(*flatSpace)
+	defer flatSpaces.Put(space)
+	root, err := b.scan(data, space)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +32,10 @@ func parseYAML(file *source.File, data []byte, options ParseOptions) (*Value, er
 }
 
 // scan returns the nodes of the only document, or nil if there is none.
-func (b *builder) scan(data []byte) (*yaml.Node, error) {
+func (b *builder) scan(data []byte, space *flatSpace) (*yaml.Node, error) {
+	if root := flatNodes(data, space); root != nil {
+		return root, nil
+	}
 	if hasDisputedEscape(data) {
 		if b.standIns = newStandIns(data); b.standIns == nil {
 			return nil, source.Errorf(source.Pos{File: b.file}, "the text holds too many private-use characters")
