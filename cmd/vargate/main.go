@@ -46,6 +46,7 @@ type app struct {
 func main() {
 	// This is never touched, so it takes no memory. It spares a short run the collections of a growing heap.
 	headroom := make([]byte, 48<<20)
+	runtime.MemProfileRate = 0
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")

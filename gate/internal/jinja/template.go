@@ -48,7 +48,7 @@ type LookupCall struct {
 
 // Contains reports whether Ansible would template text.
 func Contains(text string) bool {
-	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#") ||
+	return strings.IndexByte(text, '{') >= 0 && (strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#")) ||
 		strings.HasPrefix(text, syntax.HeaderPrefix)
 }
 

@@ -44,7 +44,7 @@ func (p *Project) prefetchRole(dir string) {
 func (p *Project) prefetchValues(vars *value.Mapping) {
 	for _, entry := range vars.Entries() {
 		if entry.Value.Kind == value.String && jinja.Contains(entry.Value.Text) {
-			withReferences(p.ValueTemplate(entry.Value.Text))
+			prefetchNames(p.ValueTemplate(entry.Value.Text))
 		}
 	}
 }
@@ -52,19 +52,28 @@ func (p *Project) prefetchValues(vars *value.Mapping) {
 func (p *Project) prefetchTemplates(role string, tasks []*Task) {
 	last := ""
 	for _, task := range tasks {
+		if task.Args != nil {
+			p.prefetchValues(task.Args)
+		}
+		for _, condition := range task.When {
+			if condition.Kind == value.String && !jinja.Contains(condition.Text) {
+				prefetchNames(p.Expression(condition.Text))
+			}
+		}
 		name := task.Arg("src")
 		if task.Module != "template" || name == nil || name.Text == last || !filepath.IsLocal(name.Text) {
 			continue
 		}
 		last = name.Text
-		if path := source.Join(role+"/templates", name.Text); source.IsFile(path) && p.Docs.Workspace.Contains(path) {
-			withReferences(p.TemplateFile(path))
+		if path := source.Join(role+"/templates", name.Text); p.IsFile(path) && p.Docs.Workspace.Contains(path) {
+			prefetchNames(p.TemplateFile(path))
 		}
 	}
 }
 
-func withReferences(template *Template) {
+func prefetchNames(template *Template) {
 	if template.Err == nil {
 		template.References()
+		template.Lookups()
 	}
 }

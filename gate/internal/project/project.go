@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
@@ -17,6 +18,7 @@ type Project struct {
 	playbooks memo[[]*Play]
 	taskFiles memo[[]*Task]
 	roles     memo[*Role]
+	files     memo[bool]
 	listings  memo[[]string]
 	roleDirs  memo[[2]string]
 	roleFiles memo[[]string]
@@ -39,6 +41,12 @@ func (p *Project) Vars(path string) (*value.Mapping, error) {
 		return nil, err
 	}
 	return variables(content, "a variables file")
+}
+
+// IsFile is source.IsFile, asked once for each path.
+func (p *Project) IsFile(path string) bool {
+	is, _ := p.files.get(path, func() (bool, error) { return source.IsFile(path), nil })
+	return is
 }
 
 // Entries names what is in a folder, and nothing if it cannot be listed.

@@ -74,7 +74,7 @@ func (s *Scope) linkSources(name *Reading) {
 func (s *Scope) sourceFiles(name *Reading) []string {
 	dirs := s.SearchDirs(sourceFolders[project.BaseName(s.Task.Module)])
 	if s.sendsTemplate() {
-		paths, _ := s.Without().locate(name, dirs, anyFile)
+		paths, _ := s.Without().locate(name, dirs, func(path string, _ bool) bool { return s.Run.Project.IsFile(path) })
 		return paths
 	}
 	paths, _ := s.Without().locate(name, dirs, func(path string, exact bool) bool {

@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
@@ -31,6 +32,13 @@ const (
 func written(text string) string {
 	if !strings.Contains(text, "{") {
 		return text
+	}
+	if before, rest, found := strings.Cut(text, "{{"); found && !strings.Contains(before, "{") {
+		// Most templates are one name and some text, and need no regular expression.
+		inner, after, closed := strings.Cut(rest, "}}")
+		if name := strings.TrimSpace(inner); closed && isName(name) && !strings.ContainsFunc(name, isNoWordPart) && !strings.Contains(after, "{") {
+			return before + hole + after
+		}
 	}
 	return templateBlock().ReplaceAllStringFunc(text, func(block string) string {
 		closer := strings.Replace(block[1:2], "{", "}", 1) + "}"
@@ -117,3 +125,5 @@ func isName(token string) bool {
 }
 
 func isASCIILetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func isNoWordPart(r rune) bool { return r != '_' && (r > unicode.MaxASCII || classOf(r) == '!') }

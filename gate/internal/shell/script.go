@@ -90,6 +90,13 @@ func (a *analysis) script(line Text) {
 	}
 	a.depth++
 	defer func() { a.depth-- }()
+	// Digits and dots, as in a version, add no syntax, so there is nothing to compare.
+	if strings.Trim(line.suppliedText(), "0123456789.") == "" && a.depth <= maxDepth {
+		if file, err := parse(line.String()); err == nil {
+			a.inspect(line, file)
+			return
+		}
+	}
 	without, err := parse(line.neutral())
 	if err != nil || a.depth > maxDepth || len(line.suppliedText()) > maxParsed {
 		a.byCharacter(line)
