@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/document"
 	"github.com/vargate/vargate/gate/internal/secret"
@@ -78,7 +79,12 @@ func (b *builder) readSource(given string) error {
 		dir = filepath.Dir(path)
 	}
 	// Reading one folder twice in a row changes nothing.
-	b.folders = slices.Compact(append(b.folders, b.folderAt(dir, true)))
+	beside := b.folderAt(dir, true)
+	b.folders = slices.Compact(append(b.folders, beside))
+	// A large host_vars takes as long to list as its hosts do to parse. An error is kept for whoever opens it.
+	var listing sync.WaitGroup
+	defer listing.Wait()
+	listing.Go(func() { _ = beside.hosts.list() })
 	return b.readPath(path, &walk{ws: b.ws})
 }
 

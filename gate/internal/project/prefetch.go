@@ -9,24 +9,26 @@ import (
 	"github.com/vargate/vargate/gate/internal/value"
 )
 
-// Prefetch reads the roles that a playbook names outright, on every core, ahead of the resolver.
+// Prefetch reads the roles that a play names outright, on every core, ahead of the resolver.
 // Errors are kept with the files and surface if the resolver asks for them.
-func (p *Project) Prefetch(plays []*Play) {
-	type job struct{ name, dir string }
-	var jobs []job
-	for _, play := range plays {
-		for _, entry := range play.Roles {
-			jobs = append(jobs, job{entry.Role.Str(), play.Dir})
-		}
-	}
-	parallel.Each(len(jobs), func(i int) {
-		if dir, _ := p.FindRole(jobs[i].name, RoleSearch{PlaybookDir: jobs[i].dir}); dir != "" {
-			p.prefetchRole(dir)
-		}
-	})
+func (p *Project) Prefetch(play *Play) {
+	parallel.Each(len(play.Roles), func(i int) { p.prefetchRole(play, play.Roles[i].Role.Str()) })
 }
 
-func (p *Project) prefetchRole(dir string) {
+// PrefetchQuietly is Prefetch on one core, which leaves another to the resolver.
+func (p *Project) PrefetchQuietly(plays []*Play) {
+	for _, play := range plays {
+		for _, entry := range play.Roles {
+			p.prefetchRole(play, entry.Role.Str())
+		}
+	}
+}
+
+func (p *Project) prefetchRole(play *Play, name string) {
+	dir, _ := p.FindRole(name, RoleSearch{PlaybookDir: play.Dir})
+	if dir == "" {
+		return
+	}
 	_, _ = p.Role(dir)
 	for _, folder := range []string{"defaults", "vars", "tasks", "handlers"} {
 		files, _ := p.RoleFiles(dir, folder, "")

@@ -54,10 +54,10 @@ func (r *Run) IsRead(name string) bool { return len(r.Uses(name)) > 0 || r.graph
 
 // Readers returns the variables whose definitions lead to name, nearest first.
 func (r *Run) Readers(name string) []string {
-	found, seen := []string{name}, map[string]bool{name: true, "": true}
+	found, seen := []string{name}, map[string]bool{name: true}
 	for i := 0; i < len(found); i++ {
 		for _, use := range r.Uses(found[i]) {
-			if !seen[use.Holder] {
+			if use.Holder != "" && !seen[use.Holder] {
 				seen[use.Holder] = true
 				found = append(found, use.Holder)
 			}

@@ -24,8 +24,6 @@ func (r *Run) playbook(path string, imports []imported) {
 	if r.fail(err) {
 		return
 	}
-	// The first play has every core read its hosts' files. The roles of the others are read beside the walk.
-	r.Project.Prefetch(plays[:min(1, len(plays))])
 	var ahead sync.WaitGroup
 	// The files that a digest covers must not depend on timing.
 	defer ahead.Wait()
@@ -33,8 +31,12 @@ func (r *Run) playbook(path string, imports []imported) {
 		if !r.spend(play.Pos) {
 			return
 		}
-		if i == 1 {
-			ahead.Go(func() { r.Project.Prefetch(plays[1:]) })
+		// The first play has every core read its hosts' files. The roles of the others are read beside the walk.
+		switch i {
+		case 0:
+			r.Project.Prefetch(play)
+		case 1:
+			ahead.Go(func() { r.Project.PrefetchQuietly(plays[1:]) })
 		}
 		if s := r.enter(play, imports); play.Import != nil {
 			s.importPlaybook(imports)

@@ -288,3 +288,11 @@ func TestTextThatIsTooLargeToSearchIsHidden(t *testing.T) {
 		t.Error("text within the limit was hidden")
 	}
 }
+
+func TestEveryStemPassesTheQuickTest(t *testing.T) {
+	for _, stem := range stems {
+		if !mayHoldStem("db" + stem) {
+			t.Errorf("a word that holds %q would not be split", stem)
+		}
+	}
+}

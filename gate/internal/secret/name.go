@@ -146,7 +146,7 @@ func isSetting(word string) bool {
 // splitName returns the words of a name in lower case. Digits only separate them.
 func splitName(name string) []string {
 	const mostWords = 32
-	var words []string
+	words := make([]string, 0, 4)
 	letters := []rune(name)
 	for start := 0; start < len(letters); {
 		end := wordEnd(letters, start)
@@ -154,7 +154,11 @@ func splitName(name string) []string {
 			start++
 			continue
 		}
-		words = append(words, splitCompound(strings.ToLower(string(letters[start:end])))...)
+		if word := strings.ToLower(string(letters[start:end])); mayHoldStem(word) {
+			words = append(words, splitCompound(word)...)
+		} else {
+			words = append(words, word)
+		}
 		start = end
 	}
 	return words[max(0, len(words)-mostWords):]
@@ -175,6 +179,11 @@ func wordEnd(letters []rune, start int) int {
 
 // stems are looked for inside run-together words, in this order.
 var stems = [...]string{"password", "passwd", "passphrase", "passcode", "secret", "token", "pass", "pwd", "key", "pw", "psk"}
+
+// mayHoldStem is true of every stem, and quickly false of most words.
+func mayHoldStem(word string) bool {
+	return strings.ContainsAny(word, "kw") || strings.Contains(word, "pass") || strings.Contains(word, "secret")
+}
 
 // splitCompound takes dbpassword or apikeyfile apart, and leaves bypass and tokenizer whole.
 func splitCompound(word string) []string {

@@ -34,9 +34,9 @@ func written(text string) string {
 		return text
 	}
 	if before, rest, found := strings.Cut(text, "{{"); found && !strings.Contains(before, "{") {
-		// Most templates are one name and some text, and need no regular expression.
+		// Most templates are one reference and some text, and need no regular expression.
 		inner, after, closed := strings.Cut(rest, "}}")
-		if name := strings.TrimSpace(inner); closed && isName(name) && !strings.ContainsFunc(name, isNoWordPart) && !strings.Contains(after, "{") {
+		if closed && isName(strings.TrimSpace(inner)) && isPlainReference(inner) && !strings.Contains(after, "{") {
 			return before + hole + after
 		}
 	}
@@ -126,4 +126,10 @@ func isName(token string) bool {
 
 func isASCIILetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
-func isNoWordPart(r rune) bool { return r != '_' && (r > unicode.MaxASCII || classOf(r) == '!') }
+// isPlainReference is true of a name with nothing after it but attributes and filters that take no argument.
+func isPlainReference(expression string) bool {
+	words := strings.FieldsFunc(expression, func(r rune) bool { return r == ' ' || r == '|' || r == '.' })
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return !isName(word) || strings.ContainsFunc(word, func(r rune) bool { return r != '_' && (r > unicode.MaxASCII || classOf(r) == '!') })
+	})
+}
