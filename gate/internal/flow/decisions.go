@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/names"
+	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -83,10 +85,28 @@ func (t *tracer) factDecisions(s *resolve.Scope, d resolve.Dependence) {
 			return
 		}
 	}
+	grants := like.sink == facts.Protection && grantsSudo(s.Task)
 	for _, guard := range s.Guards() {
 		like.reading = guard.Reading
-		t.landClaims(s, decidingMarks(guard), like)
+		t.landClaims(s, decidingMarks(guard).Where(func(mark value.Mark) bool { return !grants || !asksIfInstalled(guard.Reading, mark.Origin) }), like)
 	}
+}
+
+// grantsSudo is true of a task that gives sudo rights. To skip it where their software is missing takes no protection away.
+func grantsSudo(task *project.Task) bool {
+	words := wordsOf(task.Name)
+	says := func(known ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(known, word) })
+	}
+	return says("sudo") && says("allow", "grant", "access") && !says("only", "restrict", "limit", "remove", "revoke", "deny", "disable")
+}
+
+var installedFact = lazy.Regexp(`ansible_local\.\w+\.(installed|enabled)\b`)
+
+func asksIfInstalled(reading *resolve.Reading, origin *value.Origin) bool {
+	return origin.Name == "ansible_local" && slices.ContainsFunc(trail(reading, origin), func(step *resolve.Reading) bool {
+		return step.Written != nil && installedFact().MatchString(step.Written.Text)
+	})
 }
 
 // factWeakens records a fact that can make the task turn a protection off.
