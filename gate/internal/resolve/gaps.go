@@ -51,6 +51,14 @@ func (r *Run) pickedByFacts(name *Reading) {
 	gap.Detail = "a host's facts pick the file for " + phrase.Few(r.factFiles.names, 5) + ", so every one that fits is taken"
 }
 
+// unnamedTemplate reports a template that may be one which the gate has not read, and may run or hold a command.
+func (r *Run) unnamedTemplate(name *Reading) {
+	if isOpenEnded(name.Value) {
+		gap := r.share(&r.unnamedTemplates, name.Pos, "template", "")
+		gap.HidesTasks, gap.Detail = true, OnlyARun+"template is meant, so one may not have been read"
+	}
+}
+
 // sealedFile reports a vaulted variables file that stays shut, and returns why it puts values in doubt.
 func (r *Run) sealedFile(path string) string {
 	file := r.workspace().File(path)

@@ -129,6 +129,9 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 	}
 	paths, named := s.locate(s.termReading(name), dirs, anyFile)
 	sure := named
+	if plugin == "template" {
+		s.Run.unnamedTemplate(s.termReading(name))
+	}
 	if !named && s.stack.guessed == nil {
 		s.stack.guessed = map[string]bool{}
 		defer func() { s.stack.guessed = nil }()

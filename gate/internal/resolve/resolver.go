@@ -84,19 +84,19 @@ type Run struct {
 	// Failure is the first thing, such as a missing include, that would surely fail the run. The walk goes on past it.
 	Failure error
 
-	inventory               *inventory.Inventory
-	graph                   *graph
-	setFacts                store
-	includeVars             store
-	blindSpots              []blindSpot
-	memberships             []membership
-	added                   addedHosts
-	hostFacts               hostFacts
-	selections              map[selectionKey]*HostSet
-	loaded                  map[loadKey]bool
-	groupsValue             map[*inventory.Inventory]*value.Value
-	missingRoles, factFiles sharedGap
-	taskNames               []string
+	inventory                                 *inventory.Inventory
+	graph                                     *graph
+	setFacts                                  store
+	includeVars                               store
+	blindSpots                                []blindSpot
+	memberships                               []membership
+	added                                     addedHosts
+	hostFacts                                 hostFacts
+	selections                                map[selectionKey]*HostSet
+	loaded                                    map[loadKey]bool
+	groupsValue                               map[*inventory.Inventory]*value.Value
+	missingRoles, factFiles, unnamedTemplates sharedGap
+	taskNames                                 []string
 	// started says that the task of --start-at-task has been reached.
 	started       bool
 	templateSteps int

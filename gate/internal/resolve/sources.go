@@ -56,6 +56,9 @@ func (s *Scope) sendsTemplate() bool {
 // linkSources makes a template's references the task's own, and enters any other file in the ledger for the digest.
 func (s *Scope) linkSources(name *Reading) {
 	g := s.Run.graph
+	if s.sendsTemplate() {
+		s.Run.unnamedTemplate(name)
+	}
 	for _, path := range s.sourceFiles(name) {
 		key := [2]any{s.Task, path}
 		if g.seen[key] {

@@ -119,7 +119,7 @@ func (c *call) outside(v *Value) *Value {
 
 // Opaque is the result of something that the gate cannot run: any text may pass through it.
 func (r *Run) Opaque(reason string, operands ...*Value) *Value {
-	marks := decoded(r.Marks(operands...))
+	marks := decoded(r.Marks(operands...)).Union(rewritten(operands...))
 	if cause := gravest(operands...); cause != nil && Failed(cause) {
 		return like(cause, marks)
 	}
@@ -254,7 +254,7 @@ func (c *call) abandon(why abandoned) *Value {
 	if c.routine.mode == judges {
 		arguments = decided(arguments)
 	}
-	marks := c.Union(c.routine.through(c.Marks(c.in)), arguments)
+	marks := c.Union(c.routine.through(c.Marks(c.in).Union(rewritten(c.in))), arguments)
 	if why.decodes {
 		marks = decoded(marks)
 	}

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -100,3 +101,27 @@ func intact(marks value.Marks) value.Marks  { return marks }
 func inert(marks value.Marks) value.Marks   { return marks.As(value.Inert) }
 func decoded(marks value.Marks) value.Marks { return marks.As(value.Text) }
 func decided(marks value.Marks) value.Marks { return marks.As(value.Choice) }
+
+// rewritten gives a mark of its own to override text that has gained punctuation since it was supplied, as by b64decode.
+// A value that is not known is judged by its origins' text, which would not show it.
+func rewritten(operands ...*Value) (marks value.Marks) {
+	value.NewList(operands...).Walk(func(leaf *Value) {
+		if leaf.Kind != value.String || len(leaf.Marks) == 0 {
+			return
+		}
+		for _, part := range leaf.TextParts() {
+			for _, mark := range part.Marks.From(value.FromOverride) {
+				if supplied := mark.Origin.Scalar; mark.Via == value.Text && supplied != nil && gainsSyntax(supplied.Str(), part.Text) {
+					origin := *mark.Origin
+					origin.Scalar = value.NewString(part.Text)
+					marks = append(marks, value.Mark{Origin: &origin})
+				}
+			}
+		}
+	})
+	return marks
+}
+
+func gainsSyntax(supplied, text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return strings.ContainsRune(";&|$`<>(\n", r) && !strings.ContainsRune(supplied, r) })
+}
