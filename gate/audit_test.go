@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,19 +31,6 @@ db1
 `
 	auditSecret = "Qx7-made-up"
 )
-
-func writeArchive(t testing.TB, dir, archive string) {
-	t.Helper()
-	for _, file := range txtar.Parse([]byte(archive)).Files {
-		path := filepath.Join(dir, file.Name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, file.Data, 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
 
 func mustAudit(t testing.TB, dir string, args ...string) *gate.Result {
 	t.Helper()

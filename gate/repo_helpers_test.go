@@ -34,6 +34,17 @@ func layOut(t testing.TB, archive string) string {
 	}
 	dir := filepath.Join(t.TempDir(), "repo")
 	files := append([]txtar.File{{Name: "hosts.ini", Data: []byte(testInventory)}, {Name: "site.yml", Data: []byte(site)}}, parsed.Files...)
+	writeFiles(t, dir, files)
+	return dir
+}
+
+func writeArchive(t testing.TB, dir, archive string) {
+	t.Helper()
+	writeFiles(t, dir, txtar.Parse([]byte(archive)).Files)
+}
+
+func writeFiles(t testing.TB, dir string, files []txtar.File) {
+	t.Helper()
 	for _, file := range files {
 		path := filepath.Join(dir, file.Name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
@@ -43,7 +54,6 @@ func layOut(t testing.TB, archive string) string {
 			t.Fatal(err)
 		}
 	}
-	return dir
 }
 
 func command(dir string, args ...string) gate.Options {

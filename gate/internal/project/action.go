@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
@@ -25,9 +26,9 @@ type Action struct {
 }
 
 var (
-	commandModules = wordSet("command shell raw script win_command win_shell")
+	commandModules = lazy.Set("command shell raw script win_command win_shell")
 	commandOptions = strings.Fields("creates removes chdir executable warn stdin stdin_add_newline strip_empty_ends")
-	namingModules  = wordSet("include include_tasks import_tasks include_role import_role include_vars meta")
+	namingModules  = lazy.Set("include include_tasks import_tasks include_role import_role include_vars meta")
 )
 
 func newAction(written value.Entry, extra *value.Value) (Action, error) {
@@ -94,7 +95,7 @@ func CutWord(text string) (word, rest string) {
 }
 
 func (a *Action) addLine(line *value.Value) error {
-	isCommand := commandModules[BaseName(a.Module)]
+	isCommand := commandModules()[BaseName(a.Module)]
 	split := proposal.SplitPairs
 	if isCommand {
 		split = func(text string) (*value.Mapping, string, error) {
@@ -113,7 +114,7 @@ func (a *Action) addLine(line *value.Value) error {
 	}
 	switch {
 	case strings.TrimSpace(free) == "":
-	case isCommand || namingModules[a.Module] || a.ModuleTemplate != nil:
+	case isCommand || namingModules()[a.Module] || a.ModuleTemplate != nil:
 		a.Args.Put(FreeForm, like(free))
 	default:
 		a.ArgsTemplate = like(strings.TrimSpace(free))

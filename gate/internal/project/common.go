@@ -3,6 +3,7 @@ package project
 import (
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -68,22 +69,14 @@ func ShortName(name string) string {
 // BaseName drops any collection from the name of a module, lookup or role.
 func BaseName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
-func wordSet(words ...string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(strings.Join(words, " ")) {
-		set[word] = true
-	}
-	return set
-}
-
 const sharedKeywords = `name vars when tags connection port remote_user module_defaults environment no_log run_once
 	ignore_errors ignore_unreachable check_mode diff any_errors_fatal throttle timeout debugger become become_method
 	become_user become_flags become_exe collections delegate_to delegate_facts`
 
 var (
-	roleKeywords = wordSet(sharedKeywords, "role")
+	roleKeywords = lazy.Set(sharedKeywords + " role")
 	// The last line is what old releases took, so that an old repo still gets a verdict.
-	taskKeywords = wordSet(sharedKeywords, `args async poll changed_when failed_when delay retries until loop loop_control
+	taskKeywords = lazy.Set(sharedKeywords + ` args async poll changed_when failed_when delay retries until loop loop_control
 		notify listen register
 		sudo sudo_user su su_user always_run static first_available_file`)
 )

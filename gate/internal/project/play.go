@@ -3,6 +3,7 @@ package project
 import (
 	"path/filepath"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/value"
 )
@@ -32,7 +33,7 @@ type Prompt struct {
 	Hashed bool
 }
 
-var playSections = wordSet("roles pre_tasks tasks post_tasks handlers")
+var playSections = lazy.Set("roles pre_tasks tasks post_tasks handlers")
 
 // Playbook returns the entries of the playbook at path.
 func (p *Project) Playbook(path string) ([]*Play, error) {
@@ -75,7 +76,7 @@ func newPlay(written *value.Value, dir string) (*Play, error) {
 			play.Import = entry.Value
 		case key == "user":
 			keywords.Put("remote_user", entry.Value)
-		case !playSections[key]:
+		case !playSections()[key]:
 			keywords.Set(entry.Key, entry.Value)
 		}
 	}

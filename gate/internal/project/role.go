@@ -34,7 +34,7 @@ func newRoleEntries(written *value.Value) ([]*RoleEntry, error) {
 		entry := &RoleEntry{Role: item, Params: value.NewMapping(0)}
 		keywords := value.NewMapping(0)
 		for _, pair := range item.Entries() {
-			if roleKeywords[pair.Key.Str()] {
+			if roleKeywords()[pair.Key.Str()] {
 				keywords.Set(pair.Key, pair.Value)
 			} else {
 				entry.Params.Set(pair.Key, pair.Value)

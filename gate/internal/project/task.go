@@ -83,7 +83,7 @@ func newTask(written *value.Value) (*Task, error) {
 			task.Loop = &Loop{Terms: entry.Value}
 		case strings.HasPrefix(key, "with_"):
 			task.Loop = &Loop{Lookup: ShortName(key[len("with_"):]), Terms: entry.Value}
-		case taskKeywords[key]:
+		case taskKeywords()[key]:
 			keywords.Set(entry.Key, entry.Value)
 		default:
 			actions = append(actions, entry)

@@ -66,13 +66,13 @@ func isOpenEnded(name *value.Value) bool {
 func (s *Scope) glob(dir, pattern string, kind fileKind) []string {
 	key := [2]string{dir, pattern}
 	if _, done := s.Run.globs[key]; !done {
-		remember(&s.Run.globs, key, globWithin(s.Run.workspace(), dir, pattern))
+		remember(&s.Run.globs, key, s.Run.globWithin(dir, pattern))
 	}
 	return slices.DeleteFunc(slices.Clone(s.Run.globs[key]), func(path string) bool { return !kind(path, false) })
 }
 
-func globWithin(workspace *source.Workspace, dir, pattern string) []string {
-	found := []string{dir}
+func (r *Resolver) globWithin(dir, pattern string) []string {
+	found, workspace := []string{dir}, r.workspace()
 	if filepath.IsAbs(pattern) {
 		found = []string{"/"}
 	}
@@ -82,7 +82,7 @@ func globWithin(workspace *source.Workspace, dir, pattern string) []string {
 			if !strings.ContainsAny(name, `*?[\`) {
 				next = append(next, filepath.Join(parent, name))
 			} else if workspace.Contains(parent) {
-				next = append(next, matchingEntries(parent, name)...)
+				next = append(next, r.matchingEntries(parent, name)...)
 			}
 		}
 		slices.Sort(next)
@@ -91,12 +91,11 @@ func globWithin(workspace *source.Workspace, dir, pattern string) []string {
 	return slices.DeleteFunc(found, func(path string) bool { return !source.Exists(path) || !workspace.Contains(path) })
 }
 
-func matchingEntries(dir, pattern string) []string {
+func (r *Resolver) matchingEntries(dir, pattern string) []string {
 	var paths []string
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if matched, _ := filepath.Match(pattern, entry.Name()); matched && (entry.Name()[0] != '.' || pattern[0] == '.') {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
+	for _, name := range r.Project.Entries(dir) {
+		if matched, _ := filepath.Match(pattern, name); matched && (name[0] != '.' || pattern[0] == '.') {
+			paths = append(paths, filepath.Join(dir, name))
 		}
 	}
 	return paths
