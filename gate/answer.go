@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // maxChain bounds the variables that are listed behind one value.
@@ -50,7 +50,7 @@ func (e *explainer) definition(s *resolve.Scope, reading *resolve.Reading) Defin
 }
 
 func placed(definition value.Definition) Definition {
-	place := facts.PlaceOf(definition.Pos)
+	place := source.PlaceOf(definition.Pos)
 	return Definition{Level: int(definition.Level), LevelName: definition.Level.String(), File: place.File, Line: place.Line}
 }
 

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/policy"
-	"github.com/vargate/vargate/gate/internal/secret"
 )
 
 // Check judges a command. An error means that there is no verdict.

@@ -1,9 +1,9 @@
 package gate
 
 import (
-	"github.com/vargate/vargate/gate/internal/approval"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/launch/approval"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 // approval digests the run, and compares that with what was approved.
@@ -18,7 +18,7 @@ func (c *check) approval(options Options) (facts.Approval, error) {
 }
 
 // ledgerWithoutKeys is the files that a dry run reads. Secret values steer a walk, so with them it may read others.
-func (c *check) ledgerWithoutKeys(options Options) (map[string]source.Sum, error) {
+func (c *check) ledgerWithoutKeys(options Options) (map[string]repo.Sum, error) {
 	if !c.keys.Used() && len(c.proposal.SecretEnvNames) == 0 {
 		return c.workspace.Ledger(), nil
 	}

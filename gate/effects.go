@@ -3,12 +3,12 @@ package gate
 import (
 	"encoding/json"
 
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/flow"
-	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // overrides describes each extra var that the run gets, and what it changes.
@@ -25,7 +25,7 @@ func (c *check) overrides() []Override {
 		if override == nil {
 			continue
 		}
-		place, outcome := facts.PlaceOf(override.Pos), c.Overrides[override.Name]
+		place, outcome := source.PlaceOf(override.Pos), c.Overrides[override.Name]
 		one := Override{
 			Name: override.Name, Value: shown(entry.Value), Source: override.Source, File: place.File, Line: place.Line,
 			Effects: []Effect{}, Silences: notes(outcome.Silenced), Selects: notes(outcome.Selected),
@@ -54,7 +54,7 @@ func shown(v *value.Value) json.RawMessage {
 }
 
 func (c *check) effect(replaced *flow.Replaced, hide bool) Effect {
-	place := facts.PlaceOf(replaced.Pos)
+	place := source.PlaceOf(replaced.Pos)
 	effect := Effect{Hosts: hostNames(c.Run.Hosts(), replaced.Hosts), File: place.File, Line: place.Line}
 	if replaced.Winner == nil {
 		return effect
@@ -99,7 +99,7 @@ func derivedValues(all []flow.Derived) []Derived {
 	}
 	var derived []Derived
 	for _, one := range all {
-		place := facts.PlaceOf(one.Pos)
+		place := source.PlaceOf(one.Pos)
 		derived = append(derived, Derived{Name: one.Name, Was: known(one.Was), Now: known(one.Now), File: place.File, Line: place.Line})
 	}
 	return derived
@@ -108,7 +108,7 @@ func derivedValues(all []flow.Derived) []Derived {
 func notes(all []flow.Note) []Step {
 	var steps []Step
 	for _, note := range all {
-		place := facts.PlaceOf(note.Pos)
+		place := source.PlaceOf(note.Pos)
 		step := Step{File: place.File, Line: place.Line, Note: note.Label}
 		if note.Value.Missing() == nil {
 			step.Note += ": " + note.Value.String()

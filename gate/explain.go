@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/spelling"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // Explain says which definition of each variable wins on each host, and what it beat.

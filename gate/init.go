@@ -8,9 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/pipeline"
+	"github.com/vargate/vargate/gate/internal/discover/pipeline"
+	"github.com/vargate/vargate/gate/internal/discover/scaffold"
 	"github.com/vargate/vargate/gate/internal/policy"
-	"github.com/vargate/vargate/gate/internal/scaffold"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -27,7 +28,7 @@ type InitResult struct {
 // Init writes a first .vargate.yml in options.Dir, from options.Args or else from the commands in the repo's
 // pipelines and scripts. The file clears no denial and holds no secret. Init never replaces or hides a config.
 func Init(ctx context.Context, options Options) (*InitResult, error) {
-	ws, err := source.Open(options.Dir, options.Env)
+	ws, err := repo.Open(options.Dir, options.Env)
 	if err != nil {
 		return nil, err
 	}
@@ -61,11 +62,11 @@ func Init(ctx context.Context, options Options) (*InitResult, error) {
 }
 
 // refuseSecondConfig looks above the folder too: only the nearest config is read, so a new one would switch that off.
-func refuseSecondConfig(ws *source.Workspace) error {
+func refuseSecondConfig(ws *repo.Workspace) error {
 	for dir := ws.Dir; ; dir = filepath.Dir(dir) {
 		for _, name := range []string{policy.ConfigName, ".vargate.yaml"} {
-			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-				return source.Errorf(source.Pos{File: ws.File(filepath.Join(dir, name))},
+			if path := filepath.Join(dir, name); ws.Exists(path) || ws.IsLink(path) {
+				return source.Errorf(source.Pos{File: ws.File(path)},
 					"there is a config already, and init never replaces one. Edit it, or move it away first")
 			}
 		}
@@ -76,7 +77,7 @@ func refuseSecondConfig(ws *source.Workspace) error {
 }
 
 // commandsInUse leaves out those that run outside the folder, since they would never read its config.
-func commandsInUse(ws *source.Workspace, args []string) ([]pipeline.Invocation, error) {
+func commandsInUse(ws *repo.Workspace, args []string) ([]pipeline.Invocation, error) {
 	if len(args) > 0 {
 		command, err := readGiven(ws, args)
 		if err != nil {
@@ -84,16 +85,16 @@ func commandsInUse(ws *source.Workspace, args []string) ([]pipeline.Invocation, 
 		}
 		return []pipeline.Invocation{command}, nil
 	}
-	files, err := pipeline.Files(ws)
+	files, err := ws.OwnFiles()
 	if err != nil {
 		return nil, err
 	}
 	commands, err := pipeline.Scan(ws, files)
-	return slices.DeleteFunc(commands, func(command pipeline.Invocation) bool { return !source.Within(ws.Dir, command.Dir) }), err
+	return slices.DeleteFunc(commands, func(command pipeline.Invocation) bool { return !repo.Within(ws.Dir, command.Dir) }), err
 }
 
 // readGiven refuses what check would refuse, so that a slip of the hand does not become a config.
-func readGiven(ws *source.Workspace, args []string) (pipeline.Invocation, error) {
+func readGiven(ws *repo.Workspace, args []string) (pipeline.Invocation, error) {
 	r, err := readWithoutKeys(Options{Dir: ws.Dir, Env: ws.Env, Args: args})
 	if err != nil {
 		return pipeline.Invocation{}, err

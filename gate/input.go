@@ -3,13 +3,13 @@ package gate
 import (
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/flow"
-	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/spelling"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // policyInput gathers the facts of the proposal, the trace and the config.

@@ -10,6 +10,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/flow"
 	"github.com/vargate/vargate/gate/internal/policy"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -22,7 +23,7 @@ type judging struct {
 }
 
 // prepareJudging loads the config, and starts compiling the policies while the repo is read.
-func prepareJudging(ctx context.Context, workspace *source.Workspace, options Options, command string) (*judging, error) {
+func prepareJudging(ctx context.Context, workspace *repo.Workspace, options Options, command string) (*judging, error) {
 	if !slices.Contains([]string{"", enforce, Warn}, options.Mode) {
 		return nil, fmt.Errorf("the mode must be %s or %s", enforce, Warn)
 	}
@@ -64,7 +65,7 @@ func publicFindings(findings []policy.Finding) []Finding {
 	return public
 }
 
-func publicSteps(steps []facts.Step) []Step {
+func publicSteps(steps []source.Step) []Step {
 	public := make([]Step, len(steps))
 	for i, step := range steps {
 		public[i] = Step{File: step.File, Line: step.Line, Note: step.Note}

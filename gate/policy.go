@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/vargate/vargate/gate/internal/policy"
-	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 // Rule describes a built-in or custom rule.
@@ -61,7 +61,7 @@ func TestPolicies(ctx context.Context, options Options) ([]PolicyTest, error) {
 }
 
 func openPolicies(options Options) (*policy.Config, error) {
-	workspace, err := source.Open(options.Dir, options.Env)
+	workspace, err := repo.Open(options.Dir, options.Env)
 	if err != nil {
 		return nil, err
 	}

@@ -1,16 +1,16 @@
 package gate
 
 import (
-	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/settings"
-	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 // reading is the first stage of every command: where it runs, and what is asked for.
 type reading struct {
-	workspace *source.Workspace
+	workspace *repo.Workspace
 	settings  *settings.Settings
 	keys      *secret.Keyring
 	docs      *document.Loader
@@ -32,7 +32,7 @@ func readAs(options Options, request proposal.Request) (*reading, error) {
 	if request.Command, err = proposal.ParseCommand(options.Args); err != nil {
 		return nil, err
 	}
-	if r.workspace, err = source.Open(options.Dir, options.Env); err != nil {
+	if r.workspace, err = repo.Open(options.Dir, options.Env); err != nil {
 		return nil, err
 	}
 	if r.settings, err = settings.Load(r.workspace); err != nil {

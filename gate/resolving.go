@@ -3,14 +3,14 @@ package gate
 import (
 	"errors"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/flow"
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 func (r *reading) resolver(options Options) (*resolve.Resolver, error) {
@@ -19,7 +19,7 @@ func (r *reading) resolver(options Options) (*resolve.Resolver, error) {
 	if err != nil {
 		return nil, err
 	}
-	return resolve.New(project.New(r.docs), hosts, command), nil
+	return resolve.New(playbook.New(r.docs), hosts, command), nil
 }
 
 // walk gives the resolver the extra vars.

@@ -4,10 +4,10 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/flow"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // tracing is the run as it would go, and as it would if a pipeline handed Ansible the box's raw text.

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/discover/pipeline"
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/flow"
-	"github.com/vargate/vargate/gate/internal/pipeline"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -39,13 +39,13 @@ type Survey struct {
 
 type auditor struct {
 	Request
-	*repo
+	*ownFiles
 	found facts.Audit
 
 	homes       map[string]*home
 	invocations []pipeline.Invocation
 	fleets      []*fleet
-	playbooks   []*playbook
+	playbooks   []*foundPlaybook
 	runs        []*run
 	views       []view
 	stacks      []sharedStack
@@ -59,7 +59,7 @@ type auditor struct {
 func Take(request Request) (*Survey, error) {
 	a := &auditor{Request: request, homes: map[string]*home{}}
 	var err error
-	if a.repo, err = listRepo(request.Docs.Workspace); err != nil {
+	if a.ownFiles, err = listRepo(request.Docs.Workspace); err != nil {
 		return nil, err
 	}
 	for _, stage := range []struct {
@@ -88,7 +88,7 @@ func Take(request Request) (*Survey, error) {
 func (a *auditor) reject(at *source.File, err error) { a.unread(at, err, true) }
 
 func (a *auditor) unread(at *source.File, err error, rejected bool) {
-	if resolve.IsLimit(err) {
+	if source.IsLimit(err) {
 		a.fatal = cmp.Or(a.fatal, err)
 		return
 	}

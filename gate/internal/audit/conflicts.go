@@ -3,9 +3,9 @@ package audit
 import (
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 var unchosenOrders = map[inventory.Tiebreak]string{inventory.ByName: "name", inventory.BySource: "source"}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 const priorityName = "ansible_group_priority"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 // fleet is one inventory: the sources that are given to Ansible together.
@@ -29,7 +29,7 @@ var asideFolders = []string{"doc", "docs", "example", "examples", "test", "tests
 func (a *auditor) findFleets() {
 	given := a.Command.Values("--inventory")
 	if len(given) == 0 && len(a.Command.Playbooks) > 0 {
-		given = existing(a.homeOf(a.ws.Dir).configured)
+		given = a.existing(a.homeOf(a.ws.Dir).configured)
 	}
 	if len(given) > 0 {
 		if a.fatal = a.addFleet(a.homeOf(a.ws.Dir), given, "/"); a.fatal != nil {
@@ -57,7 +57,7 @@ func (a *auditor) findNamedFleets(aside bool) {
 		}
 	}
 	for _, p := range a.playbooks {
-		add(p.home, existing(p.home.configured), p.home.Docs.Workspace.Dir)
+		add(p.home, a.existing(p.home.configured), p.home.Docs.Workspace.Dir)
 	}
 	for _, invocation := range a.invocations {
 		for _, args := range append([][]string{invocation.Args}, invocation.Targets...) {
@@ -71,7 +71,7 @@ func (a *auditor) findNamedFleets(aside bool) {
 func (a *auditor) addGuess(g guess, aside bool) {
 	first, dir := g.sources[0], filepath.Dir(g.sources[0])
 	holdsIt := func(f *fleet) bool {
-		return slices.ContainsFunc(f.paths, func(path string) bool { return source.Within(path, first) })
+		return slices.ContainsFunc(f.paths, func(path string) bool { return repo.Within(path, first) })
 	}
 	if slices.ContainsFunc(a.fleets, holdsIt) {
 		return
@@ -84,7 +84,7 @@ func (a *auditor) addGuess(g guess, aside bool) {
 	if err != nil && a.isInventoryFolder(dir) && a.addFleet(a.homeOf(dir), []string{dir}, serves) == nil {
 		// The file needs the groups of those beside it, so they are no inventories of their own.
 		whole := a.fleets[len(a.fleets)-1]
-		a.fleets = slices.DeleteFunc(a.fleets, func(f *fleet) bool { return f != whole && f.serves != "/" && source.Within(dir, f.paths[0]) })
+		a.fleets = slices.DeleteFunc(a.fleets, func(f *fleet) bool { return f != whole && f.serves != "/" && repo.Within(dir, f.paths[0]) })
 	} else if err != nil && g.sure && !aside {
 		a.reject(a.ws.File(first), err)
 	}
@@ -108,7 +108,7 @@ func (a *auditor) addFleet(h *home, sources []string, serves string) error {
 // servedBy is the nearest folder above an inventory that holds a playbook at any depth.
 func (a *auditor) servedBy(path string) string {
 	for _, dir := range a.upFrom(filepath.Dir(path)) {
-		if dir == a.ws.Dir || slices.ContainsFunc(a.playbooks, func(p *playbook) bool { return source.Within(dir, p.file.Path) }) {
+		if dir == a.ws.Dir || slices.ContainsFunc(a.playbooks, func(p *foundPlaybook) bool { return repo.Within(dir, p.file.Path) }) {
 			return dir
 		}
 	}
@@ -116,7 +116,7 @@ func (a *auditor) servedBy(path string) string {
 }
 
 // fleetsFor returns the inventories of the nearest folder above a playbook that has any, or else an empty one.
-func (a *auditor) fleetsFor(p *playbook) []*fleet {
+func (a *auditor) fleetsFor(p *foundPlaybook) []*fleet {
 	for _, dir := range append(a.upFrom(p.dir()), "/") {
 		served := slices.DeleteFunc(a.judgedFleets(), func(f *fleet) bool { return f.serves != dir || len(f.paths) == 0 })
 		if len(served) > 0 {
@@ -146,7 +146,7 @@ func (f *fleet) views() []*inventory.Vars {
 	var views []*inventory.Vars
 	hasBare := false
 	for _, dir := range f.dirs {
-		bare := !source.IsDir(dir+"/group_vars") && !source.IsDir(dir+"/host_vars")
+		bare := !f.home.Docs.Workspace.IsDir(dir+"/group_vars") && !f.home.Docs.Workspace.IsDir(dir+"/host_vars")
 		if !bare || !hasBare {
 			views = append(views, f.Vars(dir))
 		}
@@ -159,8 +159,8 @@ func (f *fleet) views() []*inventory.Vars {
 }
 
 // existing is nil if any of the paths is missing, as an inventory that is kept out of git is.
-func existing(paths []string) []string {
-	if slices.ContainsFunc(paths, func(path string) bool { return !source.Exists(path) }) {
+func (a *auditor) existing(paths []string) []string {
+	if slices.ContainsFunc(paths, func(path string) bool { return !a.ws.Exists(path) }) {
 		return nil
 	}
 	return paths

@@ -24,7 +24,7 @@ func (a *auditor) followAll(runs []*run) {
 }
 
 // follow traces a run. Where a play selects no host, it traces it again with one made up, so that no task goes unjudged.
-func (a *auditor) follow(resolver resolve.Resolver, p *playbook, f *fleet) (*flow.Trace, error) {
+func (a *auditor) follow(resolver resolve.Resolver, p *foundPlaybook, f *fleet) (*flow.Trace, error) {
 	resolver.Command, resolver.Inventory = a.commandFor(p), f.Inventory
 	if len(f.hosts()) == 0 {
 		var err error
@@ -43,7 +43,7 @@ func (a *auditor) follow(resolver resolve.Resolver, p *playbook, f *fleet) (*flo
 }
 
 // commandFor asks for the tasks tagged never too, since some command does.
-func (a *auditor) commandFor(p *playbook) *proposal.Command {
+func (a *auditor) commandFor(p *foundPlaybook) *proposal.Command {
 	command := *a.Command
 	command.Playbooks = []string{p.file.Path}
 	if !command.Has("--tags") {

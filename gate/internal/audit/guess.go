@@ -7,9 +7,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 var (
@@ -53,7 +54,7 @@ func (a *auditor) guessInventories() []guess {
 }
 
 func (a *auditor) isInventoryFolder(dir string) bool {
-	return dir != a.ws.Root && source.Within(a.ws.Root, dir) && slices.Contains(inventoryFolders, filepath.Base(dir))
+	return dir != a.ws.Root && repo.Within(a.ws.Root, dir) && slices.Contains(inventoryFolders, filepath.Base(dir))
 }
 
 func (a *auditor) looksLikeInventory(path string) (is, sure bool) {
@@ -67,7 +68,7 @@ func (a *auditor) looksLikeInventory(path string) (is, sure bool) {
 		return false, false
 	}
 	named := inFolder || hasWord(name, inventoryWords)
-	if !named && !hasWord(name, environmentWords) && !source.IsDir(dir+"/group_vars") && !source.IsDir(dir+"/host_vars") {
+	if !named && !hasWord(name, environmentWords) && !a.ws.IsDir(dir+"/group_vars") && !a.ws.IsDir(dir+"/host_vars") {
 		return false, false
 	}
 	file, data, err := a.ws.ReadPrivate(path)

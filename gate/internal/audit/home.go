@@ -5,18 +5,19 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/settings"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/settings"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // home is a folder that Ansible is run from, with the settings that it has there.
 type home struct {
-	*project.Project
+	*playbook.Project
 	// configured are the inventory sources that the settings name.
 	configured []string
 }
@@ -25,7 +26,7 @@ type home struct {
 func (a *auditor) homeOf(dir string) *home {
 	found := a.ws.Dir
 	for _, above := range a.upFrom(dir) {
-		if len(a.Command.Playbooks) == 0 && source.Within(a.ws.Dir, above) && a.own[above+"/ansible.cfg"] {
+		if len(a.Command.Playbooks) == 0 && repo.Within(a.ws.Dir, above) && a.own[above+"/ansible.cfg"] {
 			found = above
 			break
 		}
@@ -39,7 +40,7 @@ func (a *auditor) homeOf(dir string) *home {
 func (a *auditor) openHome(dir string) *home {
 	ws, loaded := a.ws, a.Docs.Settings
 	if dir != ws.Dir {
-		inner := &source.Workspace{Dir: dir, Root: ws.Root, Env: ws.Env, InGit: ws.InGit}
+		inner := ws.In(dir)
 		if own, err := settings.Load(inner); err != nil {
 			a.reject(ws.File(dir+"/ansible.cfg"), err)
 		} else {
@@ -52,7 +53,7 @@ func (a *auditor) openHome(dir string) *home {
 	}
 	// Sources are always named outright, so that the machine's own default inventory plays no part.
 	own.Inventory = nil
-	h.Project = project.New(&document.Loader{Workspace: ws, Settings: &own, Keys: a.Docs.Keys, OnDuplicate: a.noteDuplicate})
+	h.Project = playbook.New(&document.Loader{Workspace: ws, Settings: &own, Keys: a.Docs.Keys, OnDuplicate: a.noteDuplicate})
 	return h
 }
 
@@ -62,7 +63,7 @@ func (h *home) searchAbove(dirs []string) {
 	own := h.Docs.Settings
 	for _, dir := range dirs {
 		for folder, search := range map[string]*[]string{"roles": &own.RolesPath, "collections": &own.CollectionsPath} {
-			if path := filepath.Join(dir, folder); source.IsDir(path) && !slices.Contains(*search, path) {
+			if path := filepath.Join(dir, folder); h.Docs.Workspace.IsDir(path) && !slices.Contains(*search, path) {
 				*search = append(slices.Clip(*search), path)
 			}
 		}
@@ -71,15 +72,15 @@ func (h *home) searchAbove(dirs []string) {
 
 // noteDuplicate is called while files are parsed, on any goroutine.
 func (a *auditor) noteDuplicate(first, again *value.Value) {
-	if again.Pos.FileName() == "" || !a.own[source.Real(again.Pos.File.Path)] || hasWord(filepath.Ext(again.Pos.File.Path), sampleWords) {
+	if again.Pos.FileName() == "" || !a.own[a.ws.Real(again.Pos.File.Path)] || hasWord(filepath.Ext(again.Pos.File.Path), sampleWords) {
 		return
 	}
 	name := cmp.Or(secret.Redact(again.KeyText()), `""`)
 	if again.Pos.File.Decrypted {
 		name = value.Hidden
 	}
-	duplicate := facts.Duplicate{Place: facts.PlaceOf(again.Pos), Name: name, First: facts.PlaceOf(first.Pos)}
-	duplicate.File = a.ws.File(source.Real(again.Pos.File.Path)).Name
+	duplicate := facts.Duplicate{Place: source.PlaceOf(again.Pos), Name: name, First: source.PlaceOf(first.Pos)}
+	duplicate.File = a.ws.File(a.ws.Real(again.Pos.File.Path)).Name
 	duplicate.First.File = duplicate.File
 	a.duplicatesLock.Lock()
 	defer a.duplicatesLock.Unlock()

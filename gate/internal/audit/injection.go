@@ -3,12 +3,12 @@ package audit
 import (
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // maxExamples is how many places stand for a cause that may have thousands.
@@ -18,11 +18,11 @@ const maxExamples = 3
 type injection struct {
 	*auditor
 	injects bool
-	seen    map[*project.Task]bool
+	seen    map[*playbook.Task]bool
 }
 
 func (a *auditor) newInjection(r *run) *injection {
-	return &injection{a, r.playbook.home.Docs.Settings.InjectFacts, map[*project.Task]bool{}}
+	return &injection{a, r.playbook.home.Docs.Settings.InjectFacts, map[*playbook.Task]bool{}}
 }
 
 func (in *injection) done() bool { return !in.injects || len(in.found.Injectable) >= maxExamples }
@@ -58,7 +58,7 @@ type decider func(*resolve.Scope) *resolve.Reading
 // deciders are the conditions, loops and file names that lead to the scope's task.
 func deciders(s *resolve.Scope) []decider {
 	var found []decider
-	tasks := append([]*project.Task{s.Task}, s.Enclosing()...)
+	tasks := append([]*playbook.Task{s.Task}, s.Enclosing()...)
 	for _, task := range append(tasks, earlyEnds(s.Play(), tasks[len(tasks)-1])...) {
 		for _, condition := range task.When {
 			found = append(found, func(s *resolve.Scope) *resolve.Reading { return s.Expression("when", condition) })
@@ -67,7 +67,7 @@ func deciders(s *resolve.Scope) []decider {
 		if task.Loop != nil && isTemplate(task.Loop.Terms) {
 			found = append(found, func(s *resolve.Scope) *resolve.Reading { return s.Evaluate("loop", task.Loop.Terms) })
 		}
-		if name := task.Arg(project.FreeForm, "file", "name"); name != nil && (task.Module == "include_tasks" || task.Module == "include_role") {
+		if name := task.Arg(playbook.FreeForm, "file", "name"); name != nil && (task.Module == "include_tasks" || task.Module == "include_role") {
 			found = append(found, func(s *resolve.Scope) *resolve.Reading { return s.Evaluate(task.Module, name) })
 		}
 	}
@@ -75,14 +75,14 @@ func deciders(s *resolve.Scope) []decider {
 }
 
 // earlyEnds are the play's own tasks that may end it before it gets to outermost.
-func earlyEnds(play *project.Play, outermost *project.Task) []*project.Task {
+func earlyEnds(play *playbook.Play, outermost *playbook.Task) []*playbook.Task {
 	own := slices.Concat(play.PreTasks, play.Tasks, play.PostTasks)
 	before := slices.Index(own, outermost)
 	if before < 0 {
 		before = len(play.PreTasks)
 	}
-	return slices.DeleteFunc(own[:before], func(task *project.Task) bool {
-		action := task.Arg(project.FreeForm)
+	return slices.DeleteFunc(own[:before], func(task *playbook.Task) bool {
+		action := task.Arg(playbook.FreeForm)
 		return task.Module != "meta" || action == nil || action.Text != "end_host" && action.Text != "end_play"
 	})
 }

@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/discover/pipeline"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/pipeline"
 	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // findInvocations keeps the commands that are written in, run from or aimed at the working folder.
@@ -18,7 +19,7 @@ func (a *auditor) findInvocations() {
 	if err != nil {
 		a.unread(nil, err, false)
 	}
-	isHere := func(path string) bool { return source.Within(a.ws.Dir, path) }
+	isHere := func(path string) bool { return repo.Within(a.ws.Dir, path) }
 	for _, invocation := range found {
 		playbooks, _ := a.targetsOf(invocation, invocation.Args)
 		if isHere(invocation.Pos.File.Path) || isHere(invocation.Dir) || slices.ContainsFunc(playbooks, isHere) {
@@ -39,8 +40,8 @@ func (a *auditor) targetsOf(invocation pipeline.Invocation, args []string) (play
 func (a *auditor) pathsOf(invocation pipeline.Invocation, names []string) []string {
 	var paths []string
 	for _, name := range names {
-		path := source.Join(invocation.Dir, name)
-		if !a.ws.Contains(path) || !source.Exists(path) {
+		path := a.ws.Join(invocation.Dir, name)
+		if !a.ws.Contains(path) || !a.ws.Exists(path) {
 			return nil
 		}
 		paths = append(paths, path)
@@ -90,7 +91,7 @@ func changesNothing(invocation pipeline.Invocation) bool {
 func (a *auditor) freeText(invocation pipeline.Invocation, field pipeline.FreeText) facts.FreeText {
 	found := facts.FreeText{Place: a.place(invocation.Pos), Name: field.Name, Path: field.Via}
 	if declared := a.place(field.Pos); len(found.Path) == 0 || found.Path[0].Place != declared {
-		found.Path = slices.Concat([]facts.Step{{Place: declared, Note: field.Name + " takes any text"}}, field.Via)
+		found.Path = slices.Concat([]source.Step{{Place: declared, Note: field.Name + " takes any text"}}, field.Via)
 	}
 	return found
 }
@@ -150,7 +151,7 @@ func (a *auditor) definitionsFor(invocation pipeline.Invocation) map[string][]*v
 func (a *auditor) runsOf(invocation pipeline.Invocation) []*run {
 	playbooks, sources := a.targetsOf(invocation, invocation.Args)
 	return slices.DeleteFunc(slices.Clone(a.runs), func(r *run) bool {
-		isCovered := func(path string) bool { return r.covers[source.Real(path)] }
+		isCovered := func(path string) bool { return r.covers[a.ws.Real(path)] }
 		return playbooks != nil && !slices.ContainsFunc(playbooks, isCovered) || sources != nil && !slices.Equal(sources, r.fleet.paths)
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/resolve"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // flows merges what the hosts decide and write in every run. A cause is a fact, where it is read, and its sink.
@@ -13,7 +14,7 @@ func (a *auditor) flows() []facts.Flow {
 	type cause struct {
 		name   string
 		sink   facts.Sink
-		readAt facts.Place
+		readAt source.Place
 	}
 	var flows []facts.Flow
 	index := map[cause]int{}
@@ -24,7 +25,7 @@ func (a *auditor) flows() []facts.Flow {
 			}
 			one = a.realFlow(one)
 			key := cause{one.Name, one.Sink, one.Place}
-			if i := slices.IndexFunc(one.Path[1:], func(step facts.Step) bool { return step.File != "" }); i >= 0 {
+			if i := slices.IndexFunc(one.Path[1:], func(step source.Step) bool { return step.File != "" }); i >= 0 {
 				key.readAt = one.Path[1+i].Place
 			}
 			if _, known := index[key]; !known {
@@ -60,7 +61,7 @@ func (a *auditor) findHiddenTasks() {
 			continue
 		}
 		for _, gap := range r.Run.Gaps {
-			hidden := facts.Unread{Place: facts.Place{File: a.realName(gap.File), Line: gap.Line}, Detail: gap.Detail}
+			hidden := facts.Unread{Place: source.Place{File: a.realName(gap.File), Line: gap.Line}, Detail: gap.Detail}
 			switch {
 			case !gap.HidesTasks || seen[hidden] || seen[gap.Detail]:
 			case gap.Kind == "role":

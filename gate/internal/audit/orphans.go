@@ -1,13 +1,13 @@
 package audit
 
 import (
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/spelling"
@@ -26,7 +26,7 @@ func (a *auditor) findOrphans() {
 	for _, v := range a.inventoryViews() {
 		for _, entry := range v.Entries() {
 			path := a.real(entry.Path)
-			if !entry.Shadowed && (v.fleet.has(entry) || a.isClaimed(entry)) || used[path] || isSample(entry) || isInScenario(entry) {
+			if !entry.Shadowed && (v.fleet.has(entry) || a.isClaimed(entry)) || used[path] || a.isSample(entry) || a.isInScenario(entry) {
 				continue
 			}
 			used[path] = true
@@ -71,10 +71,10 @@ func holds(hosts *inventory.Inventory, entry inventory.Entry) bool {
 
 // isClaimed reports whether another inventory reads the entry's folder and has its name, or a task makes that name.
 func (a *auditor) isClaimed(entry inventory.Entry) bool {
-	dir := source.Real(filepath.Dir(filepath.Dir(entry.Path)))
+	dir := a.ws.Real(filepath.Dir(filepath.Dir(entry.Path)))
 	reads := func(f *fleet) bool {
-		isBeside := func(path string) bool { return source.Real(path) == dir || source.Real(filepath.Dir(path)) == dir }
-		return slices.ContainsFunc(f.paths, isBeside) || slices.ContainsFunc(a.playDirsOf(f), func(playDir string) bool { return source.Real(playDir) == dir })
+		isBeside := func(path string) bool { return a.ws.Real(path) == dir || a.ws.Real(filepath.Dir(path)) == dir }
+		return slices.ContainsFunc(f.paths, isBeside) || slices.ContainsFunc(a.playDirsOf(f), func(playDir string) bool { return a.ws.Real(playDir) == dir })
 	}
 	return slices.ContainsFunc(a.fleets, func(f *fleet) bool { return f.has(entry) && reads(f) }) ||
 		slices.ContainsFunc(a.runs, func(r *run) bool { return holds(r.Run.Hosts(), entry) && reads(r.fleet) })
@@ -85,31 +85,31 @@ func (a *auditor) playDirsOf(f *fleet) []string {
 	if !f.aside {
 		return f.dirs
 	}
-	return slices.DeleteFunc(slices.Clone(a.fleets[0].dirs), func(dir string) bool { return !source.Within(f.serves, dir) })
+	return slices.DeleteFunc(slices.Clone(a.fleets[0].dirs), func(dir string) bool { return !repo.Within(f.serves, dir) })
 }
 
-func isSample(entry inventory.Entry) bool {
+func (a *auditor) isSample(entry inventory.Entry) bool {
 	ending := filepath.Ext(entry.Path)
-	return !source.IsDir(entry.Path) && hasWord(ending, sampleWords) || hasWord(entry.Name, []string{"readme"}) ||
+	return !a.ws.IsDir(entry.Path) && hasWord(ending, sampleWords) || hasWord(entry.Name, []string{"readme"}) ||
 		entry.Group && hasWord(filepath.Ext(entry.Name), sampleWords)
 }
 
 // isInScenario is true of an entry that Molecule applies to the machines that it makes.
-func isInScenario(entry inventory.Entry) bool {
-	return source.IsFile(filepath.Dir(filepath.Dir(entry.Path)) + "/molecule.yml")
+func (a *auditor) isInScenario(entry inventory.Entry) bool {
+	return a.ws.IsFile(filepath.Dir(filepath.Dir(entry.Path)) + "/molecule.yml")
 }
 
 // placeOfEntry is the entry itself, or the first file in it. An empty folder, or one from elsewhere, has no place.
-func (a *auditor) placeOfEntry(path string) facts.Place {
-	var place facts.Place
-	_ = filepath.WalkDir(path, func(inner string, entry fs.DirEntry, err error) error {
-		if err != nil || !a.own[inner] || entry.Name()[0] == '.' {
-			return err
+func (a *auditor) placeOfEntry(path string) source.Place {
+	if a.own[path] && filepath.Base(path)[0] != '.' {
+		return source.Place{File: a.ws.File(path).Name, Line: 1}
+	}
+	for inner, entry := range a.ws.Tree(path, repo.Anywhere) {
+		if a.own[inner] && entry.Name[0] != '.' {
+			return source.Place{File: a.ws.File(inner).Name, Line: 1}
 		}
-		place = facts.Place{File: a.ws.File(inner).Name, Line: 1}
-		return fs.SkipAll
-	})
-	return place
+	}
+	return source.Place{}
 }
 
 // nearest also tries the name without its ending, for web.ini, and as the first label of a host's name.

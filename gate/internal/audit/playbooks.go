@@ -6,18 +6,18 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
-type playbook struct {
+type foundPlaybook struct {
 	file *source.File
 	home *home
 }
 
-func (p *playbook) dir() string { return filepath.Dir(p.file.Path) }
+func (p *foundPlaybook) dir() string { return filepath.Dir(p.file.Path) }
 
 // dataFolders hold variables, or files that are sent to hosts.
 var dataFolders = []string{"group_vars", "host_vars", "defaults", "vars", "templates", "files"}
@@ -30,14 +30,14 @@ func (a *auditor) findPlaybooks() {
 			a.fatal = source.Errorf(source.Pos{File: a.ws.File(name)}, "no such playbook")
 			return
 		}
-		a.playbooks = append(a.playbooks, &playbook{a.ws.File(path), h})
+		a.playbooks = append(a.playbooks, &foundPlaybook{a.ws.File(path), h})
 	}
 	if len(a.Command.Playbooks) > 0 {
 		return
 	}
 	for _, path := range a.files {
 		if isYAML(path) && !passesThrough(a.ws.Dir, path, dataFolders...) && a.isPlaybook(path) {
-			found := &playbook{a.ws.File(path), a.homeOf(filepath.Dir(path))}
+			found := &foundPlaybook{a.ws.File(path), a.homeOf(filepath.Dir(path))}
 			found.home.searchAbove(a.upFrom(found.dir()))
 			a.playbooks = append(a.playbooks, found)
 		}
@@ -54,7 +54,7 @@ func (a *auditor) isPlaybook(path string) bool {
 	if err != nil {
 		return !errors.Is(err, secret.ErrNoKey) && opensPlay(string(data))
 	}
-	return project.IsPlaybook(content) && !listsHosts(content.Items[0])
+	return playbook.IsPlaybook(content) && !listsHosts(content.Items[0])
 }
 
 func mentionsPlay(data []byte) bool {
@@ -65,7 +65,7 @@ func mentionsPlay(data []byte) bool {
 func listsHosts(item *value.Value) bool {
 	foreign := false
 	for _, entry := range item.Entries() {
-		switch project.ShortName(entry.Key.Text) {
+		switch playbook.ShortName(entry.Key.Text) {
 		case "tasks", "roles", "pre_tasks", "post_tasks", "handlers", "import_playbook", "vars", "vars_files", "gather_facts", "become":
 			return false
 		case "hosts", "name":
@@ -89,7 +89,7 @@ func opensPlay(text string) bool {
 				return false
 			}
 		}
-		name, _, _ := strings.Cut(project.ShortName(key), ":")
+		name, _, _ := strings.Cut(playbook.ShortName(key), ":")
 		if len(line)-len(key) <= keyColumn+1 && (name == "hosts" || name == "import_playbook") {
 			return true
 		}
@@ -98,25 +98,25 @@ func opensPlay(text string) bool {
 }
 
 // imports returns the playbooks that p imports by a constant name.
-func (p *playbook) imports() []*playbook {
+func (p *foundPlaybook) imports() []*foundPlaybook {
 	// The walk reports a playbook that does not load.
 	plays, _ := p.home.Playbook(p.file.Path)
-	var imported []*playbook
+	var imported []*foundPlaybook
 	for _, play := range plays {
 		if play.Import == nil || play.Import.Kind != value.String {
 			continue
 		}
 		if path := p.home.FindPlaybook(play.Import.Text, play.Dir); path != "" {
-			imported = append(imported, &playbook{p.home.Docs.Workspace.File(path), p.home})
+			imported = append(imported, &foundPlaybook{p.home.Docs.Workspace.File(path), p.home})
 		}
 	}
 	return imported
 }
 
 // reach adds to reached the real path of all that p imports, at any depth.
-func (p *playbook) reach(reached map[string]bool) {
+func (p *foundPlaybook) reach(reached map[string]bool) {
 	for _, inner := range p.imports() {
-		if path := source.Real(inner.file.Path); !reached[path] {
+		if path := p.home.Docs.Workspace.Real(inner.file.Path); !reached[path] {
 			reached[path] = true
 			inner.reach(reached)
 		}

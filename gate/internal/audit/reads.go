@@ -4,11 +4,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // reads watches one run for what each contested variable comes to where it is read.
@@ -84,7 +84,7 @@ func (w *reads) task(s *resolve.Scope) {
 	if !resolve.IsBookkeeping(s.Task.Module) {
 		read = append(read, w.everywhere...)
 	}
-	for _, task := range append([]*project.Task{s.Task}, s.Enclosing()...) {
+	for _, task := range append([]*playbook.Task{s.Task}, s.Enclosing()...) {
 		if task == s.Task || !w.met[task.Keywords] || task.IsBlock {
 			read = append(read, w.readers[task.Keywords]...)
 		}

@@ -5,27 +5,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/pipeline"
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
-// repo is the files that the owner wrote, as against those that are installed beside them.
-type repo struct {
-	ws *source.Workspace
+// ownFiles is the files that the owner wrote, as against those that are installed beside them.
+type ownFiles struct {
+	ws *repo.Workspace
 	// everything has the files of the whole repo, and files those under the working folder.
 	everything, files []string
 	own               map[string]bool
 	realDirs          map[string]string
 }
 
-func listRepo(ws *source.Workspace) (*repo, error) {
-	everything, err := pipeline.Files(ws)
-	r := &repo{ws: ws, everything: everything, own: make(map[string]bool, len(everything)), realDirs: map[string]string{}}
+func listRepo(ws *repo.Workspace) (*ownFiles, error) {
+	everything, err := ws.OwnFiles()
+	r := &ownFiles{ws: ws, everything: everything, own: make(map[string]bool, len(everything)), realDirs: map[string]string{}}
 	for _, path := range everything {
-		if r.own[path] = true; source.Within(ws.Dir, path) {
+		if r.own[path] = true; repo.Within(ws.Dir, path) {
 			r.files = append(r.files, path)
 		}
 	}
@@ -33,11 +33,11 @@ func listRepo(ws *source.Workspace) (*repo, error) {
 }
 
 // real resolves the linked folders of a path, so that a file which has two ways to it is one file.
-func (r *repo) real(path string) string {
+func (r *ownFiles) real(path string) string {
 	dir, name := filepath.Split(path)
 	resolved, known := r.realDirs[dir]
 	if !known {
-		if resolved = source.Real(dir) + "/"; !source.Within(r.ws.Root, filepath.Clean(resolved)) {
+		if resolved = r.ws.Real(dir) + "/"; !repo.Within(r.ws.Root, filepath.Clean(resolved)) {
 			resolved = dir
 		}
 		r.realDirs[dir] = resolved
@@ -48,10 +48,12 @@ func (r *repo) real(path string) string {
 	return resolved + name
 }
 
-func (r *repo) owns(pos source.Pos) bool { return pos.FileName() != "" && r.own[r.real(pos.File.Path)] }
+func (r *ownFiles) owns(pos source.Pos) bool {
+	return pos.FileName() != "" && r.own[r.real(pos.File.Path)]
+}
 
-func (r *repo) place(pos source.Pos) facts.Place {
-	place := facts.PlaceOf(pos)
+func (r *ownFiles) place(pos source.Pos) source.Place {
+	place := source.PlaceOf(pos)
 	if place.File != "" && r.real(pos.File.Path) != pos.File.Path {
 		place.File = r.ws.File(r.real(pos.File.Path)).Name
 	}
@@ -59,14 +61,14 @@ func (r *repo) place(pos source.Pos) facts.Place {
 }
 
 // realName is real for a file as reports name it.
-func (r *repo) realName(name string) string {
+func (r *ownFiles) realName(name string) string {
 	if !filepath.IsLocal(name) {
 		return name
 	}
 	return r.ws.File(r.real(filepath.Join(r.ws.Root, name))).Name
 }
 
-func (r *repo) variable(d *value.Definition) facts.Variable {
+func (r *ownFiles) variable(d *value.Definition) facts.Variable {
 	return facts.Variable{Place: r.place(d.Pos), Name: secret.Redact(d.Name), Level: int(d.Level), LevelName: d.Level.String(), Owner: d.Owner}
 }
 
@@ -76,7 +78,7 @@ type site struct {
 	line, column int32
 }
 
-func (r *repo) siteOf(name string, pos source.Pos) site {
+func (r *ownFiles) siteOf(name string, pos source.Pos) site {
 	if pos.FileName() == "" {
 		return site{name: name}
 	}
@@ -94,9 +96,9 @@ func passesThrough(dir, path string, names ...string) bool {
 }
 
 // upFrom lists dir and the folders above it, as far as the repo's root.
-func (r *repo) upFrom(dir string) []string {
+func (r *ownFiles) upFrom(dir string) []string {
 	dirs := []string{dir}
-	for dir != r.ws.Root && source.Within(r.ws.Root, dir) {
+	for dir != r.ws.Root && repo.Within(r.ws.Root, dir) {
 		dir = filepath.Dir(dir)
 		dirs = append(dirs, dir)
 	}

@@ -6,15 +6,15 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/flow"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // run is one playbook, walked with one inventory.
 type run struct {
 	*flow.Trace
-	playbook *playbook
+	playbook *foundPlaybook
 	fleet    *fleet
 	// covers has the real paths of the playbook and of those that it imports.
 	covers map[string]bool
@@ -28,7 +28,7 @@ func (a *auditor) walkAll() {
 		p.reach(imported)
 	}
 	var failure error
-	wave := slices.DeleteFunc(slices.Clone(a.playbooks), func(p *playbook) bool { return imported[source.Real(p.file.Path)] })
+	wave := slices.DeleteFunc(slices.Clone(a.playbooks), func(p *foundPlaybook) bool { return imported[a.ws.Real(p.file.Path)] })
 	for a.fatal == nil {
 		runs := a.plan(wave, done)
 		a.followAll(runs)
@@ -47,7 +47,7 @@ func (a *auditor) walkAll() {
 			continue
 		}
 		// What is left imports itself, by way of others.
-		i := slices.IndexFunc(a.playbooks, func(p *playbook) bool { return !done[source.Real(p.file.Path)] })
+		i := slices.IndexFunc(a.playbooks, func(p *foundPlaybook) bool { return !done[a.ws.Real(p.file.Path)] })
 		if i < 0 {
 			break
 		}
@@ -71,10 +71,10 @@ func (a *auditor) noteFailure(r *run) {
 }
 
 // plan pairs each playbook that is not done with its inventories.
-func (a *auditor) plan(playbooks []*playbook, done map[string]bool) []*run {
+func (a *auditor) plan(playbooks []*foundPlaybook, done map[string]bool) []*run {
 	var runs []*run
 	for _, p := range playbooks {
-		path := source.Real(p.file.Path)
+		path := a.ws.Real(p.file.Path)
 		if done[path] {
 			continue
 		}
@@ -93,13 +93,13 @@ func (a *auditor) plan(playbooks []*playbook, done map[string]bool) []*run {
 
 // isIndexOnly is true of a playbook that only leads to others, which are better walked apart: because a run picks one
 // of them, and each is found anyway, or because they are many, and one stand-in would carry what each sets into the next.
-func (a *auditor) isIndexOnly(p *playbook, reached int) bool {
+func (a *auditor) isIndexOnly(p *foundPlaybook, reached int) bool {
 	const many = 8
 	plays, err := p.home.Playbook(p.file.Path)
-	if err != nil || slices.ContainsFunc(plays, func(play *project.Play) bool { return play.Import == nil || play.Vars.Len()+len(play.When) > 0 }) {
+	if err != nil || slices.ContainsFunc(plays, func(play *playbook.Play) bool { return play.Import == nil || play.Vars.Len()+len(play.When) > 0 }) {
 		return false
 	}
-	chosen := slices.DeleteFunc(slices.Clone(plays), func(play *project.Play) bool { return !isTemplate(play.Import) })
+	chosen := slices.DeleteFunc(slices.Clone(plays), func(play *playbook.Play) bool { return !isTemplate(play.Import) })
 	if len(chosen) == len(plays) {
 		return len(a.Command.Playbooks) == 0
 	}
@@ -107,7 +107,7 @@ func (a *auditor) isIndexOnly(p *playbook, reached int) bool {
 		!slices.ContainsFunc(a.fleetsFor(p), func(f *fleet) bool { return len(f.hosts()) > 0 })
 }
 
-func (f *fleet) noteDirs(p *playbook, seen map[string]bool) {
+func (f *fleet) noteDirs(p *foundPlaybook, seen map[string]bool) {
 	if seen[p.file.Path] {
 		return
 	}

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // findSecrets judges each scalar of a variable under the nearest key above it. path leads to v.

@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/inventory"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // shadows gathers, over every run, which values of the inventory and of plays' vars reach a task, and what beats the rest.

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // view is an inventory's variables as one folder of plays sees them.

@@ -1,5 +1,7 @@
 package facts
 
+import "github.com/vargate/vargate/gate/internal/source"
+
 // Audit is what an audit establishes about the repo, beside its Flows. It names variables, and never holds a value.
 type Audit struct {
 	Conflicts []Conflict `json:"conflicts"`
@@ -23,7 +25,7 @@ type Audit struct {
 
 // Variable is one definition.
 type Variable struct {
-	Place
+	source.Place
 	Name      string `json:"name"`
 	Level     int    `json:"level"`
 	LevelName string `json:"level_name"`
@@ -43,7 +45,7 @@ type Conflict struct {
 
 // Orphan is an entry of group_vars or host_vars that Ansible never reads.
 type Orphan struct {
-	Place
+	source.Place
 	Name string `json:"name"`
 	// Kind is "group" or "host".
 	Kind string `json:"kind"`
@@ -63,22 +65,22 @@ type Shadowed struct {
 
 // Duplicate is a key at the place of its later mention.
 type Duplicate struct {
-	Place
-	Name  string `json:"name"`
-	First Place  `json:"first"`
+	source.Place
+	Name  string       `json:"name"`
+	First source.Place `json:"first"`
 }
 
 // Injectable is a definition at levels 2 to 10 that decides whether protective work runs.
 type Injectable struct {
 	Variable
 	// Work names the protective work, and Condition is where the variable decides it.
-	Work      string `json:"work"`
-	Condition Place  `json:"condition"`
+	Work      string       `json:"work"`
+	Condition source.Place `json:"condition"`
 }
 
 // CommittedSecret is a secret that a file of the repo holds in clear.
 type CommittedSecret struct {
-	Place
+	source.Place
 	Name string `json:"name"`
 	// Key leads from the variable to the secret, as in users[].password.
 	Key string `json:"key"`
@@ -88,21 +90,21 @@ type CommittedSecret struct {
 
 // FreeText is a free-text field, at the place of the ungated ansible-playbook that it reaches.
 type FreeText struct {
-	Place
-	Name string `json:"name"`
-	Path []Step `json:"path"`
+	source.Place
+	Name string        `json:"name"`
+	Path []source.Step `json:"path"`
 }
 
 // CommittedOverride is a constant -e of a script or pipeline that differs from the repo's own value.
 type CommittedOverride struct {
-	Place
+	source.Place
 	Name  string   `json:"name"`
 	Beats Variable `json:"beats"`
 }
 
 // Unread is a part of the repo that the audit could not judge.
 type Unread struct {
-	Place
+	source.Place
 	// Detail is a whole clause, as in "the role acme.nginx is not installed".
 	Detail string `json:"detail"`
 	// Rejected says that Ansible would stop there too.

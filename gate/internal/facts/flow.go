@@ -1,9 +1,11 @@
 package facts
 
+import "github.com/vargate/vargate/gate/internal/source"
+
 // Flow is one cause: an override or a fact that lands in one kind of place with one effect,
 // however many hosts and tasks that touches. Its Place is the first place where it lands.
 type Flow struct {
-	Place
+	source.Place
 	// From is "override", "fact" or "result".
 	From string `json:"from"`
 	// Name is the override, the fact or the registered name.
@@ -22,8 +24,8 @@ type Flow struct {
 	// Files has the file of each of those places.
 	Files []string `json:"files"`
 	// LoginPassword says that the subject is a login or become password.
-	LoginPassword bool   `json:"login_password"`
-	Path          []Step `json:"path"`
+	LoginPassword bool          `json:"login_password"`
+	Path          []source.Step `json:"path"`
 }
 
 // Sink is a kind of place that matters.

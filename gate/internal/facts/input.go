@@ -59,29 +59,9 @@ type Option struct {
 	Accepted bool `json:"accepted"`
 }
 
-// Place is a line of a file. File is empty for something that is in no file.
-type Place struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-}
-
-// PlaceOf is a position as policies see it.
-func PlaceOf(pos source.Pos) Place {
-	if pos.FileName() == "" {
-		return Place{}
-	}
-	return Place{File: pos.FileName(), Line: int(pos.Line)}
-}
-
-// Step is one stop on a path, with its source text.
-type Step struct {
-	Place
-	Note string `json:"note"`
-}
-
 // Override is one extra var.
 type Override struct {
-	Place
+	source.Place
 	Name string `json:"name"`
 	// Value has "<hidden>" in place of each secret.
 	Value json.RawMessage `json:"value"`
@@ -109,7 +89,7 @@ type Override struct {
 	// Nearest is the most alike name that the run knows, if it is not read.
 	Nearest string `json:"nearest"`
 	// RegisteredAt has the tasks that register a result under this name.
-	RegisteredAt []Step `json:"registered_at"`
+	RegisteredAt []source.Step `json:"registered_at"`
 
 	// Protection is how the value travels: "", "vault", "age", "sops" or "env".
 	Protection string `json:"protection"`
@@ -138,11 +118,11 @@ type Override struct {
 
 // Evidence is one observation about an override. For a secret, Kind is "name", "shape", "replaces" or "lands".
 type Evidence struct {
-	Place
+	source.Place
 	Kind string `json:"kind"`
 	// Detail is a short phrase that can follow the variable's name, as in "holds a private key".
-	Detail string `json:"detail"`
-	Path   []Step `json:"path"`
+	Detail string        `json:"detail"`
+	Path   []source.Step `json:"path"`
 }
 
 // ClosedFile is an @file whose names are not known.
@@ -172,7 +152,7 @@ type Approval struct {
 
 // Gap is a part of the run that could not be read.
 type Gap struct {
-	Place
+	source.Place
 	// Kind is "inventory", "role", "playbook", "include", "vars", "facts", "encrypted", "hosts" or "template".
 	Kind string `json:"kind"`
 	// Detail is a whole clause, as in "the role acme.nginx is not installed".

@@ -3,10 +3,11 @@ package flow
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // moment is when in a play a sink is read.
@@ -28,8 +29,8 @@ func momentOf(s *resolve.Scope) moment {
 
 // site is a place that both walks pass.
 type site struct {
-	play   *project.Play
-	task   *project.Task
+	play   *playbook.Play
+	task   *playbook.Task
 	moment moment
 }
 
@@ -70,7 +71,7 @@ func (t *tracer) baseline(without []string, hooks resolve.Hooks) error {
 		}
 	}
 	_, err := t.Resolver.Run(walk)
-	if resolve.IsLimit(err) {
+	if source.IsLimit(err) {
 		return err
 	}
 	// Any other error leaves questions unanswered, and those count as changes.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
-	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // aboutPlatform matches what follows a fact's name where only its presence, or the network around it, is asked about.

@@ -4,25 +4,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/shell"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // hostileTexts stand for what a host may report. One of them breaks out of any quoting that is written by hand.
 var hostileTexts = []string{"$(a)", "';a;'", `";a;"`}
 
-func runsCommand(task *project.Task) bool {
-	return slices.ContainsFunc(commandModules[project.BaseName(task.Module)], func(sink commandSink) bool {
+func runsCommand(task *playbook.Task) bool {
+	return slices.ContainsFunc(commandModules[playbook.BaseName(task.Module)], func(sink commandSink) bool {
 		return task.ArgsTemplate != nil || task.Arg(sink.args...) != nil
 	})
 }
 
 // commands judges the command lines of a task, for overrides and for what hosts supply.
 func (t *tracer) commands(s *resolve.Scope, overridden, fromHosts bool) {
-	module := project.BaseName(s.Task.Module)
+	module := playbook.BaseName(s.Task.Module)
 	if written := s.Task.ModuleTemplate; written != nil && overridden {
 		t.moduleName(s, written)
 	}
@@ -54,9 +54,9 @@ func (t *tracer) moduleName(s *resolve.Scope, written *value.Value) {
 	})
 	// The module is whatever the repo's own variables make it, and may be a shell.
 	for _, one := range reading.Value.Alternatives() {
-		for _, sink := range commandModules[project.BaseName(one.Text)] {
+		for _, sink := range commandModules[playbook.BaseName(one.Text)] {
 			if line := s.Arg(sink.args...); line != nil {
-				t.suppliedCommand(s, line, sink.grammar, project.BaseName(one.Text), nil)
+				t.suppliedCommand(s, line, sink.grammar, playbook.BaseName(one.Text), nil)
 			}
 		}
 	}

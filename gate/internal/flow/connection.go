@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // surveyConnections notes which plugins the play's hosts use, and which of them -c would apply to.
@@ -38,7 +38,7 @@ func pluginsIn(connection *value.Value, known []string) []string {
 	for _, one := range connection.Alternatives() {
 		plugin := ""
 		if one.Kind == value.String {
-			plugin = project.BaseName(one.Text)
+			plugin = playbook.BaseName(one.Text)
 		}
 		if !slices.Contains(known, plugin) {
 			plugins = append(plugins, plugin)
@@ -51,7 +51,7 @@ func pluginsIn(connection *value.Value, known []string) []string {
 func ReadByPlugin(name string, plugins []string) bool {
 	return slices.ContainsFunc(names.Plugins(name), func(reader string) bool {
 		_, reader, _ = strings.Cut(reader, ":")
-		return slices.Contains(plugins, "") || slices.Contains(plugins, project.BaseName(reader))
+		return slices.Contains(plugins, "") || slices.Contains(plugins, playbook.BaseName(reader))
 	})
 }
 

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/lazy"
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // decidingMarks are those on which it hangs whether the task runs.
@@ -93,7 +93,7 @@ func (t *tracer) factDecisions(s *resolve.Scope, d resolve.Dependence) {
 }
 
 // grantsSudo is true of a task that gives sudo rights. To skip it where their software is missing takes no protection away.
-func grantsSudo(task *project.Task) bool {
+func grantsSudo(task *playbook.Task) bool {
 	words := wordsOf(task.Name)
 	says := func(known ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(known, word) })

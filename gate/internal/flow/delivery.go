@@ -4,17 +4,17 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // deliversSecret reports whether the task sends the host a secret. It also records each fact that picks which one.
 // Without inValues it looks only at the file that the task copies.
 func (t *tracer) deliversSecret(s *resolve.Scope, guarded, inValues bool, like landing) bool {
-	if slices.Contains(contentlessModules, project.BaseName(s.Task.Module)) {
+	if slices.Contains(contentlessModules, playbook.BaseName(s.Task.Module)) {
 		return false
 	}
 	name, files := s.SentFiles()

@@ -5,18 +5,18 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/jinja"
 	"github.com/vargate/vargate/gate/internal/lazy"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/shell"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // lookup judges the terms of one call.
 func (t *tracer) lookup(s *resolve.Scope, call jinja.LookupCall, caller *resolve.Reading) {
-	plugin := project.BaseName(call.Plugin.Text)
+	plugin := playbook.BaseName(call.Plugin.Text)
 	as := func(v *value.Value) *resolve.Reading {
 		reading := *caller
 		reading.Value = v
@@ -73,12 +73,12 @@ func namesOutright(term *value.Value) bool {
 // expressions evaluates the conditions that the resolver has no need of, so that their hooks are called.
 func (t *tracer) expressions(s *resolve.Scope) {
 	for _, keyword := range resolve.ExpressionKeywords[1:] {
-		for _, written := range project.AsList(s.Task.Keywords.Get(keyword)) {
+		for _, written := range playbook.AsList(s.Task.Keywords.Get(keyword)) {
 			s.Expression(keyword, written)
 		}
 	}
 	name := resolve.ExpressionArguments[s.Task.Module]
-	for _, written := range project.AsList(s.Task.Args.Get(name)) {
+	for _, written := range playbook.AsList(s.Task.Args.Get(name)) {
 		s.Expression(name, written)
 	}
 }

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // escapes records a path of the control node that an override leads out of bounds.
@@ -15,15 +15,15 @@ func (t *tracer) escapes(s *resolve.Scope, path *resolve.Reading) { t.escapesUnl
 
 func (t *tracer) escapesUnless(s *resolve.Scope, path *resolve.Reading, q *question) {
 	subject := path.Name
-	if s.Task != nil && s.Task.Module != "" && (subject == project.FreeForm || s.Task.Args.Get(subject) != nil) {
-		subject = project.BaseName(s.Task.Module)
+	if s.Task != nil && s.Task.Module != "" && (subject == playbook.FreeForm || s.Task.Args.Get(subject) != nil) {
+		subject = playbook.BaseName(s.Task.Module)
 	}
 	t.land(s, overridesIn(path.Value).Flowing(), landing{sink: facts.ControllerPath, effect: facts.Escapes, subject: subject, reading: path, question: q})
 }
 
 // paths judges the arguments that name files of the control node.
 func (t *tracer) paths(s *resolve.Scope) {
-	module := project.BaseName(s.Task.Module)
+	module := playbook.BaseName(s.Task.Module)
 	for _, sink := range pathModules[module] {
 		if !isRemoteSource(s, sink) {
 			t.path(s, sink.arg, sink.folder, argument(sink.arg))

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // landing is one origin arriving in one sink, for one class of hosts.
@@ -19,7 +20,7 @@ type landing struct {
 	effect  facts.Effect
 	subject string
 	reading *resolve.Reading
-	task    *project.Task
+	task    *playbook.Task
 	class   *resolve.Class
 	// hosts, if set, takes the place of the class.
 	hosts *resolve.HostSet
@@ -70,13 +71,13 @@ type cause struct {
 	choice   bool
 	password bool
 	// readAt is where a fact is read. Each such place is a mistake of its own.
-	readAt facts.Place
+	readAt source.Place
 }
 
 type gathered struct {
 	flow   facts.Flow
 	hosts  []*resolve.HostSet
-	places map[facts.Place]bool
+	places map[source.Place]bool
 }
 
 func (t *tracer) causes() []facts.Flow {
@@ -89,7 +90,7 @@ func (t *tracer) causes() []facts.Flow {
 		key := l.cause()
 		all := byCause[key]
 		if all == nil {
-			all = &gathered{flow: l.flow(key), places: map[facts.Place]bool{}}
+			all = &gathered{flow: l.flow(key), places: map[source.Place]bool{}}
 			byCause[key], order = all, append(order, all)
 		}
 		all.hosts = append(all.hosts, cmp.Or(l.hosts, l.class.Hosts()))
@@ -109,11 +110,11 @@ func (t *tracer) causes() []facts.Flow {
 // isReposOwn is true of a name with Ansible's prefix that the repo's own tasks or templates read.
 func (t *tracer) isReposOwn(name string) bool { return len(t.Run.Uses(name)) > 0 }
 
-func (l *landing) place() facts.Place {
+func (l *landing) place() source.Place {
 	if l.reading.Pos.FileName() == "" && l.task != nil {
-		return facts.PlaceOf(l.task.Pos)
+		return source.PlaceOf(l.task.Pos)
 	}
-	return facts.PlaceOf(l.reading.Pos)
+	return source.PlaceOf(l.reading.Pos)
 }
 
 func (l *landing) cause() cause {
@@ -125,7 +126,7 @@ func (l *landing) cause() cause {
 	if origin.Kind != value.FromOverride {
 		readings := trail(l.reading, origin)
 		for _, reading := range slices.Backward(readings) {
-			if key.readAt = facts.PlaceOf(reading.Pos); key.readAt.File != "" {
+			if key.readAt = source.PlaceOf(reading.Pos); key.readAt.File != "" {
 				break
 			}
 		}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // The most derived values and choices that are kept for one override, and classes that are tried for each.
@@ -25,7 +25,7 @@ type Outcome struct {
 	Derived  []Derived
 	// Silenced has what tasks set under its name, to no effect. Selected has what it picks among the repo's own.
 	Silenced, Selected []Note
-	Registered         []facts.Step
+	Registered         []source.Step
 	Revealed           []Revealed
 	CopiesSecret       *facts.Evidence
 	TypeChanges        []facts.Evidence
@@ -153,7 +153,7 @@ func (t *tracer) written(s *resolve.Scope, binding resolve.Binding) {
 
 func (t *tracer) registered(s *resolve.Scope) {
 	if name := s.Task.Keywords.Get("register"); name != nil && t.Overrides[name.Text] != nil {
-		outcome, step := t.Overrides[name.Text], facts.Step{Place: facts.PlaceOf(name.Pos), Note: "register: " + name.Text}
+		outcome, step := t.Overrides[name.Text], source.Step{Place: source.PlaceOf(name.Pos), Note: "register: " + name.Text}
 		if !slices.Contains(outcome.Registered, step) {
 			outcome.Registered = append(outcome.Registered, step)
 		}

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // maxNote bounds the source text of one step.
@@ -38,8 +38,8 @@ func trail(from *resolve.Reading, origin *value.Origin) []*resolve.Reading {
 }
 
 // pathTo lists the steps from origin to a sink, and on to its task.
-func pathTo(sink *resolve.Reading, origin *value.Origin, task *project.Task) []facts.Step {
-	steps := []facts.Step{originStep(origin)}
+func pathTo(sink *resolve.Reading, origin *value.Origin, task *playbook.Task) []source.Step {
+	steps := []source.Step{originStep(origin)}
 	sought := origin.Name
 	for _, reading := range slices.Backward(trail(sink, origin)) {
 		if step, ok := stepOf(reading, sought); ok && step != steps[len(steps)-1] && (!reading.IsVariable() || step.Place != steps[len(steps)-1].Place) {
@@ -49,14 +49,14 @@ func pathTo(sink *resolve.Reading, origin *value.Origin, task *project.Task) []f
 			sought = reading.Name
 		}
 	}
-	if task != nil && facts.PlaceOf(task.Pos) != steps[len(steps)-1].Place {
-		steps = append(steps, facts.Step{Place: facts.PlaceOf(task.Pos), Note: describeTask(task)})
+	if task != nil && source.PlaceOf(task.Pos) != steps[len(steps)-1].Place {
+		steps = append(steps, source.Step{Place: source.PlaceOf(task.Pos), Note: describeTask(task)})
 	}
 	return steps
 }
 
-func originStep(origin *value.Origin) facts.Step {
-	step := facts.Step{Place: facts.PlaceOf(origin.Pos)}
+func originStep(origin *value.Origin) source.Step {
+	step := source.Step{Place: source.PlaceOf(origin.Pos)}
 	switch origin.Kind {
 	case value.FromFact:
 		step.Note = "the host reports " + origin.Name
@@ -69,8 +69,8 @@ func originStep(origin *value.Origin) facts.Step {
 }
 
 // stepOf shows a reading as it is written. sought is the name whose line is shown of a long text.
-func stepOf(reading *resolve.Reading, sought string) (facts.Step, bool) {
-	step := facts.Step{Place: facts.PlaceOf(reading.Pos)}
+func stepOf(reading *resolve.Reading, sought string) (source.Step, bool) {
+	step := source.Step{Place: source.PlaceOf(reading.Pos)}
 	written := reading.Written
 	switch {
 	case step.File == "" || written == nil || reading.Winner != nil && reading.Winner.Level == value.ExtraVars:
@@ -87,9 +87,9 @@ func stepOf(reading *resolve.Reading, sought string) (facts.Step, bool) {
 	}
 	line, text := lineWith(written.Text, sought)
 	if step.Line == 0 {
-		return facts.Step{Place: facts.Place{File: step.File, Line: line}, Note: text}, true
+		return source.Step{Place: source.Place{File: step.File, Line: line}, Note: text}, true
 	}
-	if step.Note = reading.Name + ": " + text; reading.Name == project.FreeForm {
+	if step.Note = reading.Name + ": " + text; reading.Name == playbook.FreeForm {
 		step.Note = text
 	}
 	return step, true
@@ -107,7 +107,7 @@ func lineWith(text, sought string) (int, string) {
 	return index + 1, "…" + string(line[start:start+maxNote]) + "…"
 }
 
-func describeTask(task *project.Task) string {
+func describeTask(task *playbook.Task) string {
 	switch {
 	case task.Pos.File != nil && task.Pos.File.Decrypted:
 		return "an encrypted task"

@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // protection is what the walk with the overrides did, to be set against a baseline.
 type protection struct {
-	reached   map[*project.Task][]*resolve.Class
-	selected  map[*project.Play]*resolve.HostSet
+	reached   map[*playbook.Task][]*resolve.Class
+	selected  map[*playbook.Play]*resolve.HostSet
 	decisions []decision
-	byTask    map[*project.Task][]decision
+	byTask    map[*playbook.Task][]decision
 }
 
 // decision is a guard by which an override may have kept some work from running.
@@ -42,7 +42,7 @@ func (t *tracer) decided(s *resolve.Scope, guard *resolve.Guard) {
 		made := decision{guard, s.Class()}
 		t.protection.decisions = append(t.protection.decisions, made)
 		if t.protection.byTask == nil {
-			t.protection.byTask = map[*project.Task][]decision{}
+			t.protection.byTask = map[*playbook.Task][]decision{}
 		}
 		t.protection.byTask[s.Task] = append(t.protection.byTask[s.Task], made)
 	}
@@ -139,7 +139,7 @@ func (p *protection) blame(s *resolve.Scope, hosts *resolve.HostSet) (decision, 
 		return decision{}, false
 	}
 	applies := func(made decision) bool { return made.class.Hosts() == nil || hosts.Within(made.class.Hosts()) != nil }
-	for _, task := range append([]*project.Task{s.Task}, s.Enclosing()...) {
+	for _, task := range append([]*playbook.Task{s.Task}, s.Enclosing()...) {
 		if i := slices.IndexFunc(p.byTask[task], applies); i >= 0 {
 			return p.byTask[task][i], wouldHaveRun(s, p.byTask[task][i])
 		}
@@ -152,7 +152,7 @@ func (p *protection) blame(s *resolve.Scope, hosts *resolve.HostSet) (decision, 
 	return decision{}, false
 }
 
-func isIndirect(task *project.Task) bool {
+func isIndirect(task *playbook.Task) bool {
 	return resolve.Steers(task.Module) || task.Keywords.Get("notify") != nil
 }
 

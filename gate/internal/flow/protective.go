@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // Protective says which work protects a host. Its fields add to what names and modules say.
@@ -29,7 +29,7 @@ func (p Protective) Work(s *resolve.Scope) string {
 }
 
 // standsForWork is true of a check that is named as protective, and of a debug task that holds the place of such work.
-func standsForWork(task *project.Task) bool {
+func standsForWork(task *playbook.Task) bool {
 	if task.Module == "assert" {
 		return saysProtective(task.Name)
 	}
@@ -39,7 +39,7 @@ func standsForWork(task *project.Task) bool {
 
 // keepsLocalFacts is true of a task that only records what was done, in the host's facts.d.
 func keepsLocalFacts(s *resolve.Scope) bool {
-	if module := project.BaseName(s.Task.Module); module != "file" && module != "template" && module != "copy" && module != "ini_file" {
+	if module := playbook.BaseName(s.Task.Module); module != "file" && module != "template" && module != "copy" && module != "ini_file" {
 		return false
 	}
 	path := s.Without().Arg("dest", "path")
@@ -48,8 +48,8 @@ func keepsLocalFacts(s *resolve.Scope) bool {
 
 func (p Protective) named(s *resolve.Scope) string {
 	for _, role := range slices.Backward(s.Roles()) {
-		if saysProtective(role) || slices.Contains(p.Roles, role) || slices.Contains(p.Roles, project.BaseName(role)) ||
-			slices.ContainsFunc(p.Roles, func(listed string) bool { return project.BaseName(listed) == role }) {
+		if saysProtective(role) || slices.Contains(p.Roles, role) || slices.Contains(p.Roles, playbook.BaseName(role)) ||
+			slices.ContainsFunc(p.Roles, func(listed string) bool { return playbook.BaseName(listed) == role }) {
 			return "the role " + role
 		}
 	}
@@ -74,22 +74,22 @@ func (p Protective) isTag(tag string) bool {
 }
 
 // ownName leaves out the word "patch" where the task edits a file.
-func ownName(task *project.Task) string {
+func ownName(task *playbook.Task) string {
 	if task.Arg("dest", "path") == nil {
 		return task.Name
 	}
 	return strings.Join(slices.DeleteFunc(wordsOf(task.Name), func(word string) bool { return word == "patch" }), " ")
 }
 
-func quoteTask(task *project.Task) string {
+func quoteTask(task *playbook.Task) string {
 	if task.Name == "" || task.Pos.File.Decrypted {
-		return "the " + project.BaseName(task.Module) + " task"
+		return "the " + playbook.BaseName(task.Module) + " task"
 	}
 	return `the task "` + task.Name + `"`
 }
 
 // fileName is the task's file, with the folders that it has under tasks/.
-func fileName(task *project.Task) string {
+func fileName(task *playbook.Task) string {
 	name := task.Pos.FileName()
 	if i := strings.LastIndex(name, "tasks/"); i >= 0 {
 		return name[i:]
@@ -98,13 +98,13 @@ func fileName(task *project.Task) string {
 }
 
 // managesProtection is true of a task whose module is protective, or that installs, starts or configures something which is.
-func managesProtection(task *project.Task) bool {
-	module := project.BaseName(task.Module)
+func managesProtection(task *playbook.Task) bool {
+	module := playbook.BaseName(task.Module)
 	if path := task.Arg("dest", "path"); path != nil && strings.HasPrefix(path.Text, "/etc/") && module != "stat" && saysProtective(path.Text) {
 		return true
 	}
 	if weakeningModules[module] != nil && (task.Arg("security") != nil ||
-		slices.ContainsFunc(project.AsList(task.Arg("name", "pkg")), func(name *value.Value) bool { return saysProtective(name.Text) })) {
+		slices.ContainsFunc(playbook.AsList(task.Arg("name", "pkg")), func(name *value.Value) bool { return saysProtective(name.Text) })) {
 		return true
 	}
 	// The patch module edits source files.
@@ -126,7 +126,7 @@ func saysProtective(text string) bool {
 
 // ways returns the arguments by which the task could turn a protection off.
 func ways(s *resolve.Scope) []weakening {
-	return slices.DeleteFunc(slices.Clone(weakeningModules[project.BaseName(s.Task.Module)]), func(way weakening) bool {
+	return slices.DeleteFunc(slices.Clone(weakeningModules[playbook.BaseName(s.Task.Module)]), func(way weakening) bool {
 		if !way.named {
 			return false
 		}

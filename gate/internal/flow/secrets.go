@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/lazy"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // Revealed is a part of an override that the repo shows to be a secret.
@@ -36,13 +37,13 @@ func (t *tracer) reveal(origin *value.Origin, evidence func() facts.Evidence) {
 
 func (t *tracer) lands(s *resolve.Scope, reading *resolve.Reading, origin *value.Origin, where string) {
 	t.reveal(origin, func() facts.Evidence {
-		return facts.Evidence{Place: facts.PlaceOf(reading.Pos), Kind: "lands", Detail: "lands in " + where, Path: pathTo(reading, origin, s.Task)}
+		return facts.Evidence{Place: source.PlaceOf(reading.Pos), Kind: "lands", Detail: "lands in " + where, Path: pathTo(reading, origin, s.Task)}
 	})
 }
 
 // passwordArguments looks for overrides in a task's password parameters, and under secret keys of its other ones.
 func (t *tracer) passwordArguments(s *resolve.Scope) {
-	module := project.BaseName(s.Task.Module)
+	module := playbook.BaseName(s.Task.Module)
 	for _, name := range s.ArgNames() {
 		written := s.Task.Args.Get(name)
 		isPassword := secret.PasswordParameter(module, name) || (module == "set_fact" || module == "add_host") && secret.Name(name)
@@ -137,7 +138,7 @@ func (t *tracer) replacesVaulted(now *value.Value, was *resolve.Reading) {
 		}
 		for _, mark := range now.Marks.From(value.FromOverride) {
 			t.reveal(mark.Origin, func() facts.Evidence {
-				return facts.Evidence{Place: facts.PlaceOf(was.Pos), Kind: "replaces", Detail: "replaces a value that the repo keeps in a vault"}
+				return facts.Evidence{Place: source.PlaceOf(was.Pos), Kind: "replaces", Detail: "replaces a value that the repo keeps in a vault"}
 			})
 		}
 	}
@@ -160,6 +161,6 @@ func (t *tracer) copiesSecret(s *resolve.Scope, outcome *Outcome) {
 		if leaf.IsVariable() || leaf.Written == nil || leaf.Written.Marks.Secret() || len(secrets) == 0 || outcome.CopiesSecret != nil {
 			continue
 		}
-		outcome.CopiesSecret = &facts.Evidence{Place: facts.PlaceOf(leaf.Pos), Kind: "copies-secret", Detail: "copies the secret " + secrets[0].Origin.Name}
+		outcome.CopiesSecret = &facts.Evidence{Place: source.PlaceOf(leaf.Pos), Kind: "copies-secret", Detail: "copies the secret " + secrets[0].Origin.Name}
 	}
 }

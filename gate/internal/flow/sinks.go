@@ -3,9 +3,9 @@ package flow
 import (
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/shell"
 )
 
 // The places that matter, as data. Modules and lookups go by their last name, without a collection.
@@ -19,7 +19,7 @@ type commandSink struct {
 	grammar grammar
 }
 
-var commandLine = []string{project.FreeForm, "cmd"}
+var commandLine = []string{playbook.FreeForm, "cmd"}
 
 var commandModules = map[string][]commandSink{
 	"shell":       {{commandLine, shell.Script}, {[]string{"executable"}, shell.Command}},

@@ -7,10 +7,10 @@ package flow
 import (
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // Request is a run to trace.
@@ -57,7 +57,7 @@ type checkKey struct {
 // Follow traces the run.
 func Follow(request Request) (*Trace, error) {
 	t := &tracer{Request: request, Trace: &Trace{Overrides: map[string]*Outcome{}}, checked: map[checkKey]bool{}, revealed: map[*value.Origin]bool{}}
-	t.protection = protection{reached: map[*project.Task][]*resolve.Class{}, selected: map[*project.Play]*resolve.HostSet{}}
+	t.protection = protection{reached: map[*playbook.Task][]*resolve.Class{}, selected: map[*playbook.Play]*resolve.HostSet{}}
 	for _, entry := range request.Walk.ExtraVars.Entries() {
 		t.Overrides[entry.Key.Text] = &Outcome{name: entry.Key.Text, value: entry.Value}
 	}

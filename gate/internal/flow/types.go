@@ -5,17 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/jinja"
 	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/resolve"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // typeChanges finds where the override arrives as something other than its author meant.
 func (o *Outcome) typeChanges(run *resolve.Run) []facts.Evidence {
 	var changes []facts.Evidence
-	add := func(kind, detail string, place facts.Place) {
+	add := func(kind, detail string, place source.Place) {
 		if !slices.ContainsFunc(changes, func(known facts.Evidence) bool { return known.Kind == kind }) {
 			changes = append(changes, facts.Evidence{Place: place, Kind: kind, Detail: detail})
 		}
@@ -23,11 +24,11 @@ func (o *Outcome) typeChanges(run *resolve.Run) []facts.Evidence {
 	isText := o.value.Kind == value.String && (o.value.Unsafe || !jinja.Contains(o.value.Text))
 	if isText && slices.Contains(falseWords, strings.ToLower(o.value.Text)) {
 		if use, ok := o.firstUse(run, "bool int float from_yaml from_json", func(use resolve.Use) bool { return use.Use == jinja.UseTruth }); ok {
-			add("truthy-string", "arrives as text, which counts as true where it is tested", facts.PlaceOf(use.Pos))
+			add("truthy-string", "arrives as text, which counts as true where it is tested", source.PlaceOf(use.Pos))
 		}
 	}
 	for _, was := range o.Replaced {
-		place := facts.PlaceOf(was.Pos)
+		place := source.PlaceOf(was.Pos)
 		if isText && (was.Value.Kind == value.List || was.Value.Kind == value.Map) && !o.isAlwaysConverted(run, "split from_json from_yaml") {
 			add("list-to-string", fmt.Sprintf("replaces a %s with text", was.Value.Kind), place)
 		}
@@ -37,7 +38,7 @@ func (o *Outcome) typeChanges(run *resolve.Run) []facts.Evidence {
 	}
 	o.value.Walk(func(part *value.Value) {
 		if isRespelt(part) && !part.Marks.Secret() && !strings.Contains(o.name, "mode") && !o.isAlwaysConverted(run, "float int") {
-			add("number-spelling", fmt.Sprintf("is written %s, and arrives as the number %s", part.Text, part.Repr()), facts.PlaceOf(part.Pos))
+			add("number-spelling", fmt.Sprintf("is written %s, and arrives as the number %s", part.Text, part.Repr()), source.PlaceOf(part.Pos))
 		}
 	})
 	return changes

@@ -14,14 +14,14 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 // Run starts ansible-playbook with exactly the proposal's extra vars, and waits for it.
 // The status is Ansible's, or 128 plus the signal that ended it. With an error, it was not started.
-func Run(ctx context.Context, ws *source.Workspace, p *proposal.Proposal, stdin io.Reader, stdout, stderr io.Writer) (status int, err error) {
+func Run(ctx context.Context, ws *repo.Workspace, p *proposal.Proposal, stdin io.Reader, stdout, stderr io.Writer) (status int, err error) {
 	documents, err := runDocuments(p)
 	if err != nil {
 		return 0, err
@@ -69,7 +69,7 @@ func supervise(ctx context.Context, caught <-chan os.Signal, command *exec.Cmd) 
 }
 
 // findProgram searches the workspace's PATH, where exec.LookPath would search vargate's own.
-func findProgram(ws *source.Workspace, name string) (string, error) {
+func findProgram(ws *repo.Workspace, name string) (string, error) {
 	if strings.Contains(name, "/") {
 		return ws.Abs(name), nil
 	}
@@ -82,7 +82,7 @@ func findProgram(ws *source.Workspace, name string) (string, error) {
 }
 
 // environment is never nil, which would mean vargate's own.
-func environment(ws *source.Workspace, withheld []string) []string {
+func environment(ws *repo.Workspace, withheld []string) []string {
 	entries := []string{"PWD=" + ws.Dir}
 	for name, text := range ws.Env {
 		if name != "PWD" && name != secret.IdentityVariable && !slices.Contains(withheld, name) {

@@ -8,12 +8,12 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 func fake(script string) text { return text{"bin/ansible-playbook": "#!/bin/sh\n" + script} }
 
-func (r request) run(t *testing.T, input string) (ws *source.Workspace, status int, output string, err error) {
+func (r request) run(t *testing.T, input string) (ws *repo.Workspace, status int, output string, err error) {
 	t.Helper()
 	ws, p := r.read(t.TempDir())
 	var out strings.Builder
@@ -22,7 +22,7 @@ func (r request) run(t *testing.T, input string) (ws *source.Workspace, status i
 	return ws, status, out.String(), err
 }
 
-func expectClean(t *testing.T, ws *source.Workspace) {
+func expectClean(t *testing.T, ws *repo.Workspace) {
 	t.Helper()
 	for _, entry := range must(os.ReadDir(ws.Env["TMPDIR"])) {
 		t.Errorf("%s was left behind", entry.Name())

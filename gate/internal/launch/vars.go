@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // VarsFile returns the merged extra vars as a document for -e @FILE. It holds no secret in clear.

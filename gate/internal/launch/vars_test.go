@@ -8,11 +8,11 @@ import (
 
 	"filippo.io/age"
 
-	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/settings"
-	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 // vaulted is "db_password: hunter2-x9", as ansible-core 2.20 encrypted it with the password "pw".
@@ -50,7 +50,7 @@ type request struct {
 	files, env              text
 }
 
-func (r request) read(dir string) (*source.Workspace, *proposal.Proposal) {
+func (r request) read(dir string) (*repo.Workspace, *proposal.Proposal) {
 	files := text{"site.yml": "[]", "pw": "pw", "vault.yml": vaulted, "file.age": "age-encryption.org/v1\n"}
 	maps.Copy(files, r.files)
 	must(0, os.Mkdir(dir+"/bin", 0o700))
@@ -64,7 +64,7 @@ func (r request) read(dir string) (*source.Workspace, *proposal.Proposal) {
 	}
 	env := text{"PATH": dir + "/bin:" + os.Getenv("PATH"), "TMPDIR": dir + "/tmp", "HOME": dir, "LC_ALL": "C.UTF-8"}
 	maps.Copy(env, r.env)
-	ws := must(source.Open(dir, env))
+	ws := must(repo.Open(dir, env))
 	command := must(proposal.ParseCommand(strings.Fields(r.options + " site.yml")))
 	command.ExtraVars = r.extraVars
 	docs := &document.Loader{Workspace: ws, Settings: must(settings.Load(ws))}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // remedy is a rule's word on what config could rightly do about its finding. advisor writes the lines.
@@ -79,7 +79,7 @@ func newAdvisor(c *Config, input *facts.Input) *advisor {
 
 func (c *Config) trustedRef() string {
 	if c.revision != nil {
-		return c.revision.ref
+		return c.revision.Ref()
 	}
 	return "HEAD"
 }

@@ -7,8 +7,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // checkPasting appends the lines of every finding, in either order, and expects no denial to be left.
@@ -45,7 +46,7 @@ func TestPastingClears(t *testing.T) {
 	input.Run.RemoteHostsOnDefaultConnection = 1
 	input.Options = []facts.Option{{Name: "--connection", Value: "local", Source: "command"}, {Name: "--module-path", Value: `a: "b"`, Source: "command"}}
 	input.Files = []facts.ClosedFile{{Name: "vars/[x]*.yml", Reason: "vault"}}
-	input.Flows = []facts.Flow{{Place: facts.Place{File: "a b.yml", Line: 1}, Files: []string{"a b.yml", "c.yml"}, From: "fact", Name: "ansible_local", FactClass: "written", Sink: facts.Protection, Effect: facts.Decides}}
+	input.Flows = []facts.Flow{{Place: source.Place{File: "a b.yml", Line: 1}, Files: []string{"a b.yml", "c.yml"}, From: "fact", Name: "ansible_local", FactClass: "written", Sink: facts.Protection, Effect: facts.Decides}}
 	checkPasting(t, "options: [--module-path=other]", input)
 }
 

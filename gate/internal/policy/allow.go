@@ -8,8 +8,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // allowList is one allow section. The common one has no playbook.
@@ -34,7 +34,7 @@ func (c *Config) scopesOf(playbooks []string) scopes {
 	}
 	all := make(scopes, len(playbooks))
 	for i, name := range playbooks {
-		target := c.file(source.Real(source.Join(c.workspace.Root, name))).Name
+		target := c.file(c.workspace.Real(c.workspace.Join(c.workspace.Root, name))).Name
 		var common, own []allowList
 		for _, list := range c.lists {
 			if list.playbook == nil {
@@ -90,7 +90,7 @@ func (all scopes) required() []string {
 // checkPlaybookNames refuses a section that names no file and was plainly meant for a playbook of this run.
 func (c *Config) checkPlaybookNames(playbooks []string) error {
 	for _, list := range c.lists {
-		if list.playbook == nil || strings.ContainsAny(list.playbook.text, `*?[\`) || source.Exists(source.Join(c.globBase(), list.playbook.text)) {
+		if list.playbook == nil || strings.ContainsAny(list.playbook.text, `*?[\`) || c.workspace.Exists(c.workspace.Join(c.globBase(), list.playbook.text)) {
 			continue
 		}
 		for _, name := range playbooks {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 func TestFit(t *testing.T) {

@@ -3,8 +3,8 @@ package policy
 import (
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // Annotate fills in what the config says of the run. values is parallel to input.Overrides.

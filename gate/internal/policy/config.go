@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path/filepath"
 
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -30,9 +31,9 @@ type Config struct {
 	Mode       string
 	Protective struct{ Roles, Tags []string }
 
-	workspace *source.Workspace
+	workspace *repo.Workspace
 	// revision is the commit of --policy-ref, or nil.
-	revision *revision
+	revision *repo.Workspace
 	// base is the folder that the config's paths start from.
 	base string
 
@@ -46,7 +47,7 @@ type Config struct {
 	mentions []mention
 
 	custom, customTests []policyFile
-	sums                map[string]source.Sum
+	sums                map[string]repo.Sum
 }
 
 type exception struct {
@@ -60,11 +61,11 @@ type mention struct {
 }
 
 // LoadConfig reads the config and parses the custom policies. No config is needed.
-func LoadConfig(ws *source.Workspace, from Source) (*Config, error) {
-	c := &Config{Mode: "enforce", workspace: ws, base: ws.Dir, severity: map[string]string{}, sums: map[string]source.Sum{}}
+func LoadConfig(ws *repo.Workspace, from Source) (*Config, error) {
+	c := &Config{Mode: "enforce", workspace: ws, base: ws.Dir, severity: map[string]string{}, sums: map[string]repo.Sum{}}
 	if from.Ref != "" {
 		var err error
-		if c.revision, err = openRevision(ws, from.Ref); err != nil {
+		if c.revision, err = ws.At(from.Ref); err != nil {
 			return nil, fmt.Errorf("--policy-ref: %w", err)
 		}
 	}
@@ -84,7 +85,7 @@ func LoadConfig(ws *source.Workspace, from Source) (*Config, error) {
 }
 
 // Sums returns the sums of the config and of each custom policy, by name.
-func (c *Config) Sums() map[string]source.Sum { return maps.Clone(c.sums) }
+func (c *Config) Sums() map[string]repo.Sum { return maps.Clone(c.sums) }
 
 func (c *Config) readConfig(given string) error {
 	path, data, err := c.findConfig(given)
@@ -127,13 +128,13 @@ func (c *Config) locate(dir, path string) string {
 	if path = filepath.Clean(path); c.inRepo(path) {
 		return path
 	}
-	if resolved := source.Real(path); c.inRepo(resolved) {
+	if resolved := c.workspace.Real(path); c.inRepo(resolved) {
 		return resolved
 	}
 	return path
 }
 
-func (c *Config) inRepo(path string) bool { return source.Within(c.workspace.Root, path) }
+func (c *Config) inRepo(path string) bool { return repo.Within(c.workspace.Root, path) }
 
 func (c *Config) file(path string) *source.File { return c.workspace.File(path) }
 

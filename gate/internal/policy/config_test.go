@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 var mistakes = map[string]string{
@@ -168,7 +168,7 @@ func FuzzConfig(f *testing.F) {
 	for text := range mistakes {
 		f.Add(text)
 	}
-	ws := &source.Workspace{Dir: "/repo", Root: "/repo"}
+	ws := &repo.Workspace{Dir: "/repo", Root: "/repo"}
 	f.Fuzz(func(t *testing.T, text string) {
 		config := &Config{workspace: ws, base: ws.Dir, severity: map[string]string{}}
 		if err := (configParser{config, ws.File(ConfigName)}).parse([]byte(text)); err != nil && !strings.HasPrefix(err.Error(), ConfigName) {

@@ -55,7 +55,7 @@ func (c *Config) atRevision(path string) string {
 	if c.revision == nil || !c.inRepo(path) {
 		return ""
 	}
-	return " at " + c.revision.ref
+	return " at " + c.revision.Ref()
 }
 
 func (c *Config) readPolicy(dir, path string) error {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // entry is what an allow list asks of one key.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // misfit says why v does not fit, in words that follow the key's name and never quote the value.

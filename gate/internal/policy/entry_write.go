@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // widened returns e with its bounds, values and pattern stretched just enough for v. Its type stays.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -22,17 +21,17 @@ const (
 
 // Finding is one thing that a policy objects to. Its fields are those of gate.Finding.
 type Finding struct {
-	Rule      string       `json:"rule"`
-	Severity  string       `json:"severity"`
-	Variable  string       `json:"variable"`
-	Message   string       `json:"message"`
-	Why       string       `json:"why"`
-	Fix       string       `json:"fix"`
-	Config    string       `json:"config"`
-	Exception string       `json:"-"`
-	File      string       `json:"file"`
-	Line      int          `json:"line"`
-	Path      []facts.Step `json:"path"`
+	Rule      string        `json:"rule"`
+	Severity  string        `json:"severity"`
+	Variable  string        `json:"variable"`
+	Message   string        `json:"message"`
+	Why       string        `json:"why"`
+	Fix       string        `json:"fix"`
+	Config    string        `json:"config"`
+	Exception string        `json:"-"`
+	File      string        `json:"file"`
+	Line      int           `json:"line"`
+	Path      []source.Step `json:"path"`
 
 	// files has File and any other that the same cause touches. It is never empty.
 	files  []string
@@ -93,7 +92,7 @@ func decodeFinding(member ast.Value) (Finding, error) {
 	}
 	finding.files = slices.Compact(slices.Sorted(slices.Values(append(written.Files, finding.File))))
 	if finding.remedy = written.Remedy; finding.Path == nil {
-		finding.Path = []facts.Step{}
+		finding.Path = []source.Step{}
 	}
 	return finding, nil
 }

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/vargate/vargate/gate/internal/source"
 )
 
 func runGit(t *testing.T, dir string, args ...string) {
@@ -105,7 +103,7 @@ func TestGitRunsNoProgramAndFetchesNothing(t *testing.T) {
 	}
 	config, err := loadFrom(t, origin, Source{Ref: "main"})
 	must(t, err)
-	if !isTrusted(t, config, "vars/a.yml") || source.Exists(marker) {
+	if !isTrusted(t, config, "vars/a.yml") || config.workspace.Exists(marker) {
 		t.Error("git ran a program of the repo")
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-
-	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // glob matches names from the repo's root. * and ? stay within a folder, ** crosses any number
@@ -89,7 +87,7 @@ var globEscapes = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`
 
 // globFor spells a name from the repo's root as a glob in the config that matches it alone.
 func (c *Config) globFor(name string) string {
-	relative, err := filepath.Rel(c.globBase(), source.Join(c.workspace.Root, name))
+	relative, err := filepath.Rel(c.globBase(), c.workspace.Join(c.workspace.Root, name))
 	if err != nil {
 		relative = name
 	}

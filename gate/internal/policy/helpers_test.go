@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 type files map[string]string
@@ -42,7 +43,7 @@ func (f files) write(t testing.TB, dir string) string {
 
 func loadFrom(t testing.TB, dir string, from Source) (*Config, error) {
 	t.Helper()
-	ws, err := source.Open(dir, map[string]string{"PATH": os.Getenv("PATH")})
+	ws, err := repo.Open(dir, map[string]string{"PATH": os.Getenv("PATH")})
 	must(t, err)
 	return LoadConfig(ws, from)
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // largeRun has count overrides, each with a flow of the given effect.
@@ -12,11 +13,11 @@ func largeRun(count int, sink facts.Sink, effect facts.Effect) *facts.Input {
 	input := run()
 	for i := range count {
 		name := "name" + strconv.Itoa(i)
-		place := facts.Place{File: "site.yml", Line: i + 1}
+		place := source.Place{File: "site.yml", Line: i + 1}
 		input.Overrides = append(input.Overrides, override(name, `"value"`))
 		input.Flows = append(input.Flows, facts.Flow{
 			Place: place, From: "override", Name: name, Via: "text", Sink: sink, Effect: effect,
-			Subject: "task", Hosts: 3, Places: 1, Files: []string{place.File}, Path: []facts.Step{{Place: place, Note: "source text"}},
+			Subject: "task", Hosts: 3, Places: 1, Files: []string{place.File}, Path: []source.Step{{Place: place, Note: "source text"}},
 		})
 	}
 	return input

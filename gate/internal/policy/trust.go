@@ -7,19 +7,20 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // trust tells which files trusted_files covers, and asks git once for each.
 type trust struct {
 	config   *Config
-	revision *revision
+	revision *repo.Workspace
 	verdicts map[string]bool
 }
 
 // resolve follows the symlinks in a name from the repo's root. It is "" for what lies outside.
 func (c *Config) resolve(name string) string {
-	path := source.Real(source.Join(c.workspace.Root, name))
+	path := c.workspace.Real(c.workspace.Join(c.workspace.Root, name))
 	if name == "" || !c.workspace.Contains(path) {
 		return ""
 	}
@@ -40,7 +41,7 @@ func (t *trust) covers(name string) (bool, error) {
 	}
 	if trusted = t.config.listsAsTrusted(name); trusted && t.config.workspace.InGit {
 		var err error
-		if trusted, err = t.unchanged(source.Join(t.config.workspace.Root, t.config.resolve(name))); err != nil {
+		if trusted, err = t.unchanged(t.config.workspace.Join(t.config.workspace.Root, t.config.resolve(name))); err != nil {
 			return false, fmt.Errorf("trusted_files: %w", err)
 		}
 	}
@@ -50,8 +51,8 @@ func (t *trust) covers(name string) (bool, error) {
 
 func (t *trust) unchanged(path string) (bool, error) {
 	if t.revision == nil {
-		head, err := openRevision(t.config.workspace, "HEAD")
-		if errors.Is(err, errNoSuchRef) {
+		head, err := t.config.workspace.At("HEAD")
+		if errors.Is(err, repo.ErrNoSuchRef) {
 			return false, nil
 		}
 		if err != nil {
@@ -59,7 +60,7 @@ func (t *trust) unchanged(path string) (bool, error) {
 		}
 		t.revision = head
 	}
-	committed, err := t.revision.read(path)
+	committed, err := tree{t.revision}.read(path)
 	if _, irregular := errors.AsType[*source.Error](err); irregular || errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}

@@ -6,11 +6,11 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/settings"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/settings"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // arguments reads values of -e, which messages call by label.
@@ -79,8 +79,8 @@ func (r *reader) file(label *source.File, typed string) error {
 // leave the repo, nor use the environment, whose content a message or a verdict would then give away.
 func (r *reader) locate(typed string) (path string, allowed bool) {
 	ws := r.docs.Workspace
-	once := source.Real(ws.Abs(settings.Expand(ws, typed)))
-	path = source.Real(ws.Abs(settings.Expand(ws, once)))
+	once := ws.Real(ws.Abs(settings.Expand(ws, typed)))
+	path = ws.Real(ws.Abs(settings.Expand(ws, once)))
 	usesEnvironment := strings.HasPrefix(typed, "~") || strings.Contains(typed, "$") || path != once
 	return path, r.source != FromBox || !usesEnvironment && ws.Contains(path)
 }

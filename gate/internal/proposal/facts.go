@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // Facts returns all that the proposal alone shows. overrides is parallel to p.Overrides.
@@ -46,7 +47,7 @@ func (o *Override) describe() facts.Override {
 		kind = value.String
 	}
 	return facts.Override{
-		Place: facts.PlaceOf(o.Pos), Name: o.Name, NameClass: names.Class(o.Name),
+		Place: source.PlaceOf(o.Pos), Name: o.Name, NameClass: names.Class(o.Name),
 		Value: o.Value.Rewrite(hideUnknown).JSON(false), Type: kind.String(),
 		Source: o.Source, Outranked: o.Outranked, SecondReading: o.SecondReading, Stray: o.Stray,
 		Protection: o.Protection, Sealed: o.Sealed, EncryptedUnderPlainName: o.encryptedUnderPlainName,

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 const (
@@ -226,5 +226,5 @@ func addEvidence(all []facts.Evidence, pos source.Pos, kind, detail string) []fa
 	if slices.ContainsFunc(all, func(e facts.Evidence) bool { return e.Kind == kind && (e.Detail == detail || len(all) >= mostEvidence) }) {
 		return all
 	}
-	return append(all, facts.Evidence{Place: facts.PlaceOf(pos), Kind: kind, Detail: detail})
+	return append(all, facts.Evidence{Place: source.PlaceOf(pos), Kind: kind, Detail: detail})
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/settings"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/phrase"
-	"github.com/vargate/vargate/gate/internal/settings"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // strayName is the variable that gets the words of key=value text that have no "=".

@@ -9,11 +9,12 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/vargate/vargate/gate/internal/document"
+	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // Who sets an override.
@@ -167,13 +168,13 @@ func (p *Proposal) markOutranked() {
 }
 
 // findPlaybooks checks that each is a file, or could be a collection's.
-func findPlaybooks(ws *source.Workspace, playbooks []string) error {
+func findPlaybooks(ws *repo.Workspace, playbooks []string) error {
 	for _, playbook := range playbooks {
 		extension := filepath.Ext(playbook)
 		namedAsFile := extension == ".yml" || extension == ".yaml"
 		switch {
-		case source.IsFile(ws.Abs(playbook)), !namedAsFile && isCollectionPlaybook(playbook):
-		case playbook != "" && source.IsDir(ws.Abs(playbook)):
+		case ws.IsFile(ws.Abs(playbook)), !namedAsFile && isCollectionPlaybook(playbook):
+		case playbook != "" && ws.IsDir(ws.Abs(playbook)):
 			return fmt.Errorf("the playbook %s is a folder", playbook)
 		case namedAsFile && !strings.Contains(playbook, "="):
 			return fmt.Errorf("the playbook %s does not exist", secret.Redact(playbook))

@@ -12,11 +12,11 @@ import (
 
 	"filippo.io/age"
 
-	"github.com/vargate/vargate/gate/internal/document"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/settings"
-	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/settings"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 const sopsText = "ENC[AES256_GCM,data:AAAA,iv:AAAA,tag:AAAA,type:str]"
@@ -35,7 +35,7 @@ func newRepo(t testing.TB) *document.Loader {
 	if err := os.Symlink("../outside.yml", filepath.Join(dir, "repo/link.yml")); err != nil {
 		t.Fatal(err)
 	}
-	ws, err := source.Open(filepath.Join(dir, "repo"), map[string]string{"PW": "hunter2", "EMPTY": "", "FILE": "vars.yml"})
+	ws, err := repo.Open(filepath.Join(dir, "repo"), map[string]string{"PW": "hunter2", "EMPTY": "", "FILE": "vars.yml"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,8 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 func (r *reader) secretEnv(specs []string, dryRun bool) error {
@@ -37,7 +38,7 @@ func (r *reader) secretEnv(specs []string, dryRun bool) error {
 	return nil
 }
 
-func environmentSecret(ws *source.Workspace, envName string) (string, error) {
+func environmentSecret(ws *repo.Workspace, envName string) (string, error) {
 	switch text, set := ws.Env[envName]; {
 	case !set && envName != strings.ToUpper(envName):
 		// What stands in place of the name may be the secret itself.

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/names"
 	"github.com/vargate/vargate/gate/internal/phrase"
-	"github.com/vargate/vargate/gate/internal/secret"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 func wordsOf(label *source.File, text string) ([]word, error) {

@@ -3,8 +3,8 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // Arg evaluates the first of the named arguments that the task is given, or returns nil.
@@ -73,9 +73,9 @@ func (s *Scope) ModuleDefaults(module string) []*value.Value {
 	}
 	var found []*value.Value
 	for _, keywords := range s.KeywordTables() {
-		for _, defaults := range project.AsList(keywords.Get("module_defaults")) {
+		for _, defaults := range playbook.AsList(keywords.Get("module_defaults")) {
 			for _, entry := range defaults.Entries() {
-				if project.BaseName(entry.Key.Text) == project.BaseName(module) {
+				if playbook.BaseName(entry.Key.Text) == playbook.BaseName(module) {
 					found = append(found, entry.Value)
 				}
 			}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // blindSpot is something unread that may define any name on its rung.

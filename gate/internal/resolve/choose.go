@@ -4,15 +4,15 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // fileArg evaluates the name of the file that a task imports or includes.
 func (s *Scope) fileArg() *Reading {
-	name := s.Arg(project.FreeForm, "file")
+	name := s.Arg(playbook.FreeForm, "file")
 	if name == nil {
 		s.Run.fail(source.Errorf(s.Task.Pos, "%s names no file", s.Task.Module))
 	}
@@ -21,7 +21,7 @@ func (s *Scope) fileArg() *Reading {
 
 // chooseFiles finds the task or variables files that name may mean, and reports what it cannot find.
 func (s *Scope) chooseFiles(name *Reading, dirs []string, tasks bool) ([]string, []*Guard) {
-	files, sure := s.locate(name, dirs, dataFile)
+	files, sure := s.locate(name, dirs, s.dataFile)
 	kind := fileGapKind(tasks)
 	switch {
 	case sure && len(files) == 0:
@@ -68,7 +68,7 @@ func (r *Run) holds(path string, tasks bool) bool {
 		return errors.Is(err, secret.ErrNoKey)
 	}
 	if tasks {
-		return content.Kind == value.List && !project.IsPlaybook(content)
+		return content.Kind == value.List && !playbook.IsPlaybook(content)
 	}
 	return content.Kind == value.Map
 }

@@ -4,16 +4,16 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // step is a task with its frame, or a group of steps: a block, an imported file or a role.
 type step struct {
 	// task is nil for a group.
-	task  *project.Task
+	task  *playbook.Task
 	frame *frame
 	// guards chose the file or role that the group comes from.
 	guards []*Guard
@@ -47,7 +47,7 @@ func (c *compiler) under(guards []*Guard) *compiler {
 	return &compiler{Scope: c.guarded(guards...), imported: c.imported, unsure: c.unsure || !allSure(guards), counted: c.counted}
 }
 
-func (c *compiler) tasks(tasks []*project.Task, f *frame) []*step {
+func (c *compiler) tasks(tasks []*playbook.Task, f *frame) []*step {
 	var steps []*step
 	for _, task := range tasks {
 		if !c.spend(task.Pos) {
@@ -71,8 +71,8 @@ func (c *compiler) tasks(tasks []*project.Task, f *frame) []*step {
 }
 
 // isStaticInclude is the rule of the include keyword that old releases had.
-func isStaticInclude(task *project.Task) bool {
-	name := task.Arg(project.FreeForm, "file")
+func isStaticInclude(task *playbook.Task) bool {
+	name := task.Arg(playbook.FreeForm, "file")
 	return task.Loop == nil && name != nil && !isTemplate(name)
 }
 
@@ -96,7 +96,7 @@ func (c *compiler) importTasks(s *Scope) []*step {
 }
 
 // legacyParams are the name=value words after the file name of an old include.
-func legacyParams(task *project.Task) *value.Mapping {
+func legacyParams(task *playbook.Task) *value.Mapping {
 	if task.Module != "include" || task.Args.Len() < 2 {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (c *compiler) paramsAgain(caller *roleUse) []*layer {
 
 // roleCall reads the arguments of import_role or include_role.
 func (s *Scope) roleCall() roleCall {
-	call := roleCall{name: s.Arg("name", "role", project.FreeForm), from: map[string]*Reading{}, duplicates: Yes}
+	call := roleCall{name: s.Arg("name", "role", playbook.FreeForm), from: map[string]*Reading{}, duplicates: Yes}
 	if call.name == nil {
 		s.Run.fail(source.Errorf(s.Task.Pos, "%s names no role", s.Task.Module))
 		call.name = s.Evaluate("name", value.NewString(""))
@@ -168,7 +168,7 @@ func (c *compiler) taskFile(path string, outer *frame) []*step {
 	switch {
 	case errors.Is(err, secret.ErrNoKey):
 		c.Run.gap(source.Pos{File: file}, "encrypted", file.Name+" is encrypted, and no vault password is at hand", true)
-	case err != nil && c.unsure && !IsLimit(err):
+	case err != nil && c.unsure && !source.IsLimit(err):
 		c.Run.gap(source.Pos{File: file}, "include", fmt.Sprintf("a file that the run may include does not load (%v)", err), false)
 	default:
 		c.Run.fail(err)

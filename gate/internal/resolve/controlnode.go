@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // IsLoopback reports whether name is one of the control node's own.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // Dependence is that of the task, of the keywords that it inherits, and of what decided that it is reached.

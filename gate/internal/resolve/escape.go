@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 // leaves reports whether an override leads a path out of bounds, and tells the hook if so.
@@ -35,7 +35,7 @@ func (s *Scope) Escapes(path *value.Value, dirs []string) bool {
 			return true
 		}
 		starts := dirs
-		if i := slices.IndexFunc(dirs, func(dir string) bool { return source.Exists(source.Join(dir, whole)) }); i >= 0 {
+		if i := slices.IndexFunc(dirs, func(dir string) bool { return s.Run.workspace().Exists(s.Run.workspace().Join(dir, whole)) }); i >= 0 {
 			starts = dirs[i : i+1]
 		}
 		return slices.ContainsFunc(starts, func(dir string) bool { return !s.inBounds(dir, whole, named) })
@@ -95,7 +95,7 @@ func SuppliedText(marks value.Marks) string {
 
 func (s *Scope) inBounds(dir, whole, named string) bool {
 	workspace := s.Run.workspace()
-	target := source.Real(source.Join(dir, whole))
+	target := s.Run.workspace().Real(s.Run.workspace().Join(dir, whole))
 	if workspace.Contains(target) {
 		return true
 	}
@@ -103,7 +103,7 @@ func (s *Scope) inBounds(dir, whole, named string) bool {
 		return false
 	}
 	// A role may be installed outside the repo, and its own folder is then the one that the task names.
-	folder := source.Real(source.Join(dir, named))
-	return !source.Within(workspace.Root, folder) && folder != "/" && source.Within(folder, target) &&
-		!source.Within(workspace.Root, target)
+	folder := s.Run.workspace().Real(s.Run.workspace().Join(dir, named))
+	return !repo.Within(workspace.Root, folder) && folder != "/" && repo.Within(folder, target) &&
+		!repo.Within(workspace.Root, target)
 }

@@ -1,11 +1,11 @@
 package resolve
 
 import (
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // memo is what one scope has worked out.
@@ -135,7 +135,7 @@ func (s *Scope) forgetTentative(done *value.Value) {
 	}
 }
 
-func (s *Scope) render(template *project.Template, pos source.Pos) *value.Value {
+func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value {
 	rendered, err := (*value.Value)(nil), template.Err
 	if err == nil {
 		steps := 0
@@ -150,7 +150,7 @@ func (s *Scope) render(template *project.Template, pos source.Pos) *value.Value 
 	if err == nil {
 		return rendered
 	}
-	if IsLimit(err) {
+	if source.IsLimit(err) {
 		s.Run.fail(placed(err, pos))
 	}
 	return s.unreadableTemplate(template, pos)
@@ -158,7 +158,7 @@ func (s *Scope) render(template *project.Template, pos source.Pos) *value.Value 
 
 // unreadableTemplate stands for a template that does not parse. Ansible would most likely fail on it;
 // in case it does not, every override that the text mentions is taken to pass through.
-func (s *Scope) unreadableTemplate(template *project.Template, pos source.Pos) *value.Value {
+func (s *Scope) unreadableTemplate(template *playbook.Template, pos source.Pos) *value.Value {
 	var marks value.Marks
 	for _, word := range Identifiers(template.Text) {
 		if s.Run.ExtraVars.Get(word) != nil {

@@ -3,8 +3,8 @@ package resolve
 import (
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // hostFacts is what the run may have learned from its hosts so far.

@@ -1,8 +1,8 @@
 package resolve
 
 import (
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // wouldFail records that Ansible would fail here. Once a module has run, or something could not be read,

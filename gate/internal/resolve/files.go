@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // here is the place of the evaluation under way, or else of the task or play.
@@ -61,12 +61,12 @@ func (s *Scope) taskDirs() []string {
 // fileKind says which entries a name may stand for. exact is false for one that a wildcard found.
 type fileKind func(path string, exact bool) bool
 
-func anyFile(path string, _ bool) bool { return source.IsFile(path) }
+func (s *Scope) anyFile(path string, _ bool) bool { return s.Run.workspace().IsFile(path) }
 
-func anyFolder(path string, _ bool) bool { return source.IsDir(path) }
+func (s *Scope) anyFolder(path string, _ bool) bool { return s.Run.workspace().IsDir(path) }
 
-func dataFile(path string, exact bool) bool {
-	return source.IsFile(path) && (exact || slices.Contains([]string{".yml", ".yaml", ".json"}, filepath.Ext(path)))
+func (s *Scope) dataFile(path string, exact bool) bool {
+	return s.Run.workspace().IsFile(path) && (exact || slices.Contains([]string{".yml", ".yaml", ".json"}, filepath.Ext(path)))
 }
 
 func (s *Scope) find(name string, dirs []string, kind fileKind) string {
@@ -74,7 +74,7 @@ func (s *Scope) find(name string, dirs []string, kind fileKind) string {
 		name = s.Run.workspace().Env["HOME"] + "/" + rest
 	}
 	for _, dir := range dirs {
-		if path := source.Join(dir, name); kind(path, true) {
+		if path := s.Run.workspace().Join(dir, name); kind(path, true) {
 			return path
 		}
 	}
@@ -82,7 +82,7 @@ func (s *Scope) find(name string, dirs []string, kind fileKind) string {
 }
 
 func (s *Scope) findInRepo(name string, dirs []string) string {
-	if path := s.find(name, dirs, anyFile); path != "" && s.Run.workspace().Contains(path) {
+	if path := s.find(name, dirs, s.anyFile); path != "" && s.Run.workspace().Contains(path) {
 		return path
 	}
 	return ""

@@ -3,9 +3,9 @@ package resolve
 import (
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // firstFound gives the first name that exists. A name that only a run can tell keeps every file that it could be.
@@ -22,7 +22,7 @@ func (s *Scope) firstFound(call jinja.LookupCall) *value.Value {
 		if name.Kind == value.Undefined && len(name.Marks.From(value.FromFact)) == 0 {
 			continue
 		}
-		paths, sure := s.locate(s.termReading(name), dirs, anyFile)
+		paths, sure := s.locate(s.termReading(name), dirs, s.anyFile)
 		for _, path := range paths {
 			possible = append(possible, value.NewList(value.NewString(path)))
 		}
@@ -56,7 +56,7 @@ func firstFoundNames(terms []*value.Value, paths *value.Value) []*value.Value {
 				inner = own
 			}
 			for _, dir := range listOrOne(inner) {
-				names = append(names, firstFoundNames(project.AsList(term.Get("files")), dir)...)
+				names = append(names, firstFoundNames(playbook.AsList(term.Get("files")), dir)...)
 			}
 		default:
 			for _, dir := range listOrOne(paths) {
@@ -73,7 +73,7 @@ func firstFoundNames(terms []*value.Value, paths *value.Value) []*value.Value {
 
 // listOrOne gives one nil for no paths, so that the names are still tried once.
 func listOrOne(paths *value.Value) []*value.Value {
-	if list := project.AsList(paths); len(list) > 0 {
+	if list := playbook.AsList(paths); len(list) > 0 {
 		return list
 	}
 	return []*value.Value{nil}

@@ -3,16 +3,16 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // frame is what a play, role, block, import or include hands down to the tasks in it.
 type frame struct {
 	parent *frame
 	// task is the block, import, include or role entry, and nil for a play.
-	task *project.Task
+	task *playbook.Task
 	// keywords are those that the tasks inherit. An include hands down only its apply.
 	keywords      *value.Mapping
 	role          *roleUse
@@ -29,14 +29,14 @@ type frame struct {
 	inHandler bool
 }
 
-func (f *frame) inner(task *project.Task) *frame {
+func (f *frame) inner(task *playbook.Task) *frame {
 	inner := *f
 	inner.parent, inner.task, inner.keywords, inner.file = f, task, nil, ""
 	return &inner
 }
 
 // enclose returns the frame inside a block, an import, a role entry or an include's apply.
-func (s *Scope) enclose(outer *frame, task *project.Task, node *project.Node, vars *value.Mapping) *frame {
+func (s *Scope) enclose(outer *frame, task *playbook.Task, node *playbook.Node, vars *value.Mapping) *frame {
 	f := outer.inner(task)
 	f.keywords = node.Keywords
 	f.blockVars = above(f.blockVars, s.Run.layer(vars, value.BlockVars, ""))
@@ -67,7 +67,7 @@ func (f *frame) opened(file string) int {
 }
 
 // at returns the scope moved to a task in a frame.
-func (s *Scope) at(f *frame, task *project.Task) *Scope {
+func (s *Scope) at(f *frame, task *playbook.Task) *Scope {
 	moved := s.view()
 	moved.frame, moved.Task, moved.loop, moved.pending = f, task, nil, nil
 	return moved

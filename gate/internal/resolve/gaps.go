@@ -13,12 +13,12 @@ const OnlyARun = "only a run can tell which "
 
 func (r *Run) gap(pos source.Pos, kind, detail string, hidesTasks bool) {
 	for i, known := range r.Gaps {
-		if known.Kind == kind && known.Detail == detail && known.Place == facts.PlaceOf(pos) {
+		if known.Kind == kind && known.Detail == detail && known.Place == source.PlaceOf(pos) {
 			r.Gaps[i].HidesTasks = known.HidesTasks || hidesTasks
 			return
 		}
 	}
-	r.Gaps = append(r.Gaps, facts.Gap{Place: facts.PlaceOf(pos), Kind: kind, Detail: detail, HidesTasks: hidesTasks})
+	r.Gaps = append(r.Gaps, facts.Gap{Place: source.PlaceOf(pos), Kind: kind, Detail: detail, HidesTasks: hidesTasks})
 }
 
 // sharedGap is one gap for many names, which have one cause between them.
@@ -30,7 +30,7 @@ type sharedGap struct {
 
 func (r *Run) share(shared *sharedGap, pos source.Pos, kind, name string) *facts.Gap {
 	if len(shared.names) == 0 {
-		shared.index, r.Gaps = len(r.Gaps), append(r.Gaps, facts.Gap{Place: facts.PlaceOf(pos), Kind: kind})
+		shared.index, r.Gaps = len(r.Gaps), append(r.Gaps, facts.Gap{Place: source.PlaceOf(pos), Kind: kind})
 	}
 	if !slices.Contains(shared.names, name) {
 		shared.names = append(shared.names, name)

@@ -3,8 +3,8 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // groupMembers is the groups variable where a group may have members that only a run can tell.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // Truth is how a condition comes out.
@@ -43,7 +43,7 @@ type Guard struct {
 	// Marks are the origins that decide it, all as choices.
 	Marks value.Marks
 	// Task is the task at which it was decided, if any.
-	Task *project.Task
+	Task *playbook.Task
 	// Doubted says that it is false unless something that could not be read changes it.
 	Doubted bool
 

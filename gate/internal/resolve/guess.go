@@ -1,13 +1,11 @@
 package resolve
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // maxDistantGuesses bounds the files that are taken for a name whose folder is not known. More say nothing of which is meant.
@@ -39,16 +37,12 @@ func (s *Scope) guess(name *value.Value, dirs []string, kind fileKind) []string 
 
 func (r *Resolver) repoFolders() []string {
 	if r.folders == nil {
-		_ = filepath.WalkDir(r.workspace().Root, func(path string, entry os.DirEntry, err error) error {
-			if err != nil || !entry.IsDir() {
-				return nil
+		r.folders = []string{r.workspace().Root}
+		for path, entry := range r.workspace().Tree(r.workspace().Root, func(name string) bool { return name != ".git" }) {
+			if entry.Type.IsDir() {
+				r.folders = append(r.folders, path)
 			}
-			if entry.Name() == ".git" {
-				return filepath.SkipDir
-			}
-			r.folders = append(r.folders, path)
-			return nil
-		})
+		}
 	}
 	return r.folders
 }
@@ -88,7 +82,7 @@ func (r *Resolver) globWithin(dir, pattern string) []string {
 		slices.Sort(next)
 		found = slices.Compact(next)
 	}
-	return slices.DeleteFunc(found, func(path string) bool { return !source.Exists(path) || !workspace.Contains(path) })
+	return slices.DeleteFunc(found, func(path string) bool { return !workspace.Exists(path) || !workspace.Contains(path) })
 }
 
 func (r *Resolver) matchingEntries(dir, pattern string) []string {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // handler is a handler with the notifications that it has had since it last ran.
@@ -59,7 +59,7 @@ func (v *visit) notify(s *Scope) {
 	}
 	guards = slices.Concat(s.guards, guards)
 	reading := s.Evaluate("notify", written)
-	for _, topic := range project.AsList(reading.Value) {
+	for _, topic := range playbook.AsList(reading.Value) {
 		truth := Maybe
 		if topic.Known() {
 			truth = Yes
@@ -73,7 +73,7 @@ func (v *visit) notify(s *Scope) {
 
 // changed gives what decides whether the task reports a change, and false if it surely does not.
 func (s *Scope) changed() ([]*Guard, bool) {
-	written := project.AsList(s.Task.Keywords.Get("changed_when"))
+	written := playbook.AsList(s.Task.Keywords.Get("changed_when"))
 	byResult := []*Guard{unsure("whether a task changes anything")}
 	if len(written) == 0 {
 		return byResult, !slices.Contains(unchanging, s.Task.Module)
@@ -104,7 +104,7 @@ func (s *Scope) listeners(topic *value.Value) []*handler {
 			if named == nil || named.fromRole || !h.fromRole {
 				named = h
 			}
-		case slices.ContainsFunc(project.AsList(h.task.Keywords.Get("listen")), func(heard *value.Value) bool { return heard.Str() == topic.Str() }):
+		case slices.ContainsFunc(playbook.AsList(h.task.Keywords.Get("listen")), func(heard *value.Value) bool { return heard.Str() == topic.Str() }):
 			listening = append(listening, h)
 		}
 	}

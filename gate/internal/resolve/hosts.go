@@ -3,7 +3,7 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 )
 
 // HostSet is an immutable set of hosts. A nil one is empty.

@@ -1,11 +1,11 @@
 package resolve
 
 import (
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // variables is a scope's variables as a mapping: vars, or one host of hostvars.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // includes gathers the classes that include the same thing in the same way, so that it is walked once for them all.
@@ -123,7 +123,7 @@ func (s *Scope) includeFrame() *frame {
 	if apply == nil || apply.Kind != value.Map {
 		return f
 	}
-	node, err := project.NewNode(apply, apply.Map)
+	node, err := playbook.NewNode(apply, apply.Map)
 	s.Run.fail(err)
 	return s.hostless().enclose(f, task, &node, node.Vars)
 }

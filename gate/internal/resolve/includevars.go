@@ -2,16 +2,16 @@ package resolve
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 func (*visit) includeVars(s *Scope) {
@@ -24,7 +24,7 @@ func (*visit) includeVars(s *Scope) {
 		switch {
 		case errors.Is(err, secret.ErrNoKey):
 			s.Run.blind(value.IncludeVars, s.Run.sealedFile(file))
-		case err != nil && !s.Sure() && !IsLimit(err):
+		case err != nil && !s.Sure() && !source.IsLimit(err):
 			s.Run.gap(s.Task.Pos, "vars", "a file that the run may include does not load ("+err.Error()+")", false)
 		case s.Run.fail(err):
 		case box != nil:
@@ -69,7 +69,7 @@ func (s *Scope) varsToInclude() ([]string, []*Guard) {
 		}
 		return nil, nil
 	}
-	folders, sure := s.locate(dir, s.SearchDirs("vars"), anyFolder)
+	folders, sure := s.locate(dir, s.SearchDirs("vars"), s.anyFolder)
 	truth := Yes
 	if !sure {
 		truth = Maybe
@@ -92,7 +92,7 @@ func (s *Scope) folderFiles(root string) []string {
 			return fallback
 		}
 		var texts []string
-		for _, item := range project.AsList(arg.Value) {
+		for _, item := range playbook.AsList(arg.Value) {
 			texts = append(texts, item.Str())
 		}
 		return texts
@@ -103,24 +103,24 @@ func (s *Scope) folderFiles(root string) []string {
 			return matched
 		})
 	}
-	var folders, files []string
-	_ = filepath.WalkDir(root+"/", func(path string, entry os.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			folders = append(folders, filepath.Clean(path))
+	var files []string
+	folders := []string{root}
+	for path, entry := range s.Run.workspace().Tree(root, repo.Anywhere) {
+		if entry.Type.IsDir() {
+			folders = append(folders, path)
 		}
-		return nil
-	})
+	}
 	slices.Sort(folders)
 	if depth := s.Arg("depth"); depth != nil && depth.Value.Int > 0 {
 		folders = slices.DeleteFunc(folders, func(folder string) bool { return int64(strings.Count(folder[len(root):], "/")) >= depth.Value.Int })
 	}
 	wanted, ignored, extensions := texts("files_matching", ""), texts("ignore_files"), texts("extensions", "yml", "yaml", "json")
 	for _, folder := range folders {
-		entries, _ := os.ReadDir(folder)
+		entries, _ := s.Run.workspace().List(folder)
 		for _, entry := range entries {
-			name, path := entry.Name(), folder+"/"+entry.Name()
+			name, path := entry.Name, folder+"/"+entry.Name
 			isRoleMain := s.frame.role != nil && path == s.frame.role.Dir+"/vars/main.yml"
-			if source.IsFile(path) && !isRoleMain && matches(wanted, "", name) && !matches(ignored, "$", name) &&
+			if s.Run.workspace().IsFile(path) && !isRoleMain && matches(wanted, "", name) && !matches(ignored, "$", name) &&
 				slices.Contains(extensions, strings.TrimPrefix(filepath.Ext(name), ".")) {
 				files = append(files, path)
 			}

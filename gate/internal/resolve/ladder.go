@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // descent goes down the ladder for one name, until yield has had enough.

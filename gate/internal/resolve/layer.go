@@ -3,7 +3,7 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // Binding is a definition that applies in a scope, with whatever brought it there.

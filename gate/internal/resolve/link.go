@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
-	"github.com/vargate/vargate/gate/internal/names"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/secret"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 func (g *graph) linkValue(n *node, written *value.Value) {
@@ -30,7 +31,7 @@ func isEncrypted(v *value.Value) bool {
 func hasSecretName(entry value.Entry) bool { return secret.Suggests(entry.Key.Text) }
 
 func (g *graph) linkExpressions(n *node, written *value.Value) {
-	for _, condition := range project.AsList(written) {
+	for _, condition := range playbook.AsList(written) {
 		if isTemplate(condition) {
 			// What the template makes may name any variable.
 			g.linkValue(n, condition)
@@ -41,7 +42,7 @@ func (g *graph) linkExpressions(n *node, written *value.Value) {
 	}
 }
 
-func (g *graph) link(n *node, template *project.Template, pos source.Pos) {
+func (g *graph) link(n *node, template *playbook.Template, pos source.Pos) {
 	if template.Err != nil {
 		g.linkWords(n, template.Text, pos)
 		return
@@ -75,7 +76,7 @@ var unseen = Dependence{Lookup: true, Runs: true, Indirect: true}
 
 // linkLookup reports whether the lookup can read any variable that the text mentions.
 func (g *graph) linkLookup(n *node, lookup jinja.LookupUse, text string, pos source.Pos) bool {
-	plugin, nested := project.BaseName(lookup.Plugin), nestedTemplate().MatchString(text)
+	plugin, nested := playbook.BaseName(lookup.Plugin), nestedTemplate().MatchString(text)
 	open := !lookup.Fixed || nested || plugin == ""
 	n.raise(Dependence{Lookup: open, Runs: open && slices.Contains([]string{"pipe", "lines", ""}, plugin), Secret: slices.Contains(secretLookups, plugin)})
 	switch path := g.beside(pos, plugin, lookup.Term); {
@@ -96,9 +97,9 @@ func (g *graph) beside(pos source.Pos, plugin, name string) string {
 	if pos.FileName() == "" || name == "" || plugin != "file" && plugin != "template" {
 		return ""
 	}
-	for dir := filepath.Dir(pos.File.Path); source.Within(g.workspace().Root, dir) && dir != "/"; dir = filepath.Dir(dir) {
-		for _, path := range []string{source.Join(dir+"/"+plugin+"s", name), source.Join(dir, name)} {
-			if source.IsFile(path) && g.workspace().Contains(path) {
+	for dir := filepath.Dir(pos.File.Path); repo.Within(g.workspace().Root, dir) && dir != "/"; dir = filepath.Dir(dir) {
+		for _, path := range []string{g.workspace().Join(dir+"/"+plugin+"s", name), g.workspace().Join(dir, name)} {
+			if g.workspace().IsFile(path) && g.workspace().Contains(path) {
 				return path
 			}
 		}
@@ -117,7 +118,7 @@ func (g *graph) ofTemplate(path string, dirs []string) *node {
 		for _, name := range template.Includes() {
 			included := g.beside(pos, "template", name)
 			for _, dir := range dirs {
-				if candidate := source.Join(dir, name); included == "" && name != "" && source.IsFile(candidate) && g.workspace().Contains(candidate) {
+				if candidate := g.workspace().Join(dir, name); included == "" && name != "" && g.workspace().IsFile(candidate) && g.workspace().Contains(candidate) {
 					included = candidate
 				}
 			}
@@ -170,7 +171,7 @@ func (g *graph) ofKeywords(keywords *value.Mapping) *node {
 	})
 }
 
-func (g *graph) ofTask(task *project.Task) *node {
+func (g *graph) ofTask(task *playbook.Task) *node {
 	return g.holder(task, func(n *node) {
 		n.read(g.ofKeywords(task.Keywords), Use{})
 		for _, entry := range task.Args.Entries() {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 var (
@@ -28,7 +28,7 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 	if result, ok := jinja.PureLookup(call); ok {
 		return result
 	}
-	plugin := project.BaseName(call.Plugin.Text)
+	plugin := playbook.BaseName(call.Plugin.Text)
 	if call.Plugin.Kind != value.String || len(call.Plugin.Marks.Flowing()) > 0 {
 		plugin = "that a template names"
 	}
@@ -127,7 +127,7 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 		role := filepath.Dir(filepath.Dir(file.Path))
 		dirs = append([]string{role + "/" + plugin + "s", role}, dirs...)
 	}
-	paths, named := s.locate(s.termReading(name), dirs, anyFile)
+	paths, named := s.locate(s.termReading(name), dirs, s.anyFile)
 	sure := named
 	if plugin == "template" {
 		s.Run.unnamedTemplate(s.termReading(name))
@@ -190,7 +190,7 @@ func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
 		var matches []string
 		for _, dir := range dirs {
 			if term.Kind == value.String && len(matches) == 0 && !s.leaves(s.termReading(term), dirs) {
-				matches = s.glob(dir, term.Text, anyFile)
+				matches = s.glob(dir, term.Text, s.anyFile)
 			}
 		}
 		if len(matches) == 0 {

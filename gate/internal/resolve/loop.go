@@ -3,9 +3,9 @@ package resolve
 import (
 	"iter"
 
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // turns yields the scope of each loop item, or the scope itself for a task with no loop.
@@ -42,7 +42,7 @@ func (s *Scope) turns(outcome *outcome) iter.Seq[*Scope] {
 
 // breaks reports whether break_when surely ends the loop after this turn.
 func (s *Scope) breaks() bool {
-	written := project.AsList(s.Task.Keywords.Get("loop_control").Get("break_when"))
+	written := playbook.AsList(s.Task.Keywords.Get("loop_control").Get("break_when"))
 	if len(written) == 0 || s.Task.Keywords.Get("register") != nil {
 		return false
 	}
@@ -58,7 +58,7 @@ func (s *Scope) loopList() *Reading {
 	reading := &Reading{Name: "with_" + loop.Lookup, Written: loop.Terms, Pos: loop.Terms.Pos}
 	s.within(reading, func() *value.Value {
 		return s.expand(reading.Name, loop.Terms).Apply(func(terms *value.Value) *value.Value {
-			call := jinja.LookupCall{Plugin: value.NewString(loop.Lookup), Terms: project.AsList(terms), Line: int(loop.Terms.Pos.Line)}
+			call := jinja.LookupCall{Plugin: value.NewString(loop.Lookup), Terms: playbook.AsList(terms), Line: int(loop.Terms.Pos.Line)}
 			if terms.Kind != value.List {
 				return s.lookup(call)
 			}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // membership is a group that group_by or add_host puts hosts in, where that is not sure or has marks.
@@ -162,7 +162,7 @@ func (s *Scope) recordMembership(joined membership, names []string) {
 func groupNamesIn(v *value.Value) []*value.Value {
 	var names []*value.Value
 	for _, one := range v.Alternatives() {
-		for _, item := range project.AsList(one) {
+		for _, item := range playbook.AsList(one) {
 			if item.Marks.Secret() {
 				// The names of groups are shown.
 				item = value.NewUnknown("a group that is named after a secret", item.Marks)

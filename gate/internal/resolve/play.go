@@ -3,14 +3,14 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // playState is one play as it is walked.
 type playState struct {
-	*project.Play
+	*playbook.Play
 	Run *Run
 
 	hosts *HostSet

@@ -4,14 +4,14 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // imported is one import_playbook on the way to a play.
 type imported struct {
-	*project.Play
+	*playbook.Play
 	guards []*Guard
 }
 
@@ -47,7 +47,7 @@ func (r *Run) playbook(path string, imports []imported) {
 }
 
 // enter returns the scope of a play before it has hosts.
-func (r *Run) enter(play *project.Play, imports []imported) *Scope {
+func (r *Run) enter(play *playbook.Play, imports []imported) *Scope {
 	p := &playState{Play: play, Run: r, tags: selection{r.runTags(), r.SkipTags()}}
 	p.vars = above(nil, r.layer(play.Vars, value.PlayVars, ""))
 	for _, outer := range slices.Backward(imports) {
@@ -75,14 +75,14 @@ func (s *Scope) importPlaybook(imports []imported) {
 	case name.Value.Known():
 		if path := s.Run.Project.FindPlaybook(name.Value.Str(), play.Dir); path != "" {
 			paths = []string{path}
-		} else if project.IsCollectionName(name.Value.Str()) && s.Run.Project.HasRequirements(play.Dir) || s.Run.Lenient {
+		} else if playbook.IsCollectionName(name.Value.Str()) && s.Run.Project.HasRequirements(play.Dir) || s.Run.Lenient {
 			s.Run.gap(name.Pos, "playbook", "the playbook "+play.Import.Str()+" is not installed", true)
 		} else {
 			s.Run.fail(notFound(name))
 		}
 	default:
 		s.needsValue(name)
-		paths, _ = s.locate(name, dirs, dataFile)
+		paths, _ = s.locate(name, dirs, s.dataFile)
 		paths = slices.DeleteFunc(paths, func(path string) bool { return !s.Run.mayImport(path, play, imports) })
 		s.Run.gap(name.Pos, "include", OnlyARun+"playbook "+describeName(name)+" is, so every one that fits is taken", len(paths) == 0 || isOpenEnded(name.Value))
 		truth = Maybe
@@ -92,9 +92,9 @@ func (s *Scope) importPlaybook(imports []imported) {
 	}
 }
 
-func (r *Run) mayImport(path string, from *project.Play, imports []imported) bool {
+func (r *Run) mayImport(path string, from *playbook.Play, imports []imported) bool {
 	content, err := r.Project.Document(path)
-	return err == nil && project.IsPlaybook(content) && path != from.Pos.File.Path &&
+	return err == nil && playbook.IsPlaybook(content) && path != from.Pos.File.Path &&
 		!slices.ContainsFunc(imports, func(outer imported) bool { return outer.Pos.File.Path == path })
 }
 
@@ -110,7 +110,7 @@ func (r *Run) inventoryAlone() {
 	if given := r.Command.Value("--playbook-dir"); given != "" {
 		dir = r.workspace().Abs(given)
 	}
-	s := r.enter(&project.Play{Dir: dir, Hosts: value.NewString("all")}, nil)
+	s := r.enter(&playbook.Play{Dir: dir, Hosts: value.NewString("all")}, nil)
 	if s = s.selectHosts(); s != nil {
 		s.tell(r.Hooks.PlayStart)
 	}

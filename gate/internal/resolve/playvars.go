@@ -3,10 +3,10 @@ package resolve
 import (
 	"errors"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 func (p *playState) filesFor(host inventory.HostID) store {
@@ -41,7 +41,7 @@ func (s *Scope) varsFiles(st store) {
 	play.sharedFiles, play.hostFiles, inner.play = nil, nil, &play
 	inner.beforeTasks = true
 	for _, entry := range s.play.VarsFiles {
-		for _, written := range project.AsList(entry) {
+		for _, written := range playbook.AsList(entry) {
 			play.vars, inner.memo = above(s.play.vars, loaded...), memo{}
 			layers, found := s.varsFile(inner.Evaluate("vars_files", written))
 			if loaded = append(loaded, layers...); found {
@@ -63,7 +63,7 @@ func (s *Scope) varsFile(name *Reading) (layers []*layer, found bool) {
 		return nil, false
 	}
 	dirs := []string{s.play.Dir + "/vars", s.play.Dir}
-	if name.Value.Kind == value.String && s.find(name.Value.Text, dirs, anyFile) == "" && !s.Escapes(name.Value, dirs) {
+	if name.Value.Kind == value.String && s.find(name.Value.Text, dirs, s.anyFile) == "" && !s.Escapes(name.Value, dirs) {
 		s.decide(Choosing, No, name)
 		return nil, false
 	}

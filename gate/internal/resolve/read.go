@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/names"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // Reading is one evaluation, with the evaluations that it rested on.

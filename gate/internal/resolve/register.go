@@ -3,8 +3,8 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // outcome is how the turns of one task came out for one class.
@@ -23,7 +23,7 @@ type turnOutcome struct {
 func (o *outcome) add(turn *Scope, runs bool) { o.turns = append(o.turns, turnOutcome{turn, runs}) }
 
 // commandArguments hold the text that a command's output may repeat.
-var commandArguments = []string{project.FreeForm, "cmd", "argv", "command", "stdin"}
+var commandArguments = []string{playbook.FreeForm, "cmd", "argv", "command", "stdin"}
 
 var commandModules = []string{"command", "shell", "raw", "script", "expect", "win_command", "win_shell"}
 
@@ -110,7 +110,7 @@ func (s *Scope) hostOutput(origin *value.Origin) value.Marks {
 // output gives the marks of what the task may print: the host's own, and those of a command's arguments.
 func (s *Scope) output(origin *value.Origin) (marks value.Marks, causes []*Reading) {
 	marks = s.hostOutput(origin)
-	if slices.Contains(commandModules, project.BaseName(s.Task.Module)) && s.Dependence().OnOverride() {
+	if slices.Contains(commandModules, playbook.BaseName(s.Task.Module)) && s.Dependence().OnOverride() {
 		for _, name := range commandArguments {
 			if arg := s.Arg(name); arg != nil {
 				marks, causes = marks.Union(echoed(arg.Value.AllMarks())), append(causes, arg)
@@ -147,7 +147,7 @@ func echoed(marks value.Marks) value.Marks {
 	return marks.Where(func(mark value.Mark) bool { return mark.Via != value.Quoted }).Union(quoted.As(value.Text))
 }
 
-func (r *Run) resultOrigin(task *project.Task, name *value.Value) *value.Origin {
+func (r *Run) resultOrigin(task *playbook.Task, name *value.Value) *value.Origin {
 	key := resultKey{task, name.Text}
 	if r.hostFacts.results[key] == nil {
 		remember(&r.hostFacts.results, key, &value.Origin{Kind: value.FromResult, Name: name.Text, Pos: name.Pos})
@@ -156,6 +156,6 @@ func (r *Run) resultOrigin(task *project.Task, name *value.Value) *value.Origin 
 }
 
 type resultKey struct {
-	task *project.Task
+	task *playbook.Task
 	name string
 }

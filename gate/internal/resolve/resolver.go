@@ -8,19 +8,20 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/settings"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/project"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/settings"
+	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // Resolver holds a command, and what its walks share. It is for one goroutine.
 type Resolver struct {
-	Project   *project.Project
+	Project   *playbook.Project
 	Inventory *inventory.Inventory
 	Command   *proposal.Command
 
@@ -31,7 +32,7 @@ type Resolver struct {
 }
 
 // New returns a resolver for command.
-func New(repo *project.Project, hosts *inventory.Inventory, command *proposal.Command) *Resolver {
+func New(repo *playbook.Project, hosts *inventory.Inventory, command *proposal.Command) *Resolver {
 	return &Resolver{
 		Project: repo, Inventory: hosts, Command: command,
 		prepared: map[preparedKey]prepared{}, layers: map[layerKey]*layer{},
@@ -128,7 +129,7 @@ func (r *Resolver) Run(walk Walk) (*Run, error) {
 	}
 	for _, name := range r.Command.Playbooks {
 		path := r.Project.FindPlaybook(name, r.workspace().Dir)
-		if path == "" && project.IsCollectionName(name) {
+		if path == "" && playbook.IsCollectionName(name) {
 			return nil, source.Errorf(source.Pos{File: &source.File{Name: name}}, "no such playbook; install its collection first, or give the file's path")
 		}
 		if path == "" {
@@ -151,7 +152,7 @@ func (r *Run) TaskNames() []string { return r.taskNames }
 // Hosts is the inventory as it stands, with what add_host and group_by have added.
 func (r *Run) Hosts() *inventory.Inventory { return r.inventory }
 
-func (r *Resolver) workspace() *source.Workspace { return r.Project.Docs.Workspace }
+func (r *Resolver) workspace() *repo.Workspace { return r.Project.Docs.Workspace }
 
 func (r *Resolver) settings() *settings.Settings { return r.Project.Docs.Settings }
 
@@ -175,10 +176,4 @@ func (r *Run) expect(steps int, pos source.Pos) bool {
 		r.fail(source.RunSteps.Exceeded(pos))
 	}
 	return r.err == nil
-}
-
-// IsLimit reports whether err says that input went past a limit.
-func IsLimit(err error) bool {
-	_, ok := errors.AsType[*source.LimitError](err)
-	return ok
 }

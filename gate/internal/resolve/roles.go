@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // roleUse is one call of a role.
 type roleUse struct {
-	*project.Role
+	*playbook.Role
 	name, collection string
 	// parent is the role that led to this one, by dependency, import or include.
 	parent       *roleUse
@@ -53,7 +53,7 @@ func (u *roleUse) fullName() string {
 	return u.collection + "." + u.name
 }
 
-func (c *compiler) roleEntry(entry *project.RoleEntry, outer *frame, dependency bool) ([]*step, []*roleUse) {
+func (c *compiler) roleEntry(entry *playbook.RoleEntry, outer *frame, dependency bool) ([]*step, []*roleUse) {
 	s := c.at(outer, &entry.Task)
 	f := s.enclose(outer, &entry.Task, &entry.Node, nil)
 	identity := value.NewList(value.NewMap(entry.Params), value.NewMap(entry.Vars), value.NewList(entry.When...), value.NewList(entry.Tags...))
@@ -96,8 +96,8 @@ func (c *compiler) roles(call roleCall, f *frame) (steps []*step, uses []*roleUs
 	return steps, uses
 }
 
-func (s *Scope) roleSearch(call roleCall) project.RoleSearch {
-	search := project.RoleSearch{PlaybookDir: s.play.Dir}
+func (s *Scope) roleSearch(call roleCall) playbook.RoleSearch {
+	search := playbook.RoleSearch{PlaybookDir: s.play.Dir}
 	if parent := s.frame.role; parent != nil {
 		search.Beside = filepath.Dir(parent.Dir)
 		if parent.collection != "" {
@@ -106,14 +106,14 @@ func (s *Scope) roleSearch(call roleCall) project.RoleSearch {
 		search.Collections = append(search.Collections, parent.Collections...)
 	}
 	if !call.dependency {
-		for _, collection := range project.AsList(s.Keyword("collections")) {
+		for _, collection := range playbook.AsList(s.Keyword("collections")) {
 			search.Collections = append(search.Collections, collection.Str())
 		}
 	}
 	return search
 }
 
-func (s *Scope) roleNames(name *Reading, search project.RoleSearch) ([]string, Truth) {
+func (s *Scope) roleNames(name *Reading, search playbook.RoleSearch) ([]string, Truth) {
 	if name.Value.Known() {
 		return []string{strings.TrimSpace(name.Value.Str())}, Yes
 	}
@@ -126,7 +126,7 @@ func (s *Scope) roleNames(name *Reading, search project.RoleSearch) ([]string, T
 		}
 		for _, dir := range s.Run.Project.RoleDirs(search) {
 			names = append(names, s.glob(dir, outlineGlob(one), func(path string, _ bool) bool {
-				return source.IsDir(path+"/tasks") && s.frame.opened(path) == 0
+				return s.Run.workspace().IsDir(path+"/tasks") && s.frame.opened(path) == 0
 			})...)
 		}
 	}
@@ -144,7 +144,7 @@ func (c *compiler) missingRole(call roleCall, name string, f *frame) *step {
 	c.play.blind(value.CommandLineOption, "a role that is not installed may define it")
 	c.Run.notInstalled(f.task.Pos, name, false)
 	unread := &step{task: f.task, frame: f.inner(nil), unread: func() { c.Run.notInstalled(f.task.Pos, name, true) }}
-	unread.frame.role = &roleUse{Role: &project.Role{Dir: name}, name: name, parent: f.role}
+	unread.frame.role = &roleUse{Role: &playbook.Role{Dir: name}, name: name, parent: f.role}
 	unread.frame.role.params = above(nil, c.Run.layer(call.params, value.RoleParams, name))
 	return unread
 }

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/jinja"
-	"github.com/vargate/vargate/gate/internal/secret"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // arrange stacks the layers that the role's tasks see, and those that it lends to others.
@@ -44,7 +44,7 @@ func (c *compiler) roleFiles(use *roleUse, folder string, call roleCall) []strin
 			c.Run.gap(from.Pos, "include", folder+"_from is chosen at run time, so every file that fits is taken", false)
 			pattern := *from
 			pattern.Value = value.Concat(from.Value, value.NewUnknown("an extension", nil))
-			files, _ := c.locate(&pattern, dirs, dataFile)
+			files, _ := c.locate(&pattern, dirs, c.dataFile)
 			return files
 		}
 		if name = from.Value.Str(); name == "main" {

@@ -3,9 +3,9 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 const noHost inventory.HostID = -1
@@ -14,7 +14,7 @@ const noHost inventory.HostID = -1
 type Scope struct {
 	Run *Run
 	// Task is nil at the level of a play.
-	Task *project.Task
+	Task *playbook.Task
 
 	play   *playState
 	frame  *frame
@@ -96,7 +96,7 @@ func (s *Scope) Hosts() *HostSet { return s.class.hosts }
 func (s *Scope) Class() *Class { return s.class }
 
 // Play is the play that the scope is in.
-func (s *Scope) Play() *project.Play { return s.play.Play }
+func (s *Scope) Play() *playbook.Play { return s.play.Play }
 
 // Guards are what decided that the task may run: those around it first.
 func (s *Scope) Guards() []*Guard { return s.guards }
@@ -111,8 +111,8 @@ func (s *Scope) IsConditional() bool { return len(s.frame.when)+len(s.Task.When)
 func (s *Scope) InHandler() bool { return s.frame.inHandler }
 
 // Enclosing returns the blocks, includes, imports and role entries around the task, innermost first.
-func (s *Scope) Enclosing() []*project.Task {
-	var tasks []*project.Task
+func (s *Scope) Enclosing() []*playbook.Task {
+	var tasks []*playbook.Task
 	for f := s.frame; f != nil; f = f.parent {
 		if f.task != nil {
 			tasks = append(tasks, f.task)

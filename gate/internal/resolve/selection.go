@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 type selectionKey struct {
@@ -90,7 +90,7 @@ func (s *Scope) selectHosts() *Scope {
 	for _, text := range texts {
 		s.joinGroups(text)
 		set, err := run.Select(text)
-		if err != nil && !IsLimit(err) && len(reading.Value.AllMarks()) > 0 {
+		if err != nil && !source.IsLimit(err) && len(reading.Value.AllMarks()) > 0 {
 			err = source.Errorf(reading.Pos, "with its overrides, the hosts pattern is not valid")
 		}
 		if run.fail(err) {

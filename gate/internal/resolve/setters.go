@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // write makes a binding that later turns of the loop see at once, and later tasks once it is committed.

@@ -1,14 +1,12 @@
 package resolve
 
 import (
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // sourceFolders has the modules that send a file of the control node, with the folder that they look in.
@@ -23,14 +21,14 @@ var pluginFolders = strings.Fields(`library module_utils action_plugins filter_p
 
 // sentFile is the name of the control node's file that the task sends, as written, or nil.
 func (s *Scope) sentFile() *value.Value {
-	if sourceFolders[project.BaseName(s.Task.Module)] == "" || s.Flag(s.Task.Arg("remote_src"), No) == Yes {
+	if sourceFolders[playbook.BaseName(s.Task.Module)] == "" || s.Flag(s.Task.Arg("remote_src"), No) == Yes {
 		return nil
 	}
-	name := s.Task.Arg("src", project.FreeForm, "cmd")
-	if name == nil || project.BaseName(s.Task.Module) != "script" {
+	name := s.Task.Arg("src", playbook.FreeForm, "cmd")
+	if name == nil || playbook.BaseName(s.Task.Module) != "script" {
 		return name
 	}
-	program, _ := project.CutWord(strings.TrimSpace(name.Text))
+	program, _ := playbook.CutWord(strings.TrimSpace(name.Text))
 	return value.NewString(strings.Trim(program, `"'`)).At(name.Pos)
 }
 
@@ -50,7 +48,7 @@ func (s *Scope) linkChosenSource() {
 }
 
 func (s *Scope) sendsTemplate() bool {
-	return sourceFolders[project.BaseName(s.Task.Module)] == "templates"
+	return sourceFolders[playbook.BaseName(s.Task.Module)] == "templates"
 }
 
 // linkSources makes a template's references the task's own, and enters any other file in the ledger for the digest.
@@ -67,7 +65,7 @@ func (s *Scope) linkSources(name *Reading) {
 		if g.seen[key] = true; s.sendsTemplate() {
 			g.ofTask(s.Task).read(g.ofTemplate(path, s.SearchDirs("templates")), Use{})
 			s.reportUnreadable(s.Run.Project.TemplateFile(path))
-		} else if !source.IsDir(path) || strings.Contains(path[len(s.Run.workspace().Root):]+"/", "/files/") {
+		} else if !s.Run.workspace().IsDir(path) || strings.Contains(path[len(s.Run.workspace().Root):]+"/", "/files/") {
 			// Any other folder may be a whole checkout, with what a build leaves in it.
 			s.Run.noteFiles(path)
 		}
@@ -75,14 +73,14 @@ func (s *Scope) linkSources(name *Reading) {
 }
 
 func (s *Scope) sourceFiles(name *Reading) []string {
-	dirs := s.SearchDirs(sourceFolders[project.BaseName(s.Task.Module)])
+	dirs := s.SearchDirs(sourceFolders[playbook.BaseName(s.Task.Module)])
 	if s.sendsTemplate() {
 		paths, _ := s.Without().locate(name, dirs, func(path string, _ bool) bool { return s.Run.Project.IsFile(path) })
 		return paths
 	}
 	paths, _ := s.Without().locate(name, dirs, func(path string, exact bool) bool {
 		// A name of which nothing is known would take in every file, and a file that a run makes may be among them.
-		return exact && source.Exists(path) || len(name.Value.TextParts()) > 1 && source.IsFile(path)
+		return exact && s.Run.workspace().Exists(path) || len(name.Value.TextParts()) > 1 && s.Run.workspace().IsFile(path)
 	})
 	return slices.DeleteFunc(paths, func(path string) bool { return !s.Run.workspace().Contains(path) })
 }
@@ -93,16 +91,14 @@ func (r *Run) noteFiles(path string) {
 		return
 	}
 	r.graph.seen[path] = true
-	_ = filepath.WalkDir(source.Real(path), func(inner string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.Name() == "__pycache__":
-			return fs.SkipDir
-		case entry.Type().IsRegular():
-			_ = r.workspace().Note(inner)
+	ws := r.workspace()
+	path = ws.Real(path)
+	_ = ws.Note(path)
+	for inner, entry := range ws.Tree(path, func(name string) bool { return name != "__pycache__" }) {
+		if entry.Type.IsRegular() {
+			_ = ws.Note(inner)
 		}
-		return nil
-	})
+	}
 }
 
 // notePlugins enters the code in a playbook's or role's plugin folders in the ledger. It is never read, but it changes the run.
@@ -117,11 +113,11 @@ func (r *Run) notePlugins(dir string) {
 	}
 }
 
-func (s *Scope) reportUnreadable(template *project.Template) {
+func (s *Scope) reportUnreadable(template *playbook.Template) {
 	if template.Err == nil {
 		return
 	}
-	if IsLimit(template.Err) {
+	if source.IsLimit(template.Err) {
 		s.Run.fail(placed(template.Err, source.Pos{File: template.File}))
 	}
 	s.Run.gap(source.Pos{File: template.File}, "template", template.File.Name+" cannot be read as a template", strings.Contains(template.Text, "lookup"))

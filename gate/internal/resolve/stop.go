@@ -3,8 +3,8 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // stop is hosts that have left a play, a role or a block: surely, or as its guards decide.
@@ -50,7 +50,7 @@ func (p *playState) resume(f *frame) []stop {
 
 // meta carries out the meta tasks that change what runs after them.
 func (v *visit) meta(s *Scope) {
-	action := s.Arg(project.FreeForm)
+	action := s.Arg(playbook.FreeForm)
 	if action == nil || action.Value.Kind != value.String {
 		return
 	}
@@ -97,6 +97,6 @@ func (v *visit) fail(s *Scope) {
 	}
 }
 
-func encloses(block []*project.Task, task *project.Task, enclosing []*project.Task) bool {
-	return slices.ContainsFunc(block, func(child *project.Task) bool { return child == task || slices.Contains(enclosing, child) })
+func encloses(block []*playbook.Task, task *playbook.Task, enclosing []*playbook.Task) bool {
+	return slices.ContainsFunc(block, func(child *playbook.Task) bool { return child == task || slices.Contains(enclosing, child) })
 }

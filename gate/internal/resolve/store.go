@@ -3,8 +3,8 @@ package resolve
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/project"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 )
 
 // store holds variables that differ by host, oldest first for each name.
@@ -12,7 +12,7 @@ type store map[string][]*batch
 
 // batch is what one task wrote to one name.
 type batch struct {
-	task *project.Task
+	task *playbook.Task
 	// binding is for hosts, or for every host if that is nil.
 	binding *Binding
 	hosts   *HostSet
@@ -36,7 +36,7 @@ func (b *batch) at(host inventory.HostID) *Binding {
 	return nil
 }
 
-func (st store) put(task *project.Task, hosts *HostSet, binding Binding) {
+func (st store) put(task *playbook.Task, hosts *HostSet, binding Binding) {
 	batches := st[binding.Name]
 	// Joining the latest batches keeps a name's history short however many classes there are.
 	open := len(batches)

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // UnmatchedPatterns are the hosts keywords that selected no host at some point of the run, sorted.
@@ -85,7 +85,7 @@ func (r *Run) ReadBy(name string) (readers []*value.Mapping, throughHostVars boo
 		switch key := key.(type) {
 		case *value.Mapping:
 			readers = append(readers, key)
-		case *project.Task:
+		case *playbook.Task:
 			readers = append(readers, key.Keywords)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // unknownTag stands for a tag that only a run can tell. A task that has it is taken as selected.

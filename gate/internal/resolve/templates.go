@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/value"
 )
 
 // renderFile renders a template file, with locals above every other variable.

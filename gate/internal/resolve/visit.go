@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/inventory"
-	"github.com/vargate/vargate/gate/internal/project"
-	"github.com/vargate/vargate/gate/internal/value"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 const exactClasses = 16
@@ -89,7 +89,7 @@ func (s *Scope) visit() []*HostSet {
 }
 
 func (s *Scope) rescued() bool {
-	return slices.ContainsFunc(s.Enclosing(), func(block *project.Task) bool { return len(block.Rescue) > 0 })
+	return slices.ContainsFunc(s.Enclosing(), func(block *playbook.Task) bool { return len(block.Rescue) > 0 })
 }
 
 func (s *Scope) firstHost() inventory.HostID {
@@ -197,7 +197,7 @@ func (v *visit) finish(s *Scope) {
 	for i := 0; i < len(v.deferred); i++ {
 		v.deferred[i]()
 	}
-	if module := project.BaseName(s.Task.Module); !IsBookkeeping(module) {
+	if module := playbook.BaseName(s.Task.Module); !IsBookkeeping(module) {
 		s.Run.hostFacts.contacted = true
 		s.Run.hostFacts.gathered = s.Run.hostFacts.gathered || GathersFacts(module)
 		if strings.HasSuffix(module, "_facts") && !slices.Contains([]string{"gather_facts", "package_facts", "service_facts", "mount_facts"}, module) {

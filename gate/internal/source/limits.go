@@ -1,6 +1,9 @@
 package source
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Limit is a stated bound on input. docs/limits.md lists them all.
 type Limit struct {
@@ -39,4 +42,10 @@ func (l Limit) Exceeded(pos Pos) error { return &LimitError{Limit: l, Pos: pos} 
 func (e *LimitError) Error() string {
 	message := fmt.Sprintf("past the %s limit of %d %s", e.Limit.Name, e.Limit.Max, e.Limit.Unit)
 	return (&Error{Pos: e.Pos, Message: message}).Error()
+}
+
+// IsLimit reports whether err says that input went past a limit.
+func IsLimit(err error) bool {
+	_, ok := errors.AsType[*LimitError](err)
+	return ok
 }

@@ -1,4 +1,4 @@
-// Package source reads files within limits and names places in them.
+// Package source names places in files, and states the limits on input.
 package source
 
 import (
@@ -56,4 +56,24 @@ func (e *Error) Error() string {
 		return e.Message
 	}
 	return e.Pos.String() + ": " + e.Message
+}
+
+// Place is a line of a file. File is empty for something that is in no file.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// PlaceOf is a position as policies see it.
+func PlaceOf(pos Pos) Place {
+	if pos.FileName() == "" {
+		return Place{}
+	}
+	return Place{File: pos.FileName(), Line: int(pos.Line)}
+}
+
+// Step is one stop on a path, with its source text.
+type Step struct {
+	Place
+	Note string `json:"note"`
 }

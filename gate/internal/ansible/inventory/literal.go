@@ -1,0 +1,216 @@
+package inventory
+
+import (
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// maxIntegerDigits is where Python stops reading a decimal integer.
+const maxIntegerDigits = 4300
+
+// parseLiteral reads an INI value: a Python literal if the whole of it is one, and otherwise text.
+func parseLiteral(text string, pos source.Pos) (*value.Value, error) {
+	p := literalParser{rest: text, pos: pos}
+	v := p.tuple()
+	p.skipBlanks()
+	switch {
+	case p.limit != nil:
+		return nil, p.limit
+	case v == nil || p.rest != "" && p.rest[0] != '#':
+		return &value.Value{Kind: value.String, Text: text, Pos: pos}, nil
+	case p.refused != "":
+		return nil, source.Errorf(pos, "Ansible reads a value here as Python, where it holds %s; put quotes inside the value to keep it as text", p.refused)
+	}
+	v.Walk(func(part *value.Value) { part.Pos, part.Tuple = pos, false })
+	return v, nil
+}
+
+// literalParser's methods return nil for what is no literal.
+type literalParser struct {
+	rest          string
+	pos           source.Pos
+	depth, values int
+	limit         error
+	// refused names a literal that has no plain value. It matters only if the whole text is a literal.
+	refused string
+}
+
+func (p *literalParser) skipBlanks() { p.rest = strings.TrimLeft(p.rest, " \t\f") }
+
+func (p *literalParser) take(token string) bool {
+	p.skipBlanks()
+	rest, ok := strings.CutPrefix(p.rest, token)
+	p.rest = rest
+	return ok
+}
+
+func (p *literalParser) atEnd() bool {
+	p.skipBlanks()
+	return p.rest == "" || strings.IndexByte(")]}#", p.rest[0]) >= 0
+}
+
+func (p *literalParser) refuse(what string) *value.Value {
+	p.refused = what
+	return value.NewNull()
+}
+
+// tuple reads one item, or several with commas.
+func (p *literalParser) tuple() *value.Value {
+	first := p.item()
+	if first == nil || !p.take(",") {
+		return first
+	}
+	list := p.items(first)
+	if list != nil {
+		list.Tuple = true
+	}
+	return list
+}
+
+func (p *literalParser) items(items ...*value.Value) *value.Value {
+	for more := true; more && !p.atEnd(); more = p.take(",") {
+		item := p.item()
+		if item == nil {
+			return nil
+		}
+		items = append(items, item)
+	}
+	return value.NewList(items...)
+}
+
+func (p *literalParser) item() *value.Value {
+	p.depth++
+	defer func() { p.depth-- }()
+	if p.values++; p.values > source.DocumentSize.Max {
+		p.limit = source.DocumentSize.Exceeded(p.pos)
+	} else if p.depth > source.Nesting.Max {
+		p.limit = source.Nesting.Exceeded(p.pos)
+	}
+	switch {
+	case p.limit != nil || p.atEnd():
+		return nil
+	case p.take("["):
+		return p.closedBy("]", p.items())
+	case p.take("{"):
+		return p.closedBy("}", p.dict())
+	case p.take("("):
+		if p.take(")") {
+			return value.NewList()
+		}
+		return p.closedBy(")", p.tuple())
+	case p.take("True"):
+		return value.NewBool(true)
+	case p.take("False"):
+		return value.NewBool(false)
+	case p.take("None"):
+		return value.NewNull()
+	case p.take("..."):
+		return value.NewString("...")
+	case p.take("set()"):
+		return p.refuse("a set")
+	case strings.IndexByte("+-.0123456789", p.rest[0]) >= 0:
+		return p.signedNumber()
+	}
+	return p.strings()
+}
+
+func (p *literalParser) closedBy(bracket string, v *value.Value) *value.Value {
+	if v == nil || !p.take(bracket) {
+		return nil
+	}
+	return v
+}
+
+func (p *literalParser) dict() *value.Value {
+	mapping := value.NewMapping(0)
+	for more := true; more && !p.atEnd(); more = p.take(",") {
+		key := p.item()
+		if key == nil {
+			return nil
+		}
+		if !p.take(":") {
+			if mapping.Len() > 0 || p.take(",") && p.items() == nil {
+				return nil
+			}
+			return p.refuse("a set")
+		}
+		item := p.item()
+		if item == nil {
+			return nil
+		}
+		if key.Kind == value.List || key.Kind == value.Map {
+			key = p.refuse("a key that is a list or a map")
+		}
+		mapping.Set(key, item)
+	}
+	return value.NewMap(mapping)
+}
+
+func (p *literalParser) signedNumber() *value.Value {
+	start := p.rest
+	negative := p.take("-")
+	brackets := 0
+	if negative || p.take("+") {
+		for p.take("(") {
+			brackets++
+		}
+	}
+	number := p.number(negative)
+	for range brackets {
+		number = p.closedBy(")", number)
+	}
+	if number == nil {
+		return nil
+	}
+	number.Text = start[:len(start)-len(p.rest)]
+	if imaginary := imaginaryPart().FindString(p.rest); imaginary != "" {
+		p.rest = p.rest[len(imaginary):]
+		// A whole imaginary number prints as it is written, and Ansible keeps that text.
+		if imaginary == "j" && isDigits(number.Text) && number.Text[0] != '0' && len(number.Text) < 16 {
+			return value.NewString(number.Text + "j")
+		}
+		return p.refuse("a complex number")
+	}
+	return number
+}
+
+const (
+	digitsPattern = `[0-9](?:_?[0-9])*`
+	floatPattern  = `(?:` + digitsPattern + `(?:\.(?:` + digitsPattern + `)?)?|\.` + digitsPattern + `)(?:e[+-]?` + digitsPattern + `)?`
+)
+
+var (
+	numberToken   = lazy.Regexp(`^(?i:0x(?:_?[0-9a-f])+|0o(?:_?[0-7])+|0b(?:_?[01])+|` + floatPattern + `)`)
+	imaginaryPart = lazy.Regexp(`^(?i:(?:[ \t]*[+-][ \t]*` + floatPattern + `)?j)`)
+)
+
+func (p *literalParser) number(negative bool) *value.Value {
+	p.skipBlanks()
+	token := numberToken().FindString(p.rest)
+	p.rest = p.rest[len(token):]
+	digits := strings.ReplaceAll(token, "_", "")
+	prefixed := len(digits) > 1 && strings.IndexByte("xXoObB", digits[1]) >= 0
+	switch {
+	case digits == "":
+		return nil
+	case !prefixed && !isDigits(digits):
+		// The only error is one of range, for which Python also gives infinity.
+		f, _ := strconv.ParseFloat(digits, 64)
+		if negative {
+			f = -f
+		}
+		return value.NewFloat(f)
+	case len(digits) > maxIntegerDigits || !prefixed && digits[0] == '0' && strings.Trim(digits, "0") != "":
+		return nil
+	}
+	n, _ := new(big.Int).SetString(digits, 0)
+	if negative {
+		n.Neg(n)
+	}
+	return value.NewBigInt(n)
+}

@@ -1,0 +1,117 @@
+package inventory
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+var stringPrefixes = []string{"", "r", "u", "b", "br", "rb"}
+
+// strings reads one Python string, or several side by side. Ansible turns bytes into text.
+func (p *literalParser) strings() *value.Value {
+	var text []byte
+	count, wasBytes := 0, false
+	for ; ; count++ {
+		p.skipBlanks()
+		quote := strings.IndexAny(p.rest[:min(3, len(p.rest))], `"'`)
+		if quote < 0 {
+			break
+		}
+		prefix := strings.ToLower(p.rest[:quote])
+		if !slices.Contains(stringPrefixes, prefix) {
+			break
+		}
+		isBytes := strings.Contains(prefix, "b")
+		p.rest = p.rest[quote:]
+		body, ok := p.quoted()
+		if !ok || count > 0 && isBytes != wasBytes || isBytes && utf8.RuneCountInString(body) != len(body) {
+			return nil
+		}
+		wasBytes = isBytes
+		if strings.Contains(prefix, "r") {
+			text = append(text, body...)
+		} else if text, ok = p.unescape(text, body, isBytes); !ok {
+			return nil
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	return value.NewString(string(text))
+}
+
+// quoted takes a string's body from between single or triple quotes.
+func (p *literalParser) quoted() (string, bool) {
+	quote := p.rest[:1]
+	if triple := strings.Repeat(quote, 3); strings.HasPrefix(p.rest, triple) {
+		quote = triple
+	}
+	for i := len(quote); i < len(p.rest); i++ {
+		if p.rest[i] == '\\' {
+			i++
+		} else if rest, closed := strings.CutPrefix(p.rest[i:], quote); closed {
+			body := p.rest[len(quote):i]
+			p.rest = rest
+			return body, true
+		}
+	}
+	return "", false
+}
+
+// unescape appends body to text. A backslash that starts no escape stays.
+func (p *literalParser) unescape(text []byte, body string, isBytes bool) ([]byte, bool) {
+	for {
+		before, after, found := strings.Cut(body, `\`)
+		text = append(text, before...)
+		if !found {
+			return text, true
+		}
+		code, size := escapeCode(after, isBytes)
+		switch {
+		case size < 0:
+			return nil, false
+		case size == 0 && !isBytes && after[0] == 'N':
+			if !strings.HasPrefix(after, "N{") {
+				return nil, false
+			}
+			p.refuse(`a \N{...} escape`)
+		case size == 0:
+			text = append(text, '\\')
+		case isBytes:
+			text = append(text, byte(code))
+		case utf16.IsSurrogate(code):
+			p.refuse("half of a surrogate pair")
+		default:
+			text = utf8.AppendRune(text, code)
+		}
+		body = after[size:]
+	}
+}
+
+// escapeCode reads what follows a backslash. The size is 0 for no escape, and negative for a broken one.
+func escapeCode(text string, isBytes bool) (code rune, size int) {
+	if i := strings.IndexByte(`\'"abfnrtv`, text[0]); i >= 0 {
+		return rune("\\'\"\a\b\f\n\r\t\v"[i]), 1
+	}
+	for size < min(3, len(text)) && isDigit(text[size]) && text[size] < '8' {
+		code, size = code*8+rune(text[size]-'0'), size+1
+	}
+	kind := strings.IndexByte("xuU", text[0])
+	if kind < 0 || isBytes && kind > 0 {
+		return code, size
+	}
+	size = 1 + 2<<kind
+	if len(text) < size {
+		return 0, -1
+	}
+	number, err := strconv.ParseUint(text[1:size], 16, 32)
+	if err != nil || number > utf8.MaxRune {
+		return 0, -1
+	}
+	return rune(number), size
+}

@@ -1,0 +1,226 @@
+package inventory
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/parallel"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// Vars holds levels 3 to 10 for one playbook folder. It is safe for concurrent use.
+type Vars struct {
+	inv *Inventory
+	key viewKey
+	// playbook is nil without a playbook folder, or where that only repeats the last source's.
+	playbook *folder
+
+	mu          sync.RWMutex
+	hostLoaded  []bool
+	groupLoaded []bool
+	// classHosts counts the loaded hosts of each class, and groupClasses has each group's loaded classes.
+	classHosts   []int
+	groupClasses [][]int32
+	hostCount    int
+	classCount   int
+
+	names       map[string]*occurrences
+	groupSealed map[groupID][]SealedFile
+	hostSealed  map[HostID][]SealedFile
+	columns     map[string]*Column
+}
+
+type viewKey struct {
+	playbookDir string
+	// bare leaves out the variables of the snapshot.
+	bare bool
+}
+
+// SealedFile is an encrypted variables file for which there is no key.
+type SealedFile struct {
+	File  *source.File
+	Level value.Level
+}
+
+// occurrences are the loaded definitions of one name. Those of one owner lie together, in the order read.
+type occurrences struct{ ofGroups, ofHosts []occurrence }
+
+type occurrence struct {
+	definition *value.Definition
+	// owner is the group or host that receives the definition.
+	owner int32
+	// rank is that of its layer, and folder the index of its folder there.
+	rank, folder uint16
+}
+
+// holding is everything that one group or host is given.
+type holding struct {
+	occurrences []occurrence
+	sealed      []SealedFile
+	err         error
+}
+
+// Vars gives the variables as a playbook in playbookDir sees them. With "" there is no playbook folder.
+func (inv *Inventory) Vars(playbookDir string) *Vars {
+	if playbookDir != "" {
+		playbookDir = inv.ws.Abs(playbookDir)
+	}
+	return inv.view(viewKey{playbookDir: playbookDir})
+}
+
+func (inv *Inventory) view(key viewKey) *Vars {
+	return cached(&inv.views, key, func() *Vars {
+		return &Vars{
+			inv: inv, key: key, playbook: inv.playbookFolder(key.playbookDir),
+			hostLoaded: make([]bool, len(inv.hosts)), groupLoaded: make([]bool, len(inv.groups)),
+			classHosts: make([]int, len(inv.classes)), groupClasses: make([][]int32, len(inv.groups)),
+			names: map[string]*occurrences{}, columns: map[string]*Column{},
+			groupSealed: map[groupID][]SealedFile{}, hostSealed: map[HostID][]SealedFile{},
+		}
+	})
+}
+
+func (s *shared) playbookFolder(dir string) *folder {
+	if dir == "" {
+		return nil
+	}
+	f := s.folderAt(dir, false)
+	if !f.ofSource {
+		return f
+	}
+	follows := func(l layer) bool { return s.ranks[l] > 0 && s.ranks[l+1] == s.ranks[l]+1 }
+	if f == s.folders[len(s.folders)-1] && follows(allBySources) && follows(groupsBySources) {
+		// Ansible reads these files twice in a row, which changes no value.
+		return nil
+	}
+	return s.again(f)
+}
+
+// Load reads, in parallel, the files that the hosts need. Loading more hosts drops the cached columns,
+// so ask for many at once.
+func (v *Vars) Load(hosts []HostID) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	hosts, groups := v.missing(hosts)
+	if len(hosts) == 0 {
+		return nil
+	}
+	echoes, err := v.echoFinder(hosts)
+	if err != nil {
+		return err
+	}
+	holdings := make([]holding, len(groups)+len(hosts))
+	parallel.Each(len(holdings), func(i int) {
+		if i < len(groups) {
+			holdings[i] = v.holdingOfGroup(v.inv.groups[groups[i]])
+		} else {
+			holdings[i] = v.holdingOfHost(hosts[i-len(groups)])
+		}
+		echoes.drop(&holdings[i])
+	})
+	for i := range holdings {
+		if holdings[i].err != nil {
+			return holdings[i].err
+		}
+	}
+	for i, id := range groups {
+		v.addGroup(id, holdings[i])
+	}
+	for i, id := range hosts {
+		v.addHost(id, holdings[len(groups)+i])
+	}
+	clear(v.columns)
+	return nil
+}
+
+// missing gives the hosts that are not loaded, and those of their groups that are not.
+func (v *Vars) missing(wanted []HostID) (hosts []HostID, groups []groupID) {
+	for _, id := range wanted {
+		if !v.hostLoaded[id] {
+			hosts = append(hosts, id)
+		}
+	}
+	slices.Sort(hosts)
+	hosts = slices.Compact(hosts)
+	seen := newTable[bool](len(v.inv.groups), len(hosts))
+	for _, id := range hosts {
+		for _, group := range v.inv.GroupsOf(id) {
+			if !v.groupLoaded[group.id] && !seen.get(group.id) {
+				seen.set(group.id, true)
+				groups = append(groups, group.id)
+			}
+		}
+	}
+	return hosts, groups
+}
+
+func (v *Vars) addGroup(id groupID, h holding) {
+	v.groupLoaded[id] = true
+	for _, o := range h.occurrences {
+		o.owner = id
+		list := v.occurrencesOf(o.definition.Name)
+		list.ofGroups = append(list.ofGroups, o)
+	}
+	if len(h.sealed) > 0 {
+		v.groupSealed[id] = h.sealed
+	}
+}
+
+func (v *Vars) addHost(id HostID, h holding) {
+	v.hostLoaded[id] = true
+	v.hostCount++
+	index := v.inv.hosts[id].class
+	if v.classHosts[index]++; v.classHosts[index] == 1 {
+		v.classCount++
+		for _, group := range v.inv.classes[index].groups {
+			v.groupClasses[group.id] = append(v.groupClasses[group.id], index)
+		}
+	}
+	for _, o := range h.occurrences {
+		o.owner = id
+		list := v.occurrencesOf(o.definition.Name)
+		list.ofHosts = append(list.ofHosts, o)
+	}
+	if len(h.sealed) > 0 {
+		v.hostSealed[id] = h.sealed
+	}
+}
+
+func (v *Vars) occurrencesOf(name string) *occurrences {
+	list := v.names[name]
+	if list == nil {
+		list = &occurrences{}
+		v.names[name] = list
+	}
+	return list
+}
+
+// Names has every name that is defined for the loaded hosts, sorted.
+func (v *Vars) Names() []string {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return slices.Sorted(maps.Keys(v.names))
+}
+
+// AnySealed reports whether an encrypted file of any loaded host stays shut.
+func (v *Vars) AnySealed() bool {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return len(v.groupSealed)+len(v.hostSealed) > 0
+}
+
+// Sealed has the encrypted files of a loaded host that stay shut, by level.
+func (v *Vars) Sealed(id HostID) []SealedFile {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	var files []SealedFile
+	for _, group := range v.inv.GroupsOf(id) {
+		files = append(files, v.groupSealed[group.id]...)
+	}
+	files = append(files, v.hostSealed[id]...)
+	slices.SortStableFunc(files, func(a, b SealedFile) int { return cmp.Compare(a.Level, b.Level) })
+	return files
+}

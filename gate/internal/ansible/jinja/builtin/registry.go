@@ -1,0 +1,62 @@
+package builtin
+
+import (
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// ShortName drops the collection from the name of one of Ansible's own plugins.
+func ShortName(name string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(name, "ansible.builtin."), "ansible.legacy.")
+}
+
+func findFilter(name string) *routine {
+	for _, table := range filterTables {
+		if found := table[name]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// filterTables is filled in by init because map and select, which are in it, look filters up.
+var filterTables []map[string]*routine
+
+func init() {
+	filterTables = []map[string]*routine{
+		choiceFilters(), stringFilters(), listFilters(), mapFilters(), selectFilters(), numberFilters(), regexFilters(),
+		pathFilters(), encodingFilters(), dataFilters(), layoutFilters(), orderFilters(), productFilters(),
+		addressFilters(),
+	}
+}
+
+// Filter applies a filter. One that the gate lacks gives an Unknown.
+func (r *Run) Filter(name string, input *Value, args Args) *Value {
+	name = ShortName(name)
+	result := r.invoke(findFilter(name), "filter", name, input, args)
+	if (name == "random" || name == "shuffle") && !result.Known() {
+		// The result is drawn from the input. A seed only chooses.
+		if name == "random" && input.Kind == value.List && len(input.Items) > 0 {
+			return r.Either(result.Text, decided(result.Marks), input.Items...)
+		}
+		return like(result, r.Marks(input).Union(decided(result.Marks)))
+	}
+	return result
+}
+
+// Test applies a test. One that the gate lacks gives an Unknown.
+func (r *Run) Test(name string, input *Value, args Args) *Value {
+	name = ShortName(name)
+	if test := tests[name]; test != nil {
+		return r.invoke(test, "test", name, input, args)
+	}
+	unknown := r.invoke(nil, "test", name, input, args)
+	return like(unknown, decided(unknown.Marks))
+}
+
+// PureFilter reports whether a filter's result depends on its input and arguments alone.
+func PureFilter(name string) bool { return findFilter(ShortName(name)) != nil }
+
+// PureTest is PureFilter for tests.
+func PureTest(name string) bool { return tests[ShortName(name)] != nil }

@@ -1,0 +1,216 @@
+package builtin
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+const (
+	// keptApart is how many alternatives value.Either keeps before it folds the rest.
+	keptApart = 23
+	// maxCombinations bounds the work on operands that each have alternatives.
+	maxCombinations = 96
+)
+
+// HasAlternatives reports whether v is one of several values.
+func HasAlternatives(v *Value) bool { return v.Kind == value.Unknown && len(v.Items) > 0 }
+
+// Failed reports whether Ansible would stop on v.
+func Failed(v *Value) bool { return v.Kind >= value.Undefined }
+
+// Reason says why v is not known.
+func Reason(v *Value) string {
+	if v.Kind == value.Encrypted {
+		return "an encrypted value"
+	}
+	return v.Text
+}
+
+// Blank is what "a if false" gives: empty text that is not defined. Like Tripped, it borrows the Bool field.
+func Blank() *Value { return &Value{Kind: value.String, Bool: true} }
+
+// Tripped returns v as something that an operator has used. Ansible gives up the whole template when that is
+// undefined, so default no longer catches it.
+func Tripped(v *Value) *Value {
+	if v.Kind != value.Undefined || v.Bool {
+		return v
+	}
+	tripped := *v
+	tripped.Bool = true
+	return &tripped
+}
+
+// Settled undoes Tripped and Blank, for a value that leaves its template.
+func Settled(v *Value) *Value {
+	if v.Kind == value.Bool || !v.Bool {
+		return v
+	}
+	settled := *v
+	settled.Bool = false
+	return &settled
+}
+
+// Either is value.Either, paid for, and with no mark lost inside an Object that it folds.
+// A strained run gives up telling alternatives apart, so that many unknown conditions do not end it.
+func (r *Run) Either(reason string, decidedBy value.Marks, alternatives ...*Value) *Value {
+	count, marks := 0, 0
+	alternatives = slices.Clone(alternatives)
+	for i, alternative := range alternatives {
+		if count += len(alternative.Alternatives()); count > keptApart {
+			alternatives[i] = r.Force(alternative)
+		}
+		r.weigh(alternative, ticksPerNode*min(4+count, keptApart), 0)
+		marks += len(alternative.Marks)
+		r.tick(ticksPerStep + marks/16)
+	}
+	either := value.Either(reason, decidedBy, alternatives...)
+	if len(either.Items) > 2 && either.Kind == value.Unknown && r.strained() {
+		return value.NewUnknown(reason, r.Marks(either))
+	}
+	return either
+}
+
+// Apply is Value.Apply through Either.
+func (r *Run) Apply(v *Value, change func(*Value) *Value) *Value {
+	if !HasAlternatives(v) {
+		return change(v)
+	}
+	results := make([]*Value, len(v.Items))
+	for i, alternative := range v.Items {
+		r.Step(1)
+		results[i] = change(alternative)
+	}
+	return r.Either(v.Text, v.Marks, results...)
+}
+
+// each calls work on every combination of the operands' alternatives. Operands may be nil.
+func (r *Run) each(operands []*Value, work func([]*Value) *Value) *Value {
+	return r.combine(operands, 1, work)
+}
+
+func (r *Run) combine(operands []*Value, count int, work func([]*Value) *Value) *Value {
+	i := slices.IndexFunc(operands, func(operand *Value) bool { return operand != nil && HasAlternatives(operand) })
+	if i < 0 {
+		return work(operands)
+	}
+	r.Enter()
+	defer r.Leave()
+	operand := operands[i]
+	if count*len(operand.Items) > maxCombinations {
+		operand = value.NewUnknown(operand.Text, r.Marks(operand))
+	}
+	count *= len(operand.Alternatives())
+	return r.Apply(operand, func(alternative *Value) *Value {
+		r.tick(len(operands))
+		chosen := slices.Clone(operands)
+		chosen[i] = alternative
+		return r.combine(chosen, count, work)
+	})
+}
+
+// like returns a value that is missing for the same reason as cause.
+func like(cause *Value, marks value.Marks) *Value {
+	return &Value{Kind: max(cause.Kind, value.Unknown), Text: Reason(cause), Bool: cause.Bool, Marks: marks}
+}
+
+// gravest returns the operand that is least known, or nil if all are known. It does not look inside them.
+func gravest(operands ...*Value) *Value {
+	var worst *Value
+	for _, operand := range operands {
+		if operand != nil && !operand.Known() && operand.Kind != value.Object && (worst == nil || operand.Kind > worst.Kind) {
+			worst = operand
+		}
+	}
+	return worst
+}
+
+// Spoil returns v, with its marks and outline, as a value that fails as cause does.
+func (r *Run) Spoil(v, cause *Value) *Value {
+	if v.Kind > cause.Kind {
+		cause = v
+	}
+	spoiled := like(cause, r.Marks(v))
+	if spoiled.Parts = v.Parts; v.Kind == value.String {
+		spoiled.Parts = v.TextParts()
+	}
+	return r.Chosen(spoiled, cause.Marks)
+}
+
+// Undecided is the result of a choice whose condition is not known or has failed.
+func (r *Run) Undecided(condition *Value, outcomes ...*Value) *Value {
+	if !Failed(condition) {
+		return r.Either(Reason(condition), condition.Marks, outcomes...)
+	}
+	return r.Spoil(r.Either(condition.Text, condition.Marks, outcomes...), condition)
+}
+
+// Truth returns a Bool, or else a value that is not known. Its marks are choices.
+func (r *Run) Truth(v *Value) *Value {
+	switch v = v.Forced(); {
+	case v.Kind == value.Bool && len(v.Marks) == 0:
+		return v
+	case v.Known():
+		return r.Chosen(value.NewBool(v.Truthy()), v.Marks)
+	case HasAlternatives(v):
+		return r.Apply(v, r.Truth)
+	case v.Kind == value.Unknown:
+		for _, part := range v.Parts {
+			if part.Text != "" {
+				return r.Chosen(value.NewBool(true), part.Marks)
+			}
+		}
+	}
+	return r.Chosen(Tripped(like(v, nil)), v.Marks)
+}
+
+// Not negates the result of Truth.
+func (r *Run) Not(truth *Value) *Value {
+	return r.Apply(truth, func(one *Value) *Value {
+		if one.Kind != value.Bool {
+			return one
+		}
+		return &Value{Kind: value.Bool, Bool: !one.Bool, Marks: one.Marks}
+	})
+}
+
+// selection rides on an Unknown that is some of a known list's elements. With it, picking one attribute of each
+// does not bring along the marks of all the others.
+type selection struct {
+	items     []*Value
+	decidedBy value.Marks
+	// marks is how many marks the Unknown had when it was made.
+	marks int
+}
+
+func (s *selection) Get(*Value) *Value { return s.Whole() }
+func (s *selection) Whole() *Value     { return value.NewList(s.items...) }
+
+const selectionSuffix = ", which selects from a list"
+
+func (r *Run) someOf(reason string, items []*Value, decidedBy value.Marks) *Value {
+	some := value.NewUnknown(reason, r.Union(r.Marks(items...), decided(decidedBy)))
+	some.Object = &selection{items, decidedBy, len(some.Marks)}
+	return some
+}
+
+// selected returns what an Unknown from someOf selects from, and what decides it.
+func (r *Run) selected(v *Value) (items []*Value, decidedBy value.Marks, ok bool) {
+	some, ok := v.Object.(*selection)
+	if !ok || v.Kind != value.Unknown || len(v.Marks) < some.marks {
+		return nil, nil, false
+	}
+	added := v.Marks[some.marks:]
+	return r.Mark(some.Whole(), added).Items, r.Union(some.decidedBy, added), true
+}
+
+// Element stands for any element of a sequence that is not known.
+func (r *Run) Element(v *Value) *Value {
+	if items, decidedBy, ok := r.selected(v); ok {
+		return r.Either(v.Text, decidedBy, append(slices.Clip(items), value.NewUnknown(v.Text, decided(decidedBy)))...)
+	}
+	if v.Parts != nil {
+		return like(v, edited(v.Marks))
+	}
+	return like(v, v.Marks)
+}

@@ -1,0 +1,71 @@
+package jinja_test
+
+import (
+	"testing"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// testEnv answers from tables, and notes what it was asked.
+type testEnv struct {
+	variables map[string]*value.Value
+	files     map[string]string
+	read      []string
+	lookups   []jinja.LookupCall
+}
+
+func (e *testEnv) Variable(name string) *value.Value {
+	e.read = append(e.read, name)
+	if v := e.variables[name]; v != nil {
+		return v
+	}
+	return value.NewUndefined(name)
+}
+
+func (e *testEnv) Lookup(call jinja.LookupCall) *value.Value {
+	e.lookups = append(e.lookups, call)
+	if results, ok := jinja.PureLookup(call); ok {
+		return results
+	}
+	return value.NewUnknown("a lookup", value.NewList(call.Terms...).AllMarks())
+}
+
+func (e *testEnv) Include(name string) *jinja.Template {
+	text, ok := e.files[name]
+	if !ok {
+		return nil
+	}
+	template, err := jinja.ParseFile(text)
+	if err != nil {
+		return nil
+	}
+	return template
+}
+
+func parse(t testing.TB, text string) *jinja.Template {
+	t.Helper()
+	template, err := jinja.Parse(text)
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return template
+}
+
+func render(t testing.TB, env jinja.Env, text string) *value.Value {
+	t.Helper()
+	result, err := parse(t, text).Render(env)
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return result
+}
+
+func data(t testing.TB, text string) *value.Value {
+	t.Helper()
+	parsed, err := value.Parse(nil, []byte(text), value.ParseOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parsed
+}

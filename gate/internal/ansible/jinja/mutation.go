@@ -1,0 +1,184 @@
+package jinja
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// Values are immutable, yet append and update must show through every name that holds the list or map.
+// So a change makes a new version, and reading a variable swaps each old version under it for the newest.
+
+// identity is the same for a list or map and for its copies with more choices. It is nil for what has none.
+func identity(v *value.Value) any {
+	type listIdentity struct {
+		first  **value.Value
+		length int
+	}
+	switch {
+	case v.Kind == value.Map && v.Map != nil:
+		return v.Map
+	case v.Kind == value.List && cap(v.Items) > 0:
+		return listIdentity{&v.Items[:1][0], len(v.Items)}
+	case v.Kind >= value.Unknown:
+		return v
+	default:
+		return nil
+	}
+}
+
+// identifiable gives an empty list an identity.
+func identifiable(v *value.Value) *value.Value {
+	if v.Kind != value.List || cap(v.Items) > 0 {
+		return v
+	}
+	list := *v
+	list.Items = make([]*value.Value, 0, 1)
+	return &list
+}
+
+// ownCopy parts a variable from others that share its lists and maps, as Ansible does.
+func (r *renderer) ownCopy(v *value.Value) *value.Value {
+	if v.Kind != value.List && v.Kind != value.Map {
+		return v
+	}
+	r.Step(1 + (len(v.Items)+v.Map.Len())/8)
+	own := *v
+	if v.Kind == value.Map {
+		own.Map = value.NewMapping(v.Map.Len())
+		for _, entry := range v.Entries() {
+			own.Map.Set(entry.Key, r.ownCopy(entry.Value))
+		}
+		return &own
+	}
+	own.Items = make([]*value.Value, len(v.Items), len(v.Items)+1)
+	for i, item := range v.Items {
+		own.Items[i] = r.ownCopy(item)
+	}
+	return &own
+}
+
+// version records v as a version of the content in c.
+func (r *renderer) version(c *cell, v *value.Value) *value.Value {
+	v = identifiable(v)
+	if r.contents == nil {
+		r.contents = map[any]*cell{}
+	}
+	if id := identity(v); id != nil {
+		r.contents[id] = c
+	}
+	return v
+}
+
+func (r *renderer) contentOf(v *value.Value) *cell {
+	if c := r.contents[identity(v)]; c != nil {
+		return c
+	}
+	c := &cell{}
+	c.value = r.version(c, v)
+	return c
+}
+
+// current returns v with every change that was made to it, or to anything under it.
+func (r *renderer) current(v *value.Value) *value.Value {
+	if len(r.contents) == 0 {
+		return v
+	}
+	return r.newest(v, nil)
+}
+
+// newest is current. The alternatives of a cell's content are versions of that cell, and must stay as they are.
+func (r *renderer) newest(v *value.Value, inside *cell) *value.Value {
+	id := identity(v)
+	if id == nil {
+		return v
+	}
+	r.Enter()
+	defer r.Leave()
+	r.Step(1 + (len(v.Items)+v.Map.Len())/16)
+	c := r.contents[id]
+	if c != nil && c != inside && identity(c.value) != id {
+		if v.Known() {
+			r.steeredBy(v.Marks)
+		}
+		v = c.value
+	}
+	var updated *value.Value
+	if builtin.HasAlternatives(v) {
+		updated = r.newestAlternatives(v, c)
+	} else {
+		updated = r.newestElements(v)
+	}
+	if updated == v {
+		return v
+	}
+	return r.version(r.contentOf(v), updated)
+}
+
+func (r *renderer) newestAlternatives(v *value.Value, inside *cell) *value.Value {
+	alternatives := make([]*value.Value, len(v.Items))
+	for i, alternative := range v.Items {
+		alternatives[i] = r.newest(alternative, inside)
+	}
+	if slices.Equal(alternatives, v.Items) {
+		return v
+	}
+	return r.Either(v.Text, v.Marks, alternatives...)
+}
+
+func (r *renderer) newestElements(v *value.Value) *value.Value {
+	updated := *v
+	changed := false
+	for i, item := range v.Items {
+		if fresh := r.newest(item, nil); fresh != item {
+			if !changed {
+				updated.Items, changed = slices.Clone(v.Items), true
+			}
+			updated.Items[i] = fresh
+		}
+	}
+	for _, entry := range v.Entries() {
+		if fresh := r.newest(entry.Value, nil); fresh != entry.Value {
+			if !changed {
+				updated.Map, changed = v.Map.Clone(), true
+			}
+			updated.Map.Set(entry.Key, fresh)
+		}
+	}
+	if !changed {
+		return v
+	}
+	return &updated
+}
+
+// mutate calls a method that changes its receiver.
+func (r *renderer) mutate(receiver *value.Value, method string, args builtin.Args) *value.Value {
+	receiver = r.current(receiver)
+	changed, result := r.Mutate(receiver, method, args)
+	marks := r.Marks(args.All()...)
+	r.stored = r.Union(r.stored, marks.Flowing())
+	if id := identity(receiver); id == nil || !receiver.Known() && r.contents[id] == nil {
+		// It may be any list or map that the template holds.
+		r.spill("the method "+method, marks)
+	}
+	if identity(receiver) != nil {
+		r.change(r.contentOf(receiver), changed)
+	}
+	return result
+}
+
+// spillUntracked makes up for what identity cannot follow: a list that went into something unknown, or that was
+// taken for an equal one from another branch, and was changed afterwards.
+func (r *renderer) spillUntracked(result *value.Value) {
+	if len(r.stored) == 0 || !r.branched && r.Force(result).Missing() == nil {
+		return
+	}
+	shown := map[*value.Origin]bool{}
+	for _, mark := range r.Marks(result).Flowing() {
+		shown[mark.Origin] = true
+	}
+	if absent := r.stored.Where(func(mark value.Mark) bool { return !shown[mark.Origin] }); len(absent) > 0 {
+		r.spill("a list or map that is changed in a way that is not known", absent)
+	}
+}

@@ -1,0 +1,131 @@
+package jinja
+
+import (
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// renderer is the state of one evaluation.
+type renderer struct {
+	builtin.Run
+	env Env
+	// fetched holds the variables that were read from env.
+	fetched map[string]*value.Value
+	scope   *scope
+	out     *output
+	// height is the depth of Go's stack, in nodes.
+	height int
+	store
+	inheritance
+	running []activation
+	// choices are the marks of every known condition that steered a statement.
+	choices value.Marks
+	// doubt is set once something happened whose effect on the result cannot be placed.
+	doubt *value.Value
+	// lookupError is the limit that a PureLookup passed.
+	lookupError error
+}
+
+// RenderCounting evaluates the template to a value of ansible-core 2.20's native types, and adds the steps that it took to steps.
+// The error is only ever a *source.LimitError: other failures are values of Kind Invalid or Undefined.
+func (t *Template) RenderCounting(env Env, steps *int) (result *value.Value, err error) {
+	defer builtin.Catch(&err)
+	r := &renderer{env: env, scope: &scope{}}
+	defer func() { *steps += r.Steps() }()
+	r.mutates = t.outlined().mutates
+	if logic, ok := t.condition.(*syntax.Binary); ok && (logic.Op == "and" || logic.Op == "or") {
+		// Only the truth of a condition counts, so "unknown or true" is settled.
+		return r.finish(r.truth(logic)), nil
+	}
+	if t.condition != nil {
+		return r.finish(r.eval(t.condition)), nil
+	}
+	return r.finish(r.restoreNewlines(r.capture(func() { r.template(t) }), t.tree)), nil
+}
+
+func (r *renderer) finish(result *value.Value) *value.Value {
+	result = r.current(result)
+	if r.madeObjects {
+		result = r.withoutOwnObjects(result)
+	}
+	if r.spillUntracked(result); r.doubt != nil {
+		everything := r.Union(r.doubt.Marks, r.Marks(result))
+		result = r.Either(r.doubt.Text, nil, result, value.NewUnknown(r.doubt.Text, everything))
+	}
+	return r.Chosen(r.Apply(result, builtin.Settled), r.choices)
+}
+
+// spill notes marks that may have reached any part of the result.
+func (r *renderer) spill(reason string, marks value.Marks) {
+	if r.doubt == nil {
+		r.doubt = value.NewUnknown(reason, nil)
+	}
+	r.doubt.Marks = r.Union(r.doubt.Marks, marks)
+}
+
+func (r *renderer) steeredBy(marks value.Marks) {
+	r.choices = r.Union(r.choices, marks.As(value.Choice))
+}
+
+// restoreNewlines makes text end with as many newlines as its template did.
+func (r *renderer) restoreNewlines(result *value.Value, tree *syntax.Tree) *value.Value {
+	if tree.TrailingNewlines == 0 {
+		return result
+	}
+	return r.Apply(result, func(one *value.Value) *value.Value {
+		text := one.Text
+		if one.Kind != value.String {
+			if len(one.Parts) == 0 {
+				return one
+			}
+			text = one.Parts[len(one.Parts)-1].Text
+		}
+		missing := tree.TrailingNewlines - (len(text) - len(strings.TrimRight(text, "\n")))
+		if missing <= 0 {
+			return one
+		}
+		return r.Concat(one, value.NewString(strings.Repeat("\n", missing)))
+	})
+}
+
+// output collects what a body writes.
+type output struct {
+	pieces []*value.Value
+	size   int
+}
+
+func (r *renderer) write(piece *value.Value) {
+	if piece.Kind == value.Null {
+		r.steeredBy(piece.Marks)
+		return
+	}
+	if r.out.pieces = append(r.out.pieces, piece); len(r.out.pieces) == 1 {
+		// A lone value is handed on as it is, whatever its size.
+		return
+	}
+	if r.out.size += r.Weigh(piece); r.out.size > source.TemplateOutput.Max {
+		builtin.Exceed(source.TemplateOutput)
+	}
+}
+
+// capture returns what body writes: null for nothing, one value as it is, and several as text.
+func (r *renderer) capture(body func()) *value.Value {
+	outer, inner := r.out, &output{}
+	r.out = inner
+	body()
+	r.out = outer
+	switch len(inner.pieces) {
+	case 0:
+		return value.NewNull()
+	case 1:
+		return inner.pieces[0]
+	}
+	for i, piece := range inner.pieces {
+		inner.pieces[i] = r.Written(piece)
+	}
+	return r.Concat(inner.pieces...)
+}

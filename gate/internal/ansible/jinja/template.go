@@ -1,0 +1,77 @@
+// Package jinja reads and evaluates Jinja as ansible-core 2.20 does, and follows where each value came from.
+package jinja
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// SyntaxError is a template that Jinja would reject.
+type SyntaxError = syntax.Error
+
+// Template is immutable, and safe for concurrent use.
+type Template struct {
+	tree *syntax.Tree
+	// condition is the whole of a template from ParseExpression.
+	condition syntax.Node
+
+	outlineOnce, referencesOnce sync.Once
+	outline                     outline
+	references                  []Reference
+}
+
+// Env is what a template can reach outside itself.
+type Env interface {
+	// Variable is never nil: a name that nothing defines gives an Undefined.
+	Variable(name string) *value.Value
+	// Lookup answers lookup, query and q with the list of results, or with something that is not known.
+	Lookup(call LookupCall) *value.Value
+	// Include returns the template that an include, import or extends names, or nil if it cannot be read.
+	Include(name string) *Template
+}
+
+// LookupCall is one call of a lookup plugin.
+type LookupCall struct {
+	Plugin  *value.Value
+	Terms   []*value.Value
+	Options *value.Mapping
+	Line    int
+	// Locals are the template's own variables at the call.
+	Locals *value.Mapping
+
+	// caller is the evaluation that pays for a PureLookup, and nil for a call that no template made.
+	caller *renderer
+}
+
+// Contains reports whether Ansible would template text.
+func Contains(text string) bool {
+	return strings.IndexByte(text, '{') >= 0 && (strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#")) ||
+		strings.HasPrefix(text, syntax.HeaderPrefix)
+}
+
+// Parse reads a variable's value or a task's argument, where a backslash between {{ and }} stands for itself.
+// The error is a *SyntaxError or a *source.LimitError.
+func Parse(text string) (*Template, error) { return parse(text, syntax.KeepBackslashes) }
+
+// ParseFile reads a template file, where a backslash in a string literal escapes.
+func ParseFile(text string) (*Template, error) { return parse(text, syntax.DecodeBackslashes) }
+
+func parse(text string, escapes syntax.Escapes) (*Template, error) {
+	tree, err := syntax.Parse(text, escapes)
+	if err != nil {
+		return nil, err
+	}
+	return &Template{tree: tree}, nil
+}
+
+// ParseExpression reads a condition, such as that of when.
+func ParseExpression(text string) (*Template, error) {
+	node, err := syntax.ParseExpression(text, syntax.DecodeBackslashes)
+	if err != nil {
+		return nil, err
+	}
+	return &Template{tree: &syntax.Tree{Body: []syntax.Node{node}}, condition: node}, nil
+}

@@ -1,0 +1,60 @@
+// Package playbook loads playbooks, roles, task files and templates, with positions. It renders nothing:
+// which file an import or include names is for the resolver to say.
+package playbook
+
+import (
+	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// Project reads each file once, so that a task is the same *Task in every walk of the run.
+type Project struct {
+	Docs *document.Loader
+
+	documents memo[*value.Value]
+	playbooks memo[[]*Play]
+	taskFiles memo[[]*Task]
+	roles     memo[*Role]
+	files     memo[bool]
+	listings  memo[[]string]
+	roleDirs  memo[[2]string]
+	roleFiles memo[[]string]
+
+	values, expressions, templateFiles memo[*Template]
+}
+
+// New returns a project that reads through docs.
+func New(docs *document.Loader) *Project { return &Project{Docs: docs} }
+
+// Document returns the content of a YAML or JSON file.
+func (p *Project) Document(path string) (*value.Value, error) {
+	return p.documents.get(path, func() (*value.Value, error) { return p.Docs.Load(path) })
+}
+
+// Vars returns the variables of a file, and none if it is empty.
+func (p *Project) Vars(path string) (*value.Mapping, error) {
+	content, err := p.Document(path)
+	if err != nil {
+		return nil, err
+	}
+	return variables(content, "a variables file")
+}
+
+// IsFile is p.Docs.Workspace.IsFile, asked once for each path.
+func (p *Project) IsFile(path string) bool {
+	is, _ := p.files.get(path, func() (bool, error) { return p.Docs.Workspace.IsFile(path), nil })
+	return is
+}
+
+// Entries names what is in a folder, and nothing if it cannot be listed.
+func (p *Project) Entries(dir string) []string {
+	names, _ := p.listings.get(dir, func() ([]string, error) {
+		entries, err := p.Docs.Workspace.List(dir)
+		names := make([]string, len(entries))
+		for i, entry := range entries {
+			names[i] = entry.Name
+		}
+		return names, err
+	})
+	return names
+}

@@ -1,0 +1,46 @@
+package playbook
+
+import (
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// Template is parsed Jinja, or the reason that there is none.
+type Template struct {
+	*jinja.Template
+	Err  error
+	Text string
+	// File is set for a template file.
+	File *source.File
+}
+
+// ValueTemplate parses a variable's value or a task's argument.
+func (p *Project) ValueTemplate(text string) *Template {
+	return parseOnce(&p.values, text, jinja.Parse)
+}
+
+// Expression parses a condition.
+func (p *Project) Expression(text string) *Template {
+	return parseOnce(&p.expressions, text, jinja.ParseExpression)
+}
+
+func parseOnce(known *memo[*Template], text string, parse func(string) (*jinja.Template, error)) *Template {
+	template, _ := known.get(text, func() (*Template, error) {
+		parsed, err := parse(text)
+		return &Template{Template: parsed, Err: err, Text: text}, nil
+	})
+	return template
+}
+
+// TemplateFile reads and parses the file at path.
+func (p *Project) TemplateFile(path string) *Template {
+	template, _ := p.templateFiles.get(path, func() (*Template, error) {
+		file, data, err := p.Docs.Text(path)
+		read := &Template{Err: err, Text: string(data), File: file}
+		if err == nil {
+			read.Template, read.Err = jinja.ParseFile(read.Text)
+		}
+		return read, nil
+	})
+	return template
+}

@@ -1,0 +1,144 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// job is what outlives one script: the files that were written, and the fields that vargate has checked.
+type job struct {
+	written variables
+	// judged has the files that vargate wrote. Their keys are those of its own command.
+	judged  []string
+	checked []field
+}
+
+func newJob() *job { return &job{written: variables{}} }
+
+// gateCall is a vargate check or run.
+type gateCall struct {
+	args      []string
+	box       []string
+	secretEnv []string
+}
+
+func (s *scanner) recordGated(pos source.Pos, dir string, call gateCall, j *job) {
+	found := s.describe(pos, dir, call.args, j)
+	for _, t := range s.reaching(found.Dir, slices.Concat(call.args, call.box), j) {
+		j.checked = append(j.checked, t.field)
+	}
+	found.Gated, found.Open = true, found.Open || len(call.box) > 0
+	for _, pair := range call.secretEnv {
+		if name, _, _ := strings.Cut(pair, "="); !hasHole(name) {
+			found.Vars = append(found.Vars, Var{Name: name, Secret: true, Protected: true})
+		}
+	}
+	s.found = append(s.found, sighting{found, s.callers > 0})
+}
+
+func (s *scanner) record(pos source.Pos, dir string, args []string, j *job) {
+	if len(args) == 0 || slices.ContainsFunc(args, func(arg string) bool { return arg == "--version" || arg == "--help" || arg == "-h" }) {
+		return
+	}
+	found := s.describe(pos, dir, args, j)
+	trails := s.reaching(found.Dir, args, j)
+	for _, t := range trails {
+		if !slices.Contains(j.checked, t.field) {
+			via := t.through(pos, "it is passed to "+playbookProgram).via
+			found.FreeText = append(found.FreeText, FreeText{Name: t.field.name, Pos: t.field.pos, Via: via})
+		}
+	}
+	found.Gated = len(trails) > 0 && len(found.FreeText) == 0
+	s.found = append(s.found, sighting{found, s.callers > 0})
+}
+
+// reaching has the free text in the arguments, and in the files of extra vars that the job wrote.
+func (s *scanner) reaching(dir string, args []string, j *job) []trail {
+	texts := slices.Clone(args)
+	for _, extra := range readLeniently(args).ExtraVars {
+		if name, isFile := strings.CutPrefix(extra, "@"); isFile {
+			texts = append(texts, j.written[s.ws.Join(dir, name)])
+		}
+	}
+	return s.gather(texts...).trails
+}
+
+func (s *scanner) describe(pos source.Pos, dir string, args []string, j *job) Invocation {
+	s.spend(10 * len(args))
+	command := readLeniently(args)
+	found := Invocation{Pos: pos, Dir: dir}
+	for _, arg := range args {
+		found.Args = append(found.Args, s.shown(arg))
+	}
+	playbooks := s.namedPlaybooks(command, &found)
+	if len(playbooks) > 0 && !s.ws.Exists(s.ws.Join(dir, playbooks[0])) && s.ws.Exists(s.ws.Join(s.ws.Root, playbooks[0])) {
+		found.Dir = s.ws.Root
+	}
+	found.Targets = s.targets(playbooks, command.Values("--inventory"))
+	for _, extra := range command.ExtraVars {
+		s.readExtraVars(&found, extra, j)
+	}
+	return found
+}
+
+// readLeniently reads each option by itself, so that a word that is not constant spoils no other.
+func readLeniently(args []string) *proposal.Command {
+	all := &proposal.Command{}
+	for i := 0; i < len(args); i++ {
+		part, err := proposal.ParseCommand(args[i : i+1])
+		if err != nil && i+1 < len(args) {
+			// A hole is no number, yet it is the value of the --forks before it.
+			if part, err = proposal.ParseCommand(args[i : i+2]); err == nil || hasHole(args[i+1]) && !hasHole(args[i]) {
+				i++
+			}
+		}
+		if err == nil {
+			all.Playbooks = append(all.Playbooks, part.Playbooks...)
+			all.ExtraVars = append(all.ExtraVars, part.ExtraVars...)
+			all.Options = append(all.Options, part.Options...)
+		}
+	}
+	return all
+}
+
+func isPlaybookName(word string) bool {
+	return strings.HasSuffix(word, ".yml") || strings.HasSuffix(word, ".yaml")
+}
+
+// namedPlaybooks sets aside the words that are not constant and stand beside a playbook: those are further options.
+func (s *scanner) namedPlaybooks(command *proposal.Command, found *Invocation) (playbooks []string) {
+	named := slices.ContainsFunc(command.Playbooks, isPlaybookName)
+	for _, word := range command.Playbooks {
+		if !isPlaybookName(word) && hasHole(word) {
+			if found.Open = found.Open || len(s.gather(word).trails) > 0; named {
+				continue
+			}
+		}
+		playbooks, found.Playbooks = append(playbooks, word), append(found.Playbooks, s.shown(word))
+	}
+	return playbooks
+}
+
+func (s *scanner) targets(playbooks, inventories []string) (targets [][]string) {
+	if len(playbooks) == 0 {
+		return nil
+	}
+	var words []string
+	for _, inventory := range inventories {
+		words = append(words, "-i", inventory)
+	}
+	for _, variant := range s.variants(strings.Join(append(words, playbooks...), itemBreak)) {
+		targets = append(targets, strings.Split(variant, itemBreak))
+	}
+	return targets
+}
+
+// splitArguments takes the words of a setting that holds part of a command line. An unclosed quote runs to the end.
+func splitArguments(text string) []string {
+	words, _ := phrase.Split(text, phrase.ShellEscapes)
+	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
+}

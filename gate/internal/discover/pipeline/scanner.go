@@ -1,0 +1,168 @@
+package pipeline
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/repo"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+const (
+	playbookProgram = "ansible-playbook"
+	// deepestCall bounds functions, scripts and actions that call each other.
+	deepestCall = 8
+	// longestParsed bounds what is given to a recursive parser. Anything longer is judged by its lines.
+	longestParsed = 256 << 10
+)
+
+// scanner holds what the readers of all formats share.
+type scanner struct {
+	ws    *repo.Workspace
+	holes []hole
+	found []sighting
+	texts map[string]*text
+	// outside has the hole of each variable that no file sets.
+	outside variables
+	// steps counts the work done for the current file, and callers how many files lie between it and the one being read.
+	steps, callers, depth int
+}
+
+// text is a file's content, with plain line ends.
+type text struct {
+	file    *source.File
+	content string
+}
+
+func (t *text) at(line int) source.Pos { return source.Pos{File: t.file, Line: int32(line)} }
+
+func newScanner(ws *repo.Workspace) *scanner {
+	return &scanner{ws: ws, texts: map[string]*text{}, outside: variables{}}
+}
+
+func (s *scanner) scanFile(path string) error {
+	read, certain := s.readerFor(path)
+	if read == nil {
+		return nil
+	}
+	t, err := s.load(path)
+	if err != nil {
+		if certain {
+			return err
+		}
+		return nil
+	}
+	s.steps = 0
+	if read(t); s.steps > source.PipelineSize.Max {
+		return source.PipelineSize.Exceeded(t.at(0))
+	}
+	return nil
+}
+
+// readerFor goes by the file's name. It is not certain where only the content can tell.
+func (s *scanner) readerFor(path string) (read func(*text), certain bool) {
+	if strings.Contains(path, "/host_vars/") || strings.Contains(path, "/group_vars/") {
+		return nil, false
+	}
+	name, extension := strings.ToLower(filepath.Base(path)), filepath.Ext(path)
+	isYAML, inRepo := extension == ".yml" || extension == ".yaml", strings.TrimPrefix(path, s.ws.Root)
+	switch {
+	case isYAML && slices.ContainsFunc(workflowFolders, func(folder string) bool { return strings.HasSuffix(filepath.Dir(path), folder) }):
+		return s.readWorkflow, true
+	case name == "action.yml" || name == "action.yaml":
+		return s.readAction, true
+	case isYAML && (strings.Contains(name, "gitlab-ci") || strings.Contains(inRepo, "/.gitlab/") || strings.Contains(inRepo, "/.gitlab-ci")):
+		return s.readGitLab, true
+	case slices.Contains([]string{".md", ".rst", ".txt", ".j2", ".png"}, extension) || isYAML:
+		return nil, false
+	case strings.Contains(name, "jenkinsfile") || extension == ".groovy" || extension == ".jenkins":
+		return s.readJenkinsfile, true
+	case name == "makefile" || name == "gnumakefile" || extension == ".mk":
+		return s.readMakefile, true
+	case name == "justfile" || name == ".justfile" || extension == ".just":
+		return s.readJustfile, true
+	case slices.Contains([]string{"", ".sh", ".bash", ".zsh", ".ksh"}, extension):
+		return s.readScript, false
+	}
+	return nil, false
+}
+
+var workflowFolders = []string{"/.github/workflows", "/.gitea/workflows", "/.forgejo/workflows"}
+
+func (s *scanner) load(path string) (*text, error) {
+	if t := s.texts[path]; t != nil {
+		return t, nil
+	}
+	file, data, err := s.ws.ReadPrivate(path)
+	if err != nil {
+		return nil, err
+	}
+	content := strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n")
+	t := &text{file, withoutMarks(strings.ToValidUTF8(content, "\uFFFD"))}
+	if len(content) <= longestParsed {
+		s.texts[path] = t
+	}
+	return t, nil
+}
+
+// loadFirst returns the first of the names that is a file of the repo, or nil.
+func (s *scanner) loadFirst(dir string, names ...string) *text {
+	for _, name := range names {
+		if path := s.ws.Join(dir, name); !hasHole(path) && s.ws.Contains(path) {
+			if t, err := s.load(path); err == nil {
+				return t
+			}
+		}
+	}
+	return nil
+}
+
+var shellShebang = lazy.Regexp(`\A#!.*\b(ba|da|z|k|a)?sh\b`)
+
+func isScript(t *text) bool {
+	return strings.HasSuffix(filepath.Ext(t.file.Path), "sh") || shellShebang().MatchString(t.content)
+}
+
+func (t *text) mentionsAnsible() bool {
+	return strings.Contains(t.content, playbookProgram) || strings.Contains(t.content, "vargate")
+}
+
+func (s *scanner) readScript(t *text) {
+	if isScript(t) && t.mentionsAnsible() {
+		s.newShell(newJob(), variables{"0": t.file.Path, workDir: filepath.Dir(t.file.Path)}).run(wholeFile(t), t.content)
+	}
+}
+
+// spend counts work, and reports whether any more may be done.
+func (s *scanner) spend(steps int) bool {
+	s.steps += steps
+	return s.steps <= source.PipelineSize.Max
+}
+
+// descend runs one level deeper, unless that is too deep.
+func (s *scanner) descend(run func()) {
+	if s.depth < deepestCall && s.spend(1) {
+		s.depth++
+		run()
+		s.depth--
+	}
+}
+
+// follow reads another file on behalf of the current one.
+func (s *scanner) follow(run func()) {
+	s.callers++
+	s.descend(run)
+	s.callers--
+}
+
+// folder is where a change of folder leads. What is not a folder of the repo leaves it as it was.
+func (s *scanner) folder(from, to string) string {
+	for _, base := range []string{from, s.ws.Root} {
+		if path := s.ws.Join(base, to); s.ws.IsDir(path) && s.ws.Contains(path) {
+			return path
+		}
+	}
+	return from
+}

@@ -1,0 +1,89 @@
+package repo
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"sync"
+
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// Sum is the SHA-256 of a file's content.
+type Sum = [sha256.Size]byte
+
+// ledger remembers what was read, so that an approval can cover it.
+type ledger struct {
+	sync.Mutex
+	sums map[string]Sum
+}
+
+// Read returns the content of a regular file and enters it in the ledger.
+// A missing file gives an error that matches fs.ErrNotExist.
+func (w *Workspace) Read(path string) (*source.File, []byte, error) {
+	file, data, err := w.ReadPrivate(path)
+	if err == nil {
+		w.record(file.Name, sha256.Sum256(data))
+	}
+	return file, data, err
+}
+
+// ReadPrivate is Read for what stays out of the ledger: keys, passwords and override files.
+func (w *Workspace) ReadPrivate(path string) (file *source.File, data []byte, err error) {
+	file = w.File(path)
+	err = w.open(file, func(content io.Reader, size int64) error {
+		if size > int64(source.FileSize.Max) {
+			return source.FileSize.Exceeded(source.Pos{File: file})
+		}
+		data = make([]byte, size)
+		count, err := io.ReadFull(content, data)
+		if data = data[:count]; errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+			return nil
+		}
+		return err
+	})
+	return file, data, err
+}
+
+// Note enters a file of any size in the ledger without keeping its content.
+func (w *Workspace) Note(path string) error {
+	file := w.File(path)
+	return w.open(file, func(content io.Reader, size int64) error {
+		hash := sha256.New()
+		_, err := io.CopyN(hash, content, size)
+		if err == nil {
+			w.record(file.Name, Sum(hash.Sum(nil)))
+		}
+		return err
+	})
+}
+
+func (w *Workspace) open(file *source.File, use func(io.Reader, int64) error) error {
+	holder, path := w.holder(file.Path)
+	err := holder.read(path, use)
+	if err == nil || source.IsLimit(err) {
+		return err
+	}
+	return describe(file, err)
+}
+
+func describe(file *source.File, err error) error { return fmt.Errorf("%s: %w", file.Name, err) }
+
+// record enters content in the ledger under its repo-relative name.
+func (w *Workspace) record(name string, sum Sum) {
+	w.ledger.Lock()
+	defer w.ledger.Unlock()
+	if w.ledger.sums == nil {
+		w.ledger.sums = map[string]Sum{}
+	}
+	w.ledger.sums[name] = sum
+}
+
+// Ledger returns the sum of each file read so far, by File.Name.
+func (w *Workspace) Ledger() map[string]Sum {
+	w.ledger.Lock()
+	defer w.ledger.Unlock()
+	return maps.Clone(w.ledger.sums)
+}
