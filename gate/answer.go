@@ -8,8 +8,9 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/resolve"
+	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // maxChain bounds the variables that are listed behind one value.
@@ -18,31 +19,34 @@ const maxChain = 40
 // answer is an Answer whose hosts are not yet final.
 type answer struct {
 	Answer
-	class *resolve.Class
+	class *vars.Class
 }
 
-// record keeps what one class receives. An undefined name is left out, unless something unread may define it.
-func (e *explainer) record(s *resolve.Scope, reading *resolve.Reading) {
-	if missing := reading.Value.Missing(); missing != nil && missing.Kind == value.Undefined && reading.Doubt == "" {
-		return
+// answer is what one class receives. It is nil for an undefined name, unless something unread may define it,
+// and for what Ansible sets itself, unless that was asked for by name.
+func (e explainer) answer(variable plan.Variable, hosts *inventory.Inventory) *answer {
+	reading := variable.Reading
+	missing := reading.Value.Missing()
+	if missing != nil && missing.Kind == value.Undefined && !reading.InDoubt() || len(e.Names) == 0 && reading.Winner.Level == 0 {
+		return nil
 	}
-	given := &answer{Answer{Definition: e.definition(s, reading), Outranked: e.outranked(s, reading.Name)}, s.Class()}
-	given.Chain = e.chain(s, reading, 1, map[string]bool{reading.Name: true}, nil)
-	e.answers[reading.Name] = append(e.answers[reading.Name], given)
+	given := &answer{Answer{Definition: e.definition(reading), Outranked: e.outranked(variable, hosts)}, variable.Class}
+	given.Chain = e.chain(reading, 1, map[string]bool{reading.Name: true}, nil)
+	return given
 }
 
-func (e *explainer) definition(s *resolve.Scope, reading *resolve.Reading) Definition {
+func (e explainer) definition(reading *vars.Reading) Definition {
 	var definition Definition
 	if reading.Winner != nil {
 		definition = placed(reading.Winner.Definition)
 	}
-	if missing := reading.Value.Missing(); missing != nil && (missing.Kind != value.Undefined || reading.Doubt == "") {
+	if missing := reading.Value.Missing(); missing != nil && (missing.Kind != value.Undefined || !reading.InDoubt()) {
 		definition.Unknown = whyUnknown(missing)
-	} else if definition.Unknown = reading.Doubt; reading.Doubt == "" {
+	} else if definition.Unknown = reading.Doubt.Words; !reading.InDoubt() {
 		definition.Value = reading.Value.JSON(e.ShowSecrets)
 	}
 	if reading.Written != nil && reading.Written.Kind != value.Object && (len(reading.Reads) > 0 || definition.Unknown != "") {
-		if written := s.Shown(reading.Name, reading.Written); written.Missing() == nil && !bytes.Equal(written.JSON(e.ShowSecrets), definition.Value) {
+		if written := e.plan.Resolver.Shown(reading.Name, reading.Written); written.Missing() == nil && !bytes.Equal(written.JSON(e.ShowSecrets), definition.Value) {
 			definition.Template = written.JSON(e.ShowSecrets)
 		}
 	}
@@ -55,11 +59,11 @@ func placed(definition value.Definition) Definition {
 }
 
 // outranked lists the definitions under the highest, as they are written.
-func (e *explainer) outranked(s *resolve.Scope, name string) []Definition {
+func (e explainer) outranked(variable plan.Variable, hosts *inventory.Inventory) []Definition {
 	outranked := []Definition{}
-	var seen []resolve.Binding
-	for binding := range s.Bindings(name) {
-		repeated := slices.ContainsFunc(seen, func(above resolve.Binding) bool { return above.Value == binding.Value })
+	var seen []vars.Binding
+	for _, binding := range variable.Definitions {
+		repeated := slices.ContainsFunc(seen, func(above vars.Binding) bool { return above.Value == binding.Value })
 		if repeated || binding.Level == 0 && len(seen) > 0 {
 			continue
 		}
@@ -67,9 +71,9 @@ func (e *explainer) outranked(s *resolve.Scope, name string) []Definition {
 			continue
 		}
 		definition := placed(binding.Definition)
-		written := s.Shown(name, binding.Value)
+		written := e.plan.Resolver.Shown(binding.Name, binding.Value)
 		// What a secret outranks is as likely to be one.
-		if top := s.Shown(name, seen[0].Value); written.Kind != value.Map && written.Kind != value.List {
+		if top := e.plan.Resolver.Shown(binding.Name, seen[0].Value); written.Kind != value.Map && written.Kind != value.List {
 			written = written.With(top.Marks.Where(func(mark value.Mark) bool { return mark.Origin.Secret }))
 		}
 		if missing := written.Missing(); missing != nil {
@@ -77,13 +81,13 @@ func (e *explainer) outranked(s *resolve.Scope, name string) []Definition {
 		} else {
 			definition.Value = written.JSON(e.ShowSecrets)
 		}
-		definition.Why = why(s.Run.Hosts(), seen[len(seen)-2], binding)
+		definition.Why = why(hosts, seen[len(seen)-2], binding)
 		outranked = append(outranked, definition)
 	}
 	return outranked
 }
 
-func why(hosts *inventory.Inventory, upper, lower resolve.Binding) string {
+func why(hosts *inventory.Inventory, upper, lower vars.Binding) string {
 	switch {
 	case upper.Maybe:
 		return "wins if the one above does not apply"
@@ -98,15 +102,15 @@ func why(hosts *inventory.Inventory, upper, lower resolve.Binding) string {
 }
 
 // chain lists the variables behind a value, depth first and each once.
-func (e *explainer) chain(s *resolve.Scope, reading *resolve.Reading, depth int, seen map[string]bool, links []Link) []Link {
+func (e explainer) chain(reading *vars.Reading, depth int, seen map[string]bool, links []Link) []Link {
 	for _, read := range reading.Reads {
 		switch {
 		case len(links) >= maxChain:
 		case !read.IsVariable():
-			links = e.chain(s, read, depth, seen, links)
+			links = e.chain(read, depth, seen, links)
 		case !seen[read.Name] && read.Value.Kind != value.Object && read.Name != "groups":
 			seen[read.Name] = true
-			links = e.chain(s, read, depth+1, seen, append(links, Link{Name: read.Name, Depth: depth, Definition: e.definition(s, read)}))
+			links = e.chain(read, depth+1, seen, append(links, Link{Name: read.Name, Depth: depth, Definition: e.definition(read)}))
 		}
 	}
 	return links
@@ -116,7 +120,7 @@ func (e *explainer) chain(s *resolve.Scope, reading *resolve.Reading, depth int,
 func mergeAnswers(hosts *inventory.Inventory, answers []*answer) []Answer {
 	type group struct {
 		Answer
-		classes []*resolve.Class
+		classes []*vars.Class
 	}
 	var groups []*group
 	byText := map[string]*group{}
@@ -132,7 +136,7 @@ func mergeAnswers(hosts *inventory.Inventory, answers []*answer) []Answer {
 	merged := make([]Answer, len(groups))
 	for i, g := range groups {
 		merged[i] = g.Answer
-		merged[i].Hosts = hostNames(hosts, resolve.HostsOf(g.classes))
+		merged[i].Hosts = hosts.Names(vars.HostsOf(g.classes))
 	}
 	slices.SortStableFunc(merged, func(a, b Answer) int { return cmp.Compare(len(b.Hosts), len(a.Hosts)) })
 	return merged

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/audit"
+	"github.com/vargate/vargate/gate/internal/evidence/audit"
 )
 
 // Audit judges the repo itself. Options.Args may name playbooks and inventories, and what they do not name
@@ -20,18 +20,18 @@ func Audit(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	survey, err := audit.Take(audit.Request{
-		Docs: r.docs, Command: r.proposal.Command, Walk: r.walk(), Snapshot: options.InventorySnapshot,
-		Protective: j.protective(), Progress: options.progress,
-	})
+	input, err := survey(r, options, j.protective())
+	if err == nil {
+		input, err = j.engine.Exempt(ctx, input)
+	}
 	if err != nil {
 		return nil, err
 	}
 	options.progress("Judging")
 	var result *Result
 	var findings []Finding
-	for _, input := range survey.Inputs(*newInput("audit", options)) {
-		if result, err = j.judge(ctx, input, options); err != nil {
+	for _, batch := range audit.Batches(input) {
+		if result, err = j.judge(ctx, batch, options); err != nil {
 			return nil, err
 		}
 		findings = append(findings, result.Findings...)

@@ -4,15 +4,29 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"reflect"
+	"slices"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/policy"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/spelling"
 )
 
 // Check judges a command. An error means that there is no verdict.
 func Check(ctx context.Context, options Options) (*Result, error) {
-	c, err := establish(ctx, options)
+	return check(ctx, options, checkFocus)
+}
+
+// checkFocus is all that a verdict rests on.
+var checkFocus = plan.Focus{Overrides: true, Facts: true}
+
+func check(ctx context.Context, options Options, focus plan.Focus) (*Result, error) {
+	c, err := establish(ctx, options, focus)
 	if err != nil {
 		return nil, err
 	}
@@ -21,61 +35,112 @@ func Check(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result.Digest, result.Command, result.Overrides = c.input.Approval.Digest, c.shownCommand(), c.overrides()
-	result.judged = c.reading
+	result.Digest, result.Overrides = c.input.Approval.Digest, c.overrides()
+	result.Command = secret.RedactEach(append([]string{"ansible-playbook"}, c.proposal.Command.Args()...))
+	result.judged = &judged{c.workspace, c.proposal}
 	return result, nil
 }
 
 // PolicyInput returns what policies are given when they judge the command.
 func PolicyInput(ctx context.Context, options Options) (json.RawMessage, error) {
-	c, err := establish(ctx, options)
+	c, err := establish(ctx, options, checkFocus)
 	if err != nil {
 		return nil, err
 	}
 	return policy.Encode(c.input)
 }
 
-// check is a command with all that Go establishes about it.
-type check struct {
+// checking is a command with all the evidence on it.
+type checking struct {
 	*reading
 	*judging
-	*tracing
-	input *facts.Input
+	// proposal is that of the reading, with the secrets marked that only the repo shows.
+	proposal *proposal.Proposal
+	// traces has the run as proposed, then any second reading of the box.
+	traces []*traced
+	input  *evidence.Input
 }
 
-func establish(ctx context.Context, options Options) (*check, error) {
+func establish(ctx context.Context, options Options, focus plan.Focus) (*checking, error) {
 	options.progress("Reading the command")
-	c := &check{}
-	var err error
-	if c.reading, err = read(options); err != nil {
+	r, err := read(options)
+	if err != nil {
 		return nil, err
 	}
-	if len(c.proposal.Command.Playbooks) == 0 {
-		return nil, errors.New("the command names no playbook")
+	if len(r.proposal.Command.Playbooks) == 0 {
+		return nil, errNoPlaybook
 	}
-	if c.judging, err = prepareJudging(ctx, c.workspace, options, "check"); err != nil {
+	j, err := prepareJudging(ctx, r.workspace, options, "check")
+	if err != nil {
 		return nil, err
 	}
-	options.progress("Resolving the run")
-	if c.tracing, err = c.trace(options, c.protective()); err != nil {
+	options.progress("Planning the run")
+	c, err := j.follow(r, options, focus)
+	if err != nil {
 		return nil, err
 	}
-	if c.input, err = c.policyInput(options); err != nil {
+	input, err := c.policyInput(options)
+	if err != nil {
 		return nil, err
 	}
-	c.input.Approval, err = c.approval(options)
+	if input.Approval, err = c.approval(options); err != nil {
+		return nil, err
+	}
+	c.input, err = j.engine.Exempt(ctx, input)
 	return c, err
 }
 
-// shownCommand is the command without its extra vars, with any secret in an option hidden.
-func (c *check) shownCommand() []string {
-	return redacted(append([]string{"ansible-playbook"}, c.proposal.Command.Args()...))
+var errNoPlaybook = errors.New("the command names no playbook")
+
+// follow plans a command and traces its overrides.
+func (j *judging) follow(r *reading, options Options, focus plan.Focus) (*checking, error) {
+	resolver, err := r.resolver(options)
+	if err != nil {
+		return nil, err
+	}
+	marked, plans, err := planReadings(resolver, r.proposal, false, focus)
+	if err != nil {
+		return nil, err
+	}
+	c := &checking{reading: r, judging: j, proposal: marked}
+	for _, made := range plans {
+		t, err := trace(made, j.protective())
+		if err != nil {
+			return nil, err
+		}
+		c.traces = append(c.traces, t)
+	}
+	return c, nil
 }
 
-func redacted(words []string) []string {
-	shown := make([]string, len(words))
-	for i, word := range words {
-		shown[i] = secret.Redact(word)
+// traceOf is that of the reading which sets an override.
+func (c *checking) traceOf(override *proposal.Override) *traced {
+	if override.SecondReading {
+		return c.traces[len(c.traces)-1]
 	}
-	return shown
+	return c.traces[0]
+}
+
+// policyInput gathers the evidence of the proposal, the plans and the config.
+func (c *checking) policyInput(options Options) (*evidence.Input, error) {
+	input, proposed := newInput("check", options), c.traces[0].plan
+	input.Run, input.Gaps = evidence.RunOf(proposed), evidence.GapsOf(proposed)
+	for _, t := range c.traces {
+		for _, flow := range t.flows {
+			if t == c.traces[0] || !slices.ContainsFunc(input.Flows, func(known evidence.Flow) bool { return reflect.DeepEqual(known, flow) }) {
+				input.Flows = append(input.Flows, flow)
+			}
+		}
+	}
+	input.Overrides, input.Options, input.Files = evidence.Describe(c.proposal)
+	values := make([]*value.Value, len(input.Overrides))
+	knownNames := sync.OnceValue(func() []string { return evidence.KnownNames(proposed) })
+	for i, override := range c.proposal.Overrides {
+		t := c.traceOf(override)
+		values[i], input.Overrides[i] = override.Value, evidence.Enrich(input.Overrides[i], t.outcomes[override.Name], t.plan)
+		if !input.Overrides[i].Read && !override.Stray {
+			input.Overrides[i].Nearest = spelling.Nearest(override.Name, knownNames())
+		}
+	}
+	return input, c.config.Annotate(input, values)
 }

@@ -1,16 +1,16 @@
 package gate
 
 import (
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/launch/approval"
 	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 // approval digests the run, and compares that with what was approved.
-func (c *check) approval(options Options) (facts.Approval, error) {
+func (c *checking) approval(options Options) (evidence.Approval, error) {
 	ledger, err := c.ledgerWithoutKeys(options)
 	if err != nil {
-		return facts.Approval{}, err
+		return evidence.Approval{}, err
 	}
 	return approval.Compare(options.Expect, approval.Digest(approval.Parts{
 		Proposal: c.proposal, Workspace: c.workspace, Settings: c.settings, Ledger: ledger, Policy: c.config.Sums(),
@@ -18,7 +18,7 @@ func (c *check) approval(options Options) (facts.Approval, error) {
 }
 
 // ledgerWithoutKeys is the files that a dry run reads. Secret values steer a walk, so with them it may read others.
-func (c *check) ledgerWithoutKeys(options Options) (map[string]repo.Sum, error) {
+func (c *checking) ledgerWithoutKeys(options Options) (map[string]repo.Sum, error) {
 	if !c.keys.Used() && len(c.proposal.SecretEnvNames) == 0 {
 		return c.workspace.Ledger(), nil
 	}
@@ -26,7 +26,7 @@ func (c *check) ledgerWithoutKeys(options Options) (map[string]repo.Sum, error) 
 	if err != nil {
 		return nil, err
 	}
-	if _, err := dry.trace(options, c.protective()); err != nil {
+	if _, err := c.follow(dry, options, checkFocus); err != nil {
 		return nil, err
 	}
 	return dry.workspace.Ledger(), nil

@@ -3,16 +3,15 @@ package gate
 import (
 	"encoding/json"
 
-	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/flow"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/resolve"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // overrides describes each extra var that the run gets, and what it changes.
-func (c *check) overrides() []Override {
+func (c *checking) overrides() []Override {
 	latest := map[string]*proposal.Override{}
 	for _, override := range c.proposal.Overrides {
 		if !override.SecondReading {
@@ -25,7 +24,7 @@ func (c *check) overrides() []Override {
 		if override == nil {
 			continue
 		}
-		place, outcome := source.PlaceOf(override.Pos), c.Overrides[override.Name]
+		place, outcome := source.PlaceOf(override.Pos), c.traces[0].outcomes[override.Name]
 		one := Override{
 			Name: override.Name, Value: shown(entry.Value), Source: override.Source, File: place.File, Line: place.Line,
 			Effects: []Effect{}, Silences: notes(outcome.Silenced), Selects: notes(outcome.Selected),
@@ -53,9 +52,9 @@ func shown(v *value.Value) json.RawMessage {
 	}).JSON(false)
 }
 
-func (c *check) effect(replaced *flow.Replaced, hide bool) Effect {
+func (c *checking) effect(replaced *evidence.Replaced, hide bool) Effect {
 	place := source.PlaceOf(replaced.Pos)
-	effect := Effect{Hosts: hostNames(c.Run.Hosts(), replaced.Hosts), File: place.File, Line: place.Line}
+	effect := Effect{Hosts: c.traces[0].plan.Inventory.Names(replaced.Hosts), File: place.File, Line: place.Line}
 	if replaced.Winner == nil {
 		return effect
 	}
@@ -82,15 +81,7 @@ func whyUnknown(missing *value.Value) string {
 	}
 }
 
-func hostNames(hosts *inventory.Inventory, set *resolve.HostSet) []string {
-	names := make([]string, set.Len())
-	for i, host := range set.IDs() {
-		names[i] = hosts.Name(host)
-	}
-	return names
-}
-
-func derivedValues(all []flow.Derived) []Derived {
+func derivedValues(all []*plan.Derivation) []Derived {
 	known := func(v *value.Value) json.RawMessage {
 		if v == nil || v.Missing() != nil {
 			return nil
@@ -99,13 +90,13 @@ func derivedValues(all []flow.Derived) []Derived {
 	}
 	var derived []Derived
 	for _, one := range all {
-		place := source.PlaceOf(one.Pos)
-		derived = append(derived, Derived{Name: one.Name, Was: known(one.Was), Now: known(one.Now), File: place.File, Line: place.Line})
+		place := source.PlaceOf(one.Now.Pos)
+		derived = append(derived, Derived{Name: one.Now.Name, Was: known(one.Was), Now: known(one.Now.Value), File: place.File, Line: place.Line})
 	}
 	return derived
 }
 
-func notes(all []flow.Note) []Step {
+func notes(all []evidence.Note) []Step {
 	var steps []Step
 	for _, note := range all {
 		place := source.PlaceOf(note.Pos)

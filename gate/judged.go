@@ -7,7 +7,15 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/launch"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
+
+// judged is a command as it was judged.
+type judged struct {
+	workspace *repo.Workspace
+	proposal  *proposal.Proposal
+}
 
 var errNotAllowed = errors.New("only a command that was checked and not blocked can be handed to Ansible")
 

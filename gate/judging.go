@@ -7,8 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vargate/vargate/gate/internal/facts"
-	"github.com/vargate/vargate/gate/internal/flow"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -34,15 +33,15 @@ func prepareJudging(ctx context.Context, workspace *repo.Workspace, options Opti
 	return &judging{config, policy.Prepare(ctx, config, command)}, nil
 }
 
-func (j *judging) protective() flow.Protective {
-	return flow.Protective{Roles: j.config.Protective.Roles, Tags: j.config.Protective.Tags}
+func (j *judging) protective() evidence.Protective {
+	return evidence.Protective{Roles: j.config.Protective.Roles, Tags: j.config.Protective.Tags}
 }
 
-func newInput(command string, options Options) *facts.Input {
-	return &facts.Input{Command: command, Today: time.Now().UTC().Format(time.DateOnly), Context: policy.Context(options.Env, options.Context)}
+func newInput(command string, options Options) *evidence.Input {
+	return &evidence.Input{Command: command, Today: time.Now().UTC().Format(time.DateOnly), Context: policy.Context(options.Env, options.Context)}
 }
 
-func (j *judging) judge(ctx context.Context, input *facts.Input, options Options) (*Result, error) {
+func (j *judging) judge(ctx context.Context, input *evidence.Input, options Options) (*Result, error) {
 	findings, err := j.engine.Judge(ctx, input)
 	if err != nil {
 		return nil, err

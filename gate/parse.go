@@ -25,7 +25,7 @@ func Parse(options Options, showSecrets bool) (json.RawMessage, error) {
 		return nil, closedError(p.Closed[0])
 	}
 	if resolver, err := r.resolver(options); err == nil && !showSecrets {
-		if err := r.hideSecrets(resolver); err != nil {
+		if p, err = withRepoSecrets(resolver, p); err != nil {
 			return nil, err
 		}
 	}

@@ -30,7 +30,7 @@ type Result struct {
 	Baselined int `json:"baselined,omitempty"`
 
 	// judged is the command as it was read. It is nil for an audit.
-	judged *reading
+	judged *judged
 }
 
 // Blocks reports whether the pipeline must stop. In warn mode only a changed approval stops it.

@@ -22,3 +22,11 @@ func Set(words string) func() map[string]bool {
 		return set
 	})
 }
+
+// Put adds an entry to a map that is made on first use.
+func Put[K comparable, V any](table *map[K]V, key K, v V) {
+	if *table == nil {
+		*table = map[K]V{}
+	}
+	(*table)[key] = v
+}

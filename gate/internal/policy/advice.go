@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -34,12 +34,12 @@ type advisor struct {
 	scopes scopes
 	// keys has the names that an allow list would have to hold, in order, and overrides what sets each.
 	keys      []string
-	overrides map[string][]*facts.Override
+	overrides map[string][]*evidence.Override
 	// denied has the keys that need vetting before the run can pass.
 	denied map[string]bool
 }
 
-func (c *Config) adviseOn(findings []Finding, input *facts.Input) {
+func (c *Config) adviseOn(findings []Finding, input *evidence.Input) {
 	if len(findings) == 0 {
 		return
 	}
@@ -59,10 +59,10 @@ func (c *Config) adviseOn(findings []Finding, input *facts.Input) {
 	}
 }
 
-func newAdvisor(c *Config, input *facts.Input) *advisor {
+func newAdvisor(c *Config, input *evidence.Input) *advisor {
 	a := &advisor{
 		config: c, today: input.Today, scopes: c.scopesOf(input.Run.Playbooks),
-		overrides: map[string][]*facts.Override{}, denied: map[string]bool{},
+		overrides: map[string][]*evidence.Override{}, denied: map[string]bool{},
 	}
 	for i := range input.Overrides {
 		override := &input.Overrides[i]
@@ -201,7 +201,7 @@ func (a *advisor) fitted(e entry, name string, vet bool) (entry, bool) {
 }
 
 // shownValue is nil for a value that must not be written into config, or is too large for it.
-func shownValue(override *facts.Override) *value.Value {
+func shownValue(override *evidence.Override) *value.Value {
 	if override.Protection != "" || len(override.Secrets) > 0 || override.Templated || strings.Contains(string(override.Value), value.Hidden) {
 		return nil
 	}

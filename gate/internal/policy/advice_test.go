@@ -8,12 +8,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // checkPasting appends the lines of every finding, in either order, and expects no denial to be left.
-func checkPasting(t *testing.T, text string, input *facts.Input) {
+func checkPasting(t *testing.T, text string, input *evidence.Input) {
 	t.Helper()
 	var blocks []string
 	for _, finding := range judge(t, load(t, files{ConfigName: text}), input) {
@@ -44,9 +44,9 @@ func TestPastingClears(t *testing.T) {
 	}
 	input := run()
 	input.Run.RemoteHostsOnDefaultConnection = 1
-	input.Options = []facts.Option{{Name: "--connection", Value: "local", Source: "command"}, {Name: "--module-path", Value: `a: "b"`, Source: "command"}}
-	input.Files = []facts.ClosedFile{{Name: "vars/[x]*.yml", Reason: "vault"}}
-	input.Flows = []facts.Flow{{Place: source.Place{File: "a b.yml", Line: 1}, Files: []string{"a b.yml", "c.yml"}, From: "fact", Name: "ansible_local", FactClass: "written", Sink: facts.Protection, Effect: facts.Decides}}
+	input.Options = []evidence.Option{{Name: "--connection", Value: "local", Source: "command"}, {Name: "--module-path", Value: `a: "b"`, Source: "command"}}
+	input.Files = []evidence.ClosedFile{{Name: "vars/[x]*.yml", Reason: "vault"}}
+	input.Flows = []evidence.Flow{{Place: source.Place{File: "a b.yml", Line: 1}, Files: []string{"a b.yml", "c.yml"}, From: "fact", Name: "ansible_local", FactClass: "written", Sink: evidence.Protection, Effect: evidence.Decides}}
 	checkPasting(t, "options: [--module-path=other]", input)
 }
 

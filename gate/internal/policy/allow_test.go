@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 )
 
 func TestFit(t *testing.T) {
@@ -41,8 +41,8 @@ func TestFit(t *testing.T) {
 
 func TestSealedValuesAreNeverVetted(t *testing.T) {
 	config := load(t, files{ConfigName: "allow: {x: {pattern: '.*'}, y: {type: string}}"})
-	sealed := value.NewUnknown("encrypted", nil)
-	input := run(facts.Override{Name: "x", Source: "command"}, facts.Override{Name: "x", Source: "secret-env"}, facts.Override{Name: "y"})
+	sealed := value.GiveUp(value.NoKey.Because("encrypted"))
+	input := run(evidence.Override{Name: "x", Source: "command"}, evidence.Override{Name: "x", Source: "secret-env"}, evidence.Override{Name: "y"})
 	must(t, config.Annotate(input, []*value.Value{sealed, sealed, sealed}))
 	for i, o := range input.Overrides {
 		if o.Vetted || (o.Misfit != "") != (i == 0) {
@@ -51,7 +51,7 @@ func TestSealedValuesAreNeverVetted(t *testing.T) {
 	}
 }
 
-func runOf(playbooks string, overrides ...facts.Override) *facts.Input {
+func runOf(playbooks string, overrides ...evidence.Override) *evidence.Input {
 	input := run(overrides...)
 	input.Run.Playbooks = strings.Fields(playbooks)
 	return input

@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 )
 
 // Annotate fills in what the config says of the run. values is parallel to input.Overrides.
 // Playbooks and files are named from the repo's root.
-func (c *Config) Annotate(input *facts.Input, values []*value.Value) error {
+func (c *Config) Annotate(input *evidence.Input, values []*value.Value) error {
 	if err := c.checkPlaybookNames(input.Run.Playbooks); err != nil {
 		return err
 	}
@@ -21,7 +21,7 @@ func (c *Config) Annotate(input *facts.Input, values []*value.Value) error {
 	return c.annotateTrust(input)
 }
 
-func (c *Config) annotateLists(input *facts.Input, values []*value.Value) {
+func (c *Config) annotateLists(input *evidence.Input, values []*value.Value) {
 	lists := c.scopesOf(input.Run.Playbooks)
 	given := map[string]bool{}
 	for i := range input.Overrides {
@@ -33,13 +33,13 @@ func (c *Config) annotateLists(input *facts.Input, values []*value.Value) {
 		}
 		given[override.Name] = given[override.Name] || !override.SecondReading
 	}
-	input.Allow = facts.AllowList{
+	input.Allow = evidence.AllowList{
 		Present: lists.present(),
 		Missing: slices.DeleteFunc(lists.required(), func(name string) bool { return given[name] }),
 	}
 }
 
-func (c *Config) annotateTrust(input *facts.Input) (err error) {
+func (c *Config) annotateTrust(input *evidence.Input) (err error) {
 	files := trust{config: c, revision: c.revision, verdicts: map[string]bool{}}
 	for i, override := range input.Overrides {
 		if input.Overrides[i].Trusted, err = files.covers(override.File); err != nil {

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	libraryFile = "lib/lib.rego"
-	settleFile  = "settle/settle.rego"
+	libraryFile    = "lib/lib.rego"
+	exemptionsFile = "exemptions/exemptions.rego"
+	settleFile     = "settle/settle.rego"
 )
 
 // builtin is what a run needs of a rule's METADATA. It is read line by line, since parsing
@@ -21,8 +22,6 @@ const (
 type builtin struct {
 	ID       string
 	Commands []string
-	// Needs says what the input must hold for the rule to find anything; see holds.
-	Needs []string
 	// Fixed says that config can neither lower the rule nor except it.
 	Fixed bool
 }
@@ -35,7 +34,7 @@ var builtins = sync.OnceValue(func() []builtin {
 	for i, folder := range folders {
 		rules[i].ID = folder.Name()
 		header, _, _ := strings.Cut(embedded(rules[i].file()), "\npackage ")
-		rules[i].Commands, rules[i].Needs = headerList(header, "commands"), headerList(header, "needs")
+		rules[i].Commands = headerList(header, "commands")
 		rules[i].Fixed = strings.Contains(header, "#   fixed: true")
 	}
 	return rules
@@ -81,30 +80,4 @@ func compileBuiltin(files ...string) (*ast.Compiler, error) {
 		ast.StageCheckRecursion, ast.StageCheckTypes, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins,
 		ast.StageBuildRequiredCapabilities,
 	), modules)
-}
-
-// canFire reports whether the input meets one of the rule's needs. A rule that states none always runs.
-func (b builtin) canFire(input ast.Value) bool {
-	return len(b.Needs) == 0 || slices.ContainsFunc(b.Needs, func(need string) bool {
-		path, want, _ := strings.Cut(need, "=")
-		return holds(input, path, want)
-	})
-}
-
-// holds reports whether path, through any element of each list, leads to want: "flows.sink" to "shell|target".
-// Without want, anything but false, "" and an empty list will do. A path that does not exist holds.
-func holds(v ast.Value, path, want string) bool {
-	switch v := v.(type) {
-	case *ast.Array:
-		return v.Until(func(item *ast.Term) bool { return path+want == "" || holds(item.Value, path, want) })
-	case ast.Object:
-		key, rest, _ := strings.Cut(path, ".")
-		next := v.Get(ast.InternedTerm(key))
-		return path == "" || next == nil || holds(next.Value, rest, want)
-	case ast.String:
-		return v != "" && (want == "" || slices.Contains(strings.Split(want, "|"), string(v)))
-	case ast.Boolean:
-		return bool(v) == (want != "false")
-	}
-	return true
 }

@@ -13,7 +13,8 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
 )
 
 // builtinModules parses the .rego files of policies/ whose names keep accepts.
@@ -74,39 +75,40 @@ func TestMetadata(t *testing.T) {
 		if commands := strings.Join(rule.Commands, " "); !slices.Contains([]string{"check", "audit", "check audit"}, commands) {
 			t.Errorf("%s: the commands are %q", rule.ID, commands)
 		}
-		needs, _ := about.Custom["needs"].([]any)
-		if fmt.Sprint(about.Custom["commands"], needs, about.Custom["fixed"] == true) != fmt.Sprint(rule.Commands, rule.Needs, rule.Fixed) {
+		if fmt.Sprint(about.Custom["commands"], about.Custom["fixed"] == true) != fmt.Sprint(rule.Commands, rule.Fixed) {
 			t.Errorf("%s: read as %v, but OPA reads %v; write each list on one line", rule.ID, rule, about.Custom)
 		}
 	}
 }
 
 // harmless is an effect that no rule objects to.
-const harmless facts.Effect = "names-inventory"
+const harmless evidence.Effect = "names-inventory"
 
 type landing struct {
-	sink   facts.Sink
-	effect facts.Effect
+	sink   evidence.Sink
+	effect evidence.Effect
 }
 
 var (
 	landings = []landing{
-		{facts.Connection, facts.Changes}, {facts.Connection, facts.TurnsLocal}, {facts.FactSetting, facts.Changes},
-		{facts.Target, facts.AddsControlNode}, {facts.Target, facts.AddsUnknownHost}, {facts.Target, facts.Widens}, {facts.Target, harmless},
-		{facts.Shell, facts.AddsCommand}, {facts.Shell, facts.AddsExpansion}, {facts.Shell, facts.AddsRedirect}, {facts.Shell, facts.AddsComment},
-		{facts.Shell, facts.BreaksQuoting}, {facts.Shell, facts.NamesProgram}, {facts.Shell, facts.AddsOption}, {facts.Shell, facts.AddsGlob},
-		{facts.Shell, facts.SplitsWord}, {facts.ControllerShell, facts.Unquoted}, {facts.ControllerPath, facts.Escapes},
-		{facts.Evaluation, facts.EvaluatedAgain}, {facts.Evaluation, facts.NamesLookup},
-		{facts.Protection, facts.SwitchesOff}, {facts.Protection, facts.Decides}, {facts.SecretDelivery, facts.Decides},
+		{evidence.Connection, evidence.Changes}, {evidence.Connection, evidence.TurnsLocal}, {evidence.FactSetting, evidence.Changes},
+		{evidence.Target, evidence.AddsControlNode}, {evidence.Target, evidence.AddsUnknownHost}, {evidence.Target, evidence.Widens}, {evidence.Target, harmless},
+		{evidence.Shell, evidence.Effect(shell.AddsCommand)}, {evidence.Shell, evidence.Effect(shell.AddsExpansion)}, {evidence.Shell, evidence.Effect(shell.AddsRedirect)}, {evidence.Shell, evidence.Effect(shell.AddsComment)},
+		{evidence.Shell, evidence.Effect(shell.BreaksQuoting)}, {evidence.Shell, evidence.Effect(shell.NamesProgram)}, {evidence.Shell, evidence.Effect(shell.AddsOption)}, {evidence.Shell, evidence.Effect(shell.AddsGlob)},
+		{evidence.Shell, evidence.Effect(shell.SplitsWord)}, {evidence.Shell, evidence.Effect(shell.NamesVariable)}, {evidence.ControllerShell, evidence.Unquoted}, {evidence.ControllerPath, evidence.Escapes},
+		{evidence.Evaluation, evidence.EvaluatedAgain}, {evidence.Evaluation, evidence.NamesLookup},
+		{evidence.Protection, evidence.SwitchesOff}, {evidence.Protection, evidence.Decides}, {evidence.SecretDelivery, evidence.Decides},
 	}
 	nameClasses = []string{"plain", "connection", "login-password", "plugin", "fact", "magic", "ansible"}
 )
 
 // An effect that no rule knows would be allowed in silence.
 func TestEveryEffectIsJudged(t *testing.T) {
-	declared, err := os.ReadFile("../facts/flow.go")
+	declared, err := os.ReadFile("../evidence/flow.go")
 	must(t, err)
-	for _, match := range regexp.MustCompile(`Effect += "([a-z-]+)"`).FindAllStringSubmatch(string(declared), -1) {
+	inShell, err := os.ReadFile("../evidence/shell/effect.go")
+	must(t, err)
+	for _, match := range regexp.MustCompile(`Effect += "([a-z-]+)"`).FindAllStringSubmatch(string(declared)+string(inShell), -1) {
 		if !slices.ContainsFunc(landings, func(l landing) bool { return string(l.effect) == match[1] }) {
 			t.Errorf("add %s to landings", match[1])
 		}
@@ -114,7 +116,7 @@ func TestEveryEffectIsJudged(t *testing.T) {
 	config := load(t, nil)
 	for _, l := range landings {
 		input := largeRun(1, l.sink, l.effect)
-		if l.effect == facts.Decides || l.effect == facts.Unquoted {
+		if l.effect == evidence.Decides || l.effect == evidence.Unquoted {
 			input.Flows[0].From, input.Flows[0].FactClass = "fact", "written"
 		}
 		if findings := judge(t, config, input); (len(findings) == 1) == (l.effect == harmless) {
@@ -164,8 +166,8 @@ func fill(random *rand.Rand, v reflect.Value, field string) {
 	}
 }
 
-func randomInput(random *rand.Rand) *facts.Input {
-	input := &facts.Input{}
+func randomInput(random *rand.Rand) *evidence.Input {
+	input := &evidence.Input{}
 	fill(random, reflect.ValueOf(input).Elem(), "")
 	for i := range input.Flows {
 		l := landings[random.IntN(len(landings))]

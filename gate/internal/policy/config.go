@@ -1,4 +1,4 @@
-// Package policy reads .vargate.yml and custom policies, and has Rego judge the facts.
+// Package policy reads .vargate.yml and custom policies, and has Rego judge the evidence.
 package policy
 
 import (

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/repo"
 )
 
@@ -115,12 +116,12 @@ func TestTrustResolvesPaths(t *testing.T) {
 
 func isTrusted(t *testing.T, config *Config, name string) bool {
 	t.Helper()
-	return annotate(t, config, &facts.Input{Files: []facts.ClosedFile{{Name: name}}}).Files[0].Trusted
+	return annotate(t, config, &evidence.Input{Files: []evidence.ClosedFile{{Name: name}}}).Files[0].Trusted
 }
 
 func TestOptionsAreAcceptedFromTheCommandAlone(t *testing.T) {
 	input := run()
-	input.Options = []facts.Option{
+	input.Options = []evidence.Option{
 		{Name: "--connection", Value: "local", Source: "command"}, {Name: "--module-path", Value: "any", Source: "command"},
 		{Name: "--connection", Value: "local", Source: "box"}, {Name: "--connection", Value: "ansible.builtin.local", Source: "command"},
 	}
@@ -179,10 +180,10 @@ func FuzzConfig(f *testing.F) {
 
 func TestExceptionCoversEveryFileOfACause(t *testing.T) {
 	config := load(t, files{ConfigName: "exceptions: [{rule: shell-injection, file: site.yml, reason: Old}]"})
-	input := largeRun(1, facts.Shell, facts.AddsCommand)
+	input := largeRun(1, evidence.Shell, evidence.Effect(shell.AddsCommand))
 	wantFindings(t, judge(t, config, input), "warn shell-injection name0")
 	elsewhere := input.Flows[0]
-	elsewhere.Effect, elsewhere.File, elsewhere.Files = facts.AddsComment, "new.yml", []string{"new.yml"}
+	elsewhere.Effect, elsewhere.File, elsewhere.Files = evidence.Effect(shell.AddsComment), "new.yml", []string{"new.yml"}
 	input.Flows = append(input.Flows, elsewhere)
 	findings := judge(t, config, input)
 	if wantFindings(t, findings, "deny shell-injection name0"); !strings.Contains(findings[0].Fix, "does not cover new.yml") {

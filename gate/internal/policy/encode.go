@@ -9,11 +9,11 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 )
 
 // Encode returns the input as policies see it: every field is there, and no list or map is null.
-func Encode(input *facts.Input) (json.RawMessage, error) {
+func Encode(input *evidence.Input) (json.RawMessage, error) {
 	term, err := toTerm(input)
 	if err != nil {
 		return nil, err

@@ -7,29 +7,32 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 )
 
-// Engine judges the facts of one command. It is safe for concurrent use.
+// Engine judges the evidence of one command. It is safe for concurrent use.
 type Engine struct {
-	config  *Config
-	command string
-	custom  func() (*ast.Compiler, error)
-	settler func() (*ast.Compiler, error)
+	config   *Config
+	command  string
+	custom   func() (*ast.Compiler, error)
+	settler  func() (*ast.Compiler, error)
+	exempter func() (*ast.Compiler, error)
 }
 
 // Prepare returns at once, and compiles in the background what does not depend on the input.
 // command is "check" or "audit".
 func Prepare(ctx context.Context, config *Config, command string) *Engine {
 	e := &Engine{
-		config:  config,
-		command: command,
-		custom:  sync.OnceValues(config.compileCustom),
-		settler: sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(settleFile) }),
+		config:   config,
+		command:  command,
+		custom:   sync.OnceValues(config.compileCustom),
+		settler:  sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(settleFile) }),
+		exempter: sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(exemptionsFile) }),
 	}
 	go func() {
 		// Judge asks again, and reports the errors.
 		builtins()
+		needs()
 		if len(config.custom) > 0 && ctx.Err() == nil {
 			_, _ = e.custom()
 		}
@@ -41,7 +44,7 @@ func Prepare(ctx context.Context, config *Config, command string) *Engine {
 }
 
 // Judge returns the findings of every rule, with severities and exceptions applied and denials first.
-func (e *Engine) Judge(ctx context.Context, input *facts.Input) ([]Finding, error) {
+func (e *Engine) Judge(ctx context.Context, input *evidence.Input) ([]Finding, error) {
 	term, err := toTerm(input)
 	if err != nil {
 		return nil, err

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -56,24 +56,24 @@ func load(t testing.TB, repo files) *Config {
 }
 
 // override is an ordinary extra var of the command, with a value in JSON.
-func override(name, json string) facts.Override {
-	return facts.Override{Name: name, Value: []byte(json), Source: "command", NameClass: "plain", Read: true}
+func override(name, json string) evidence.Override {
+	return evidence.Override{Name: name, Value: []byte(json), Source: "command", NameClass: "plain", Read: true}
 }
 
-func connection(name, json string) facts.Override {
+func connection(name, json string) evidence.Override {
 	o := override(name, json)
 	o.NameClass = "connection"
 	return o
 }
 
-func run(overrides ...facts.Override) *facts.Input {
-	return &facts.Input{
+func run(overrides ...evidence.Override) *evidence.Input {
+	return &evidence.Input{
 		Command: "check", Today: "2030-06-15", Context: Context(nil, nil),
-		Run: facts.Run{Playbooks: []string{"site.yml"}, Hosts: 2}, Overrides: overrides,
+		Run: evidence.Run{Playbooks: []string{"site.yml"}, Hosts: 2}, Overrides: overrides,
 	}
 }
 
-func annotate(t testing.TB, config *Config, input *facts.Input) *facts.Input {
+func annotate(t testing.TB, config *Config, input *evidence.Input) *evidence.Input {
 	t.Helper()
 	values := make([]*value.Value, len(input.Overrides))
 	for i, o := range input.Overrides {
@@ -85,7 +85,7 @@ func annotate(t testing.TB, config *Config, input *facts.Input) *facts.Input {
 	return input
 }
 
-func judge(t testing.TB, config *Config, input *facts.Input) []Finding {
+func judge(t testing.TB, config *Config, input *evidence.Input) []Finding {
 	t.Helper()
 	findings, err := Prepare(t.Context(), config, input.Command).Judge(t.Context(), annotate(t, config, input))
 	must(t, err)

@@ -135,3 +135,20 @@ func regoPos(location *ast.Location) source.Pos {
 	}
 	return source.Pos{File: &source.File{Name: location.File}, Line: int32(location.Row)}
 }
+
+// ask evaluates one document of a built-in package that has an input of its own.
+func ask(ctx context.Context, compiled func() (*ast.Compiler, error), question any, document ast.Ref, answer any) error {
+	compiler, err := compiled()
+	if err != nil {
+		return err
+	}
+	input, err := toTerm(question)
+	if err != nil {
+		return err
+	}
+	values, err := withinPolicyTime(ctx, func(ctx context.Context) ([]ast.Value, error) { return evaluate(ctx, compiler, input, document) })
+	if err != nil {
+		return err
+	}
+	return decodeStrictly(values[0], answer)
+}

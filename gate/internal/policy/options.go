@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/spelling"
 )
 
@@ -36,6 +36,6 @@ func parseAcceptedOption(text string) (acceptedOption, error) {
 	return option, nil
 }
 
-func (o acceptedOption) accepts(option facts.Option) bool {
+func (o acceptedOption) accepts(option evidence.Option) bool {
 	return o.name == option.Name && (o.anyValue || o.value == option.Value)
 }

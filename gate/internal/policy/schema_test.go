@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated files")
@@ -100,7 +100,7 @@ const inputSchemaPath = "../../../policies/schema/input.json"
 
 func TestInputSchemaMatchesTheTypes(t *testing.T) {
 	w := schemaWriter{t, readSchema(t, inputSchemaPath), map[string]*schema{}}
-	root := w.object(reflect.TypeFor[facts.Input](), w.old)
+	root := w.object(reflect.TypeFor[evidence.Input](), w.old)
 	root.Schema, root.Title, root.Definitions = "http://json-schema.org/draft-07/schema#", "The input of vargate's policies", w.definitions
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
@@ -140,7 +140,7 @@ func TestConfigSchemaMatchesTheParser(t *testing.T) {
 }
 
 func TestEncodeLeavesNoNull(t *testing.T) {
-	text, err := Encode(&facts.Input{Overrides: []facts.Override{{Name: "a", Value: json.RawMessage(`["<hidden>",1.0,12345678901234567890]`)}}})
+	text, err := Encode(&evidence.Input{Overrides: []evidence.Override{{Name: "a", Value: json.RawMessage(`["<hidden>",1.0,12345678901234567890]`)}}})
 	must(t, err)
 	for _, want := range []string{`"context":{}`, `"flows":[]`, `"secrets":[]`, `"file":""`, `"value":["<hidden>",1.0,12345678901234567890]`} {
 		if !strings.Contains(string(text), want) || strings.Contains(string(text), "null") {

@@ -3,19 +3,17 @@ package policy
 import (
 	"context"
 	"strings"
-
-	"github.com/open-policy-agent/opa/v1/ast"
 )
 
 // settlement is the input of policies/settle, which applies severities and exceptions.
 type settlement struct {
-	Today      string            `json:"today"`
-	Severity   map[string]string `json:"severity"`
-	Exceptions []excuse          `json:"exceptions"`
-	Findings   []accusation      `json:"findings"`
+	Today      string             `json:"today"`
+	Severity   map[string]string  `json:"severity"`
+	Exceptions []settledException `json:"exceptions"`
+	Findings   []settledFinding   `json:"findings"`
 }
 
-type excuse struct {
+type settledException struct {
 	Rule     string `json:"rule"`
 	Variable string `json:"variable"`
 	// FilePattern matches a file's name after a leading slash. Empty, it matches anything.
@@ -24,7 +22,7 @@ type excuse struct {
 	Expires     string `json:"expires"`
 }
 
-type accusation struct {
+type settledFinding struct {
 	Rule     string   `json:"rule"`
 	Severity string   `json:"severity"`
 	Variable string   `json:"variable"`
@@ -36,14 +34,14 @@ func (c *Config) adjustsFindings() bool { return len(c.mentions) > 0 }
 func (c *Config) settlementOf(findings []Finding, today string) settlement {
 	s := settlement{Today: today, Severity: c.severity}
 	for _, e := range c.exceptions {
-		item := excuse{Rule: e.rule, Variable: e.variable, Reason: e.reason, Expires: e.expires}
+		item := settledException{Rule: e.rule, Variable: e.variable, Reason: e.reason, Expires: e.expires}
 		if e.file != nil {
 			item.FilePattern = e.file.pattern.String()
 		}
 		s.Exceptions = append(s.Exceptions, item)
 	}
 	for _, f := range findings {
-		s.Findings = append(s.Findings, accusation{f.Rule, f.Severity, f.Variable, f.files})
+		s.Findings = append(s.Findings, settledFinding{f.Rule, f.Severity, f.Variable, f.files})
 	}
 	return s
 }
@@ -52,26 +50,12 @@ func (e *Engine) settle(ctx context.Context, findings []Finding, today string) e
 	if len(findings) == 0 || !e.config.adjustsFindings() {
 		return nil
 	}
-	compiler, err := e.settler()
-	if err != nil {
-		return err
-	}
-	input, err := toTerm(e.config.settlementOf(findings, today))
-	if err != nil {
-		return err
-	}
-	values, err := withinPolicyTime(ctx, func(ctx context.Context) ([]ast.Value, error) {
-		return evaluate(ctx, compiler, input, dataRef("settle", "changes"))
-	})
-	if err != nil {
-		return err
-	}
 	var changes []struct {
 		Index                        int
 		Severity, Exception, Expired string
 		Uncovered                    []string
 	}
-	if err := decodeStrictly(values[0], &changes); err != nil {
+	if err := ask(ctx, e.settler, e.config.settlementOf(findings, today), dataRef("settle", "changes"), &changes); err != nil {
 		return err
 	}
 	for _, change := range changes {

@@ -4,18 +4,19 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // largeRun has count overrides, each with a flow of the given effect.
-func largeRun(count int, sink facts.Sink, effect facts.Effect) *facts.Input {
+func largeRun(count int, sink evidence.Sink, effect evidence.Effect) *evidence.Input {
 	input := run()
 	for i := range count {
 		name := "name" + strconv.Itoa(i)
 		place := source.Place{File: "site.yml", Line: i + 1}
 		input.Overrides = append(input.Overrides, override(name, `"value"`))
-		input.Flows = append(input.Flows, facts.Flow{
+		input.Flows = append(input.Flows, evidence.Flow{
 			Place: place, From: "override", Name: name, Via: "text", Sink: sink, Effect: effect,
 			Subject: "task", Hosts: 3, Places: 1, Files: []string{place.File}, Path: []source.Step{{Place: place, Note: "source text"}},
 		})
@@ -25,7 +26,7 @@ func largeRun(count int, sink facts.Sink, effect facts.Effect) *facts.Input {
 
 // BenchmarkJudge covers all that a check spends on policy: parsing, compiling and evaluating.
 func BenchmarkJudge(b *testing.B) {
-	mixed := largeRun(2000, facts.Shell, facts.AddsOption)
+	mixed := largeRun(2000, evidence.Shell, evidence.Effect(shell.AddsOption))
 	for i := range mixed.Flows {
 		landing := landings[i%len(landings)]
 		mixed.Flows[i].Sink, mixed.Flows[i].Effect = landing.sink, landing.effect
@@ -33,12 +34,12 @@ func BenchmarkJudge(b *testing.B) {
 	}
 	for _, c := range []struct {
 		name  string
-		input *facts.Input
+		input *evidence.Input
 	}{
 		{"allowed", run(override("app_env", `"hotfix"`))},
-		{"denied", largeRun(1, facts.Connection, facts.Changes)},
-		{"2000-allowed", largeRun(2000, facts.Target, harmless)},
-		{"2000-denied", largeRun(2000, facts.Connection, facts.Changes)},
+		{"denied", largeRun(1, evidence.Connection, evidence.Changes)},
+		{"2000-allowed", largeRun(2000, evidence.Target, harmless)},
+		{"2000-denied", largeRun(2000, evidence.Connection, evidence.Changes)},
 		{"2000-mixed", mixed},
 	} {
 		config := load(b, nil)

@@ -113,7 +113,7 @@ func (r *reader) boxOfPairs(label *source.File, text string) error {
 
 // hideOptionValues allows for an option being the tail of a secret that was not quoted.
 func (r *reader) hideOptionValues() {
-	if !slices.ContainsFunc(r.Overrides, func(o *Override) bool { return o.Source == FromBox && len(o.secrets) > 0 }) {
+	if !slices.ContainsFunc(r.Overrides, func(o *Override) bool { return o.Source == FromBox && len(o.Secrets) > 0 }) {
 		return
 	}
 	for i, option := range r.BoxOptions {
@@ -177,7 +177,7 @@ func isStartOf(start, whole *value.Value) bool {
 // namesInsideSecrets adds the words of a secret in clear that key=value text would take for names.
 func (o *Override) namesInsideSecrets(found map[string]bool) {
 	for _, origin := range o.Origins {
-		if len(o.secrets) == 0 || !origin.Secret || origin.Scalar == nil {
+		if len(o.Secrets) == 0 || !origin.Secret || origin.Scalar == nil {
 			continue
 		}
 		for field := range strings.FieldsSeq(origin.Scalar.Text) {

@@ -46,7 +46,7 @@ func TestSSHSettings(t *testing.T) {
 		{"--scp-extra-args", `-OD prog`, "-D -O"},
 		{"--limit", `-F x`, ""},
 	} {
-		if got := strings.Join(sshSettings(Option{Name: test.option, Value: test.text}), " "); got != test.want {
+		if got := strings.Join(SSHSettings(Option{Name: test.option, Value: test.text}), " "); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.text, got, test.want)
 		}
 	}
@@ -60,7 +60,7 @@ func FuzzParseCommand(f *testing.F) {
 			return
 		}
 		for _, option := range c.Options {
-			sshSettings(option)
+			SSHSettings(option)
 		}
 		again, err := ParseCommand(append([]string{"ansible-playbook"}, c.Args()...))
 		if err != nil || len(again.ExtraVars) > 0 || len(again.Playbooks) != len(c.Playbooks) || !reflect.DeepEqual(again.Options, c.Options) {

@@ -9,13 +9,12 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
 const (
-	// mostEvidence bounds what is reported of one override.
-	mostEvidence = 10
+	// mostRemarks bounds what is reported of one override.
+	mostRemarks = 10
 	// longestPath bounds the text that each part of a value carries about where it is.
 	longestPath = 160
 )
@@ -110,7 +109,7 @@ func (in *inspector) walk(v *value.Value, at spot) (opened, given *value.Value, 
 	opened, origin := in.marked(v, at)
 	origin.Secret = in.envelope != "" || in.noteSecret(v, at)
 	// The box may hold no Jinja, however it is marked: a pipeline may drop the mark.
-	in.templated = in.templated || in.Source == FromBox && v.Unsafe && jinja.Contains(v.Text)
+	in.Templated = in.Templated || in.Source == FromBox && v.Unsafe && jinja.Contains(v.Text)
 	// Ansible templates the strings of a vaulted file. It never sees an age file but through run, which marks them.
 	opened.Unsafe = opened.Unsafe || in.envelope == "age" && v.Kind == value.String
 	if v.Kind == value.Encrypted {
@@ -180,7 +179,7 @@ func (in *inspector) encrypted(v *value.Value, at spot, envelope string) (opened
 	if in.Protection == "" || in.Protection == "sops" || envelope == "age" {
 		in.Protection = envelope
 	}
-	in.encryptedUnderPlainName = in.encryptedUnderPlainName || !at.suggestsSecret() && in.envelope == ""
+	in.EncryptedUnderPlainName = in.EncryptedUnderPlainName || !at.suggestsSecret() && in.envelope == ""
 	if envelope == "sops" {
 		// Nothing decrypts it: the play gets this very text.
 		opened, _ = in.marked(v, at)
@@ -199,7 +198,7 @@ func (in *inspector) encrypted(v *value.Value, at spot, envelope string) (opened
 }
 
 func sealed(v *value.Value) *value.Value {
-	return value.NewUnknown("an encrypted value, with no key at hand", v.Marks).At(v.Pos)
+	return value.GiveUp(value.NoKey.Because("an encrypted value, with no key at hand"), v).At(v.Pos)
 }
 
 // noteSecret reports whether a scalar is a secret, and keeps the evidence if it came in clear.
@@ -217,14 +216,14 @@ func (in *inspector) noteSecret(v *value.Value, at spot) bool {
 	if at.path != "" {
 		detail += " at " + strings.TrimPrefix(at.path, ".")
 	}
-	in.secrets = addEvidence(in.secrets, v.Pos, kind, detail)
+	in.Secrets = addRemark(in.Secrets, v.Pos, kind, detail)
 	return true
 }
 
-// addEvidence keeps the first of each kind, and more while they are few.
-func addEvidence(all []facts.Evidence, pos source.Pos, kind, detail string) []facts.Evidence {
-	if slices.ContainsFunc(all, func(e facts.Evidence) bool { return e.Kind == kind && (e.Detail == detail || len(all) >= mostEvidence) }) {
+// addRemark keeps the first of each kind, and more while they are few.
+func addRemark(all []Remark, pos source.Pos, kind, detail string) []Remark {
+	if slices.ContainsFunc(all, func(e Remark) bool { return e.Kind == kind && (e.Detail == detail || len(all) >= mostRemarks) }) {
 		return all
 	}
-	return append(all, facts.Evidence{Place: source.PlaceOf(pos), Kind: kind, Detail: detail})
+	return append(all, Remark{Place: source.PlaceOf(pos), Kind: kind, Detail: detail})
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/document"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -49,16 +48,27 @@ type Override struct {
 	// Given is Value with each encrypted scalar as it was written. It is nil for --secret-env.
 	Given *value.Value
 	Pos   source.Pos
-	// These are as in facts.Override.
+	// These are as in evidence.Override.
 	Source, Protection                      string
 	Sealed, Outranked, SecondReading, Stray bool
 	Origins                                 []*value.Origin
 
-	key                     *value.Value
-	secrets, features       []facts.Evidence
-	references              []reference
-	templated               bool
-	encryptedUnderPlainName bool
+	// Secrets are the parts of it that are secrets in clear.
+	Secrets                            []Remark
+	Templated, EncryptedUnderPlainName bool
+
+	key        *value.Value
+	features   []Remark
+	references []reference
+}
+
+// Remark is one observation about an override. For a secret, Kind is "name", "shape", "replaces" or "lands".
+type Remark struct {
+	source.Place
+	Kind string `json:"kind"`
+	// Detail is a short phrase that can follow the variable's name, as in "holds a private key".
+	Detail string        `json:"detail"`
+	Path   []source.Step `json:"path"`
 }
 
 // ClosedFile is an @file whose names are not known.

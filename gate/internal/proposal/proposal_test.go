@@ -1,4 +1,4 @@
-package proposal
+package proposal_test
 
 import (
 	"encoding/json"
@@ -16,6 +16,8 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/repo"
 )
 
@@ -43,16 +45,20 @@ func newRepo(t testing.TB) *document.Loader {
 	return &document.Loader{Workspace: ws, Settings: &settings.Settings{}}
 }
 
-func extraVars(texts ...string) Request { return Request{Command: &Command{ExtraVars: texts}} }
-func box(text string) Request           { return Request{Command: &Command{}, Box: text} }
+func extraVars(texts ...string) proposal.Request {
+	return proposal.Request{Command: &proposal.Command{ExtraVars: texts}}
+}
+func box(text string) proposal.Request {
+	return proposal.Request{Command: &proposal.Command{}, Box: text}
+}
 
 // outline has a word for each override, option and closed file, with what is noted of it in brackets.
-func outline(docs *document.Loader, request Request) string {
-	p, err := Read(docs, request)
+func outline(docs *document.Loader, request proposal.Request) string {
+	p, err := proposal.Read(docs, request)
 	if err != nil {
 		return "error: " + err.Error()
 	}
-	overrides, options, files := p.Facts()
+	overrides, options, files := evidence.Describe(p)
 	var words []string
 	for _, o := range overrides {
 		var notes []string
@@ -79,7 +85,7 @@ func outline(docs *document.Loader, request Request) string {
 	return strings.ReplaceAll(strings.Join(words, " "), `"<hidden>"`, "*")
 }
 
-func expectOutlines(t *testing.T, docs *document.Loader, request func(string) Request, cases map[string]string) {
+func expectOutlines(t *testing.T, docs *document.Loader, request func(string) proposal.Request, cases map[string]string) {
 	t.Helper()
 	for text, want := range cases {
 		if got := outline(docs, request(text)); got != want && (!strings.HasPrefix(want, "error") || !strings.HasPrefix(got, want)) {
@@ -116,7 +122,7 @@ var boxes = map[string]string{
 func TestBox(t *testing.T) { expectOutlines(t, newRepo(t), box, boxes) }
 
 func TestSecretsInClear(t *testing.T) {
-	expectOutlines(t, newRepo(t), func(text string) Request { return extraVars(text) }, map[string]string{
+	expectOutlines(t, newRepo(t), func(text string) proposal.Request { return extraVars(text) }, map[string]string{
 		"a=1 b":                                `a="1" _raw_params="b"`,
 		" a=1 \n":                              `a="1"`,
 		"db_password=x9 db_host=db":            `db_password=*[clear] db_host="db"`,
@@ -139,7 +145,7 @@ func TestSecretsInClear(t *testing.T) {
 }
 
 func TestStrayWordsFollowAValueThatIsFoundSecretLater(t *testing.T) {
-	p, err := Read(newRepo(t), extraVars("licence=correct horse"))
+	p, err := proposal.Read(newRepo(t), extraVars("licence=correct horse"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -150,7 +156,7 @@ func TestStrayWordsFollowAValueThatIsFoundSecretLater(t *testing.T) {
 }
 
 func TestTemplates(t *testing.T) {
-	expectOutlines(t, newRepo(t), func(text string) Request { return extraVars(text) }, map[string]string{
+	expectOutlines(t, newRepo(t), func(text string) proposal.Request { return extraVars(text) }, map[string]string{
 		"a={{ b }}":                         `a="{{ b }}"[templated]`,
 		"a={{ q('env') }}":                  `a="{{ q('env') }}"[lookup templated]`,
 		`{a: "{{"}`:                         `a="{{"[syntax templated]`,
@@ -174,7 +180,9 @@ func TestMergedMapsAreNotOutranked(t *testing.T) {
 }
 
 func TestSecretEnv(t *testing.T) {
-	expectOutlines(t, newRepo(t), func(spec string) Request { return Request{Command: &Command{}, SecretEnv: []string{spec}} }, map[string]string{
+	expectOutlines(t, newRepo(t), func(spec string) proposal.Request {
+		return proposal.Request{Command: &proposal.Command{}, SecretEnv: []string{spec}}
+	}, map[string]string{
 		"a=PW":       "a=*[env]",
 		"a":          "a=*[env]",
 		"a=UNSET":    "error: --secret-env a: the environment variable UNSET is not set",
@@ -202,11 +210,11 @@ func TestEncryptedValues(t *testing.T) {
 	if docs.Keys, err = secret.NewKeyring(docs.Workspace, secret.KeySources{}); err != nil {
 		t.Fatal(err)
 	}
-	p, err := Read(docs, request)
+	p, err := proposal.Read(docs, request)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if o := p.Overrides[0]; o.Value.Text != "{{ hunter2 }}" || !o.Value.Unsafe || !o.Value.Marks.Secret() || o.templated || o.Given.Text != ciphertext {
+	if o := p.Overrides[0]; o.Value.Text != "{{ hunter2 }}" || !o.Value.Unsafe || !o.Value.Marks.Secret() || o.Templated || o.Given.Text != ciphertext {
 		t.Errorf("with the key: got %+v", o)
 	}
 }
@@ -230,7 +238,7 @@ func TestTemplatesOfAVaultedFileAreJudged(t *testing.T) {
 }
 
 func TestEveryPartHasAnOriginOfItsOwn(t *testing.T) {
-	p, err := Read(newRepo(t), extraVars("{a: [&x {k: v}, *x]}"))
+	p, err := proposal.Read(newRepo(t), extraVars("{a: [&x {k: v}, *x]}"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -249,10 +257,10 @@ func FuzzBox(f *testing.F) {
 	}
 	docs := newRepo(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := Read(docs, box(text))
+		p, err := proposal.Read(docs, box(text))
 		shown := fmt.Sprint(err)
 		if err == nil {
-			overrides, options, files := p.Facts()
+			overrides, options, files := evidence.Describe(p)
 			encoded, err := json.Marshal([]any{overrides, options, files})
 			if err != nil {
 				t.Fatal(err)
@@ -266,8 +274,9 @@ func FuzzBox(f *testing.F) {
 }
 
 func TestAHiddenOptionStillShowsThatItIsATemplate(t *testing.T) {
-	shown := Option{Name: "--ssh-common-args", Value: "-o SetEnv=password=hunter2{{x}}"}.describe(FromCommand)
-	if !shown.Templated || strings.Contains(shown.Value, "hunter2") {
+	command := &proposal.Command{Options: []proposal.Option{{Name: "--ssh-common-args", Value: "-o SetEnv=password=hunter2{{x}}"}}}
+	_, options, _ := evidence.Describe(&proposal.Proposal{Command: command})
+	if shown := options[0]; !shown.Templated || strings.Contains(shown.Value, "hunter2") {
 		t.Error(shown)
 	}
 }
@@ -275,10 +284,10 @@ func TestAHiddenOptionStillShowsThatItIsATemplate(t *testing.T) {
 func TestTheSearchForSecretsIsBoundedOverAllValues(t *testing.T) {
 	docs := newRepo(t)
 	costly := `{"a": "` + strings.Repeat(":", 300_000) + `"}`
-	if _, err := Read(docs, extraVars(costly, "b="+strings.Repeat("plain", 1<<20))); err != nil {
+	if _, err := proposal.Read(docs, extraVars(costly, "b="+strings.Repeat("plain", 1<<20))); err != nil {
 		t.Error(err)
 	}
-	if _, err := Read(docs, extraVars(costly, costly)); err == nil || !strings.Contains(err.Error(), "secret search limit") {
+	if _, err := proposal.Read(docs, extraVars(costly, costly)); err == nil || !strings.Contains(err.Error(), "secret search limit") {
 		t.Errorf("got %v, want the limit", err)
 	}
 }

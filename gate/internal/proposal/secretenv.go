@@ -24,7 +24,7 @@ func (r *reader) secretEnv(specs []string, dryRun bool) error {
 		origin := &value.Origin{Kind: value.FromOverride, Name: name, Secret: true, Pos: pos}
 		o := r.add(name, pos)
 		o.Protection, o.Origins = "env", []*value.Origin{origin}
-		o.Value = value.NewUnknown("a secret that only the real run is given", value.MarkOf(origin)).At(pos)
+		o.Value = value.NewUnknown(value.NoKey.Because("a secret that only the real run is given"), value.MarkOf(origin)).At(pos)
 		if !hasEnv || dryRun {
 			continue
 		}

@@ -24,8 +24,8 @@ var sshReaders = map[string][]sshProgram{
 	"--scp-extra-args":  {scp},
 }
 
-// sshSettings returns, sorted, the keywords in lower case and the flags that an option's value sets.
-func sshSettings(option Option) []string {
+// SSHSettings returns, sorted, the keywords in lower case and the flags that an option's value sets.
+func SSHSettings(option Option) []string {
 	var found []string
 	for _, program := range sshReaders[option.Name] {
 		words, _ := phrase.Split(option.Value, phrase.ShlexEscapes)

@@ -7,7 +7,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -87,8 +86,8 @@ func (t *pairText) pair(w word) error {
 	}
 	origin.Secret = origin.Secret || t.spilling
 	t.earlier = append(t.earlier, value.Mark{Origin: origin})
-	t.reported = t.reported || len(o.secrets) > 0
-	t.afterSecret = t.afterSecret || len(o.secrets) > 0 || w.text == "" && secret.Name(w.name)
+	t.reported = t.reported || len(o.Secrets) > 0
+	t.afterSecret = t.afterSecret || len(o.Secrets) > 0 || w.text == "" && secret.Name(w.name)
 	return nil
 }
 
@@ -104,8 +103,8 @@ func (t *pairText) stray() error {
 	}
 	if t.spilling || secret.Redact(text) != text {
 		o.Origins[0].Secret = true
-		if !t.reported && len(o.secrets) == 0 {
-			o.secrets = []facts.Evidence{{Kind: "name", Detail: "holds stray words that read as a secret"}}
+		if !t.reported && len(o.Secrets) == 0 {
+			o.Secrets = []Remark{{Kind: "name", Detail: "holds stray words that read as a secret"}}
 		}
 	}
 	// An earlier pair may yet turn out to be a secret, by what it replaces or where it lands.

@@ -8,7 +8,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -27,7 +26,7 @@ func (in *inspector) noteKey(key *value.Value) {
 }
 
 func (in *inspector) noteFeature(pos source.Pos, kind, detail string) {
-	in.features = addEvidence(in.features, pos, kind, detail)
+	in.features = addRemark(in.features, pos, kind, detail)
 }
 
 // noteTemplate records what Ansible would run of a scalar. The error is only ever a limit.
@@ -35,7 +34,7 @@ func (in *inspector) noteTemplate(v *value.Value, at spot) error {
 	if v.Kind != value.String || v.Unsafe || !jinja.Contains(v.Text) {
 		return nil
 	}
-	in.templated = true
+	in.Templated = true
 	template, err := jinja.Parse(v.Text)
 	if limit, ok := errors.AsType[*source.LimitError](err); ok {
 		return limit.Limit.Exceeded(v.Pos)
@@ -70,8 +69,8 @@ func shownFor(v *value.Value, detail string) string {
 	return detail
 }
 
-// templateFeatures adds each copy of a secret: one by its name, or one of secretOverrides.
-func (o *Override) templateFeatures(secretOverrides map[string]bool) []facts.Evidence {
+// TemplateFeatures adds each copy of a secret: one by its name, or one of secretOverrides.
+func (o *Override) TemplateFeatures(secretOverrides map[string]bool) []Remark {
 	features := slices.Clone(o.features)
 	for _, used := range o.references {
 		name := used.name
@@ -79,7 +78,7 @@ func (o *Override) templateFeatures(secretOverrides map[string]bool) []facts.Evi
 			name += "." + used.key
 		}
 		if secret.Name(name) || secretOverrides[name] {
-			features = addEvidence(features, used.holder.Pos, "copies-secret", shownFor(used.holder, name))
+			features = addRemark(features, used.holder.Pos, "copies-secret", shownFor(used.holder, name))
 		}
 	}
 	return features

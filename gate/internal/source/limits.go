@@ -49,3 +49,20 @@ func IsLimit(err error) bool {
 	_, ok := errors.AsType[*LimitError](err)
 	return ok
 }
+
+// The caps. Past one the gate goes on, but gives up telling some things apart; see value.PastCap.
+var (
+	Alternatives     = Limit{"alternatives", 24, "values"}
+	Combinations     = Limit{"combinations", 96, "ways"}
+	ExactSteps       = Limit{"exact template steps", 250_000, "steps"}
+	UnknownLoopTurns = Limit{"turns of an unknown loop", 4, "turns"}
+	UnsureRecursion  = Limit{"unsure recursion", 2, "levels"}
+	RegexWork        = Limit{"regex work", 30_000_000, "characters scanned"}
+	NameGuesses      = Limit{"variables for one name", 200, "variables"}
+	DistantFiles     = Limit{"files in unknown folders", 8, "files"}
+	ExactClasses     = Limit{"exact classes", 16, "classes of hosts"}
+	ShownVariables   = Limit{"derived variables", 20, "variables"}
+	SampledClasses   = Limit{"sampled classes", 32, "classes of hosts"}
+	ShellDepth       = Limit{"shell depth", 8, "shells"}
+	ShellText        = Limit{"shell text", 64 << 10, "bytes"}
+)

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [approval.expected]
 #   fixed: true
 package rules["approval-mismatch"]
 

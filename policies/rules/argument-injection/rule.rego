@@ -1,10 +1,9 @@
 # METADATA
 # title: An override adds arguments to a command
-# description: It adds an option or a glob, or splits a word that the repo wrote.
+# description: It adds an option, a glob or an environment variable, or splits a word that the repo wrote.
 # custom:
 #   severity: warn
 #   commands: [check]
-#   needs: [flows.effect=adds-option|adds-glob|splits-word]
 package rules["argument-injection"]
 
 import data.lib
@@ -20,7 +19,7 @@ warn contains _finding(flow) if {
 }
 
 _landings := [flow |
-	some flow in lib.landings("shell", ["splits-word", "adds-option", "adds-glob"])
+	some flow in lib.landings("shell", ["splits-word", "adds-option", "adds-glob", "names-variable"])
 	not lib.vetted[flow.name]
 	not _injected[flow.name]
 ]
@@ -38,4 +37,5 @@ _words := {
 	"splits-word": "splits one word of a command into several",
 	"adds-option": "adds an option to a command",
 	"adds-glob": "adds a glob to a command",
+	"names-variable": "has Ansible put an environment variable into a command",
 }

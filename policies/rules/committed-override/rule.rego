@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [audit]
-#   needs: [audit.constants]
 package rules["committed-override"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [overrides.name_class=connection|login-password|ansible, overrides.plugin_in_use]
 package rules["connection-override"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check, audit]
-#   needs: [flows.fact_class=written|identity|virtualization|environment]
 package rules["fact-decision"]
 
 import data.lib

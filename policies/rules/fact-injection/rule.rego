@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [audit]
-#   needs: [audit.injectable]
 package rules["fact-injection"]
 
 import data.lib

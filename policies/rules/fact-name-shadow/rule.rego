@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [audit]
-#   needs: [audit.fact_names]
 package rules["fact-name-shadow"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [overrides.name_class=fact, flows.sink=fact-setting]
 package rules["fact-override"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check, audit]
-#   needs: [flows.sink=controller-shell]
 package rules["fact-reaches-controller"]
 
 import data.lib

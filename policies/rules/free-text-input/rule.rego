@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [audit]
-#   needs: [audit.free_text]
 package rules["free-text-input"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [audit]
-#   needs: [audit.conflicts]
 package rules["group-conflict"]
 
 import data.lib

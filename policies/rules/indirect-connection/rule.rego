@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [flows.sink=connection]
 package rules["indirect-connection"]
 
 import data.lib

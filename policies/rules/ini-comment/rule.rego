@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [audit]
-#   needs: [audit.comments]
 package rules["ini-comment"]
 
 import data.lib

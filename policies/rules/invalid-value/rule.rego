@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [overrides.misfit, allow.missing]
 package rules["invalid-value"]
 
 import data.lib

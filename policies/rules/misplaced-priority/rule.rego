@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [audit]
-#   needs: [audit.priorities]
 package rules["misplaced-priority"]
 
 import data.lib

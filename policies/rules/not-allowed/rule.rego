@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [allow.present]
 package rules["not-allowed"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [audit]
-#   needs: [audit.unread]
 package rules["not-audited"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [audit]
-#   needs: [audit.orphans]
 package rules["orphan-vars-file"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [flows.sink=controller-path, files.reason=outside-repo]
 package rules["path-escape"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [overrides.also_in_command]
 package rules["pipeline-override"]
 
 import data.lib

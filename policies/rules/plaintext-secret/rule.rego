@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check, audit]
-#   needs: [overrides.secrets, audit.secrets]
 package rules["plaintext-secret"]
 
 import data.lib

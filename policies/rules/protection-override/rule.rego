@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [check]
-#   needs: [flows.effect=switches-off]
 package rules["protection-override"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [overrides.name_class=magic, overrides.registered_at]
 package rules["reserved-override"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [audit]
-#   needs: [audit.shadowed, audit.duplicates]
 package rules["shadowed-variable"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [flows.sink=shell]
 package rules["shell-injection"]
 
 import data.lib

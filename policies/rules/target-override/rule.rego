@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [flows.effect=adds-control-node|adds-unknown-host|widens]
 package rules["target-override"]
 
 import data.lib

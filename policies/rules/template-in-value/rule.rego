@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [overrides.templated, overrides.template_features, flows.sink=evaluation]
 package rules["template-in-value"]
 
 import data.lib

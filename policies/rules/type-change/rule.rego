@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [check]
-#   needs: [overrides.type_changes]
 package rules["type-change"]
 
 import data.lib

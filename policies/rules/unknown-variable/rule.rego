@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [check]
-#   needs: [overrides.read=false]
 package rules["unknown-variable"]
 
 import data.lib

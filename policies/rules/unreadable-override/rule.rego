@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [files, overrides.sealed, overrides.encrypted_under_plain_name]
 package rules["unreadable-override"]
 
 import data.lib

@@ -4,7 +4,6 @@
 # custom:
 #   severity: warn
 #   commands: [check]
-#   needs: [gaps]
 package rules.unresolved
 
 import data.lib
@@ -36,6 +35,7 @@ _fixes := {
 	"inventory": "Save the output of `ansible-inventory --list`, and pass it with --inventory-snapshot.",
 	"role": "Run `ansible-galaxy install -r requirements.yml` before the check.",
 	"playbook": "Install the collection before the check.",
+	"setting": "Remove the setting if you can do without it, or check what it changes by hand.",
 	"facts": "Nothing, as long as each file that a host may pick is in the repo.",
 	"encrypted": "Give the password with --vault-password-file or --vault-id.",
 }

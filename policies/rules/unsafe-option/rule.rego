@@ -4,7 +4,6 @@
 # custom:
 #   severity: deny
 #   commands: [check]
-#   needs: [options.source=box, options.ssh_settings, options.templated, options.name=--module-path|--connection]
 package rules["unsafe-option"]
 
 import data.lib

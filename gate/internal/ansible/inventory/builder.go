@@ -180,7 +180,7 @@ func (b *builder) addUnlistedHosts() {
 		b.localhost = b.appendHost(host{name: "localhost", unlisted: true})
 		b.defineForHost(b.localhost,
 			variable{name: "ansible_connection", value: value.NewString("local")},
-			variable{name: "ansible_python_interpreter", value: value.NewUnknown("the Python that runs Ansible", nil)})
+			variable{name: "ansible_python_interpreter", value: value.NewUnknown(value.Machine.Because("the Python that runs Ansible"), nil)})
 	}
 	if len(b.unread) > 0 {
 		b.standIn = b.appendHost(host{name: standInName, unlisted: true})

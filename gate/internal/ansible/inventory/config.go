@@ -60,10 +60,9 @@ type config struct {
 func newConfig(docs *document.Loader) (*config, error) {
 	c := &config{docs: docs, ws: docs.Workspace}
 	c.rankLayers(docs.Settings.Precedence)
-	c.yamlExtensions = c.list("ANSIBLE_YAML_FILENAME_EXT", []string{".yml", ".yaml", ".json"}, "defaults.yaml_valid_extensions")
-	c.ignoredEndings = c.list("ANSIBLE_INVENTORY_IGNORE", defaultIgnoredEndings,
-		"inventory.ignore_extensions", "defaults.inventory_ignore_extensions")
-	patterns := c.list("ANSIBLE_INVENTORY_IGNORE_REGEX", nil, "inventory.ignore_patterns", "defaults.inventory_ignore_patterns")
+	c.yamlExtensions = c.list("YAML_FILENAME_EXTENSIONS", []string{".yml", ".yaml", ".json"})
+	c.ignoredEndings = c.list("INVENTORY_IGNORE_EXTS", defaultIgnoredEndings)
+	patterns := c.list("INVENTORY_IGNORE_PATTERNS", nil)
 	for _, pattern := range patterns {
 		compiled, err := compileRegex(pattern)
 		if err != nil {
@@ -71,9 +70,9 @@ func newConfig(docs *document.Loader) (*config, error) {
 		}
 		c.ignoredPatterns = append(c.ignoredPatterns, compiled)
 	}
-	rename, _ := docs.Settings.Get("defaults", "force_valid_group_chars", "ANSIBLE_TRANSFORM_INVALID_GROUP_CHARS")
+	rename, _ := docs.Settings.Get("TRANSFORM_INVALID_GROUP_CHARS")
 	c.renameGroups = rename == "always" || rename == "silently"
-	for _, plugin := range c.list("ANSIBLE_INVENTORY_ENABLED", nil, "inventory.enable_plugins") {
+	for _, plugin := range c.list("INVENTORY_ENABLED", nil) {
 		if strings.HasSuffix(plugin, "host_list") {
 			c.rangesInLists = strings.HasSuffix(plugin, "advanced_host_list")
 			break
@@ -99,19 +98,17 @@ func (c *config) rankLayers(precedence []string) {
 	}
 }
 
-// list reads a comma-separated setting from the first of its places that has it.
-func (c *config) list(envName string, fallback []string, places ...string) []string {
-	for _, place := range places {
-		section, key, _ := strings.Cut(place, ".")
-		if text, ok := c.docs.Settings.Get(section, key, envName); ok {
-			items := splitAtCommas(text)
-			for i, item := range items {
-				items[i] = strings.Trim(item, `"'`)
-			}
-			return items
-		}
+// list reads a comma-separated setting.
+func (c *config) list(name string, fallback []string) []string {
+	text, set := c.docs.Settings.Get(name)
+	if !set {
+		return fallback
 	}
-	return fallback
+	items := splitAtCommas(text)
+	for i, item := range items {
+		items[i] = strings.Trim(item, `"'`)
+	}
+	return items
 }
 
 // ignores reports whether an entry of an inventory folder is passed over.
@@ -121,7 +118,7 @@ func (c *config) ignores(name string) bool {
 		slices.ContainsFunc(c.ignoredPatterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(name) })
 }
 
-// groupName applies force_valid_group_chars.
+// groupName applies force_valid_group_names.
 func (c *config) groupName(name string) string {
 	if !c.renameGroups {
 		return name

@@ -8,7 +8,6 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -18,16 +17,16 @@ func (b *builder) readFile(path string, executable bool) error {
 	_, tooLarge := errors.AsType[*source.LimitError](err)
 	switch {
 	case errors.Is(err, secret.ErrNoKey):
-		return b.leaveUnread(b.ws.File(path), "is encrypted, and no vault password was given")
+		return b.leaveUnread(b.ws.File(path), value.NoKey, "is encrypted, and no vault password was given")
 	case executable && tooLarge:
 		if err := b.ws.Note(path); err != nil {
 			return err
 		}
-		return b.leaveUnread(b.ws.File(path), "is a program, which vargate never runs")
+		return b.leaveUnread(b.ws.File(path), value.DynamicInventory, "is a program, which vargate never runs")
 	case err != nil:
 		return err
 	case executable && !file.Decrypted && isProgram(data):
-		return b.leaveUnread(file, "is a script, which vargate never runs")
+		return b.leaveUnread(file, value.DynamicInventory, "is a script, which vargate never runs")
 	}
 	if err := b.readFormat(file, data); err != nil {
 		return b.withLikelyCause(err, file, data)
@@ -81,13 +80,12 @@ func looksLikeYAML(text string) bool {
 }
 
 // leaveUnread notes a source that cannot be read, or puts the snapshot in its place.
-func (b *builder) leaveUnread(file *source.File, why string) error {
+func (b *builder) leaveUnread(file *source.File, cause value.Cause, why string) error {
 	if b.snapshot != nil {
 		return b.placeSnapshot()
 	}
-	gap := facts.Gap{Kind: "inventory", Detail: "the inventory " + file.Name + " " + why}
-	gap.File, gap.Line = file.Name, 1
-	b.unread = append(b.unread, gap)
+	reason := cause.Because("the inventory " + file.Name + " " + why)
+	b.unread = append(b.unread, value.Gap{Reason: reason, Pos: source.Pos{File: file, Line: 1}, Part: value.InInventory})
 	return nil
 }
 

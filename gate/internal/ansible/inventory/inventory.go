@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/facts"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -54,7 +53,7 @@ type shared struct {
 	sources  []string
 	paths    []string
 	folders  []*folder
-	unread   []facts.Gap
+	unread   []value.Gap
 	comments []*value.Definition
 	snapshot *snapshot
 
@@ -132,7 +131,7 @@ func (inv *Inventory) Localhost() HostID { return inv.localhost }
 func (inv *Inventory) StandIn() (HostID, bool) { return inv.standIn, inv.standIn != noHost }
 
 // Unread has a gap for each dynamic or sealed source.
-func (inv *Inventory) Unread() []facts.Gap { return inv.unread }
+func (inv *Inventory) Unread() []value.Gap { return inv.unread }
 
 // Comments has the values under an INI :vars header that took a trailing comment for their own text.
 func (inv *Inventory) Comments() []*value.Definition { return inv.comments }

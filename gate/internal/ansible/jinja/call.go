@@ -4,6 +4,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // callable is an Object that a template can call.
@@ -47,7 +48,7 @@ func (r *renderer) arguments(given syntax.Args) (args builtin.Args, unspread *va
 		r.steeredBy(spread.Marks)
 	}
 	if stuck != nil {
-		unspread = r.Opaque("arguments that cannot be spread", stuck...)
+		unspread = r.Opaque(value.NotModelled.Because("arguments that cannot be spread"), stuck...)
 	}
 	return args, unspread
 }
@@ -62,7 +63,7 @@ func (r *renderer) call(n *syntax.Call, caller *value.Value) *value.Value {
 	if unspread != nil {
 		// The call still runs, so that a lookup is seen, but its result is not to be trusted.
 		args.Positional = append(args.Positional, unspread)
-		r.spill(unspread.Text, r.Marks(args.All()...))
+		r.taint(unspread.Reason(), r.Marks(args.All()...))
 	}
 	if name == nil {
 		return r.invoke(receiver, args, n.Line())
@@ -95,9 +96,9 @@ func (r *renderer) invoke(callee *value.Value, args builtin.Args, line int) *val
 		}
 		if one.Kind == value.Unknown && len(args.All()) > 0 {
 			// It may be the append of a list.
-			r.spill(one.Text, r.Marks(args.All()...))
+			r.taint(one.Reason(), r.Marks(args.All()...))
 		}
-		return r.Opaque("a call of something that is not known", append(args.All(), one)...)
+		return r.Opaque(value.NotModelled.Because("a call of something that is not known"), append(args.All(), one)...)
 	})
 }
 
@@ -133,7 +134,9 @@ func (r *renderer) function(run func(args builtin.Args, line int) *value.Value) 
 
 func (f *function) call(args builtin.Args, line int) *value.Value { return f.run(args, line) }
 func (f *function) Get(*value.Value) *value.Value                 { return f.Whole() }
-func (f *function) Whole() *value.Value                           { return value.NewUnknown("a function", nil) }
+func (f *function) Whole() *value.Value {
+	return value.NewUnknown(value.NotModelled.Because("a function"), nil)
+}
 
 func (r *renderer) macro(n *syntax.Macro) *value.Value {
 	defined := r.scope
@@ -169,17 +172,21 @@ func (r *renderer) endlessRecursion(n *syntax.Macro, args builtin.Args) *value.V
 			undecided, branch = undecided+1, outer.branch
 		}
 	}
-	if undecided < 2 {
+	if undecided < source.UnsureRecursion.Max {
 		return nil
 	}
 	// Deeper calls may take branches that these did not, so all that the macro names may be in the result.
-	operands := args.All()
-	syntax.Walk(n.Body, func(node syntax.Node) {
+	return value.NewUnknown(value.PastCap(source.UnsureRecursion), r.Union(r.Marks(args.All()...), r.namedIn(n.Body)))
+}
+
+// namedIn returns the marks of every variable that body mentions.
+func (r *renderer) namedIn(body []syntax.Node) (marks value.Marks) {
+	syntax.Walk(body, func(node syntax.Node) {
 		if name, ok := node.(*syntax.Name); ok {
-			operands = append(operands, value.NewUnknown("", r.Marks(r.name(name.Name))))
+			marks = r.Union(marks, r.Marks(r.name(name.Name)))
 		}
 	})
-	return value.NewUnknown("a macro that calls itself", r.Marks(operands...))
+	return marks
 }
 
 func (r *renderer) bindParameters(n *syntax.Macro, args builtin.Args) {

@@ -28,19 +28,19 @@ func (e *testEnv) Lookup(call jinja.LookupCall) *value.Value {
 	if results, ok := jinja.PureLookup(call); ok {
 		return results
 	}
-	return value.NewUnknown("a lookup", value.NewList(call.Terms...).AllMarks())
+	return value.NewUnknown(value.NotModelled.Because("a lookup"), value.NewList(call.Terms...).AllMarks())
 }
 
-func (e *testEnv) Include(name string) *jinja.Template {
-	text, ok := e.files[name]
-	if !ok {
-		return nil
+func (e *testEnv) Include(name *value.Value) ([]*jinja.Template, *value.Value) {
+	text, ok := e.files[name.Text]
+	if !ok || !name.Known() {
+		return nil, nil
 	}
 	template, err := jinja.ParseFile(text)
 	if err != nil {
-		return nil
+		return nil, value.GiveUp(value.Unparsable.Because("a broken template"))
 	}
-	return template
+	return []*jinja.Template{template}, nil
 }
 
 func parse(t testing.TB, text string) *jinja.Template {

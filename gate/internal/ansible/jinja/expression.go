@@ -70,7 +70,7 @@ func (r *renderer) evalNode(node syntax.Node) *value.Value {
 		}
 		return r.Binary(n.Op, r.eval(n.Left), r.eval(n.Right))
 	case *syntax.Concat:
-		return builtin.Tripped(r.Concat(r.evalAll(n.Operands)...))
+		return builtin.PastDefault(r.Concat(r.evalAll(n.Operands)...))
 	case *syntax.Compare:
 		return r.compare(r.eval(n.Operands[0]), n.Ops, n.Operands[1:])
 	case *syntax.Conditional:
@@ -102,7 +102,7 @@ func (r *renderer) filter(n *syntax.Filter, input *value.Value) *value.Value {
 	args, unspread := r.arguments(n.Args)
 	switch {
 	case unspread != nil:
-		return r.Opaque(builtin.Reason(unspread), append(args.All(), input, unspread)...)
+		return r.Opaque(unspread.Reason(), append(args.All(), input, unspread)...)
 	case n.Test:
 		return r.Test(n.Name, input, args)
 	default:
@@ -176,7 +176,7 @@ func (r *renderer) stoppingWith(v *value.Value, stopOn bool) *value.Value {
 	if len(possible) == 0 || len(possible) == len(v.Alternatives()) {
 		return v
 	}
-	return r.Either(v.Text, v.Marks, possible...)
+	return r.Either(v.Reason(), v.Marks, possible...)
 }
 
 func (r *renderer) compare(left *value.Value, operators []string, operands []syntax.Node) *value.Value {

@@ -7,10 +7,11 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
-func isLookup(name string) bool { return name == "lookup" || name == "query" || name == "q" }
+// IsLookup is true of the names by which a template calls a lookup.
+func IsLookup(name string) bool { return name == "lookup" || name == "query" || name == "q" }
 
 func isGlobal(name string) bool {
-	return isLookup(name) || slices.Contains([]string{"range", "dict", "namespace", "cycler", "joiner", "lipsum", "now", "undef"}, name)
+	return IsLookup(name) || slices.Contains([]string{"range", "dict", "namespace", "cycler", "joiner", "lipsum", "now", "undef"}, name)
 }
 
 func (r *renderer) global(name string) *value.Value {
@@ -42,7 +43,7 @@ func (r *renderer) newNamespace(initial *value.Value) *value.Value {
 	attributes := r.newScope(nil)
 	attributes.closed = true
 	if initial.Kind != value.Map {
-		r.spill("a namespace whose attributes are not known", r.Marks(initial))
+		r.taint(value.NotModelled.Because("a namespace whose attributes are not known"), r.Marks(initial))
 	}
 	for _, entry := range initial.Entries() {
 		r.bind(attributes, entry.Key.Text, entry.Value)
@@ -90,7 +91,7 @@ func (r *renderer) withoutOwnObjects(v *value.Value) *value.Value {
 		default:
 			if leaf.Kind == value.Unknown {
 				// What it selects from may hold such objects.
-				return value.NewUnknown(leaf.Text, leaf.Marks)
+				return value.NewUnknown(leaf.Reason(), leaf.Marks)
 			}
 		}
 		return leaf
@@ -128,7 +129,9 @@ func (c *cycler) Get(key *value.Value) *value.Value {
 }
 
 // Whole has the marks of every item.
-func (c *cycler) Whole() *value.Value { return c.r.Opaque("a cycler", c.items) }
+func (c *cycler) Whole() *value.Value {
+	return c.r.Opaque(value.NotModelled.Because("a cycler"), c.items)
+}
 
 func (c *cycler) method(name string, _ builtin.Args) *value.Value {
 	switch current := c.r.Index(c.items, c.position.value); name {

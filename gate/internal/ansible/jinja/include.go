@@ -41,7 +41,7 @@ func (r *renderer) extend(t *Template) {
 	r.run(t.tree.Body)
 	if parent := r.parent; parent != nil {
 		r.parent, r.out.pieces = nil, r.kept
-		r.write(r.load(parent, func(next *Template) *value.Value { return r.capture(func() { r.extend(next) }) }, r.unread))
+		r.write(r.load(parent, false, func(next *Template) *value.Value { return r.capture(func() { r.extend(next) }) }))
 	}
 }
 
@@ -62,8 +62,8 @@ func (r *renderer) blockVersion(versions []*syntax.Block) (written *value.Value)
 	return written
 }
 
-// load hands use the first template that can be read of those that names gives. Failing that, it calls missing.
-func (r *renderer) load(names *value.Value, use func(*Template) *value.Value, missing func(*value.Value) *value.Value) *value.Value {
+// load hands use the first template that exists of those that names gives. If there is none, optional gives null.
+func (r *renderer) load(names *value.Value, optional bool, use func(*Template) *value.Value) *value.Value {
 	r.Enter()
 	defer r.Leave()
 	return r.eachWay(names, func(one *value.Value) *value.Value {
@@ -72,48 +72,78 @@ func (r *renderer) load(names *value.Value, use func(*Template) *value.Value, mi
 		if one.Kind == value.List {
 			candidates = one.Items
 		}
+		var ways []func() *value.Value
+		var undecided *value.Value
+		settled := false
 		for _, name := range candidates {
-			if r.Step(stepsPerLookup); name.Kind != value.String {
-				return r.unread(name)
+			r.Step(stepsPerLookup)
+			found, unread := r.env.Include(name)
+			for _, t := range found {
+				if name.Known() || !slices.Contains(r.guessed, t) {
+					ways = append(ways, func() *value.Value { return r.loaded(t, name, use) })
+				}
 			}
-			if t := r.env.Include(name.Text); t != nil {
-				return use(t)
+			if unread != nil {
+				ways = append(ways, func() *value.Value { return r.unread(unread, name) })
+			}
+			if !name.Known() {
+				undecided = name
+			} else if settled = len(found) > 0 || unread != nil; settled {
+				break
 			}
 		}
-		return missing(one)
+		if !settled && (optional || len(ways) == 0) {
+			ways = append(ways, func() *value.Value { return r.absent(one, optional) })
+		}
+		if undecided == nil {
+			return ways[0]()
+		}
+		return r.branches(value.NewUnknown(undecided.Reason(), r.Marks(one)), len(ways), func(way int) *value.Value { return ways[way]() })
 	})
 }
 
+// loaded uses one template. One that was only guessed at is not guessed at again from within itself.
+func (r *renderer) loaded(t *Template, name *value.Value, use func(*Template) *value.Value) *value.Value {
+	if !name.Known() {
+		r.guessed = append(r.guessed, t)
+		defer func() { r.guessed = r.guessed[:len(r.guessed)-1] }()
+	}
+	return use(t)
+}
+
+func (r *renderer) absent(name *value.Value, optional bool) *value.Value {
+	if optional {
+		return value.NewNull()
+	}
+	return r.unread(value.NewUnknown(value.NoSuchFile.Because("a template that is not found"), nil), name)
+}
+
 // unread stands for a template that cannot be read, which may write any variable of this one and any block.
-func (r *renderer) unread(name *value.Value) *value.Value {
-	seen := []*value.Value{value.NewMap(r.locals())}
+func (r *renderer) unread(content, name *value.Value) *value.Value {
+	seen := []*value.Value{content, value.NewMap(r.locals())}
 	blocks := r.blocks
 	r.blocks = nil
 	for _, name := range slices.Sorted(maps.Keys(blocks)) {
 		seen = append(seen, r.blockVersion(blocks[name][:1]))
 	}
 	r.blocks = blocks
-	return r.Chosen(value.NewUnknown("a template that cannot be read", r.Marks(seen...)), r.Marks(name))
+	return r.Chosen(value.NewUnknown(content.Reason(), r.Marks(seen...)), r.Marks(name))
 }
 
 func (r *renderer) include(n *syntax.Include) *value.Value {
-	missing := r.unread
-	if n.IgnoreMissing {
-		missing = func(*value.Value) *value.Value { return value.NewNull() }
-	}
-	return r.load(r.eval(n.Template), func(t *Template) (written *value.Value) {
+	return r.load(r.eval(n.Template), n.IgnoreMissing, func(t *Template) (written *value.Value) {
 		r.within(r.newScope(r.scope), func() { written = r.capture(func() { r.template(t) }) })
 		return written
-	}, missing)
+	})
 }
 
 func (r *renderer) importNames(n *syntax.Import) {
 	r.madeObjects = true
-	module := r.load(r.eval(n.Template), func(t *Template) *value.Value {
+	module := r.load(r.eval(n.Template), false, func(t *Template) *value.Value {
 		top := r.newScope(r.scope)
 		r.within(top, func() { r.capture(func() { r.template(t) }) })
 		return value.NewObject(&namespace{r, &scope{cells: top.cells, born: top.born, closed: true}})
-	}, r.unread)
+	})
 	if n.Alias != "" {
 		r.bind(r.scope, n.Alias, module)
 	}

@@ -24,14 +24,14 @@ func PureLookup(call LookupCall) (*value.Value, bool) {
 	if err != nil {
 		r.lookupError = err
 		given := value.NewList(value.NewList(call.Terms...), value.NewMap(call.Options))
-		return value.NewUnknown("a lookup that is "+err.Error(), given.AllMarks()), true
+		return value.GiveUp(value.Cap.Because("a lookup that is "+err.Error()), given), true
 	}
 	return results, true
 }
 
 func (r *renderer) pureLookup(call LookupCall) (results *value.Value, err error) {
 	defer builtin.Catch(&err)
-	return r.Apply(r.Lookup(call.Plugin.Text, call.Terms, call.Options), builtin.Settled), nil
+	return r.Apply(r.Lookup(call.Plugin.Text, call.Terms, call.Options), builtin.Finished), nil
 }
 
 func (r *renderer) lookup(args builtin.Args, wantList bool, line int) *value.Value {

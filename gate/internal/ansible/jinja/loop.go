@@ -4,10 +4,8 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
-
-// maxPasses bounds how often the body of a loop over something unknown is run to find all that it changes.
-const maxPasses = 4
 
 // loopState is the variable "loop".
 type loopState struct {
@@ -79,7 +77,7 @@ func (l *loopState) overKnown(items []*value.Value) {
 		l.r.Step(1)
 		truth := l.admits(item)
 		if !truth.Known() {
-			l.unsure = value.NewUnknown(builtin.Reason(truth), l.r.Union(l.position().Marks, truth.Marks))
+			l.unsure = value.NewUnknown(truth.Reason(), l.r.Union(l.position().Marks, truth.Marks))
 		} else if l.r.steeredBy(truth.Marks); !truth.Bool {
 			continue
 		}
@@ -108,10 +106,10 @@ func (l *loopState) position() *value.Value {
 func (l *loopState) overUnknown(over *value.Value) {
 	r := l.r
 	item := r.Element(over)
-	l.items, l.unsure = []*value.Value{item}, value.NewUnknown(builtin.Reason(over), over.Marks.As(value.Choice))
+	l.items, l.unsure = []*value.Value{item}, value.NewUnknown(over.Reason(), over.Marks.As(value.Choice))
 	condition := l.unsure
 	if builtin.Failed(over) {
-		condition = builtin.Tripped(r.Spoil(l.unsure, over))
+		condition = builtin.PastDefault(r.FailLike(l.unsure, over))
 	}
 	r.write(r.branches(condition, 2, func(way int) *value.Value {
 		if way == 1 {
@@ -126,12 +124,16 @@ func (l *loopState) overUnknown(over *value.Value) {
 func (l *loopState) anyPass(item *value.Value) (written *value.Value) {
 	r := l.r
 	widened := map[*cell]bool{}
-	for range maxPasses {
+	for turn := 1; ; turn++ {
 		changes := r.tentatively(func() {
 			written = r.capture(func() { r.choose(l.admits(item), func() jump { return l.pass(item) }, stay) })
 		})
 		settled := len(widened)
 		if l.widen(changes, widened); settled == len(widened) {
+			break
+		}
+		if turn == source.UnknownLoopTurns.Max {
+			r.taint(value.PastCap(source.UnknownLoopTurns), r.Union(r.Marks(item), r.namedIn(l.node.Body)))
 			break
 		}
 	}
@@ -149,7 +151,7 @@ func (l *loopState) widen(changes effects, widened map[*cell]bool) {
 	}
 	for _, c := range changes.cells {
 		widened[c] = true
-		r.change(c, r.Undecided(l.unsure, r.held(c), value.NewUnknown(l.unsure.Text, marks)))
+		r.change(c, r.Undecided(l.unsure, r.held(c), value.NewUnknown(l.unsure.Reason(), marks)))
 	}
 }
 
@@ -206,7 +208,7 @@ func (l *loopState) neighbour(offset int) *value.Value {
 func (l *loopState) Whole() *value.Value {
 	l.r.Enter()
 	defer l.r.Leave()
-	return l.r.Opaque("the variable loop", l.items...)
+	return l.r.Opaque(value.NotModelled.Because("the variable loop"), l.items...)
 }
 
 // call runs the body of a recursive loop over another sequence.
@@ -215,7 +217,7 @@ func (l *loopState) call(args builtin.Args, _ int) (written *value.Value) {
 		return value.NewInvalid("a loop that is not recursive is called", l.r.Marks(args.All()...))
 	}
 	if l.unsure != nil && !args.Positional[0].Known() {
-		return l.r.Opaque(l.unsure.Text, args.Positional[0])
+		return l.r.Opaque(l.unsure.Reason(), args.Positional[0])
 	}
 	l.r.Enter()
 	defer l.r.Leave()
@@ -235,6 +237,6 @@ func (l *loopState) method(name string, args builtin.Args) *value.Value {
 		}
 		return l.r.Compare("!=", last, given)
 	default:
-		return l.r.Opaque("the method "+name+" of loop", given, l.position())
+		return l.r.Opaque(value.NotModelled.Because("the method "+name+" of loop"), given, l.position())
 	}
 }

@@ -21,7 +21,7 @@ type hosts struct {
 
 func (h hosts) Get(key *value.Value) *value.Value {
 	if !key.Known() {
-		return value.NewUnknown("some host", nil)
+		return value.NewUnknown(value.NotModelled.Because("some host"), nil)
 	}
 	entry := h.entries.Get(key.Text)
 	if entry == nil {
@@ -46,8 +46,8 @@ func markedEnv(t testing.TB) *testEnv {
 			"p":        markedAs("p", value.NewString("prod")),
 			"off":      markedAs("off", value.NewBool(false)),
 			"n":        markedAs("n", value.NewInt(2)),
-			"f":        markedAs("f", value.NewUnknown("a fact", nil)),
-			"g":        markedAs("g", value.NewUnknown("a fact", nil)),
+			"f":        markedAs("f", value.NewUnknown(value.Fact.Because("a fact"), nil)),
+			"g":        markedAs("g", value.NewUnknown(value.Fact.Because("a fact"), nil)),
 			"s":        markedAs("s", &value.Value{Kind: value.Encrypted, Text: "ciphertext"}),
 			"users":    data(t, "{prod: root, dev: me}"),
 			"hostvars": value.NewObject(hosts{t, data(t, "{prod: {ip: one}, dev: {}}")}),

@@ -124,7 +124,7 @@ func (r *renderer) newestAlternatives(v *value.Value, inside *cell) *value.Value
 	if slices.Equal(alternatives, v.Items) {
 		return v
 	}
-	return r.Either(v.Text, v.Marks, alternatives...)
+	return r.Either(v.Reason(), v.Marks, alternatives...)
 }
 
 func (r *renderer) newestElements(v *value.Value) *value.Value {
@@ -160,7 +160,7 @@ func (r *renderer) mutate(receiver *value.Value, method string, args builtin.Arg
 	r.stored = r.Union(r.stored, marks.Flowing())
 	if id := identity(receiver); id == nil || !receiver.Known() && r.contents[id] == nil {
 		// It may be any list or map that the template holds.
-		r.spill("the method "+method, marks)
+		r.taint(value.NotModelled.Because("the method "+method), marks)
 	}
 	if identity(receiver) != nil {
 		r.change(r.contentOf(receiver), changed)
@@ -168,9 +168,9 @@ func (r *renderer) mutate(receiver *value.Value, method string, args builtin.Arg
 	return result
 }
 
-// spillUntracked makes up for what identity cannot follow: a list that went into something unknown, or that was
+// taintUntracked makes up for what identity cannot follow: a list that went into something unknown, or that was
 // taken for an equal one from another branch, and was changed afterwards.
-func (r *renderer) spillUntracked(result *value.Value) {
+func (r *renderer) taintUntracked(result *value.Value) {
 	if len(r.stored) == 0 || !r.branched && r.Force(result).Missing() == nil {
 		return
 	}
@@ -179,6 +179,6 @@ func (r *renderer) spillUntracked(result *value.Value) {
 		shown[mark.Origin] = true
 	}
 	if absent := r.stored.Where(func(mark value.Mark) bool { return !shown[mark.Origin] }); len(absent) > 0 {
-		r.spill("a list or map that is changed in a way that is not known", absent)
+		r.taint(value.NotModelled.Because("a list or map that is changed in a way that is not known"), absent)
 	}
 }

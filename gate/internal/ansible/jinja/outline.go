@@ -13,6 +13,8 @@ type LookupUse struct {
 	Fixed bool
 	// Term is the only term, if that is a string literal.
 	Term string
+	// Nested has the string literals among the terms that hold templates of their own, which Ansible renders.
+	Nested []string
 }
 
 // outline is what one walk over the tree shows.
@@ -79,7 +81,7 @@ func methodName(call *syntax.Call) string {
 }
 
 func lookupUse(call *syntax.Call) (LookupUse, bool) {
-	if callee, ok := call.Callee.(*syntax.Name); !ok || !isLookup(callee.Name) {
+	if callee, ok := call.Callee.(*syntax.Name); !ok || !IsLookup(callee.Name) {
 		return LookupUse{}, false
 	}
 	use := LookupUse{Fixed: len(syntax.Children(call)) == 1+len(call.Args.Positional)}
@@ -89,6 +91,11 @@ func lookupUse(call *syntax.Call) (LookupUse, bool) {
 			use.Plugin = builtin.ShortName(plugin)
 			continue
 		}
+		syntax.Walk([]syntax.Node{argument}, func(node syntax.Node) {
+			if text, _ := syntax.ConstantString(node); Contains(text) {
+				use.Nested = append(use.Nested, text)
+			}
+		})
 		for _, term := range listed(argument) {
 			text, constant := syntax.ConstantString(term)
 			if use.Fixed = use.Fixed && constant; term == argument && len(call.Args.Positional) == 2 {

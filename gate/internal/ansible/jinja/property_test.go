@@ -90,7 +90,7 @@ func TestMarkedTextIsAlwaysMarked(t *testing.T) {
 			continue
 		}
 		reached++
-		unknown := render(t, with(value.NewUnknown("a fact", nil)), text)
+		unknown := render(t, with(value.NewUnknown(value.Fact.Because("a fact"), nil)), text)
 		if !flows(unknown.AllMarks()) {
 			t.Fatalf("with o=%q, %s\ngives %s\nand with o unknown, %s", override, text, sketch(result), sketch(unknown))
 		}

@@ -22,6 +22,8 @@ type renderer struct {
 	store
 	inheritance
 	running []activation
+	// guessed has the templates under way that a name which is not known may stand for.
+	guessed []*Template
 	// choices are the marks of every known condition that steered a statement.
 	choices value.Marks
 	// doubt is set once something happened whose effect on the result cannot be placed.
@@ -52,15 +54,15 @@ func (r *renderer) finish(result *value.Value) *value.Value {
 	if r.madeObjects {
 		result = r.withoutOwnObjects(result)
 	}
-	if r.spillUntracked(result); r.doubt != nil {
+	if r.taintUntracked(result); r.doubt != nil {
 		everything := r.Union(r.doubt.Marks, r.Marks(result))
-		result = r.Either(r.doubt.Text, nil, result, value.NewUnknown(r.doubt.Text, everything))
+		result = r.Either(r.doubt.Reason(), nil, result, value.NewUnknown(r.doubt.Reason(), everything))
 	}
-	return r.Chosen(r.Apply(result, builtin.Settled), r.choices)
+	return r.Chosen(r.Apply(result, builtin.Finished), r.choices)
 }
 
-// spill notes marks that may have reached any part of the result.
-func (r *renderer) spill(reason string, marks value.Marks) {
+// taint notes marks that may have reached any part of the result.
+func (r *renderer) taint(reason value.Reason, marks value.Marks) {
 	if r.doubt == nil {
 		r.doubt = value.NewUnknown(reason, nil)
 	}

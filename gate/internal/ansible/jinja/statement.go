@@ -1,7 +1,6 @@
 package jinja
 
 import (
-	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
@@ -94,8 +93,8 @@ func (r *renderer) choose(truth *value.Value, bodies ...func() jump) jump {
 	})
 	r.write(written)
 	if ended[0] != ended[1] {
-		unsure = value.NewUnknown(builtin.Reason(truth), truth.Marks)
-		r.spill(unsure.Text, truth.Marks)
+		unsure = value.NewUnknown(truth.Reason(), truth.Marks)
+		r.taint(unsure.Reason(), truth.Marks)
 	}
 	if unsure != nil {
 		r.unsureJump = unsure

@@ -52,7 +52,7 @@ func TestReferences(t *testing.T) {
 
 func TestLookupsAndIncludes(t *testing.T) {
 	template := parse(t, "{% include ['a', b] %}{% import 'c' as c %}\n{{ lookup('ansible.builtin.file', 'x', y, ['z']) if false else q(name) ~ q('env', ['A']) ~ q('ini', 'a', file=b) }}")
-	if got, want := fmt.Sprintf("%q %v", template.Includes(), template.Lookups()), `["a" "" "c"] [{file false } { true } {env true } {ini false a}]`; got != want {
+	if got, want := fmt.Sprintf("%q %v", template.Includes(), template.Lookups()), `["a" "" "c"] [{file false  []} { true  []} {env true  []} {ini false a []}]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -18,9 +18,10 @@ type Template struct {
 	// condition is the whole of a template from ParseExpression.
 	condition syntax.Node
 
-	outlineOnce, referencesOnce sync.Once
-	outline                     outline
-	references                  []Reference
+	outlineOnce, referencesOnce, pathsOnce sync.Once
+	paths                                  []Path
+	outline                                outline
+	references                             []Reference
 }
 
 // Env is what a template can reach outside itself.
@@ -29,8 +30,9 @@ type Env interface {
 	Variable(name string) *value.Value
 	// Lookup answers lookup, query and q with the list of results, or with something that is not known.
 	Lookup(call LookupCall) *value.Value
-	// Include returns the template that an include, import or extends names, or nil if it cannot be read.
-	Include(name string) *Template
+	// Include returns each template that the name in an include, import or extends may stand for.
+	// unread is set if it may stand for another, and has the origins that such a one could write.
+	Include(name *value.Value) (found []*Template, unread *value.Value)
 }
 
 // LookupCall is one call of a lookup plugin.
@@ -75,3 +77,6 @@ func ParseExpression(text string) (*Template, error) {
 	}
 	return &Template{tree: &syntax.Tree{Body: []syntax.Node{node}}, condition: node}, nil
 }
+
+// IsTemplate reports whether v is text that Ansible would template.
+func IsTemplate(v *value.Value) bool { return v.Kind == value.String && !v.Unsafe && Contains(v.Text) }

@@ -73,3 +73,8 @@ func FactClass(name string) string {
 	}
 	return ""
 }
+
+// IsModuleFact is true of the facts that Ansible's own modules give with no prefix.
+func IsModuleFact(name string) bool {
+	return name == "services" || name == "packages" || strings.HasPrefix(name, "getent_")
+}

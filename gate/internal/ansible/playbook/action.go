@@ -4,14 +4,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/source"
 )
-
-// FreeForm is the argument that holds a module's unnamed text, such as a command line or a file name.
-const FreeForm = "_raw_params"
 
 // Action is a module with its arguments, however they were spelt.
 type Action struct {
@@ -23,16 +20,19 @@ type Action struct {
 	Args           *value.Mapping
 	// ArgsTemplate is set where one template gives a mapping of further arguments.
 	ArgsTemplate *value.Value
+
+	written value.Entry
 }
 
-var (
-	commandModules = lazy.Set("command shell raw script win_command win_shell")
-	commandOptions = strings.Fields("creates removes chdir executable warn stdin stdin_add_newline strip_empty_ends")
-	namingModules  = lazy.Set("include include_tasks import_tasks include_role import_role include_vars meta")
-)
+// Plugin is what the catalogue knows of the module.
+func (a *Action) Plugin() *catalogue.Plugin { return catalogue.Module(a.Module) }
 
-func newAction(written value.Entry, extra *value.Value) (Action, error) {
-	action := Action{Module: ShortName(written.Key.Str()), ModulePos: written.Key.Pos, Args: value.NewMapping(4)}
+// commandOptions are the name=value words that Ansible takes out of a command line.
+var commandOptions = strings.Fields("creates removes chdir executable warn stdin stdin_add_newline strip_empty_ends")
+
+// newAction reads a task's module and arguments. module, if set, is the one that the written name stands for.
+func newAction(written value.Entry, extra *value.Value, module string) (Action, error) {
+	action := Action{Module: catalogue.ShortName(written.Key.Str()), ModulePos: written.Key.Pos, Args: value.NewMapping(4), written: written}
 	if extra != nil && extra.Kind == value.String {
 		action.ArgsTemplate = extra
 	}
@@ -40,6 +40,9 @@ func newAction(written value.Entry, extra *value.Value) (Action, error) {
 	args := written.Value
 	if action.Module == "action" || action.Module == "local_action" {
 		args = action.takeModule(args)
+	}
+	if module != "" {
+		action.Module = catalogue.ShortName(module)
 	}
 	if args.Kind == value.String {
 		return action, action.addLine(args)
@@ -59,19 +62,22 @@ func (a *Action) addArgs(args *value.Value) {
 
 // takeModule reads the module out of "action: MODULE ARGS" or "action: {module: ...}", and returns what is left.
 func (a *Action) takeModule(written *value.Value) *value.Value {
-	line := written
+	line, moreWords := written, ""
 	if written.Get("module") != nil {
 		line = written.Get("module")
 		for _, entry := range written.Entries() {
-			if entry.Key.Text == "args" {
+			switch {
+			case entry.Key.Text == "args" && entry.Value.Kind == value.String:
+				moreWords = " " + entry.Value.Text
+			case entry.Key.Text == "args":
 				a.addArgs(entry.Value)
-			} else if entry.Key.Text != "module" {
+			case entry.Key.Text != "module":
 				a.Args.Set(entry.Key, entry.Value)
 			}
 		}
 	}
-	module, rest := CutWord(strings.TrimSpace(line.Str()))
-	a.Module = ShortName(module)
+	module, rest := CutWord(strings.TrimSpace(line.Str() + moreWords))
+	a.Module = catalogue.ShortName(module)
 	if strings.Contains(module, "{") {
 		a.ModuleTemplate = value.NewString(module).At(line.Pos)
 	}
@@ -95,7 +101,7 @@ func CutWord(text string) (word, rest string) {
 }
 
 func (a *Action) addLine(line *value.Value) error {
-	isCommand := commandModules()[BaseName(a.Module)]
+	isCommand := a.Plugin().Is(catalogue.FreeForm)
 	split := proposal.SplitPairs
 	if isCommand {
 		split = func(text string) (*value.Mapping, string, error) {
@@ -114,8 +120,8 @@ func (a *Action) addLine(line *value.Value) error {
 	}
 	switch {
 	case strings.TrimSpace(free) == "":
-	case isCommand || namingModules()[a.Module] || a.ModuleTemplate != nil:
-		a.Args.Put(FreeForm, like(free))
+	case isCommand || a.Plugin().Is(catalogue.NamesFile) || a.ModuleTemplate != nil:
+		a.Args.Put(catalogue.FreeFormParameter, like(free))
 	default:
 		a.ArgsTemplate = like(strings.TrimSpace(free))
 	}

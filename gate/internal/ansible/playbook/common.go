@@ -1,8 +1,7 @@
 package playbook
 
 import (
-	"strings"
-
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -61,22 +60,10 @@ func variables(v *value.Value, what string) (*value.Mapping, error) {
 	return merged, nil
 }
 
-// ShortName drops the prefix that ansible-core's own modules and lookups may be written with.
-func ShortName(name string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(name, "ansible.builtin."), "ansible.legacy.")
+// formerKeywords are those that old releases took, so that an old repo still gets a verdict.
+var formerKeywords = lazy.Set("sudo sudo_user su su_user always_run static first_available_file")
+
+// isTaskKeyword is false of action and local_action, which stand where a module's name does.
+func isTaskKeyword(name string) bool {
+	return name != "action" && name != "local_action" && catalogue.IsKeywordOf("handler", name) || name == "listen" || formerKeywords()[name]
 }
-
-// BaseName drops any collection from the name of a module, lookup or role.
-func BaseName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
-
-const sharedKeywords = `name vars when tags connection port remote_user module_defaults environment no_log run_once
-	ignore_errors ignore_unreachable check_mode diff any_errors_fatal throttle timeout debugger become become_method
-	become_user become_flags become_exe collections delegate_to delegate_facts`
-
-var (
-	roleKeywords = lazy.Set(sharedKeywords + " role")
-	// The last line is what old releases took, so that an old repo still gets a verdict.
-	taskKeywords = lazy.Set(sharedKeywords + ` args async poll changed_when failed_when delay retries until loop loop_control
-		notify listen register
-		sudo sudo_user su su_user always_run static first_available_file`)
-)

@@ -3,6 +3,7 @@ package playbook
 import (
 	"path/filepath"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -71,7 +72,7 @@ func newPlay(written *value.Value, dir string) (*Play, error) {
 	play := &Play{Dir: dir, Hosts: written.Get("hosts"), VarsFiles: AsList(written.Get("vars_files"))}
 	keywords := value.NewMapping(written.Map.Len())
 	for _, entry := range written.Entries() {
-		switch key := ShortName(entry.Key.Text); {
+		switch key := catalogue.ShortName(entry.Key.Text); {
 		case key == "import_playbook" || key == "include":
 			play.Import = entry.Value
 		case key == "user":

@@ -1,5 +1,5 @@
 // Package playbook loads playbooks, roles, task files and templates, with positions. It renders nothing:
-// which file an import or include names is for the resolver to say.
+// which file an import or include names is for the walk to say.
 package playbook
 
 import (
@@ -19,6 +19,12 @@ type Project struct {
 	listings  memo[[]string]
 	roleDirs  memo[[2]string]
 	roleFiles memo[[]string]
+	globs     memo[[]string]
+	folders   memo[[]string]
+
+	routings   memo[*value.Value]
+	redirects  memo[string]
+	redirected memo[*Task]
 
 	values, expressions, templateFiles memo[*Template]
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -33,7 +34,7 @@ func newRoleEntries(written *value.Value) ([]*RoleEntry, error) {
 		entry := &RoleEntry{Role: item, Params: value.NewMapping(0)}
 		keywords := value.NewMapping(0)
 		for _, pair := range item.Entries() {
-			if roleKeywords()[pair.Key.Str()] {
+			if key := pair.Key.Str(); key == "role" || catalogue.IsKeywordOf("role", key) {
 				keywords.Set(pair.Key, pair.Value)
 			} else {
 				entry.Params.Set(pair.Key, pair.Value)
@@ -133,4 +134,9 @@ func (p *Project) dataFiles(dir string, above []string, visits map[string]int) (
 		}
 	}
 	return files, nil
+}
+
+// IsEmptyRole is true of a role's folder with nothing in it, as that of a submodule is before its checkout.
+func (p *Project) IsEmptyRole(dir string) bool {
+	return !slices.ContainsFunc(p.Entries(dir), func(name string) bool { return name[0] != '.' })
 }

@@ -91,9 +91,12 @@ func (p *Project) inCollection(name, folder, playbookDir string, exists func(str
 	return "", ""
 }
 
-// HasRequirements reports whether the repo has a Galaxy requirements file, so that a missing role may just not be installed yet.
+// HasRequirements reports whether the repo has a Galaxy requirements file or submodules, so that a missing role may just not be installed yet.
 func (p *Project) HasRequirements(playbookDir string) bool {
 	workspace := p.Docs.Workspace
+	if workspace.IsFile(workspace.Root + "/.gitmodules") {
+		return true
+	}
 	for _, base := range []string{playbookDir, filepath.Dir(playbookDir), workspace.Dir, workspace.Root} {
 		if !repo.Within(workspace.Root, base) {
 			continue

@@ -3,6 +3,7 @@ package playbook
 import (
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -82,8 +83,8 @@ func newTask(written *value.Value) (*Task, error) {
 		case key == "loop" && entry.Value.Kind != value.Null:
 			task.Loop = &Loop{Terms: entry.Value}
 		case strings.HasPrefix(key, "with_"):
-			task.Loop = &Loop{Lookup: ShortName(key[len("with_"):]), Terms: entry.Value}
-		case taskKeywords()[key]:
+			task.Loop = &Loop{Lookup: catalogue.ShortName(key[len("with_"):]), Terms: entry.Value}
+		case isTaskKeyword(key):
 			keywords.Set(entry.Key, entry.Value)
 		default:
 			actions = append(actions, entry)
@@ -103,7 +104,7 @@ func newTask(written *value.Value) (*Task, error) {
 	case len(actions) > 1:
 		return nil, source.Errorf(actions[1].Key.Pos, "the task has both %s and %s, and only one can be its module", actions[0].Key.Str(), actions[1].Key.Str())
 	}
-	task.Action, err = newAction(actions[0], keywords.Get("args"))
+	task.Action, err = newAction(actions[0], keywords.Get("args"), "")
 	if actions[0].Key.Text == "local_action" {
 		keywords.Put("delegate_to", value.NewString("localhost").At(task.ModulePos))
 	}

@@ -116,3 +116,12 @@ func startsLine(text string, at int) bool {
 func isNameByte(c byte) bool {
 	return isASCIILetter(c) || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.'
 }
+
+// RedactEach is Redact for each of texts.
+func RedactEach(texts []string) []string {
+	shown := make([]string, len(texts))
+	for i, text := range texts {
+		shown[i] = Redact(text)
+	}
+	return shown
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -31,11 +32,14 @@ type Settings struct {
 	VaultIdentityList []string
 	VaultIDMatch      bool
 
+	// Connection has the connection variables that a setting gives a fallback.
+	Connection *value.Mapping
+	// Gaps has the settings that are set, and that the gate does not model.
+	Gaps []value.Gap
+
 	workspace *repo.Workspace
 	sections  sections
 }
-
-const defaults = "defaults"
 
 const defaultPrecedence = "all_inventory, groups_inventory, all_plugins_inventory, all_plugins_play, " +
 	"groups_plugins_inventory, groups_plugins_play"
@@ -48,16 +52,17 @@ func Load(ws *repo.Workspace) (*Settings, error) {
 	}
 	s.loadPaths()
 	s.loadVault()
-	s.PrivateRoleVars = s.find(defaults, "private_role_vars", "ANSIBLE_PRIVATE_ROLE_VARS").boolean()
-	s.InjectFacts = s.find(defaults, "inject_facts_as_vars", "ANSIBLE_INJECT_FACT_VARS").or("true").boolean()
-	s.Precedence = s.find(defaults, "precedence", "ANSIBLE_PRECEDENCE").or(defaultPrecedence).list()
-	s.RunTags = s.find("tags", "run", "ANSIBLE_RUN_TAGS").list()
-	s.SkipTags = s.find("tags", "skip", "ANSIBLE_SKIP_TAGS").list()
-	s.Transport = s.find(defaults, "transport", "ANSIBLE_TRANSPORT").or("ssh").unquoted()
+	s.loadTable()
+	s.PrivateRoleVars = s.find("DEFAULT_PRIVATE_ROLE_VARS").boolean()
+	s.InjectFacts = s.find("INJECT_FACTS_AS_VARS").or("true").boolean()
+	s.Precedence = s.find("VARIABLE_PRECEDENCE").or(defaultPrecedence).list()
+	s.RunTags = s.find("TAGS_RUN").list()
+	s.SkipTags = s.find("TAGS_SKIP").list()
+	s.Transport = s.find("DEFAULT_TRANSPORT").or("ssh").unquoted()
 
-	hashes, badHashes := s.find(defaults, "hash_behaviour", "ANSIBLE_HASH_BEHAVIOUR").choice("replace", "merge")
-	duplicates, badDuplicates := s.find(defaults, "duplicate_dict_key", "ANSIBLE_DUPLICATE_YAML_DICT_KEY").choice("warn", "error", "ignore")
-	gathering, badGathering := s.find(defaults, "gathering", "ANSIBLE_GATHERING").choice("implicit", "explicit", "smart")
+	hashes, badHashes := s.find("DEFAULT_HASH_BEHAVIOUR").choice("replace", "merge")
+	duplicates, badDuplicates := s.find("DUPLICATE_YAML_DICT_KEY").choice("warn", "error", "ignore")
+	gathering, badGathering := s.find("DEFAULT_GATHERING").choice("implicit", "explicit", "smart")
 	if err := errors.Join(badHashes, badDuplicates, badGathering); err != nil {
 		return nil, err
 	}
@@ -65,36 +70,26 @@ func Load(ws *repo.Workspace) (*Settings, error) {
 	return s, nil
 }
 
-// Get returns any other setting as text, and whether it is set. envName may be empty.
-func (s *Settings) Get(section, key, envName string) (string, bool) {
-	found := s.find(section, key, envName)
-	return found.unquoted(), found.set
-}
-
 func (s *Settings) loadPaths() {
-	inventory := s.find(defaults, "inventory", "ANSIBLE_INVENTORY")
+	inventory := s.find("DEFAULT_HOST_LIST")
 	s.InventoryIsDefault, s.InventoryPos = !inventory.set, inventory.pos
 	for entry := range strings.SplitSeq(inventory.or("/etc/ansible/hosts").text, ",") {
 		s.Inventory = append(s.Inventory, s.path(inventory, strings.TrimSpace(entry)))
 	}
-	homeSetting := s.find(defaults, "home", "ANSIBLE_HOME").or("~/.ansible")
+	homeSetting := s.find("ANSIBLE_HOME").or("~/.ansible")
 	home := s.path(homeSetting, homeSetting.text)
-	s.RolesPath = s.searchPath(s.find(defaults, "roles_path", "ANSIBLE_ROLES_PATH").
+	s.RolesPath = s.searchPath(s.find("DEFAULT_ROLES_PATH").
 		or(home + "/roles:/usr/share/ansible/roles:/etc/ansible/roles"))
-	collections := s.find(defaults, "collections_path", "ANSIBLE_COLLECTIONS_PATH")
-	if !collections.set {
-		// Releases before 2.19 also know this spelling, and many repos still use it.
-		collections = s.find(defaults, "collections_paths", "ANSIBLE_COLLECTIONS_PATHS")
-	}
+	collections := s.find("COLLECTIONS_PATHS")
 	s.CollectionsPath = s.searchPath(collections.or(home + "/collections:/usr/share/ansible/collections"))
 }
 
 func (s *Settings) loadVault() {
-	if file := s.find(defaults, "vault_password_file", "ANSIBLE_VAULT_PASSWORD_FILE"); file.text != "" {
+	if file := s.find("DEFAULT_VAULT_PASSWORD_FILE"); file.text != "" {
 		s.VaultPasswordFile = s.path(file, file.text)
 	}
-	s.VaultIdentityList = s.find(defaults, "vault_identity_list", "ANSIBLE_VAULT_IDENTITY_LIST").list()
-	s.VaultIDMatch = s.find(defaults, "vault_id_match", "ANSIBLE_VAULT_ID_MATCH").boolean()
+	s.VaultIdentityList = s.find("DEFAULT_VAULT_IDENTITY_LIST").list()
+	s.VaultIDMatch = s.find("DEFAULT_VAULT_ID_MATCH").boolean()
 }
 
 // path makes an entry of a setting absolute: from the folder of ansible.cfg if that is where it was written.
@@ -121,15 +116,6 @@ type setting struct {
 	name, text string
 	set        bool
 	pos        source.Pos
-}
-
-func (s *Settings) find(section, key, envName string) setting {
-	if s.workspace != nil {
-		if text, set := s.workspace.Env[envName]; set {
-			return setting{name: envName, text: text, set: true}
-		}
-	}
-	return s.sections.find(section, key)
 }
 
 func (s setting) or(fallback string) setting {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -86,4 +87,28 @@ func FuzzParseSections(f *testing.F) {
 			t.Fatalf("line ends change the result: %v, %v", err, withCRLF)
 		}
 	})
+}
+
+func TestEverySettingIsClassed(t *testing.T) {
+	for name, d := range definitions() {
+		if !slices.Contains([]string{"modelled", "connection", "not-modelled", "not-modelled-code", "harmless"}, d.support) {
+			t.Errorf("support.txt does not say how the gate stands to %s", name)
+		}
+	}
+}
+
+func TestWhatIsNotModelledIsAGap(t *testing.T) {
+	for given, want := range map[string]int{
+		"ANSIBLE_PLAYBOOK_VARS_ROOT=all": 1, "ANSIBLE_PLAYBOOK_VARS_ROOT=top": 0, "ANSIBLE_FORKS=50": 0,
+		"ANSIBLE_ERROR_ON_UNDEFINED_VARS=no": 1, "ANSIBLE_ERROR_ON_UNDEFINED_VARS=Yes": 0, "ANSIBLE_JINJA2_EXTENSIONS=jinja2.ext.do": 0,
+	} {
+		name, text, _ := strings.Cut(given, "=")
+		ws, err := repo.Open(t.TempDir(), map[string]string{name: text, "HOME": t.TempDir()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s, err := Load(ws); err != nil || len(s.Gaps) != want {
+			t.Errorf("%s: got %v, %v", given, s, err)
+		}
+	}
 }

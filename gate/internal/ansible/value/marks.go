@@ -2,6 +2,9 @@ package value
 
 import (
 	"slices"
+	"strings"
+	"unicode"
+	"unique"
 
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -62,6 +65,30 @@ const (
 type Mark struct {
 	Origin *Origin
 	Via    Via
+	// became is set once an override's text has gained punctuation, as by b64decode.
+	became unique.Handle[string]
+}
+
+// Spelling is the text that an override supplies, as it was when last seen. Text that is not known is judged by it.
+func (m Mark) Spelling() (text string, known bool) {
+	switch {
+	case m.became != unique.Handle[string]{}:
+		return m.became.Value(), true
+	case m.Origin.Scalar != nil:
+		return m.Origin.Scalar.Str(), true
+	}
+	return "", false
+}
+
+// Became returns the mark of text that was made from the marked text.
+func (m Mark) Became(text string) Mark {
+	was, known := m.Spelling()
+	if known && m.Via == Text && strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.+-", r) && !strings.ContainsRune(was, r)
+	}) {
+		m.became = unique.Make(text)
+	}
+	return m
 }
 
 // Marks is a small immutable set.
@@ -101,6 +128,9 @@ func (m Marks) As(via Via) Marks {
 	for _, mark := range m {
 		if mark.Via != Choice {
 			mark.Via = via
+		}
+		if via == Choice {
+			mark.became = unique.Handle[string]{}
 		}
 		changed.add(mark)
 	}
@@ -201,4 +231,72 @@ func (s *markSet) add(mark Mark) {
 	}
 	s.seen[mark] = true
 	s.marks = append(s.marks, mark)
+}
+
+// Respelt returns v with each override's marks brought up to date with the text that they cover. A filter's result goes
+// through it, so that whatever gives up on that text later still knows what it held.
+func (v *Value) Respelt() *Value {
+	return v.Rewrite(func(leaf *Value) *Value {
+		if leaf.Kind != String || !slices.ContainsFunc(leaf.Marks, func(mark Mark) bool { return mark.Via == Text && mark.Origin.Scalar != nil }) {
+			return leaf
+		}
+		respelt, parts := *leaf, slices.Clone(leaf.TextParts())
+		for i, part := range parts {
+			var marks markSet
+			for _, mark := range part.Marks {
+				marks.add(mark.Became(part.Text))
+			}
+			parts[i].Marks, respelt.Marks = marks.marks, respelt.Marks.Union(marks.marks)
+		}
+		if len(respelt.Marks) == len(leaf.Marks) {
+			return leaf
+		}
+		if leaf.Parts != nil {
+			respelt.Parts = parts
+		} else {
+			respelt.Marks = parts[0].Marks
+		}
+		return &respelt
+	})
+}
+
+// Supplied is what overrides may put in a hole that has the marks, given that what the gate cannot run passes text through.
+// A number stands for text that has been made harmless.
+func (m Marks) Supplied() string {
+	var text strings.Builder
+	found := false
+	for _, mark := range m {
+		if spelling, known := mark.Spelling(); known && mark.Via == Text {
+			found = true
+			text.WriteString(spelling)
+		}
+	}
+	if !found {
+		return "0"
+	}
+	return text.String()
+}
+
+// Overrides returns the marks of the overrides whose text is in the value.
+func (m Marks) Overrides() Marks {
+	return m.Where(func(mark Mark) bool { return mark.Origin.Kind == FromOverride && mark.Via != Choice })
+}
+
+// Names returns the name of each origin once, in order.
+func (m Marks) Names() []string {
+	var names []string
+	for _, mark := range m {
+		if !slices.Contains(names, mark.Origin.Name) {
+			names = append(names, mark.Origin.Name)
+		}
+	}
+	return names
+}
+
+// AsSupplied adds each mark as it was before any filter, for text that a program may have made its own again.
+func (m Marks) AsSupplied() Marks {
+	for _, mark := range m {
+		m = m.Union(Marks{{Origin: mark.Origin, Via: mark.Via}})
+	}
+	return m
 }

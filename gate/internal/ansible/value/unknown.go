@@ -1,13 +1,12 @@
 package value
 
 import (
+	"math"
 	"slices"
 	"strings"
-)
 
-// maxAlternatives bounds how many possibilities a value keeps apart. The rest are folded into one
-// Unknown that keeps their marks.
-const maxAlternatives = 24
+	"github.com/vargate/vargate/gate/internal/source"
+)
 
 // Part is a stretch of text with the marks that cover it. A hole is text that is not known.
 type Part struct {
@@ -16,9 +15,14 @@ type Part struct {
 	Marks Marks
 }
 
-// NewUnknown returns a value that only a run can tell. The reason never quotes a value.
-func NewUnknown(reason string, marks Marks) *Value {
-	return &Value{Kind: Unknown, Text: reason, Marks: marks}
+// NewUnknown returns a value that only a run can tell. marks must have every origin that it might hold.
+func NewUnknown(reason Reason, marks Marks) *Value {
+	return &Value{Kind: Unknown, Cause: reason.Cause, Text: reason.Words, Marks: marks}
+}
+
+// GiveUp returns a value that may be anything made from held, and so keeps all their origins.
+func GiveUp(reason Reason, held ...*Value) *Value {
+	return NewUnknown(reason, NewList(held...).AllMarks())
 }
 
 // NewUndefined returns the value of a name that nothing defines.
@@ -31,30 +35,83 @@ func NewInvalid(reason string, marks Marks) *Value {
 
 // Either returns a value that is one of alternatives, as decided by whatever has the marks decidedBy.
 // Where the alternatives are all the same, nothing is left to decide.
-func Either(reason string, decidedBy Marks, alternatives ...*Value) *Value {
+func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
 	either := NewUnknown(reason, decidedBy.As(Choice))
-	var folded *Value
+	var surplus []*Value
 	for _, alternative := range alternatives {
 		either.Marks = either.Marks.Union(alternative.AllMarks())
 		for _, one := range alternative.Alternatives() {
 			switch {
 			case slices.ContainsFunc(either.Items, func(kept *Value) bool { return interchangeable(kept, one) }):
-			case len(either.Items) < maxAlternatives-1:
+			case len(either.Items) < source.Alternatives.Max-1:
 				either.Items = append(either.Items, one)
-			case folded == nil:
-				folded = NewUnknown(reason, one.AllMarks())
 			default:
-				folded.Marks = folded.Marks.Union(one.AllMarks())
+				surplus = append(surplus, either.makeRoomFor(one))
 			}
 		}
 	}
-	if folded != nil {
-		either.Items = append(either.Items, folded)
+	if len(surplus) == 1 {
+		either.Items = append(either.Items, surplus[0])
+	} else if len(surplus) > 1 {
+		either.Items = append(either.Items, fold(surplus))
 	}
 	if len(either.Items) == 1 && either.Items[0].Kind != Unknown {
 		return either.Items[0]
 	}
 	return either
+}
+
+// makeRoomFor returns the alternative to give up on. Those that hold an override's text are the last to go.
+func (v *Value) makeRoomFor(one *Value) *Value {
+	isPlain := func(alternative *Value) bool { return len(alternative.AllMarks().Overrides()) == 0 }
+	if isPlain(one) {
+		return one
+	}
+	if i := slices.IndexFunc(v.Items, isPlain); i >= 0 {
+		one, v.Items[i] = v.Items[i], one
+	}
+	return one
+}
+
+// fold gives up telling alternatives apart. It keeps the repo's own text that they all start and end with.
+func fold(alternatives []*Value) *Value {
+	folded := GiveUp(PastCap(source.Alternatives), alternatives...)
+	var head, tail string
+	shortest := math.MaxInt
+	for i, one := range alternatives {
+		if one.Kind != String && one.Parts == nil {
+			return folded
+		}
+		parts := one.TextParts()
+		if len(parts) == 0 {
+			return folded
+		}
+		first, last := ownText(parts[0]), ownText(parts[len(parts)-1])
+		if i == 0 {
+			head, tail = first, last
+		}
+		for !strings.HasPrefix(first, head) {
+			head = head[:len(head)-1]
+		}
+		for !strings.HasSuffix(last, tail) {
+			tail = tail[1:]
+		}
+		if len(parts) == 1 {
+			shortest = min(shortest, len(first))
+		}
+	}
+	tail = tail[len(tail)-min(len(tail), shortest-len(head)):]
+	if head+tail == "" {
+		return folded
+	}
+	return concatPlain([]*Value{NewString(strings.ToValidUTF8(head, "")), folded, NewString(strings.ToValidUTF8(tail, ""))})
+}
+
+func ownText(part Part) string {
+	if len(part.Marks.Flowing()) > 0 {
+		return ""
+	}
+	return part.Text
 }
 
 func interchangeable(a, b *Value) bool {
@@ -78,7 +135,7 @@ func (v *Value) Apply(change func(*Value) *Value) *Value {
 	for i, alternative := range v.Items {
 		results[i] = change(alternative)
 	}
-	return Either(v.Text, v.Marks, results...)
+	return Either(v.Reason(), v.Marks, results...)
 }
 
 // Missing returns the gravest part of v that is not known, or nil if v is plain data throughout.
@@ -114,9 +171,9 @@ func Concat(pieces ...*Value) *Value {
 		if piece.Kind != Unknown || len(piece.Items) == 0 {
 			continue
 		}
-		if count *= len(piece.Items); count > maxAlternatives {
+		if count *= len(piece.Items); count > source.Alternatives.Max {
 			pieces = slices.Clone(pieces)
-			pieces[i] = NewUnknown(piece.Text, piece.Marks)
+			pieces[i] = GiveUp(PastCap(source.Alternatives), piece)
 			count /= len(piece.Items)
 		}
 	}
@@ -153,10 +210,8 @@ func concatPlain(pieces []*Value) *Value {
 	}
 	joined.Text = text.String()
 	if gravest != nil {
-		joined.Kind, joined.Text = gravest.Kind, gravest.Text
-		if gravest.Kind == Encrypted {
-			joined.Kind, joined.Text = Unknown, "an encrypted value"
-		}
+		reason := gravest.Reason()
+		joined.Kind, joined.Cause, joined.Text = max(gravest.Kind, Unknown), reason.Cause, reason.Words
 	}
 	if gravest != nil || len(joined.Marks) > 0 {
 		joined.Parts = joinParts(pieces)

@@ -43,6 +43,8 @@ func (k Kind) String() string { return kindNames[k] }
 // Value is immutable once it is shared. Printing or encoding one never shows a secret.
 type Value struct {
 	Kind Kind
+	// Cause is set on an Unknown; see Reason.
+	Cause Cause
 	// Unsafe marks a string that Ansible never templates.
 	Unsafe bool
 	// Tuple marks a list that Python would print in round brackets.
@@ -52,7 +54,7 @@ type Value struct {
 	// Big holds an integer that does not fit in Int.
 	Big   *big.Int
 	Float float64
-	// Text is a string's content, a number's spelling in its file, or the reason that a value is not known.
+	// Text is a string's content, a number's spelling in its file, or the words of the reason that a value is not known.
 	Text string
 	// Items are a list's elements, or the alternatives of an Unknown.
 	Items  []*Value

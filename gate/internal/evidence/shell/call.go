@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/vargate/vargate/gate/internal/facts"
 )
 
 // Unknown is the word to write for text that only a run can tell. As a program, it may be a shell.
@@ -40,7 +38,7 @@ func (a *analysis) call(words []word) {
 	end := a.innerScript(words)
 	for rest := words[:end]; len(rest) > 0; {
 		if namesProgram(rest[0]) {
-			a.add(facts.NamesProgram)
+			a.add(NamesProgram)
 		}
 		wrapping, ok := wrappers[rest[0].program()]
 		if !ok {
@@ -146,12 +144,12 @@ func (a *analysis) arguments(words []word) {
 	for i := 1; i < len(words); i++ {
 		w, text := words[i], words[i].String()
 		if _, err := strconv.ParseFloat(text, 64); err != nil && !optionsEnded && w.suppliedAt(0) && len(text) > 1 && text[0] == '-' {
-			a.add(facts.AddsOption)
+			a.add(AddsOption)
 		}
 		optionsEnded = optionsEnded || text == "--" && !w.anySupplied()
 		isURL := strings.Contains(text, "://")
 		if strings.Contains(w.bare, "*") || !isURL && (strings.ContainsAny(w.bare, "?[") || isBraceList(w.bare)) {
-			a.add(facts.AddsGlob)
+			a.add(AddsGlob)
 		}
 	}
 }
@@ -178,7 +176,7 @@ func (a *analysis) splits(line Text, words []word) {
 			end++
 		}
 		if slices.ContainsFunc(words, func(w word) bool { return w.start < start && start <= w.end || w.start <= end && end < w.end }) {
-			a.add(facts.SplitsWord)
+			a.add(SplitsWord)
 			return
 		}
 	}

@@ -5,14 +5,12 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/vargate/vargate/gate/internal/facts"
 )
 
 // construct is one piece of shell syntax, with the effect of adding one like it.
 type construct struct {
 	kind   any
-	effect facts.Effect
+	effect Effect
 }
 
 // outline lists a script's constructs in order, leaving out words and quotes.
@@ -21,39 +19,39 @@ func outline(file *syntax.File) []construct {
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
-			constructs = append(constructs, construct{[3]any{reflect.TypeOf(node.Cmd), node.Background, node.Negated}, facts.AddsCommand})
+			constructs = append(constructs, construct{[3]any{reflect.TypeOf(node.Cmd), node.Background, node.Negated}, AddsCommand})
 		case *syntax.BinaryCmd:
-			constructs = append(constructs, construct{node.Op, facts.AddsCommand})
+			constructs = append(constructs, construct{node.Op, AddsCommand})
 		case *syntax.ParamExp, *syntax.CmdSubst, *syntax.ArithmExp, *syntax.ProcSubst:
-			constructs = append(constructs, construct{reflect.TypeOf(node), facts.AddsExpansion})
+			constructs = append(constructs, construct{reflect.TypeOf(node), AddsExpansion})
 		case *syntax.Redirect:
-			constructs = append(constructs, construct{node.Op, facts.AddsRedirect})
+			constructs = append(constructs, construct{node.Op, AddsRedirect})
 		case *syntax.Comment:
-			constructs = append(constructs, construct{"#", facts.AddsComment})
+			constructs = append(constructs, construct{"#", AddsComment})
 		}
 		return true
 	})
 	return constructs
 }
 
-func compare(without, with []construct) (facts.Effect, bool) {
+func compare(without, with []construct) (Effect, bool) {
 	if slices.Equal(without, with) {
 		return "", false
 	}
-	added := map[facts.Effect]int{}
+	added := map[Effect]int{}
 	for _, c := range with {
 		added[c.effect]++
 	}
 	for _, c := range without {
 		added[c.effect]--
 	}
-	for _, effect := range []facts.Effect{facts.AddsExpansion, facts.AddsCommand, facts.AddsRedirect, facts.AddsComment} {
+	for _, effect := range []Effect{AddsExpansion, AddsCommand, AddsRedirect, AddsComment} {
 		if added[effect] > 0 {
 			return effect, true
 		}
 	}
 	if len(with) < len(without) {
-		return facts.BreaksQuoting, true
+		return BreaksQuoting, true
 	}
-	return facts.AddsCommand, true
+	return AddsCommand, true
 }

@@ -5,34 +5,29 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
-// maxDepth bounds shells started by shells. Deeper text is judged by its characters.
-const maxDepth = 8
-
-// maxParsed bounds the supplied text that is parsed, since the parser recurses on nesting.
-const maxParsed = 64 << 10
-
 type analysis struct {
-	effects  []facts.Effect
+	effects  []Effect
 	depth    int
 	hereOnly bool
 }
 
-func (a *analysis) add(effect facts.Effect) {
+func (a *analysis) add(effect Effect) {
 	if !slices.Contains(a.effects, effect) {
 		a.effects = append(a.effects, effect)
 	}
 }
 
 // gravest leaves out what is done to arguments where the text also changes what runs.
-func (a *analysis) gravest() []facts.Effect {
-	onArguments := func(effect facts.Effect) bool {
-		return effect == facts.AddsOption || effect == facts.AddsGlob || effect == facts.SplitsWord
+func (a *analysis) gravest() []Effect {
+	onArguments := func(effect Effect) bool {
+		return effect == AddsOption || effect == AddsGlob || effect == SplitsWord
 	}
 	if graver := slices.DeleteFunc(slices.Clone(a.effects), onArguments); len(graver) > 0 {
 		return graver[:1]
@@ -41,14 +36,14 @@ func (a *analysis) gravest() []facts.Effect {
 }
 
 // Script returns what the supplied text does to a line that a POSIX shell reads.
-func Script(line Text) []facts.Effect {
+func Script(line Text) []Effect {
 	a := analysis{hereOnly: line.HereOnly}
 	a.script(line)
 	return a.gravest()
 }
 
 // Foreign is Script for a shell whose grammar the gate lacks, such as PowerShell.
-func Foreign(line Text) []facts.Effect {
+func Foreign(line Text) []Effect {
 	a := analysis{hereOnly: line.HereOnly}
 	a.byCharacter(line)
 	a.call(splitWords(line, false))
@@ -56,7 +51,7 @@ func Foreign(line Text) []facts.Effect {
 }
 
 // Command returns what the supplied text does to a line that is split into words and run with no shell.
-func Command(line Text) []facts.Effect {
+func Command(line Text) []Effect {
 	a := analysis{hereOnly: line.HereOnly}
 	words := splitWords(line, true)
 	a.splits(line, words)
@@ -64,8 +59,19 @@ func Command(line Text) []facts.Effect {
 	return a.gravest()
 }
 
+// Expanded returns what the supplied text does to a line in which Ansible fills in environment variables.
+func Expanded(line Text) []Effect {
+	for i := range len(line.bytes) - 1 {
+		next := line.bytes[i+1]
+		if line.bytes[i] == '$' && (line.supplied[i] || line.supplied[i+1]) && (next == '{' || next == '_' || unicode.IsLetter(rune(next))) {
+			return []Effect{NamesVariable}
+		}
+	}
+	return nil
+}
+
 // Argv is Command for words that are already apart.
-func Argv(argv []Text) []facts.Effect {
+func Argv(argv []Text) []Effect {
 	words := make([]word, len(argv))
 	for i, text := range argv {
 		words[i] = word{Text: text}
@@ -91,14 +97,15 @@ func (a *analysis) script(line Text) {
 	a.depth++
 	defer func() { a.depth-- }()
 	// Digits and dots, as in a version, add no syntax, so there is nothing to compare.
-	if strings.Trim(line.suppliedText(), "0123456789.") == "" && a.depth <= maxDepth {
+	if strings.Trim(line.suppliedText(), "0123456789.") == "" && a.depth <= source.ShellDepth.Max {
 		if file, err := parse(line.String()); err == nil {
 			a.inspect(line, file)
 			return
 		}
 	}
+	// Past a cap the text is judged by its characters, which can only find more.
 	without, err := parse(line.neutral())
-	if err != nil || a.depth > maxDepth || len(line.suppliedText()) > maxParsed {
+	if err != nil || a.depth > source.ShellDepth.Max || len(line.suppliedText()) > source.ShellText.Max {
 		a.byCharacter(line)
 		a.call(splitWords(line, true))
 		return
@@ -106,7 +113,7 @@ func (a *analysis) script(line Text) {
 	with, err := parse(line.String())
 	if err != nil {
 		if strings.ContainsAny(line.suppliedText(), "'\"\\") || !a.byCharacter(line) {
-			a.add(facts.BreaksQuoting)
+			a.add(BreaksQuoting)
 		}
 		return
 	}
@@ -122,10 +129,10 @@ func (a *analysis) byCharacter(line Text) bool {
 	supplied := line.suppliedText()
 	for _, kind := range []struct {
 		characters string
-		effect     facts.Effect
+		effect     Effect
 	}{
-		{";&|\n\r(){}", facts.AddsCommand}, {"$`", facts.AddsExpansion}, {"<>", facts.AddsRedirect},
-		{"'\"‘’“”", facts.BreaksQuoting}, {"#", facts.AddsComment},
+		{";&|\n\r(){}", AddsCommand}, {"$`", AddsExpansion}, {"<>", AddsRedirect},
+		{"'\"‘’“”", BreaksQuoting}, {"#", AddsComment},
 	} {
 		if strings.ContainsAny(supplied, kind.characters) {
 			a.add(kind.effect)
@@ -141,19 +148,19 @@ func (a *analysis) inspect(line Text, file *syntax.File) {
 		switch node := node.(type) {
 		case *syntax.SglQuoted, *syntax.DblQuoted:
 			if line.suppliedAt(offset(node.Pos())) != line.suppliedAt(offset(node.End())-1) {
-				a.add(facts.BreaksQuoting)
+				a.add(BreaksQuoting)
 			}
 		case *syntax.ParamExp, *syntax.CmdSubst, *syntax.ArithmExp:
 			if line.suppliedAt(offset(node.Pos())) {
-				a.add(facts.AddsExpansion)
+				a.add(AddsExpansion)
 			}
 		case *syntax.Lit:
 			if escapesTheRepo(line, offset(node.Pos()), offset(node.End())) {
-				a.add(facts.BreaksQuoting)
+				a.add(BreaksQuoting)
 			}
 		case *syntax.Assign:
 			if line.suppliedAt(offset(node.Pos())) {
-				a.add(facts.NamesProgram)
+				a.add(NamesProgram)
 			} else if node.Name != nil && node.Value != nil && isEvaluated(node.Name.Value, line.String()) {
 				a.script(shellWords(line, []*syntax.Word{node.Value})[0].Text)
 			}

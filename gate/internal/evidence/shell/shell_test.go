@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/vargate/vargate/gate/internal/facts"
 )
 
 // marked reads text in which «...» is supplied.
@@ -19,38 +17,38 @@ func marked(line string) Text {
 
 func TestEffects(t *testing.T) {
 	for _, test := range []struct {
-		judge func(Text) []facts.Effect
+		judge func(Text) []Effect
 		line  string
-		want  facts.Effect
+		want  Effect
 	}{
 		{Script, "ls «a b» | wc -l > $OUT", ""},
-		{Script, "ls «a; b»", facts.AddsCommand},
-		{Script, "ls «a &» b", facts.AddsCommand},
-		{Script, "ls «<(b)»", facts.AddsExpansion},
-		{Script, "ls «a 2>b»", facts.AddsRedirect},
-		{Script, "ls «a #» b", facts.AddsComment},
-		{Script, "ls '«a' 'b»'", facts.BreaksQuoting},
+		{Script, "ls «a; b»", AddsCommand},
+		{Script, "ls «a &» b", AddsCommand},
+		{Script, "ls «<(b)»", AddsExpansion},
+		{Script, "ls «a 2>b»", AddsRedirect},
+		{Script, "ls «a #» b", AddsComment},
+		{Script, "ls '«a' 'b»'", BreaksQuoting},
 		{Script, "ls «'a;b'»", ""},
-		{Script, "«PATH=/tmp» ls", facts.NamesProgram},
+		{Script, "«PATH=/tmp» ls", NamesProgram},
 		{Script, "VERSION=«1.2» make", ""},
 		{Script, "env VERSION=«1.2» make", ""},
 		{Script, "timeout «30» make", ""},
-		{Script, "timeout 30 «make»", facts.NamesProgram},
+		{Script, "timeout 30 «make»", NamesProgram},
 		{Script, "«/opt/app»/bin/start", ""},
 		{Script, "rm -- «-r»", ""},
-		{Script, "rm «{a,b}»", facts.AddsGlob},
-		{Script, "rm «a »/cache", facts.SplitsWord},
-		{Script, "echo '«a;b»' | sh", facts.AddsCommand},
+		{Script, "rm «{a,b}»", AddsGlob},
+		{Script, "rm «a »/cache", SplitsWord},
+		{Script, "echo '«a;b»' | sh", AddsCommand},
 		{Script, "systemctl restart ssh '«a;b»' '«a;b»'", ""},
-		{Script, "if then «a;b»", facts.AddsCommand},
+		{Script, "if then «a;b»", AddsCommand},
 		{Command, "ls «a;b $(c)»", ""},
-		{Command, `ls "«a" "b»"`, facts.SplitsWord},
-		{Command, `docker exec app sh -c "ls «a;b»"`, facts.AddsCommand},
-		{Command, `su app -c 'ls «$b»'`, facts.AddsExpansion},
+		{Command, `ls "«a" "b»"`, SplitsWord},
+		{Command, `docker exec app sh -c "ls «a;b»"`, AddsCommand},
+		{Command, `su app -c 'ls «$b»'`, AddsExpansion},
 		{Foreign, `C:\tools\app.exe «a»`, ""},
-		{Foreign, `app.exe '«a’b»'`, facts.BreaksQuoting},
+		{Foreign, `app.exe '«a’b»'`, BreaksQuoting},
 	} {
-		var want []facts.Effect
+		var want []Effect
 		if test.want != "" {
 			want = append(want, test.want)
 		}
@@ -68,7 +66,7 @@ func FuzzLine(f *testing.F) {
 		line.Add(before, false)
 		line.Add(supplied, true)
 		line.Add(after, false)
-		for _, judge := range []func(Text) []facts.Effect{Script, Command, Foreign} {
+		for _, judge := range []func(Text) []Effect{Script, Command, Foreign} {
 			if effects := judge(line); supplied == "" && len(effects) > 0 {
 				t.Fatalf("no supplied text, and yet %v", effects)
 			}

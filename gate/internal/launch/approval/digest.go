@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
-	"github.com/vargate/vargate/gate/internal/facts"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/repo"
 )
@@ -41,8 +41,8 @@ func Digest(parts Parts) string {
 }
 
 // Compare says which parts of the actual digest differ from the expected one. With none expected, none does.
-func Compare(expected, actual string) (facts.Approval, error) {
-	approval := facts.Approval{Digest: actual}
+func Compare(expected, actual string) (evidence.Approval, error) {
+	approval := evidence.Approval{Digest: actual}
 	if expected == "" {
 		return approval, nil
 	}
@@ -50,11 +50,11 @@ func Compare(expected, actual string) (facts.Approval, error) {
 	approval.Expected = strings.ToLower(strings.Trim(expected, " \t\r\n`'\""))
 	want, err := split(approval.Expected)
 	if err != nil {
-		return facts.Approval{}, err
+		return evidence.Approval{}, err
 	}
 	got, err := split(actual)
 	if err != nil {
-		return facts.Approval{}, err
+		return evidence.Approval{}, err
 	}
 	for i, name := range partNames {
 		if want[i] != got[i] {

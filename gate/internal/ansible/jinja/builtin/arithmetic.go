@@ -51,7 +51,7 @@ var (
 // Binary applies an arithmetic operator.
 func (r *Run) Binary(operator string, left, right *Value) *Value {
 	return r.each([]*Value{left, right}, func(pair []*Value) *Value {
-		return Tripped(r.binary(operator, pair[0].Forced(), pair[1].Forced()))
+		return PastDefault(r.binary(operator, pair[0].Forced(), pair[1].Forced()))
 	})
 }
 
@@ -106,7 +106,7 @@ func (r *Run) atLeast(known, cause *Value, added ...*Value) *Value {
 	if Failed(whole) {
 		return whole
 	}
-	return r.Either(whole.Text, nil, known, whole)
+	return r.Either(whole.Reason(), nil, known, whole)
 }
 
 func repeat(c *call) *Value {
@@ -129,7 +129,7 @@ func (r *Run) Sign(operator string, operand *Value) *Value {
 	return r.Apply(operand, func(one *Value) *Value {
 		signed := r.invoke(numericOperator, "operator", "*", one, Args{Positional: []*Value{value.NewInt(factor)}})
 		if !signed.Known() {
-			return Tripped(like(signed, inert(signed.Marks)))
+			return PastDefault(like(signed, inert(signed.Marks)))
 		}
 		return signed
 	})

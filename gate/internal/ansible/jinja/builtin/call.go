@@ -37,8 +37,8 @@ const (
 	outlines
 	// arranges needs to know only the outside of its input and arguments, and leaves each element its own marks.
 	arranges
-	// glances is arranges at a cost that does not depend on the input's size.
-	glances
+	// arrangesCheaply is arranges at a cost that does not depend on the input's size.
+	arrangesCheaply
 	// handles takes anything, an Object too, and does all of the marking.
 	handles
 )
@@ -86,7 +86,7 @@ type call struct {
 // abandoned carries the result of a call that stops early.
 type abandoned struct {
 	kind   value.Kind
-	reason string
+	reason value.Reason
 	cause  *Value
 	// decodes says that text which was quoted or inert may be so no more.
 	decodes bool
@@ -95,10 +95,14 @@ type abandoned struct {
 func (c *call) title() string { return "the " + c.kind + " " + c.name }
 
 // fail stops a call that Ansible would fail on.
-func (c *call) fail(why string) { panic(abandoned{kind: value.Invalid, reason: c.title() + " " + why}) }
+func (c *call) fail(why string) {
+	panic(abandoned{kind: value.Invalid, reason: value.Fails.Because(c.title() + " " + why)})
+}
 
 // giveUp stops a call that Ansible could answer, and the gate cannot.
-func (c *call) giveUp() { panic(abandoned{kind: value.Unknown, reason: c.title()}) }
+func (c *call) giveUp() {
+	panic(abandoned{kind: value.Unknown, reason: value.NotModelled.Because(c.title())})
+}
 
 // known returns v as plain data, or stops the call.
 func (c *call) known(v *Value) *Value {
@@ -118,8 +122,8 @@ func (c *call) outside(v *Value) *Value {
 }
 
 // Opaque is the result of something that the gate cannot run: any text may pass through it.
-func (r *Run) Opaque(reason string, operands ...*Value) *Value {
-	marks := decoded(r.Marks(operands...)).Union(rewritten(operands...))
+func (r *Run) Opaque(reason value.Reason, operands ...*Value) *Value {
+	marks := decoded(r.Marks(operands...))
 	if cause := gravest(operands...); cause != nil && Failed(cause) {
 		return like(cause, marks)
 	}
@@ -130,12 +134,12 @@ func (r *Run) invoke(t *routine, kind, name string, input *Value, args Args) *Va
 	r.Step(2)
 	operands := append([]*Value{input}, args.All()...)
 	if t == nil {
-		return r.Opaque("the "+kind+" "+name, operands...)
+		return r.Opaque(value.NotModelled.Because("the "+kind+" "+name), operands...)
 	}
 	return r.each(operands, func(chosen []*Value) *Value {
 		c := &call{Run: r, routine: t, kind: kind, name: name, in: chosen[0]}
 		if !c.bind(args, chosen[1:]) {
-			return r.Opaque(c.title()+" with these arguments", chosen...)
+			return r.Opaque(value.NotModelled.Because(c.title()+" with these arguments"), chosen...)
 		}
 		return c.attempt()
 	})
@@ -212,16 +216,16 @@ func (c *call) finish(result *Value) *Value {
 	if mode == handles {
 		return result
 	}
-	if mode != glances {
+	if mode != arrangesCheaply {
 		c.Weigh(result)
 	}
 	switch mode {
 	case transforms:
-		return c.Mark(result, c.Union(c.in.AllMarks(), c.argumentMarks()))
+		return c.Mark(result, c.Union(c.in.AllMarks(), c.argumentMarks())).Respelt()
 	case judges:
 		return c.Chosen(result, c.Union(c.in.AllMarks(), c.argumentMarks()))
 	case cuts, outlines:
-		return c.shapedBy(result, c.Union(c.in.AllMarks(), c.argumentMarks()))
+		return c.shapedBy(result, c.Union(c.in.AllMarks(), c.argumentMarks())).Respelt()
 	default:
 		marks := c.in.Marks
 		for _, operand := range slices.Concat(c.bound, c.rest) {
@@ -254,12 +258,12 @@ func (c *call) abandon(why abandoned) *Value {
 	if c.routine.mode == judges {
 		arguments = decided(arguments)
 	}
-	marks := c.Union(c.routine.through(c.Marks(c.in).Union(rewritten(c.in))), arguments)
+	marks := c.Union(c.routine.through(c.Marks(c.in)), arguments)
 	if why.decodes {
 		marks = decoded(marks)
 	}
 	if why.cause == nil {
-		return &Value{Kind: why.kind, Text: why.reason, Marks: marks}
+		return &Value{Kind: why.kind, Cause: why.reason.Cause, Text: why.reason.Words, Marks: marks}
 	}
 	return like(gravest(slices.Concat([]*Value{why.cause, c.in}, c.bound, c.rest)...), marks)
 }

@@ -16,9 +16,9 @@ func (r *Run) Compare(operator string, left, right *Value) *Value {
 	case "not in":
 		return r.Not(r.Compare("in", left, right))
 	case "in":
-		return Tripped(r.contains(right, left))
+		return PastDefault(r.contains(right, left))
 	default:
-		return Tripped(r.invoke(comparison, "operator", operator, left, Args{Positional: []*Value{right}}))
+		return PastDefault(r.invoke(comparison, "operator", operator, left, Args{Positional: []*Value{right}}))
 	}
 }
 

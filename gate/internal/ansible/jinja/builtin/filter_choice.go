@@ -10,13 +10,13 @@ import (
 
 func choiceFilters() map[string]*routine {
 	fallback := define(handles, "default_value ?boolean", defaultFilter)
-	length := define(glances, "", lengthFilter).passing(decided)
+	length := define(arrangesCheaply, "", lengthFilter).passing(decided)
 	return map[string]*routine{
 		"default": fallback, "d": fallback, "length": length, "count": length,
 		"ternary":    define(handles, "true_val false_val none_val", ternary),
 		"mandatory":  define(handles, "?msg", mandatory),
 		"bool":       define(judges, "", boolFilter),
-		"type_debug": define(glances, "", typeName).passing(decided),
+		"type_debug": define(arrangesCheaply, "", typeName).passing(decided),
 	}
 }
 
@@ -42,7 +42,7 @@ func defaultFilter(c *call) *Value {
 	case c.in.Kind == value.Undefined:
 		return c.Chosen(fallback, c.in.Marks)
 	case !defined.Known():
-		return c.Either(c.in.Text, c.in.Marks, c.in, fallback)
+		return c.Either(c.in.Reason(), c.in.Marks, c.in, fallback)
 	case !c.flag("boolean", false):
 		return c.in
 	}
@@ -76,7 +76,7 @@ func ternary(c *call) *Value {
 
 func mandatory(c *call) *Value {
 	if c.in.Kind == value.Undefined {
-		return c.Spoil(c.in, value.NewInvalid("the filter mandatory got something undefined", nil))
+		return c.FailLike(c.in, value.NewInvalid("the filter mandatory got something undefined", nil))
 	}
 	return c.in
 }

@@ -27,9 +27,9 @@ func encodingFilters() map[string]*routine {
 	escape := define(cuts, "", func(c *call) *Value { return c.piecewise(c.text(), html.EscapeString, edited) })
 	return map[string]*routine{
 		"b64encode": define(transforms, "?encoding", b64encode).passing(inert),
-		"b64decode": define(transforms, "?encoding", b64decode).passing(decoded),
+		"b64decode": define(transforms, "?encoding", b64decode).passing(decodedBy(decodeIfBase64)),
 		"urlencode": define(cuts, "", urlencode).passing(inert),
-		"urldecode": define(cuts, "", func(c *call) *Value { return c.piecewise(c.self(), urldecode, decoded) }).passing(decoded),
+		"urldecode": define(cuts, "", func(c *call) *Value { return c.piecewise(c.self(), urldecode, decodedBy(urldecode)) }).passing(decodedBy(urldecode)),
 		"to_uuid":   define(transforms, "?namespace", toUUID).passing(inert),
 		"hash":      define(transforms, "?hashtype", func(c *call) *Value { return c.digest(c.textArg("hashtype", "sha1").Text) }).passing(inert),
 		"checksum":  digest("sha1"), "sha1": digest("sha1"), "md5": digest("md5"),
@@ -87,6 +87,13 @@ func b64decode(c *call) *Value {
 		c.giveUp()
 	}
 	return value.NewString(string(data))
+}
+
+func decodeIfBase64(text string) string {
+	if data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")); err == nil && utf8.Valid(data) {
+		return string(data)
+	}
+	return text
 }
 
 func escapePath(text string) string {

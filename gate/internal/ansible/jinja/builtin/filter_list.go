@@ -161,7 +161,7 @@ func (c *call) distinct(items, keys []*Value) *Value {
 		}
 	}
 	if missing != nil && len(kept) > 1 {
-		return c.Either(Reason(missing), nil, value.NewList(kept...), c.someOf(Reason(missing)+selectionSuffix, kept, c.Marks(keys...)))
+		return c.Either(missing.Reason(), nil, value.NewList(kept...), c.someOf(missing.Reason(), kept, c.Marks(keys...)))
 	}
 	return value.NewList(kept...)
 }

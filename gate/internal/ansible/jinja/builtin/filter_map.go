@@ -27,7 +27,7 @@ func (r *Run) Dict(keys, values []*Value) *Value {
 	return r.each(keys, func(keys []*Value) *Value {
 		all := r.Force(value.NewList(keys...))
 		if missing := all.Missing(); missing != nil {
-			return Tripped(like(missing, r.Marks(slices.Concat(keys, values)...)))
+			return PastDefault(like(missing, r.Marks(slices.Concat(keys, values)...)))
 		}
 		mapping := value.NewMapping(len(keys))
 		for i, key := range all.Items {

@@ -69,7 +69,7 @@ func (c *call) sorted(items, keys []*Value, reverse bool) *Value {
 		if Failed(missing) {
 			c.known(missing)
 		}
-		return c.someOf(Reason(missing)+selectionSuffix, items, all.AllMarks())
+		return c.someOf(missing.Reason(), items, all.AllMarks())
 	}
 	sorted := make([]*Value, len(items))
 	for i, position := range c.ranking(all.Items, reverse) {

@@ -47,7 +47,7 @@ func mapFilter(c *call) *Value {
 	}
 	c.in = c.in.Forced()
 	if items, decidedBy, ok := c.selected(c.in); ok {
-		return c.someOf(c.in.Text, changeAll(items), c.Union(decidedBy, choices))
+		return c.someOf(c.in.Reason(), changeAll(items), c.Union(decidedBy, choices))
 	}
 	if !c.in.Known() {
 		return c.Chosen(like(c.in, c.Marks(change(c.Element(c.in)))), choices)
@@ -87,7 +87,7 @@ func selecting(wanted, byAttribute bool) *routine {
 		c.in = c.in.Forced()
 		if items, decidedBy, ok := c.selected(c.in); ok {
 			kept, _, verdicts := c.filterItems(items, passes, wanted)
-			return c.someOf(c.in.Text, kept, c.Union(decidedBy, c.Marks(verdicts...)))
+			return c.someOf(c.in.Reason(), kept, c.Union(decidedBy, c.Marks(verdicts...)))
 		}
 		if !c.in.Known() {
 			return c.Chosen(like(c.in, c.in.Marks), c.argumentMarks())
@@ -98,11 +98,11 @@ func selecting(wanted, byAttribute bool) *routine {
 		case cause == nil:
 			return c.Chosen(value.NewList(kept...), choices)
 		case Failed(cause):
-			return c.Chosen(Settled(like(cause, c.Marks(kept...))), choices)
+			return c.Chosen(Finished(like(cause, c.Marks(kept...))), choices)
 		case len(kept) == len(sure)+1:
-			return c.Either(Reason(cause), choices, value.NewList(kept...), value.NewList(sure...))
+			return c.Either(cause.Reason(), choices, value.NewList(kept...), value.NewList(sure...))
 		default:
-			return c.Either(Reason(cause), choices, value.NewList(kept...), c.someOf(Reason(cause)+selectionSuffix, kept, choices))
+			return c.Either(cause.Reason(), choices, value.NewList(kept...), c.someOf(cause.Reason(), kept, choices))
 		}
 	})
 }

@@ -212,7 +212,7 @@ func (c *call) percentLayout(s *cursor) layout {
 
 // giveUpDecoding is giveUp for a call that could turn a number or a hash back into any text.
 func (c *call) giveUpDecoding() {
-	panic(abandoned{kind: value.Unknown, reason: c.title(), decodes: true})
+	panic(abandoned{kind: value.Unknown, reason: value.NotModelled.Because(c.title()), decodes: true})
 }
 
 // formatMethod is Python's str.format.

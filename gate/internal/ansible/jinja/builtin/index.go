@@ -41,7 +41,7 @@ func (r *Run) characters(text string) []span {
 func (r *Run) Attribute(of, name *Value) *Value {
 	return r.Apply(of, func(one *Value) *Value {
 		if one.Kind == value.Map && hasMethod(one, name.Text) {
-			return r.Opaque("the method "+name.Text, one)
+			return r.Opaque(value.NotModelled.Because("the method "+name.Text), one)
 		}
 		return r.pick(one, name, "the attribute "+name.Text)
 	})
@@ -56,11 +56,11 @@ func (r *Run) pick(of, key *Value, what string) *Value {
 	var element *Value
 	switch {
 	case Failed(key):
-		if element = r.pick(of, value.NewUnknown(key.Text, key.Marks), what); element.Kind == value.Object {
-			// To spoil an entry of hostvars would give it the marks of every variable.
+		if element = r.pick(of, value.NewUnknown(key.Reason(), key.Marks), what); element.Kind == value.Object {
+			// To fail an entry of hostvars would give it the marks of every variable.
 			return element
 		}
-		return Tripped(r.Spoil(element, key))
+		return PastDefault(r.FailLike(element, key))
 	case of.Kind == value.Object:
 		element = of.Object.Get(key)
 	case !of.Known():
@@ -119,7 +119,7 @@ func (r *Run) element(of, key *Value) *Value {
 
 func (r *Run) noElement(of, key *Value, what string) *Value {
 	if key.Kind == value.String && !strings.HasPrefix(key.Text, "_") && (hasMethod(of, key.Text) || of.Kind == value.Date) {
-		return r.Opaque("an attribute of a "+of.Kind.String(), of)
+		return r.Opaque(value.NotModelled.Because("an attribute of a "+of.Kind.String()), of)
 	}
 	return value.NewUndefined(what)
 }
@@ -127,16 +127,16 @@ func (r *Run) noElement(of, key *Value, what string) *Value {
 // anyElement is what a key that is not known may pick. It may also pick nothing, which default must see.
 func (r *Run) anyElement(of, key *Value) *Value {
 	if of.Kind == value.String {
-		return value.NewUnknown(Reason(key), of.Marks)
+		return value.NewUnknown(key.Reason(), of.Marks)
 	}
 	elements := append([]*Value(nil), of.Items...)
 	for _, entry := range of.Entries() {
 		elements = append(elements, entry.Value)
 	}
-	return r.Either(Reason(key), key.Marks, append(elements, value.NewUndefined("a key or index"))...)
+	return r.Either(key.Reason(), key.Marks, append(elements, value.NewUndefined("a key or index"))...)
 }
 
-var sliceOperator = define(glances, "?start ?stop ?step", slice)
+var sliceOperator = define(arrangesCheaply, "?start ?stop ?step", slice)
 
 // Slice is of[start:stop:step], with null for a bound that is left out.
 func (r *Run) Slice(of *Value, bounds []*Value) *Value {

@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
@@ -18,7 +17,7 @@ func (r *Run) Force(v *Value) *Value {
 			return r.Force(leaf.Forced())
 		case HasAlternatives(leaf) && slices.ContainsFunc(leaf.Items, holdsObject):
 			forced := r.Force(value.NewList(leaf.Items...))
-			return value.Either(leaf.Text, leaf.Marks, forced.Items...)
+			return value.Either(leaf.Reason(), leaf.Marks, forced.Items...)
 		default:
 			return leaf
 		}
@@ -102,26 +101,15 @@ func inert(marks value.Marks) value.Marks   { return marks.As(value.Inert) }
 func decoded(marks value.Marks) value.Marks { return marks.As(value.Text) }
 func decided(marks value.Marks) value.Marks { return marks.As(value.Choice) }
 
-// rewritten gives a mark of its own to override text that has gained punctuation since it was supplied, as by b64decode.
-// A value that is not known is judged by its origins' text, which would not show it.
-func rewritten(operands ...*Value) (marks value.Marks) {
-	value.NewList(operands...).Walk(func(leaf *Value) {
-		if leaf.Kind != value.String || len(leaf.Marks) == 0 {
-			return
-		}
-		for _, part := range leaf.TextParts() {
-			for _, mark := range part.Marks.From(value.FromOverride) {
-				if supplied := mark.Origin.Scalar; mark.Via == value.Text && supplied != nil && gainsSyntax(supplied.Str(), part.Text) {
-					origin := *mark.Origin
-					origin.Scalar = value.NewString(part.Text)
-					marks = append(marks, value.Mark{Origin: &origin})
-				}
+// decodedBy is decoded for a filter that may make new text of what an override supplied.
+func decodedBy(decode func(string) string) passage {
+	return func(marks value.Marks) value.Marks {
+		marks = decoded(marks)
+		for _, mark := range marks {
+			if spelling, known := mark.Spelling(); known {
+				marks = marks.Union(value.Marks{mark.Became(decode(spelling))})
 			}
 		}
-	})
-	return marks
-}
-
-func gainsSyntax(supplied, text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return strings.ContainsRune(";&|$`<>(\n", r) && !strings.ContainsRune(supplied, r) })
+		return marks
+	}
 }

@@ -238,7 +238,7 @@ func get(c *call) *Value {
 		case found.Kind == value.Undefined:
 			return c.Chosen(fallback, found.Marks)
 		case found.Kind == value.Unknown && found.Parts == nil:
-			return c.Either(found.Text, found.Marks, found, fallback)
+			return c.Either(found.Reason(), found.Marks, found, fallback)
 		default:
 			return found
 		}

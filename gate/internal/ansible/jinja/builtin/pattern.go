@@ -8,13 +8,13 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/phrase"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 const (
 	maxCachedPatterns = 1000
-	// maxScan bounds matches times length: finding one match may take a scan of all that is left.
-	maxScan = 30_000_000
 )
 
 // pattern is a compiled expression, with the size of its program as a measure of its cost.
@@ -142,13 +142,17 @@ func (s search) find(limit int) (matches [][]int, names []string) {
 		end = "(?m:$)"
 	}
 	p := s.compiled(end)
-	affordable := maxScan/((len(s.text)+1)*(1+p.size/16)) + 1
+	// Finding one match may take a scan of all that is left.
+	affordable := source.RegexWork.Max/((len(s.text)+1)*(1+p.size/16)) + 1
 	if limit <= 0 || limit > affordable {
 		limit = affordable + 1
 	}
 	matches = p.FindAllStringSubmatchIndex(s.text, limit)
 	s.tick(len(matches) * (ticksPerStep + len(s.text)*(1+p.size/16)/2))
-	if len(matches) > affordable || end != "$" && len(matches) > 0 && matches[0][1] < len(s.text)-1 && strings.Count(s.text, "\n") > 1 {
+	if len(matches) > affordable {
+		panic(abandoned{kind: value.Unknown, reason: value.PastCap(source.RegexWork)})
+	}
+	if end != "$" && len(matches) > 0 && matches[0][1] < len(s.text)-1 && strings.Count(s.text, "\n") > 1 {
 		s.giveUp()
 	}
 	if limit > 1 {

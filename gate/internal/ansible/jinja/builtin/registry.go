@@ -38,7 +38,7 @@ func (r *Run) Filter(name string, input *Value, args Args) *Value {
 	if (name == "random" || name == "shuffle") && !result.Known() {
 		// The result is drawn from the input. A seed only chooses.
 		if name == "random" && input.Kind == value.List && len(input.Items) > 0 {
-			return r.Either(result.Text, decided(result.Marks), input.Items...)
+			return r.Either(result.Reason(), decided(result.Marks), input.Items...)
 		}
 		return like(result, r.Marks(input).Union(decided(result.Marks)))
 	}

@@ -47,8 +47,8 @@ func (r *Run) tick(ticks int) {
 	}
 }
 
-// strained reports whether a good part of the budget is spent.
-func (r *Run) strained() bool { return r.ticks > source.TemplateSteps.Max*ticksPerStep/8 }
+// nearLimit reports whether a good part of the budget is spent.
+func (r *Run) nearLimit() bool { return r.ticks > source.ExactSteps.Max*ticksPerStep }
 
 // Step pays for some steps.
 func (r *Run) Step(steps int) { r.tick(steps * ticksPerStep) }

@@ -19,10 +19,10 @@ func awkwardValues(t *testing.T) []*Value {
 		t.Fatal(err)
 	}
 	marks := value.MarkOf(&value.Origin{})
-	unknown := value.NewUnknown("a fact", marks)
+	unknown := value.NewUnknown(value.Fact.Because("a fact"), marks)
 	return append(known.Items, unknown, value.NewList(unknown, known.Items[1]), value.NewUndefined("x"), value.NewInvalid("x", nil), Blank(),
 		value.Concat(value.NewString("a "), unknown), value.Concat(value.NewString("é"), value.NewString(" b").With(marks)),
-		value.Either("a fact", marks, value.NewString("a"), value.NewList()), &Value{Kind: value.Encrypted})
+		value.Either(value.Fact.Because("a fact"), marks, value.NewString("a"), value.NewList()), &Value{Kind: value.Encrypted})
 }
 
 type operation func(r *Run, input *Value, args Args) *Value

@@ -126,7 +126,7 @@ func truthy(c *call) *Value {
 			truth = c.Chosen(value.NewBool(false), c.in.Marks)
 		}
 	}
-	return c.Chosen(Settled(truth), c.argumentMarks())
+	return c.Chosen(Finished(truth), c.argumentMarks())
 }
 
 // anyIs reports whether some item has this truth. One that is known to have it settles the matter.

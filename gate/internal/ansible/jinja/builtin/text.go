@@ -233,8 +233,8 @@ func (r *Run) Concat(pieces ...*Value) *Value {
 	size, copies, marks := 0, 1, 0
 	for i, piece := range pieces {
 		text := r.Str(piece)
-		if HasAlternatives(text) && copies*len(text.Items) > keptApart+1 {
-			text = value.NewUnknown(text.Text, text.Marks)
+		if HasAlternatives(text) && copies*len(text.Items) > source.Alternatives.Max {
+			text = value.GiveUp(value.PastCap(source.Alternatives), text)
 		}
 		copies *= len(text.Alternatives())
 		size += r.Weigh(text)

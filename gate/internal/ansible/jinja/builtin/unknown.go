@@ -4,13 +4,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-)
-
-const (
-	// keptApart is how many alternatives value.Either keeps before it folds the rest.
-	keptApart = 23
-	// maxCombinations bounds the work on operands that each have alternatives.
-	maxCombinations = 96
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // HasAlternatives reports whether v is one of several values.
@@ -19,30 +13,22 @@ func HasAlternatives(v *Value) bool { return v.Kind == value.Unknown && len(v.It
 // Failed reports whether Ansible would stop on v.
 func Failed(v *Value) bool { return v.Kind >= value.Undefined }
 
-// Reason says why v is not known.
-func Reason(v *Value) string {
-	if v.Kind == value.Encrypted {
-		return "an encrypted value"
-	}
-	return v.Text
-}
-
-// Blank is what "a if false" gives: empty text that is not defined. Like Tripped, it borrows the Bool field.
+// Blank is what "a if false" gives: empty text that is not defined. Like PastDefault, it borrows the Bool field.
 func Blank() *Value { return &Value{Kind: value.String, Bool: true} }
 
-// Tripped returns v as something that an operator has used. Ansible gives up the whole template when that is
+// PastDefault returns v as something that an operator has used. Ansible gives up the whole template when that is
 // undefined, so default no longer catches it.
-func Tripped(v *Value) *Value {
+func PastDefault(v *Value) *Value {
 	if v.Kind != value.Undefined || v.Bool {
 		return v
 	}
-	tripped := *v
-	tripped.Bool = true
-	return &tripped
+	used := *v
+	used.Bool = true
+	return &used
 }
 
-// Settled undoes Tripped and Blank, for a value that leaves its template.
-func Settled(v *Value) *Value {
+// Finished undoes PastDefault and Blank, for a value that leaves its template.
+func Finished(v *Value) *Value {
 	if v.Kind == value.Bool || !v.Bool {
 		return v
 	}
@@ -52,21 +38,21 @@ func Settled(v *Value) *Value {
 }
 
 // Either is value.Either, paid for, and with no mark lost inside an Object that it folds.
-// A strained run gives up telling alternatives apart, so that many unknown conditions do not end it.
-func (r *Run) Either(reason string, decidedBy value.Marks, alternatives ...*Value) *Value {
+// A run near its limit gives up telling alternatives apart, so that many unknown conditions do not end it.
+func (r *Run) Either(reason value.Reason, decidedBy value.Marks, alternatives ...*Value) *Value {
 	count, marks := 0, 0
 	alternatives = slices.Clone(alternatives)
 	for i, alternative := range alternatives {
-		if count += len(alternative.Alternatives()); count > keptApart {
+		if count += len(alternative.Alternatives()); count >= source.Alternatives.Max {
 			alternatives[i] = r.Force(alternative)
 		}
-		r.weigh(alternative, ticksPerNode*min(4+count, keptApart), 0)
+		r.weigh(alternative, ticksPerNode*min(4+count, source.Alternatives.Max-1), 0)
 		marks += len(alternative.Marks)
 		r.tick(ticksPerStep + marks/16)
 	}
 	either := value.Either(reason, decidedBy, alternatives...)
-	if len(either.Items) > 2 && either.Kind == value.Unknown && r.strained() {
-		return value.NewUnknown(reason, r.Marks(either))
+	if len(either.Items) > 2 && either.Kind == value.Unknown && r.nearLimit() {
+		return value.NewUnknown(value.PastCap(source.ExactSteps), r.Marks(either))
 	}
 	return either
 }
@@ -81,7 +67,7 @@ func (r *Run) Apply(v *Value, change func(*Value) *Value) *Value {
 		r.Step(1)
 		results[i] = change(alternative)
 	}
-	return r.Either(v.Text, v.Marks, results...)
+	return r.Either(v.Reason(), v.Marks, results...)
 }
 
 // each calls work on every combination of the operands' alternatives. Operands may be nil.
@@ -97,8 +83,8 @@ func (r *Run) combine(operands []*Value, count int, work func([]*Value) *Value) 
 	r.Enter()
 	defer r.Leave()
 	operand := operands[i]
-	if count*len(operand.Items) > maxCombinations {
-		operand = value.NewUnknown(operand.Text, r.Marks(operand))
+	if count*len(operand.Items) > source.Combinations.Max {
+		operand = value.NewUnknown(value.PastCap(source.Combinations), r.Marks(operand))
 	}
 	count *= len(operand.Alternatives())
 	return r.Apply(operand, func(alternative *Value) *Value {
@@ -111,7 +97,8 @@ func (r *Run) combine(operands []*Value, count int, work func([]*Value) *Value) 
 
 // like returns a value that is missing for the same reason as cause.
 func like(cause *Value, marks value.Marks) *Value {
-	return &Value{Kind: max(cause.Kind, value.Unknown), Text: Reason(cause), Bool: cause.Bool, Marks: marks}
+	reason := cause.Reason()
+	return &Value{Kind: max(cause.Kind, value.Unknown), Cause: reason.Cause, Text: reason.Words, Bool: cause.Bool, Marks: marks}
 }
 
 // gravest returns the operand that is least known, or nil if all are known. It does not look inside them.
@@ -125,24 +112,24 @@ func gravest(operands ...*Value) *Value {
 	return worst
 }
 
-// Spoil returns v, with its marks and outline, as a value that fails as cause does.
-func (r *Run) Spoil(v, cause *Value) *Value {
+// FailLike returns v, with its marks and outline, as a value that fails as cause does.
+func (r *Run) FailLike(v, cause *Value) *Value {
 	if v.Kind > cause.Kind {
 		cause = v
 	}
-	spoiled := like(cause, r.Marks(v))
-	if spoiled.Parts = v.Parts; v.Kind == value.String {
-		spoiled.Parts = v.TextParts()
+	failed := like(cause, r.Marks(v))
+	if failed.Parts = v.Parts; v.Kind == value.String {
+		failed.Parts = v.TextParts()
 	}
-	return r.Chosen(spoiled, cause.Marks)
+	return r.Chosen(failed, cause.Marks)
 }
 
 // Undecided is the result of a choice whose condition is not known or has failed.
 func (r *Run) Undecided(condition *Value, outcomes ...*Value) *Value {
 	if !Failed(condition) {
-		return r.Either(Reason(condition), condition.Marks, outcomes...)
+		return r.Either(condition.Reason(), condition.Marks, outcomes...)
 	}
-	return r.Spoil(r.Either(condition.Text, condition.Marks, outcomes...), condition)
+	return r.FailLike(r.Either(condition.Reason(), condition.Marks, outcomes...), condition)
 }
 
 // Truth returns a Bool, or else a value that is not known. Its marks are choices.
@@ -161,7 +148,7 @@ func (r *Run) Truth(v *Value) *Value {
 			}
 		}
 	}
-	return r.Chosen(Tripped(like(v, nil)), v.Marks)
+	return r.Chosen(PastDefault(like(v, nil)), v.Marks)
 }
 
 // Not negates the result of Truth.
@@ -186,9 +173,7 @@ type selection struct {
 func (s *selection) Get(*Value) *Value { return s.Whole() }
 func (s *selection) Whole() *Value     { return value.NewList(s.items...) }
 
-const selectionSuffix = ", which selects from a list"
-
-func (r *Run) someOf(reason string, items []*Value, decidedBy value.Marks) *Value {
+func (r *Run) someOf(reason value.Reason, items []*Value, decidedBy value.Marks) *Value {
 	some := value.NewUnknown(reason, r.Union(r.Marks(items...), decided(decidedBy)))
 	some.Object = &selection{items, decidedBy, len(some.Marks)}
 	return some
@@ -207,7 +192,7 @@ func (r *Run) selected(v *Value) (items []*Value, decidedBy value.Marks, ok bool
 // Element stands for any element of a sequence that is not known.
 func (r *Run) Element(v *Value) *Value {
 	if items, decidedBy, ok := r.selected(v); ok {
-		return r.Either(v.Text, decidedBy, append(slices.Clip(items), value.NewUnknown(v.Text, decided(decidedBy)))...)
+		return r.Either(v.Reason(), decidedBy, append(slices.Clip(items), value.NewUnknown(v.Reason(), decided(decidedBy)))...)
 	}
 	if v.Parts != nil {
 		return like(v, edited(v.Marks))

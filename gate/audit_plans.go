@@ -1,0 +1,98 @@
+package gate
+
+import (
+	"sync"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/discover"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/evidence/audit"
+	"github.com/vargate/vargate/gate/internal/parallel"
+	"github.com/vargate/vargate/gate/internal/vars"
+	"github.com/vargate/vargate/gate/internal/walk"
+)
+
+// survey plans every run of the repo, and gathers the evidence.
+func survey(r *reading, options Options, protective evidence.Protective) (*evidence.Input, error) {
+	options.progress("Finding playbooks and inventories")
+	found, err := discover.Find(discover.Request{Docs: r.docs, Command: r.proposal.Command, Snapshot: options.InventorySnapshot})
+	if err != nil {
+		return nil, err
+	}
+	options.progress("Planning the runs")
+	s := &surveyor{options: runOptions(r.proposal, false), protective: protective, outlines: map[*discover.Run]*audit.Outline{}, hosts: map[*discover.Run]*inventory.Inventory{}}
+	s.options.Lenient, s.options.OpenInputs = true, true
+	if found.Cover(s.outlineAll); found.Fatal != nil {
+		return nil, found.Fatal
+	}
+	options.progress("Reading the variables")
+	auditor := audit.New(found, s.outlines, protective)
+	s.options.EveryGuard = true
+	planner := resolvers{}
+	for _, run := range found.Runs {
+		if focus, needed := auditor.SecondFocus(run); needed {
+			if second, err := walk.Plan(planner.of(run, s.hosts[run]), s.options, focus); err != nil {
+				found.Reject(run.Playbook.File, err)
+			} else {
+				auditor.Take(run, focus, second)
+			}
+		}
+	}
+	return auditor.Input(*newInput("audit", options)), found.Fatal
+}
+
+// surveyor makes the first plan of each run.
+type surveyor struct {
+	options    vars.Options
+	protective evidence.Protective
+
+	sync.Mutex
+	outlines map[*discover.Run]*audit.Outline
+	// hosts has the inventory that each run was planned with.
+	hosts map[*discover.Run]*inventory.Inventory
+}
+
+// resolvers are those of one goroutine. Runs from the same folder share what was parsed and prepared.
+type resolvers map[*discover.Home]*vars.Resolver
+
+func (all resolvers) of(run *discover.Run, hosts *inventory.Inventory) *vars.Resolver {
+	home := run.Playbook.Home
+	if all[home] == nil {
+		all[home] = vars.NewResolver(home.Project, nil, nil)
+	}
+	resolver := *all[home]
+	resolver.Command, resolver.Given = run.Command, hosts
+	return &resolver
+}
+
+func (s *surveyor) outlineAll(runs []*discover.Run) []error {
+	failures := make([]error, len(runs))
+	parallel.EachWith(len(runs), func() func(int) {
+		planner := resolvers{}
+		return func(i int) { failures[i] = s.outline(planner, runs[i]) }
+	})
+	return failures
+}
+
+// outline plans a run. Where a play selects no host, it plans it again with one made up, so that no task goes unjudged.
+func (s *surveyor) outline(planner resolvers, run *discover.Run) (err error) {
+	hosts := run.Fleet.Inventory
+	if len(run.Fleet.Hosts()) == 0 {
+		if hosts, err = hosts.WithStandIn(); err != nil {
+			return err
+		}
+	}
+	first, err := walk.Plan(planner.of(run, hosts), s.options, audit.FirstFocus)
+	if err == nil && !run.Command.Has("--limit") && len(first.UnmatchedPatterns) > 0 {
+		hosts = hosts.WithHostsFor(first.UnmatchedPatterns)
+		first, err = walk.Plan(planner.of(run, hosts), s.options, audit.FirstFocus)
+	}
+	if err != nil {
+		return err
+	}
+	outline := audit.OutlineOf(first, s.protective)
+	s.Lock()
+	defer s.Unlock()
+	s.outlines[run], s.hosts[run] = outline, hosts
+	return nil
+}

@@ -1,0 +1,125 @@
+package catalogue
+
+// Meaning is what becomes of the text in a parameter or a keyword. Policies see these names.
+type Meaning string
+
+// The meanings.
+const (
+	// NoMeaning is that of whatever the catalogue lacks. It is an unknown place, never a safe one.
+	NoMeaning Meaning = "unknown"
+
+	// Script is read by a POSIX shell, and ForeignScript by another. LocalScript starts with a file of the control node.
+	Script        Meaning = "script"
+	ForeignScript Meaning = "foreign-script"
+	LocalScript   Meaning = "local-script"
+	// LikelyScript is only named like a script.
+	LikelyScript Meaning = "likely-script"
+	// Command is split into words and run. Options are further words for a command that the module picks.
+	Command Meaning = "command"
+	Options Meaning = "options"
+	// Input is a command's standard input.
+	Input Meaning = "input"
+	// Code is a query or a definition that another program acts on.
+	Code Meaning = "code"
+	// Expression is read as Jinja without braces.
+	Expression Meaning = "expression"
+
+	// Path is on the machine where the task runs. The next three are on the control node wherever it runs.
+	Path          Meaning = "path"
+	LocalPath     Meaning = "local-path"
+	LocalFile     Meaning = "local-file"
+	LocalTemplate Meaning = "local-template"
+	// Content is written into a file or a request, and Pattern picks where.
+	Content Meaning = "content"
+	Pattern Meaning = "pattern"
+
+	// Address, Package and Image name where something comes from or goes to, and may hold a version too.
+	Address Meaning = "address"
+	Package Meaning = "package"
+	Image   Meaning = "image"
+	// Source is anything else that decides that, such as a signing key.
+	Source Meaning = "source"
+	// Version and Ref pick within a source that is named elsewhere. A Ref is one of version control.
+	Version Meaning = "version"
+	Ref     Meaning = "ref"
+
+	// Privilege decides who may do what.
+	Privilege Meaning = "privilege"
+	// Check is a safety check while it is true, and Bypass turns one off while it is.
+	Check  Meaning = "check"
+	Bypass Meaning = "bypass"
+	// Environment is a map of environment variables.
+	Environment Meaning = "environment"
+
+	// Message is only shown, and OneValue is handed on whole, as a bound parameter is.
+	Message  Meaning = "message"
+	OneValue Meaning = "one-value"
+	Password Meaning = "password"
+	// Setting is any other input to the module's own work.
+	Setting Meaning = "setting"
+
+	// The rest are acted on by Ansible itself, and so by the walk.
+	Variable    Meaning = "variable"
+	Include     Meaning = "include"
+	Target      Meaning = "target"
+	Connection  Meaning = "connection"
+	FactSetting Meaning = "fact-setting"
+	Structure   Meaning = "structure"
+)
+
+// Runs reports whether text with this meaning is run as a command.
+func (m Meaning) Runs() bool {
+	return m == Script || m == ForeignScript || m == LocalScript || m == LikelyScript || m == Command
+}
+
+// Trait is something true of a whole module or lookup.
+type Trait string
+
+// The traits of modules.
+const (
+	// FreeForm takes a command line as its text, and NamesFile the name of a file, a role or an action.
+	FreeForm  Trait = "free-form"
+	NamesFile Trait = "names-file"
+	// PrintsArguments has a result that may repeat what the module was given.
+	PrintsArguments Trait = "prints-arguments"
+	// ExpandsVariables fills in $NAME, though it starts no shell.
+	ExpandsVariables Trait = "expands-variables"
+	// Steers changes the run's variables, hosts or order of tasks.
+	Steers Trait = "steers"
+	// Bookkeeping does no work on any host.
+	Bookkeeping Trait = "bookkeeping"
+	// Unchanging never reports a change, unless changed_when says so.
+	Unchanging Trait = "unchanging"
+	// SetsVariables takes any other parameter for a variable.
+	SetsVariables Trait = "sets-variables"
+	GathersFacts  Trait = "gathers-facts"
+	// PrefixedFacts returns facts under names that the gate knows.
+	PrefixedFacts Trait = "prefixed-facts"
+	// Contentless names a file and puts nothing in it.
+	Contentless Trait = "contentless"
+	// RemoteSource has remote_src on unless it is turned off.
+	RemoteSource Trait = "remote-source"
+)
+
+// The traits of lookups.
+const (
+	// RunsTerms runs its terms in a shell on the control node.
+	RunsTerms Trait = "runs-terms"
+	// NamesVariable reads the variable that its terms name, and ReadsVariables any that they match.
+	NamesVariable  Trait = "names-variable"
+	ReadsVariables Trait = "reads-variables"
+	OpensFiles     Trait = "opens-files"
+	Fetches        Trait = "fetches"
+	// ByName gives something other than its terms, which only choose. Secret does too, and gives a secret.
+	ByName Trait = "by-name"
+	Secret Trait = "secret"
+	// Evaluated is answered by the gate itself.
+	Evaluated Trait = "evaluated"
+)
+
+// OffSwitch is a value of a parameter by which a module turns something off.
+type OffSwitch struct {
+	Parameter, Value string
+	// OfNamed says that it turns off whatever the name parameter says, and not always a protection.
+	OfNamed bool
+}

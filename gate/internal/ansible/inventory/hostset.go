@@ -1,0 +1,140 @@
+package inventory
+
+import (
+	"slices"
+)
+
+// HostSet is an immutable set of hosts. A nil one is empty.
+type HostSet struct {
+	ids []HostID
+	// splits remembers each way that the set was divided, so that a later task pays nothing for it.
+	splits map[any][]*HostSet
+}
+
+// NewHostSet returns the set of ids.
+func NewHostSet(ids ...HostID) *HostSet {
+	if len(ids) == 0 {
+		return nil
+	}
+	ids = slices.Clone(ids)
+	slices.Sort(ids)
+	return &HostSet{ids: slices.Compact(ids)}
+}
+
+// IDs returns the hosts in the inventory's order. The caller must not change them.
+func (h *HostSet) IDs() []HostID {
+	if h == nil {
+		return nil
+	}
+	return h.ids
+}
+
+// Len counts the hosts.
+func (h *HostSet) Len() int { return len(h.IDs()) }
+
+// Has reports whether host is in the set.
+func (h *HostSet) Has(host HostID) bool {
+	_, found := slices.BinarySearch(h.IDs(), host)
+	return found
+}
+
+// Union returns the hosts that are in any of sets.
+func Union(sets ...*HostSet) *HostSet {
+	var ids []HostID
+	var largest *HostSet
+	seen := map[*HostSet]bool{nil: true}
+	for _, set := range sets {
+		if seen[set] {
+			continue
+		}
+		seen[set] = true
+		if set.Len() > largest.Len() {
+			largest = set
+		}
+	}
+	for set := range seen {
+		if set != largest {
+			ids = append(ids, set.Without(largest).IDs()...)
+		}
+	}
+	if len(ids) == 0 {
+		return largest
+	}
+	return NewHostSet(append(ids, largest.ids...)...)
+}
+
+// Without returns the hosts that are not in other.
+func (h *HostSet) Without(other *HostSet) *HostSet { return h.side(other, false) }
+
+// Within returns the hosts that are in other too.
+func (h *HostSet) Within(other *HostSet) *HostSet { return h.side(other, true) }
+
+func (h *HostSet) side(other *HostSet, inside bool) *HostSet {
+	if h == nil {
+		return nil
+	}
+	for _, part := range h.SplitBy(other) {
+		if other.Has(part.ids[0]) == inside {
+			return part
+		}
+	}
+	return nil
+}
+
+// SplitBy divides the set into the hosts that are in other and those that are not.
+func (h *HostSet) SplitBy(other *HostSet) []*HostSet {
+	if other == nil || other == h {
+		return []*HostSet{h}
+	}
+	return Split(h, other, other.Has)
+}
+
+// Split divides a set by what of says of each host. The first part holds the first host.
+// key must stand for of, and for nothing else.
+func Split[T comparable](h *HostSet, key any, of func(HostID) T) []*HostSet {
+	if len(h.ids) == 1 {
+		return []*HostSet{h}
+	}
+	if parts, ok := h.splits[key]; ok {
+		return parts
+	}
+	var parts []*HostSet
+	byAnswer := map[T]*HostSet{}
+	for _, host := range h.ids {
+		answer := of(host)
+		part := byAnswer[answer]
+		if part == nil {
+			part = &HostSet{}
+			byAnswer[answer] = part
+			parts = append(parts, part)
+		}
+		part.ids = append(part.ids, host)
+	}
+	if len(parts) == 1 {
+		parts[0] = h
+	}
+	if h.splits == nil {
+		h.splits = map[any][]*HostSet{}
+	}
+	h.splits[key] = parts
+	return parts
+}
+
+// SelectWithin returns the hosts of a pattern that are within a --limit, which may be empty.
+func (inv *Inventory) SelectWithin(pattern, limit string) (*HostSet, error) {
+	selected, err := inv.Select(pattern)
+	if err != nil || limit == "" {
+		return NewHostSet(selected...), err
+	}
+	allowed, err := inv.Limit(limit)
+	return NewHostSet(selected...).Within(NewHostSet(allowed...)), err
+}
+
+// Names returns the name of each host of a set.
+func (inv *Inventory) Names(set *HostSet) []string {
+	names := make([]string, set.Len())
+	for i, host := range set.IDs() {
+		names[i] = inv.Name(host)
+	}
+	return names
+}

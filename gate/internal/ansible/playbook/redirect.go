@@ -1,0 +1,72 @@
+package playbook
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// Redirected returns the task with the module that its name leads to, by the routing of the collections that are installed.
+// collections are tried for a short name. The same task and module always give the same *Task.
+func (p *Project) Redirected(task *Task, playbookDir string, collections []string) *Task {
+	if task.ModuleTemplate != nil {
+		return task
+	}
+	names := []string{task.Module}
+	if !strings.Contains(task.Module, ".") {
+		names = nil
+		for _, collection := range collections {
+			names = append(names, collection+"."+task.Module)
+		}
+	}
+	for _, name := range names {
+		if module := p.follow(name, playbookDir); module != name {
+			return p.asModule(task, module)
+		}
+	}
+	return task
+}
+
+// follow goes from redirect to redirect. A cycle fails the run, so where it stops does not matter.
+func (p *Project) follow(module, playbookDir string) string {
+	for seen := map[string]bool{}; !seen[module] && IsCollectionName(module); {
+		seen[module] = true
+		next, _ := p.redirects.get(module+"\x00"+playbookDir, func() (string, error) { return p.redirect(module, playbookDir), nil })
+		module = cmp.Or(next, module)
+	}
+	return module
+}
+
+func (p *Project) redirect(module, playbookDir string) string {
+	ws, words := p.Docs.Workspace, strings.SplitN(module, ".", 3)
+	stem, _ := p.inCollection(words[0]+"."+words[1]+".runtime", "meta", playbookDir, func(stem string) bool { return ws.IsFile(stem + ".yml") })
+	if stem == "" {
+		return ""
+	}
+	routing, _ := p.routings.get(stem, func() (*value.Value, error) {
+		// Only a file that does redirect a task decides the run, and belongs in its digest.
+		file, data, err := ws.ReadPrivate(stem + ".yml")
+		if err != nil {
+			return nil, err
+		}
+		return value.Parse(file, data, value.ParseOptions{})
+	})
+	for _, kind := range []string{"action", "modules"} {
+		if target := routing.Get("plugin_routing").Get(kind).Get(words[2]).Get("redirect"); target != nil {
+			_ = ws.Note(stem + ".yml")
+			return target.Str()
+		}
+	}
+	return ""
+}
+
+func (p *Project) asModule(task *Task, module string) *Task {
+	redirected, _ := p.redirected.get(fmt.Sprintf("%p %s", task, module), func() (*Task, error) {
+		// Arguments that the other module would refuse are kept as far as they were read.
+		action, _ := newAction(task.written, task.Keywords.Get("args"), module)
+		return &Task{Node: task.Node, Action: action, Loop: task.Loop}, nil
+	})
+	return redirected
+}

@@ -1,0 +1,30 @@
+package value
+
+import (
+	"regexp"
+	"strings"
+)
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
+
+// Glob matches whatever text v may turn out to be.
+func (v *Value) Glob() string {
+	return strings.TrimSpace(outline(v, "*", globEscaper.Replace))
+}
+
+// Pattern is Glob as a regular expression.
+func (v *Value) Pattern() *regexp.Regexp {
+	return regexp.MustCompile("(?s)^" + outline(v, ".*", func(text string) string { return regexp.QuoteMeta(strings.ToValidUTF8(text, "")) }) + "$")
+}
+
+func outline(v *Value, hole string, literal func(string) string) string {
+	var text strings.Builder
+	for _, part := range v.TextParts() {
+		if part.Hole {
+			text.WriteString(hole)
+		} else {
+			text.WriteString(literal(part.Text))
+		}
+	}
+	return text.String()
+}

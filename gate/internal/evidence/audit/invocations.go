@@ -1,0 +1,61 @@
+package audit
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/discover/pipeline"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+func (a *Auditor) inspectInvocations() {
+	secrets := inspection{a, map[site]bool{}, nil}
+	for _, invocation := range a.Invocations {
+		for _, field := range invocation.FreeText {
+			a.found.FreeText = append(a.found.FreeText, a.freeText(invocation, field))
+		}
+		for _, constant := range invocation.Constants {
+			written := constant.Value.Rewrite(func(leaf *value.Value) *value.Value { return leaf.At(invocation.Pos) })
+			secrets.findSecrets(constant.Name, constant.Name, constant.Name, written, evidence.Circumstances{})
+		}
+		a.findOverridden(invocation)
+	}
+}
+
+// changesNothing is true of a lint or a dry run, whose overrides are a fixture.
+func changesNothing(invocation pipeline.Invocation) bool {
+	command, err := proposal.ParseCommand(invocation.Args)
+	return err == nil && slices.ContainsFunc([]string{"--check", "--syntax-check", "--list-tasks", "--list-hosts", "--list-tags"}, command.Has)
+}
+
+func (a *Auditor) freeText(invocation pipeline.Invocation, field pipeline.FreeText) evidence.FreeText {
+	found := evidence.FreeText{Place: a.Place(invocation.Pos), Name: field.Name, Path: field.Via}
+	if declared := a.Place(field.Pos); len(found.Path) == 0 || found.Path[0].Place != declared {
+		found.Path = slices.Concat([]source.Step{{Place: declared, Note: field.Name + " takes any text"}}, field.Via)
+	}
+	return found
+}
+
+// findOverridden sets each constant against the definitions that win in the runs which the command may mean.
+func (a *Auditor) findOverridden(invocation pipeline.Invocation) {
+	for _, constant := range invocation.Constants {
+		var beaten *value.Definition
+		for _, r := range a.RunsOf(invocation) {
+			for _, d := range a.winners[r] {
+				// A prompt asks for a value, and -e is the way to give it one.
+				differs := d.Name == constant.Name && d.Level != value.PlayPrompt && a.Owns(d.Pos) && !alike(d.Value, constant.Value)
+				if differs && (beaten == nil || d.Level > beaten.Level) {
+					beaten = d
+				}
+			}
+		}
+		if beaten != nil {
+			found := evidence.CommittedOverride{Place: a.Place(invocation.Pos), Name: constant.Name, Beats: a.variable(beaten)}
+			found.Note(invocation.Gated, "gated")
+			found.Note(changesNothing(invocation), "dry-run")
+			a.found.Constants = append(a.found.Constants, found)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/discover"
+	"github.com/vargate/vargate/gate/internal/evidence"
+)
+
+// findSecrets judges each scalar of a variable under the nearest key above it. path leads to v, and around is what holds of all under it.
+func (in inspection) findSecrets(name, path, key string, v *value.Value, around evidence.Circumstances) {
+	switch v.Kind {
+	case value.Map:
+		around.Note(isCommentedOut(v), "commented-out")
+		for _, entry := range v.Entries() {
+			in.findSecrets(name, path+"."+entry.Key.KeyText(), entry.Key.KeyText(), entry.Value, around)
+		}
+	case value.List:
+		around.Note(isWordList(v), "word-list")
+		for _, item := range v.Items {
+			in.findSecrets(name, path+"[]", key, item, around)
+		}
+	default:
+		kind, detail := secret.Detect(key, v)
+		if kind == "" {
+			return
+		}
+		found := evidence.CommittedSecret{Place: in.Place(v.Pos), Circumstances: around, Name: secret.Redact(name), Key: secret.Redact(path), Detail: detail}
+		if in.noteLooks(&found.Circumstances, key, kind, v); in.first("secret "+strings.Join(found.List, " "), &value.Definition{Name: key, Pos: v.Pos}) {
+			in.found.Secrets = append(in.found.Secrets, found)
+		}
+	}
+}
+
+// noteLooks knows what variable files hold, and command lines do not.
+func (in inspection) noteLooks(c *evidence.Circumstances, key, kind string, v *value.Value) {
+	c.Note(secret.Placeholder(v), "placeholder")
+	if kind == "shape" {
+		c.Note(isManual(key, v), "documentation")
+		c.Note(strings.Contains(v.Text, `\g<`), "regex-replacement")
+		return
+	}
+	c.Note(v.Text == key || isSchemeTag(v.Text), "placeholder")
+	c.Note(isCutCiphertext(v.Text), "ciphertext")
+	c.Note(isMessage(v), "message")
+	c.Note(in.isFixture(v), "test-fixture")
+}
+
+// noteIgnoredSecrets marks those in files that git ignores and does not track, which are not committed.
+func (a *Auditor) noteIgnoredSecrets() {
+	var files []string
+	for _, found := range a.found.Secrets {
+		files = append(files, found.File)
+	}
+	ignored := a.Workspace.Ignored(files)
+	for i, file := range files {
+		a.found.Secrets[i].Note(ignored[file], "ignored-by-git")
+	}
+}
+
+// isCommentedOut is true of a setting that a role writes into a config file as a comment, to show its form.
+func isCommentedOut(setting *value.Value) bool {
+	state := setting.Get("state")
+	return state != nil && state.Text == "comment" && !strings.Contains(setting.Repr(), "PRIVATE KEY")
+}
+
+// isManual is true of the paragraphs that document a setting, with their samples. A key is never a sample.
+func isManual(key string, v *value.Value) bool {
+	return slices.Contains([]string{"comment", "description", "help"}, key) && strings.Count(v.Text, "\n") > 1 && !strings.Contains(v.Text, "PRIVATE KEY")
+}
+
+// isCutCiphertext is true of a vault header with only hex after it. It may not open, but it is not in clear.
+func isCutCiphertext(text string) bool {
+	header, body, _ := strings.Cut(text, "\n")
+	return strings.HasPrefix(header, "$ANSIBLE_VAULT;") && strings.Trim(body, "0123456789abcdef \r\n") == ""
+}
+
+// isMessage is true of a sentence that shows a secret from elsewhere.
+func isMessage(v *value.Value) bool {
+	const sentenceWords = 5
+	prose, _, _ := strings.Cut(v.Text, "{")
+	return jinja.IsTemplate(v) && len(strings.Fields(prose)) >= sentenceWords
+}
+
+// isSchemeTag is true of the name of an LDAP password scheme, such as {CRYPT}, with no hash after it.
+func isSchemeTag(text string) bool {
+	return strings.HasPrefix(text, "{") && strings.Index(text, "}") == len(text)-1 && text == strings.ToUpper(text)
+}
+
+// isFixture is true of a test's value that says it is one.
+func (in inspection) isFixture(v *value.Value) bool {
+	return discover.HasWord(v.Text, []string{"test", "testing", "fake", "mock"}) && v.Pos.File != nil && discover.PassesThrough(in.Workspace.Root, v.Pos.File.Path, discover.AsideFolders...)
+}
+
+// isWordList is true of a list of several short, plain words, such as the sources of passwd in nsswitch.conf.
+func isWordList(list *value.Value) bool {
+	const fewest, longest = 3, 12
+	return len(list.Items) >= fewest && !slices.ContainsFunc(list.Items, func(item *value.Value) bool {
+		return item.Kind != value.String || len(item.Text) > longest || strings.ContainsFunc(item.Text, func(r rune) bool { return !unicode.IsLower(r) })
+	})
+}

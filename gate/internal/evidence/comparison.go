@@ -1,0 +1,154 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// Comparison asks for the plan of the same run without some overrides. That plan must go on where the run would fail without them.
+type Comparison struct {
+	Without []string
+	Focus   plan.Focus
+}
+
+// stepReader finds one reading of a step, in this plan or another. It returns nil if the step has none.
+type stepReader func(*plan.Step) *vars.Reading
+
+func argument(name string) stepReader {
+	return func(step *plan.Step) *vars.Reading { return step.Arg(name) }
+}
+
+// question asks what another plan has at a place. Exactly one of read, setting and targets is set.
+type question struct {
+	place   plan.Place
+	actual  *value.Value
+	read    stepReader
+	setting *plan.Setting
+	targets *plan.Play
+}
+
+func ask(step *plan.Step, read stepReader, actual *vars.Reading) *question {
+	return &question{place: plan.PlaceOf(step.Site), read: read, actual: actual.Value}
+}
+
+// SettingsComparison is the plan that tells which arrivals change anything. It is nil if none is in question.
+func (t *Trace) SettingsComparison() *Comparison {
+	var without []string
+	places, settings := map[plan.Place]bool{}, map[plan.Place][]plan.Setting{}
+	for _, l := range t.arrivals {
+		q := l.question
+		if q == nil {
+			continue
+		}
+		if name := l.mark.Origin.Name; !slices.Contains(without, name) {
+			without = append(without, name)
+		}
+		if places[q.place] = places[q.place] || q.read != nil; q.setting != nil && !slices.Contains(settings[q.place], *q.setting) {
+			settings[q.place] = append(settings[q.place], *q.setting)
+		}
+	}
+	if without == nil {
+		return nil
+	}
+	return &Comparison{without, plan.Focus{Settings: settings, Tasks: func(site vars.Site) bool { return places[plan.PlaceOf(site)] }}}
+}
+
+// otherPlan finds what a plan without some overrides has at each place. A nil plan has nothing anywhere.
+type otherPlan struct {
+	*plan.Plan
+	steps    map[plan.Place][]*plan.Step
+	settings map[plan.Place][]*plan.Connection
+	// byHost has the steps of a place that many classes part at.
+	byHost map[plan.Place]map[inventory.HostID][]*plan.Step
+}
+
+func index(p *plan.Plan) *otherPlan {
+	other := &otherPlan{Plan: cmp.Or(p, &plan.Plan{}), steps: map[plan.Place][]*plan.Step{}, settings: map[plan.Place][]*plan.Connection{}}
+	for step := range other.Described() {
+		if place := plan.PlaceOf(step.Site); !step.Doubted() {
+			other.steps[place] = append(other.steps[place], step)
+		}
+	}
+	for _, connection := range other.Connections {
+		if !connection.Doubted() {
+			other.settings[connection.Place] = append(other.settings[connection.Place], connection)
+		}
+	}
+	return other
+}
+
+// stepsFor returns the steps at a place that some of hosts take.
+func (other *otherPlan) stepsFor(place plan.Place, hosts *inventory.HostSet) []*plan.Step {
+	if steps := other.steps[place]; len(steps) <= hosts.Len() {
+		return steps
+	}
+	if other.byHost[place] == nil {
+		byHost := map[inventory.HostID][]*plan.Step{}
+		for _, step := range other.steps[place] {
+			for _, host := range step.Hosts().IDs() {
+				byHost[host] = append(byHost[host], step)
+			}
+		}
+		lazy.Put(&other.byHost, place, byHost)
+	}
+	var steps []*plan.Step
+	for _, host := range hosts.IDs() {
+		steps = append(steps, other.byHost[place][host]...)
+	}
+	return slices.Compact(steps)
+}
+
+// changed returns those of hosts that have nothing like the question's value in the other plan.
+func (other *otherPlan) changed(q *question, hosts *inventory.HostSet) *inventory.HostSet {
+	if q.targets != nil {
+		return other.addedTargets(q.targets, hosts)
+	}
+	var same []*inventory.HostSet
+	for _, connection := range other.settings[q.place] {
+		if q.setting != nil && connection.Setting == *q.setting && alike(connection.Reading.Value, q.actual) {
+			same = append(same, connection.Hosts())
+		}
+	}
+	if q.read != nil {
+		for _, step := range other.stepsFor(q.place, hosts) {
+			if was := q.read(step); was != nil && alike(was.Value, q.actual) {
+				same = append(same, step.Hosts())
+			}
+		}
+	}
+	return hosts.Without(inventory.Union(same...))
+}
+
+// compared returns the arrivals, each for the hosts where it changes something, or else noted as unchanged.
+func (t *Trace) compared(without *plan.Plan) []*arrival {
+	other, arrivals := index(without), slices.Clone(t.arrivals)
+	for i, l := range arrivals {
+		if l.question != nil {
+			arrivals[i] = new(*l)
+			changed := other.changed(l.question, cmp.Or(l.hosts, l.site.Hosts()))
+			if arrivals[i].Note(changed == nil, "unchanged"); l.question.targets == nil {
+				arrivals[i].hosts = changed
+			}
+		}
+	}
+	return arrivals
+}
+
+// alike is true where Ansible would act the same on both, as on the port 22 and the port "22".
+// An override's text in a hole could be anything.
+func alike(was, now *value.Value) bool {
+	return slices.EqualFunc(was.Alternatives(), now.Alternatives(), func(a, b *value.Value) bool {
+		if a.Missing() == nil && b.Missing() == nil {
+			return a.Str() == b.Str()
+		}
+		return value.Same(a, b) && !slices.ContainsFunc(b.TextParts(), func(part value.Part) bool {
+			return part.Hole && len(part.Marks.Overrides()) > 0
+		})
+	})
+}

@@ -1,0 +1,132 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// decidingMarks are those on which it hangs whether the task runs.
+func decidingMarks(guard *vars.Guard) value.Marks {
+	if guard.Truth == vars.Yes {
+		return nil
+	}
+	list := guard.Reading.Value
+	if guard.Kind != vars.Looping {
+		return guard.Marks.Where(func(mark value.Mark) bool {
+			return mark.Origin.Kind == value.FromFact && !throughOpaqueLoop(trail(guard.Reading, mark.Origin))
+		})
+	}
+	// A fact that fills in a list's items, or lists the host's addresses, adapts the work.
+	// One that is the list, that can empty it, or that picks what is included, decides it.
+	picks := !slices.ContainsFunc(list.Alternatives(), func(one *value.Value) bool { return one.Kind != value.List }) &&
+		slices.ContainsFunc(list.Items, func(one *value.Value) bool { return len(one.Items) == 0 || guard.Task.Plugin().Is(catalogue.Steers) })
+	return list.Marks.Where(func(mark value.Mark) bool {
+		written := factClass(mark.Origin.Name) == names.Written
+		fills := !written && slices.Contains(list.AllMarks(), value.Mark{Origin: mark.Origin})
+		return picks && mark.Via == value.Choice && !fills || written && isFact(list, mark.Origin)
+	})
+}
+
+// isFact is true of a value that is the fact or a part of it, and not something made with it.
+func isFact(v *value.Value, origin *value.Origin) bool {
+	return slices.ContainsFunc(v.Alternatives(), func(one *value.Value) bool {
+		flowing := one.Marks.Flowing()
+		return one.Cause == value.Fact && len(flowing) == 1 && flowing[0].Origin == origin
+	})
+}
+
+// throughOpaqueLoop is true of a trail by way of a list that cannot be worked out, unless the list is a fact itself.
+// Its item has the marks of everything in it, so a condition on the item says nothing of any one fact.
+func throughOpaqueLoop(trail []*vars.Reading) bool {
+	i := slices.IndexFunc(trail, func(reading *vars.Reading) bool {
+		return (reading.Name == "loop" || strings.HasPrefix(reading.Name, "with_")) && !reading.IsVariable() && !reading.Value.Known()
+	})
+	if i < 0 {
+		return false
+	}
+	list := trail[i].Value
+	rendered := slices.ContainsFunc(trail[i:], func(reading *vars.Reading) bool { return reading.Name == "template" && !reading.IsVariable() })
+	return rendered || !slices.ContainsFunc(list.Marks, func(mark value.Mark) bool { return isFact(list, mark.Origin) })
+}
+
+// circumstancesOf says what may speak for a host's deciding whether a step is taken.
+func circumstancesOf(step *plan.Step) (c Circumstances) {
+	c.Note(step.Doubted(), "reached-only-in-doubt")
+	if step.Frame.InHandler {
+		c.Note(says(step.Task.Name, "restart", "reload"), "handler-reloads")
+		c.Note(!saysProtective(step.Task.Name) && !managesProtection(step.Task), "handler-only-in-protective-role")
+		c.Note(slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool {
+			return guard.Reading.Name == "notify" && guard.Truth != vars.Yes
+		}), "handler-guessed")
+	}
+	return c
+}
+
+// factDecisions records each fact that decides whether the step protects a host or hands it a secret.
+// Stopping loudly is no opt-out, so fail and assert are left alone.
+func (t *Trace) factDecisions(step *plan.Step) {
+	bookkeeping := step.Plugin().Is(catalogue.Bookkeeping)
+	if bookkeeping && step.Task.Module != "debug" {
+		return
+	}
+	like := arrival{Circumstances: circumstancesOf(step), sink: Protection, effect: Decides}
+	t.factWeakens(step, like)
+	guarded := slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool { return hasClaim(guard.Reading, decidingMarks(guard)) })
+	if work := like; guarded {
+		if work.subject = t.protective.Work(step.Site); work.subject != "" {
+			work.Note(keepsLocalFacts(step), "keeps-local-facts")
+			if t.guardClaims(step, work); !keepsLocalFacts(step) {
+				return
+			}
+		}
+	}
+	like.sink, like.subject = SecretDelivery, quoteTask(step.Task)
+	like.Note(step.OnControlNode, "on-control-node")
+	like.Note(step.Plugin().Is(catalogue.Contentless), "writes-no-content")
+	if !bookkeeping && t.deliversSecret(step, guarded, like) {
+		t.guardClaims(step, like)
+	}
+}
+
+func (t *Trace) guardClaims(step *plan.Step, like arrival) {
+	for _, guard := range step.Guards {
+		for _, mark := range decidingMarks(guard) {
+			one := like
+			one.reading = guard.Reading
+			one.Note(like.sink == Protection && grantsSudo(step.Task) && asksIfInstalled(guard.Reading, mark.Origin), "grants-sudo-if-installed")
+			t.claims(step.Site, value.Marks{mark}, one)
+		}
+	}
+}
+
+func grantsSudo(task *playbook.Task) bool {
+	return says(task.Name, "sudo") && says(task.Name, "allow", "grant", "access") &&
+		!says(task.Name, "only", "restrict", "limit", "remove", "revoke", "deny", "disable")
+}
+
+// asksIfInstalled is true of ansible_local.NAME.installed and the like.
+func asksIfInstalled(reading *vars.Reading, origin *value.Origin) bool {
+	return origin.Name == "ansible_local" && slices.ContainsFunc(pathsUnder(reading, origin, map[*vars.Reading]bool{}), func(path jinja.Path) bool {
+		keys, ok := keysAfter(path, origin.Name)
+		return ok && len(keys) == 2 && (keys[1] == "installed" || keys[1] == "enabled")
+	})
+}
+
+// factWeakens records a fact that can make the step turn a protection off.
+func (t *Trace) factWeakens(step *plan.Step, like arrival) {
+	for _, off := range offSwitches(step) {
+		arg := step.Arg(off.Parameter)
+		if arg != nil && !arg.Value.Known() && slices.ContainsFunc(arg.Value.Alternatives(), func(one *value.Value) bool { return !one.Known() || isSetTo(one, off) }) {
+			like.subject, like.reading = quoteTask(step.Task), arg
+			t.claims(step.Site, arg.Value.Marks, like)
+		}
+	}
+}

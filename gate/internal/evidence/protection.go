@@ -1,0 +1,175 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// withholding is what the plan with the overrides does, to be set against the plan without.
+type withholding struct {
+	*Trace
+	reached  map[*playbook.Task]*inventory.HostSet
+	selected map[*playbook.Play]*inventory.HostSet
+	// decisions are those by which an override may have kept some work from running.
+	decisions []vars.Decision
+	byTask    map[*playbook.Task][]vars.Decision
+	// regrouped are the hosts whose groups, or whose playbook, such a decision picked.
+	regrouped *inventory.HostSet
+}
+
+func (t *Trace) withholding() *withholding {
+	w := &withholding{Trace: t, decisions: t.withholdingDecisions(t.plan)}
+	var regrouped []*inventory.HostSet
+	for _, made := range w.decisions {
+		if lazy.Put(&w.byTask, made.Task, append(w.byTask[made.Task], made)); made.Task != nil && made.Task.Module == "group_by" {
+			regrouped = append(regrouped, made.Hosts())
+		}
+	}
+	if w.regrouped = inventory.Union(regrouped...); len(w.decisions) == 0 {
+		return w
+	}
+	reached := map[*playbook.Task][]*inventory.HostSet{}
+	for _, step := range t.plan.Steps {
+		if !step.Doubted() {
+			reached[step.Task] = append(reached[step.Task], step.Hosts())
+		}
+	}
+	for task, sets := range reached {
+		lazy.Put(&w.reached, task, inventory.Union(sets...))
+	}
+	for _, play := range t.plan.Plays {
+		lazy.Put(&w.selected, play.Play, inventory.Union(w.selected[play.Play], play.Selected))
+	}
+	return w
+}
+
+// withholdingDecisions leaves out the many that cannot keep protective work from running, and so need no comparison.
+func (t *Trace) withholdingDecisions(p *plan.Plan) []vars.Decision {
+	return slices.DeleteFunc(slices.Clone(p.Decisions), func(made vars.Decision) bool {
+		guard, task := made.Guard, made.Task
+		switch {
+		case len(guard.Marks.From(value.FromOverride)) == 0:
+			return true
+		case guard.Kind == vars.Choosing || guard.Kind == vars.Grouping || task == nil:
+			return false
+		case guard.Truth == vars.No || guard.Doubted:
+			return !isIndirect(task) && t.protective.Work(made.Site) == ""
+		}
+		return task.Module != "meta" && task.Module != "group_by" && (!task.Plugin().Is(catalogue.Steers) || guard.Kind != vars.Looping)
+	})
+}
+
+// ProtectionComparison is the plan that shows protective work which the overrides keep from running. One switch can hide another,
+// as in "a and b", so it is asked again with the last plan that it was given, until it is nil. The first time, that is the trace's own.
+func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
+	var further []string
+	for _, made := range t.withholdingDecisions(last) {
+		further = append(further, made.Guard.Marks.From(value.FromOverride).Names()...)
+	}
+	if len(further) == 0 {
+		return nil
+	}
+	for _, entry := range t.plan.ExtraVars.Entries() {
+		if last.ExtraVars.Get(entry.Key.Text) == nil {
+			further = append(further, entry.Key.Text)
+		}
+	}
+	w := t.withholding()
+	return &Comparison{further, plan.Focus{Tasks: func(site vars.Site) bool {
+		return site.Task != nil && w.unreached(site) != nil && t.protective.Work(site) != ""
+	}}}
+}
+
+// switchedOff finds protective work that the plan without the overrides reaches, on hosts where it no longer runs.
+func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
+	if without == nil {
+		return nil
+	}
+	w, found := t.withholding(), &Trace{}
+	for _, step := range without.Steps {
+		if step.Depth == plan.Passed || step.Doubted() {
+			continue
+		}
+		work, hosts := t.protective.Work(step.Site), w.unreached(step.Site)
+		if work == "" || hosts == nil || weakens(step) != nil {
+			continue
+		}
+		if made, ok := w.blame(step.Site, hosts); ok {
+			like := arrival{sink: Protection, effect: SwitchesOff, subject: work, reading: made.Guard.Reading, hosts: hosts}
+			like.Note(keepsLocalFacts(step), "keeps-local-facts")
+			like.Note(isLeftOpen(step.Site, made.Guard), "repo-leaves-it-open")
+			found.arrive(step.Site, made.Guard.Marks.From(value.FromOverride), like)
+		}
+	}
+	return found.arrivals
+}
+
+// unreached returns the hosts of another plan's site that its task does not reach with the overrides.
+// A host that the run no longer selects has lost nothing, unless a task took it out of the play's group.
+func (w *withholding) unreached(site vars.Site) *inventory.HostSet {
+	inRun := inventory.Union(w.selected[site.Play], w.regrouped)
+	// The choice of a playbook is made for no host, and so for all.
+	picksPlaybook := func(made vars.Decision) bool { return made.Guard.Reading.Name == "import_playbook" }
+	if w.selected[site.Play] == nil && slices.ContainsFunc(w.byTask[nil], picksPlaybook) {
+		inRun = w.plan.Hosts()
+	}
+	return site.Hosts().Within(inRun).Without(w.reached[site.Task])
+}
+
+// blame finds the decision that keeps a task from hosts: its own, an enclosing one, or else any that steers the run.
+func (w *withholding) blame(site vars.Site, hosts *inventory.HostSet) (vars.Decision, bool) {
+	applies := func(made vars.Decision) bool { return made.Hosts() == nil || hosts.Within(made.Hosts()) != nil }
+	for _, task := range append([]*playbook.Task{site.Task}, site.Enclosing()...) {
+		if i := slices.IndexFunc(w.byTask[task], applies); i >= 0 {
+			return w.byTask[task][i], true
+		}
+	}
+	for _, made := range w.decisions {
+		if applies(made) && (made.Task == nil || isIndirect(made.Task)) && dependsOn(site, made) {
+			return made, true
+		}
+	}
+	return vars.Decision{}, false
+}
+
+func isIndirect(task *playbook.Task) bool {
+	return task.Plugin().Is(catalogue.Steers) || task.Keywords.Get("notify") != nil
+}
+
+// dependsOn reports whether a decision made elsewhere can bear on the other plan's task.
+func dependsOn(site vars.Site, made vars.Decision) bool {
+	if made.Task != nil && !made.Task.Plugin().Is(catalogue.Steers) {
+		// A handler that no longer runs because an ordinary task changed nothing has not been switched off.
+		return false
+	}
+	return len(site.Guards) > 0 || site.IsConditional() || made.Task == nil || !slices.Contains([]string{"set_fact", "include_vars"}, made.Task.Module)
+}
+
+// isLeftOpen is true where the repo alone leaves the same decision to a prompt or to nobody.
+func isLeftOpen(site vars.Site, made *vars.Guard) bool {
+	return slices.ContainsFunc(site.Guards, func(guard *vars.Guard) bool {
+		if guard.Truth == vars.Yes || guard.Reading.Pos != made.Reading.Pos {
+			return false
+		}
+		if len(guard.Marks.From(value.FromFact))+len(guard.Marks.From(value.FromResult)) > 0 {
+			return false
+		}
+		// A name that must be given picks an environment, unless it is a switch.
+		return guard.Kind == vars.Choosing || guard.Reading.Value.Kind == value.Unknown || !isSwitch(made.Marks)
+	})
+}
+
+func isSwitch(marks value.Marks) bool {
+	return slices.ContainsFunc(marks.From(value.FromOverride), func(mark value.Mark) bool {
+		scalar := mark.Origin.Scalar
+		return scalar == nil || vars.FlagOf(scalar) == vars.Yes && scalar.Kind != value.Int || slices.Contains(falseWords, strings.ToLower(scalar.Str()))
+	})
+}

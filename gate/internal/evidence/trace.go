@@ -1,0 +1,89 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// Trace is where overrides and facts arrive in one plan. Some arrivals count only if the run would be different
+// without the override; see Comparison.
+type Trace struct {
+	plan       *plan.Plan
+	protective Protective
+	arrivals   []*arrival
+	// selected has what each override picks among the repo's own hosts, files and settings.
+	selected map[string][]Note
+}
+
+// Follow traces a plan that was made with Focus.Overrides, Focus.Facts or both.
+func Follow(p *plan.Plan, protective Protective) *Trace {
+	t := &Trace{plan: p, protective: protective, selected: map[string][]Note{}}
+	for _, play := range p.Plays {
+		t.targets(play)
+	}
+	for _, connection := range p.Connections {
+		t.connection(connection)
+	}
+	for _, escape := range p.Escapes {
+		t.escapes(escape.Site, escape.Reading, nil)
+	}
+	for _, lookup := range p.Lookups {
+		t.lookup(lookup)
+	}
+	for _, made := range p.Reevaluated {
+		t.reevaluated(made)
+	}
+	for _, made := range p.Decisions {
+		if guard := made.Guard; guard.Kind == vars.Choosing && guard.Truth == vars.Yes && guard.Reading.Name != "notify" {
+			t.selects(guard.Marks.From(value.FromOverride), guard.Reading)
+		}
+	}
+	for step := range p.Described() {
+		t.step(step)
+	}
+	slices.SortStableFunc(t.arrivals, func(a, b *arrival) int { return cmp.Compare(a.site.Order, b.site.Order) })
+	return t
+}
+
+func (t *Trace) step(step *plan.Step) {
+	t.factSettings(step)
+	if step.Task == nil {
+		return
+	}
+	t.factDecisions(step)
+	t.commands(step)
+	t.machines(step)
+	for _, arg := range step.Escapes {
+		t.escapes(step.Site, arg, ask(step, argument(arg.Name), step.Arg(arg.Name)))
+	}
+	t.weakened(step)
+	t.rehearsed(step)
+}
+
+// factSettings records an override's text in what facts are gathered, by a play's keyword or by setup.
+func (t *Trace) factSettings(step *plan.Step) {
+	for _, reading := range slices.Concat(step.Keywords, step.Args) {
+		read := func(other *plan.Step) *vars.Reading {
+			return cmp.Or(other.KeywordReading(reading.Name), other.Arg(reading.Name))
+		}
+		if step.Plugin().Parameter(reading.Name).Meaning == catalogue.FactSetting && read(step) == reading {
+			t.arrive(step.Site, reading.Value.AllMarks().Overrides(), arrival{
+				sink: FactSetting, effect: Changes, subject: reading.Name, reading: reading, question: ask(step, read, reading),
+			})
+		}
+	}
+}
+
+// escapes records a path of the control node that an override leads out of bounds.
+func (t *Trace) escapes(site vars.Site, path *vars.Reading, q *question) {
+	subject := path.Name
+	if task := site.Task; task != nil && task.Module != "" && (subject == catalogue.FreeFormParameter || task.Args.Get(subject) != nil) {
+		subject = task.Plugin().Name
+	}
+	t.arrive(site, path.Value.AllMarks().Overrides(), arrival{sink: ControllerPath, effect: Escapes, subject: subject, reading: path, question: q})
+}

@@ -1,0 +1,66 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+var falseWords = strings.Fields("false no off 0 n f")
+
+// offSwitches returns the arguments by which the step could turn a protection off.
+func offSwitches(step *plan.Step) []catalogue.OffSwitch {
+	return slices.DeleteFunc(slices.Clone(step.Plugin().OffSwitches), func(off catalogue.OffSwitch) bool {
+		name := step.Arg("name")
+		return off.OfNamed && (name == nil || name.Value.Missing() != nil || !saysProtective(name.Value.Str()))
+	})
+}
+
+func isSetTo(v *value.Value, off catalogue.OffSwitch) bool {
+	if !v.Known() {
+		return false
+	}
+	text := strings.ToLower(v.Str())
+	return text == off.Value || off.Value == "false" && slices.Contains(falseWords, text) || off.Value == "true" && vars.FlagOf(v) == vars.Yes
+}
+
+// weakens returns the argument by which the step turns a protection off, if it does.
+func weakens(step *plan.Step) *vars.Reading {
+	for _, off := range offSwitches(step) {
+		if arg := step.Arg(off.Parameter); arg != nil && isSetTo(arg.Value, off) {
+			return arg
+		}
+	}
+	return nil
+}
+
+// weakened records a step that an override makes turn a protection off, by its argument or by letting it run.
+func (t *Trace) weakened(step *plan.Step) {
+	arg := weakens(step)
+	if arg == nil {
+		return
+	}
+	like := arrival{sink: Protection, effect: SwitchesOff, subject: quoteTask(step.Task), reading: arg, question: ask(step, weakens, arg)}
+	like.Note(step.Doubted(), "reached-only-in-doubt")
+	t.arrive(step.Site, overridesIn(arg.Value), like)
+	for _, guard := range step.Guards {
+		like.reading = guard.Reading
+		t.arrive(step.Site, guard.Marks.From(value.FromOverride), like)
+	}
+}
+
+// rehearsed records protective work that an override puts in check mode.
+func (t *Trace) rehearsed(step *plan.Step) {
+	read := func(step *plan.Step) *vars.Reading { return step.KeywordReading("check_mode") }
+	if reading := read(step); reading != nil && vars.FlagOf(reading.Value) == vars.Yes {
+		if work := t.protective.Work(step.Site); work != "" {
+			t.arrive(step.Site, overridesIn(reading.Value), arrival{
+				sink: Protection, effect: SwitchesOff, subject: work, reading: reading, question: ask(step, read, reading),
+			})
+		}
+	}
+}

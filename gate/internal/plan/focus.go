@@ -1,0 +1,52 @@
+package plan
+
+import (
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// Focus says what a plan must work out, so that a question pays only for what it reaches.
+// Whatever steers the run is worked out in any case.
+type Focus struct {
+	// Everything describes every step, and fills in every template file.
+	Everything bool
+	// Overrides describes what an override may reach, with the Connections, Transports, Replacements and Derivations.
+	Overrides bool
+	// Facts describes what a host may decide by its facts, or write for the control node.
+	Facts bool
+	// Tasks picks further tasks, and starts of plays, to describe. It must depend on nothing but the site.
+	Tasks func(vars.Site) bool
+	// Files fills in the template files of those too.
+	Files bool
+	// Settings picks further Connections.
+	Settings map[Place][]Setting
+	// Explain asks for Explained.
+	Explain *Question
+	// Rank asks for the Rankings of some names.
+	Rank *Contest
+	// Definitions asks for Plan.Definitions.
+	Definitions bool
+}
+
+// Question is what explain asks.
+type Question struct {
+	// Names are the variables. With none, every variable that is defined.
+	Names []string
+	// Host picks one host.
+	Host string
+	// Task is the name of the task to stand at. Without it, the start of the first play that holds the host.
+	Task string
+	// Raw leaves values untemplated.
+	Raw bool
+}
+
+// Contest is the names to rank at the start of each play, and where else to rank each.
+type Contest struct {
+	Names []string
+	// Winners are names of which only the winning definitions are wanted, for Plan.Winners.
+	Winners []string
+	// Readers has the names that each task, block or include may read, by its keywords.
+	Readers map[*value.Mapping][]string
+	// OnHosts has those that Ansible itself reads for any task that does work on a host.
+	OnHosts []string
+}

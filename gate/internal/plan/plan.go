@@ -1,0 +1,95 @@
+// Package plan is what a walk yields: each task that may run, for each class of hosts and loop item, with where its text came from.
+// A plan is data. It is never changed, and nothing can be evaluated from it.
+package plan
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/vars"
+	"github.com/vargate/vargate/gate/internal/vars/references"
+)
+
+// Plan says what Ansible would ask of each host. It cannot know what the host already has.
+// Beyond its plays and steps, it holds what its Focus asked for.
+type Plan struct {
+	vars.Record
+	// Resolver has the repo and the command that the plan is of.
+	Resolver *vars.Resolver
+	vars.Options
+	// Inventory has what add_host and group_by have added.
+	Inventory  *inventory.Inventory
+	References *references.Graph
+
+	// Plays and Steps are in the order of the run.
+	Plays []*Play
+	Steps []*Step
+
+	Connections  []*Connection
+	Transports   []*Transport
+	Replacements []*Replacement
+	Derivations  []*Derivation
+	Explained    []*Explained
+	Rankings     []*Ranking
+	// Winners has a variable, untemplated, wherever a new definition of it wins.
+	Winners []*vars.Reading
+	// Definitions are those of plays, roles and tasks, which is all but the inventory's share.
+	Definitions []value.Definition
+
+	// InventoryNames are the variables that the inventory defines.
+	InventoryNames []string
+	// TaskNames has every task that was loaded, whether or not any host reaches it.
+	TaskNames []string
+	// UnmatchedPatterns are the hosts keywords that selected no host at some point of the run, sorted.
+	UnmatchedPatterns []string
+}
+
+// Play is one play, whether or not it has any host.
+type Play struct {
+	vars.Site
+	// Pattern is the hosts keyword, and Selected the hosts that it and --limit leave.
+	Pattern  *vars.Reading
+	Selected *inventory.HostSet
+	// Inventory is as the play finds it.
+	Inventory *inventory.Inventory
+	// ControlNodes are the selected hosts that are the control node. They are worked out only where an override is in Pattern.
+	ControlNodes *inventory.HostSet
+	// Starts has the play's own keywords, and the arguments of its fact gathering, for each class. They have no Task.
+	Starts []*Step
+}
+
+// Hosts are those that some play selects.
+func (p *Plan) Hosts() *inventory.HostSet {
+	sets := make([]*inventory.HostSet, len(p.Plays))
+	for i, play := range p.Plays {
+		sets[i] = play.Selected
+	}
+	return inventory.Union(sets...)
+}
+
+// Described yields the starts of plays and the steps that have their arguments.
+func (p *Plan) Described() iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		steps := p.Steps
+		for i, play := range p.Plays {
+			own := len(steps)
+			if i+1 < len(p.Plays) {
+				own, _ = slices.BinarySearchFunc(steps, p.Plays[i+1].Order, func(step *Step, order int) int { return cmp.Compare(step.Order, order) })
+			}
+			for _, step := range slices.Concat(play.Starts, steps[:own]) {
+				if step.Depth == Described && !yield(step) {
+					return
+				}
+			}
+			steps = steps[own:]
+		}
+	}
+}
+
+// HidesTasks reports whether something that the gate has not seen may run.
+func (p *Plan) HidesTasks() bool {
+	return slices.ContainsFunc(p.Gaps, func(gap value.Gap) bool { return gap.HidesTasks })
+}

@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// Depth says how much of a step was worked out.
+type Depth uint8
+
+// The depths.
+const (
+	// Passed is a task whose own conditions and loop were not evaluated, so it may or may not run.
+	Passed Depth = iota
+	// Reached is one turn of a task that may run, with all its guards.
+	Reached
+	// Described also has the fields of Details.
+	Described
+)
+
+// Step is a task, for one class of hosts and one loop item.
+type Step struct {
+	vars.Site
+	Depth Depth
+	// Item has the loop's variables.
+	Item *value.Mapping
+	// Unread says that it stands for the tasks of a role which cannot be read.
+	Unread bool
+	// Writes are what it sets under the name of an override, to no effect.
+	Writes []Write
+	Details
+}
+
+// Details are what a task is given, and where it runs.
+type Details struct {
+	// Module is set where a template gives the module's name.
+	Module *vars.Reading
+	// Args are named as they are written. UnnamedArgs may hold further ones, under names that only a run can tell.
+	Args, UnnamedArgs []*vars.Reading
+	// Keywords has those that hold a template, nearest first. Only environment can be there twice.
+	Keywords []*vars.Reading
+	// Templates has each template file that it may send, filled in, if the Focus may reach into that file.
+	Templates []*vars.Reading
+	// Sent names the file of the control node that it sends as it is. SendsSecret says that this may be a key or a vaulted file.
+	Sent        *vars.Reading
+	SendsSecret bool
+	// Escapes are the arguments by which an override leads the control node to a file out of bounds.
+	Escapes []*vars.Reading
+	// OnControlNode says that the module may run there: by its host, its connection or its delegate.
+	OnControlNode bool
+	// HostIsControlNode leaves the delegate aside.
+	HostIsControlNode bool
+	// Machines are what delegate_to, or the name in add_host, may be where an override is in it.
+	Machines []Machine
+}
+
+// Write is a variable that a task sets.
+type Write struct {
+	value.Definition
+	// Shown is the value as written, and Filled as later tasks would have had it. Both have their secrets marked.
+	Shown  *value.Value
+	Filled *vars.Reading
+}
+
+// Machine is one thing that a name may be.
+type Machine struct {
+	// Reading is the whole keyword or argument, and Name one of its alternatives.
+	Reading *vars.Reading
+	Name    *value.Value
+	// Listed says that the inventory has it.
+	Listed, IsControlNode bool
+}
+
+// Plugin is what the catalogue knows of the step's module. A play starts with setup.
+func (s *Step) Plugin() *catalogue.Plugin {
+	if s.Task == nil {
+		return catalogue.Module("setup")
+	}
+	return s.Task.Plugin()
+}
+
+// Arg returns the first of the parameters that the step is given, under any of its aliases, or nil.
+func (s *Step) Arg(parameters ...string) *vars.Reading {
+	for _, wanted := range parameters {
+		for _, arg := range s.Args {
+			if arg.Name == wanted || s.Plugin().Parameter(arg.Name).Name == wanted {
+				return arg
+			}
+		}
+	}
+	return nil
+}
+
+// KeywordReading returns the nearest setting of a keyword, if that is a template, or nil.
+func (s *Step) KeywordReading(name string) *vars.Reading {
+	if i := slices.IndexFunc(s.Keywords, func(keyword *vars.Reading) bool { return keyword.Name == name }); i >= 0 {
+		return s.Keywords[i]
+	}
+	return nil
+}
+
+// Readings returns all that the step is given.
+func (s *Step) Readings() []*vars.Reading {
+	all := slices.Concat(s.Args, s.UnnamedArgs, s.Keywords, s.Templates)
+	if s.Module != nil {
+		all = append(all, s.Module)
+	}
+	return all
+}

@@ -1,0 +1,94 @@
+package vars
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// blindSpot is something unread that may define any name on its rung.
+type blindSpot struct {
+	level  value.Level
+	reason value.Reason
+}
+
+func (s *Scope) doubt(bindings []Binding) value.Reason {
+	var level value.Level
+	if len(bindings) > 0 {
+		if level = bindings[len(bindings)-1].Level; level == 0 {
+			return value.Reason{}
+		}
+	}
+	switch {
+	case level == value.PlayPrompt && s.Run.OpenInputs:
+		return value.Prompt.Because("someone may answer the prompt")
+	case s.hostOnly && s.play.Keywords.Get("serial") != nil && s.play.Hosts.Len() > 1 && s.play.Hosts.Has(s.host) &&
+		(level == 0 || level == value.SetFact || level == value.IncludeVars):
+		return value.Batch.Because("a host of an earlier batch may have set it")
+	}
+	for _, spots := range [][]blindSpot{s.Run.blindSpots, s.play.blindSpots, s.inventoryBlindSpots()} {
+		for _, spot := range spots {
+			if spot.level >= level && level != value.ExtraVars {
+				return spot.reason
+			}
+		}
+	}
+	return value.Reason{}
+}
+
+func (s *Scope) inventoryBlindSpots() []blindSpot {
+	if s.host == noHost || len(s.play.sealed) == 0 {
+		return nil
+	}
+	var spots []blindSpot
+	for _, sealed := range s.play.sealed {
+		if s.IsIn(sealed.hosts) {
+			spots = append(spots, sealed.blindSpot)
+		}
+	}
+	return spots
+}
+
+// Blind puts in doubt every name that is not defined above level, for the rest of the run.
+func (r *Run) Blind(level value.Level, reason value.Reason) {
+	if spot := (blindSpot{level, reason}); !slices.Contains(r.blindSpots, spot) {
+		r.blindSpots = append(r.blindSpots, spot)
+	}
+}
+
+// Blind is Run.Blind for the rest of the play.
+func (p *Play) Blind(level value.Level, reason value.Reason) {
+	if spot := (blindSpot{level, reason}); !slices.Contains(p.blindSpots, spot) {
+		p.blindSpots = append(p.blindSpots, spot)
+	}
+}
+
+// sealedFor is an encrypted inventory file with the hosts that it applies to.
+type sealedFor struct {
+	blindSpot
+	hosts *inventory.HostSet
+}
+
+func (p *Play) noteSealed(hosts *inventory.HostSet) {
+	byFile := map[string][]inventory.HostID{}
+	var files []inventory.SealedFile
+	vars := p.inventoryVars()
+	if !vars.AnySealed() {
+		return
+	}
+	for _, host := range hosts.IDs() {
+		for _, sealed := range vars.Sealed(host) {
+			if byFile[sealed.File.Path] == nil {
+				files = append(files, sealed)
+			}
+			byFile[sealed.File.Path] = append(byFile[sealed.File.Path], host)
+		}
+	}
+	slices.SortFunc(files, func(a, b inventory.SealedFile) int { return strings.Compare(a.File.Path, b.File.Path) })
+	for _, sealed := range files {
+		spot := blindSpot{sealed.Level, p.Run.SealedFile(sealed.File.Path)}
+		p.sealed = append(p.sealed, sealedFor{spot, inventory.NewHostSet(byFile[sealed.File.Path]...)})
+	}
+}

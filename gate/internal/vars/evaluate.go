@@ -1,0 +1,169 @@
+package vars
+
+import (
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// memo is what one scope has worked out.
+type memo struct {
+	variables map[string]*Reading
+	templates map[*value.Value]*Reading
+	// tentative holds templates that failed only for needing one that was under way.
+	// They are tried again once another is done, which lets a map refer to its own keys.
+	tentative map[*value.Value]*Reading
+	hostViews map[inventory.HostID]*Scope
+}
+
+// Evaluate templates a keyword or an argument.
+func (s *Scope) Evaluate(name string, written *value.Value) *Reading {
+	reading := &Reading{Name: name, Written: written, Pos: written.Pos}
+	s.within(reading, func() *value.Value { return s.expand(name, written) })
+	return reading
+}
+
+// expand templates every string under written, and opens every vault value.
+func (s *Scope) expand(name string, written *value.Value) *value.Value {
+	ready := s.Run.prepare(name, written)
+	if !ready.dynamic {
+		return ready.value
+	}
+	omits := false
+	expanded := ready.value.Rewrite(func(leaf *value.Value) *value.Value {
+		switch {
+		case leaf.Kind == value.Encrypted:
+			return s.Run.decrypt(name, leaf)
+		case jinja.IsTemplate(leaf):
+			reading := s.renderLeaf(name, leaf)
+			s.stack.note(reading)
+			omits = omits || isOmitted(reading.Value)
+			return reading.Value
+		}
+		return leaf
+	})
+	if budget := source.DocumentSize.Max; !fits(expanded, &budget) {
+		s.Run.Fail(source.DocumentSize.Exceeded(written.Pos))
+		return value.NewInvalid("too large", nil)
+	}
+	if omits {
+		return withoutOmitted(expanded)
+	}
+	return expanded
+}
+
+func withoutOmitted(v *value.Value) *value.Value {
+	if v.Kind != value.List && v.Kind != value.Map {
+		return v
+	}
+	kept := *v
+	kept.Items, kept.Map = nil, value.NewMapping(0)
+	for _, item := range v.Items {
+		if !isOmitted(item) {
+			kept.Items = append(kept.Items, withoutOmitted(item))
+		}
+	}
+	for _, entry := range v.Entries() {
+		if !isOmitted(entry.Value) {
+			kept.Map.Set(entry.Key, withoutOmitted(entry.Value))
+		}
+	}
+	return &kept
+}
+
+// fits counts v against budget. Lists that hold one another can be vast and still take no memory.
+func fits(v *value.Value, budget *int) bool {
+	*budget -= 1 + len(v.Text)/64
+	for _, item := range v.Items {
+		if !fits(item, budget) {
+			return false
+		}
+	}
+	for _, entry := range v.Entries() {
+		if !fits(entry.Value, budget) {
+			return false
+		}
+	}
+	return *budget >= 0
+}
+
+func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
+	if done := s.memo.templates[leaf]; done != nil {
+		return done
+	}
+	if tried := s.memo.tentative[leaf]; tried != nil {
+		s.stack.cycles++
+		return tried
+	}
+	reading := &Reading{Name: name, Written: leaf, Pos: leaf.Pos}
+	underWay := &Reading{Name: name, Written: leaf, Pos: leaf.Pos, Value: value.NewInvalid(name+" needs its own value", nil)}
+	lazy.Put(&s.memo.tentative, leaf, underWay)
+	cycles := s.stack.cycles
+	s.within(reading, func() *value.Value {
+		return s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos).With(leaf.Marks)
+	})
+	if cycles == s.stack.cycles {
+		delete(s.memo.tentative, leaf)
+	} else if missing := reading.Value.Missing(); missing != nil && missing.Kind == value.Invalid {
+		s.memo.tentative[leaf] = reading
+		return reading
+	} else {
+		s.forgetTentative(leaf)
+	}
+	lazy.Put(&s.memo.templates, leaf, reading)
+	return reading
+}
+
+func (s *Scope) forgetTentative(done *value.Value) {
+	for leaf, reading := range s.memo.tentative {
+		if leaf == done || len(reading.Reads) > 0 {
+			delete(s.memo.tentative, leaf)
+		}
+	}
+}
+
+func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value {
+	rendered, err := (*value.Value)(nil), template.Err
+	if current := s.stack.current; current != nil && current.Template == nil {
+		current.Template = template.Template
+	}
+	if err == nil {
+		steps := 0
+		rendered, err = template.RenderCounting(environment{s}, &steps)
+		if s.IsCounted() {
+			s.Run.templateSteps += steps
+		}
+	}
+	if s.Run.templateSteps > source.RunTemplates.Max {
+		s.Run.Fail(source.RunTemplates.Exceeded(pos))
+	}
+	if err == nil {
+		return rendered
+	}
+	if source.IsLimit(err) {
+		s.Run.Fail(placed(err, pos))
+	}
+	return s.unreadableTemplate(template, pos)
+}
+
+// Freeze keeps a finished value from being templated again.
+func Freeze(v *value.Value) *value.Value {
+	return v.Rewrite(func(leaf *value.Value) *value.Value {
+		if !jinja.IsTemplate(leaf) {
+			return leaf
+		}
+		frozen := *leaf
+		frozen.Unsafe = true
+		return &frozen
+	})
+}
+
+// environment is a scope as a template sees it.
+type environment struct{ *Scope }
+
+func (e environment) Variable(name string) *value.Value { return e.Read(name).Value }
+
+func (e environment) Lookup(call jinja.LookupCall) *value.Value { return e.lookup(call) }

@@ -1,0 +1,127 @@
+package vars
+
+import (
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+)
+
+// hostFacts is what the run may have learned from its hosts so far.
+type hostFacts struct {
+	// gathered says that setup has run. contacted says that some module has, and any module may return facts.
+	gathered, contacted bool
+	origins             map[factKey]*value.Origin
+}
+
+// NoteContact records that a module has run, which may have returned facts. gathered says that it was setup.
+func (r *Run) NoteContact(gathered bool) {
+	r.hostFacts.contacted, r.hostFacts.gathered = true, r.hostFacts.gathered || gathered
+}
+
+// NoteGathering records that the play starts by gathering facts.
+func (p *Play) NoteGathering() {
+	p.gathers = true
+	p.Run.NoteContact(true)
+}
+
+type factKey struct {
+	name  string
+	local bool
+}
+
+// fact is the value of one fact. Before any module has run it is undefined, but still marked as a fact.
+func (s *Scope) fact(name string) *value.Value {
+	known := &s.Run.hostFacts
+	key := factKey{name, s.factsAreLocal()}
+	if known.origins[key] == nil {
+		lazy.Put(&known.origins, key, &value.Origin{Kind: value.FromFact, Name: name, Local: key.local})
+	}
+	marks := value.MarkOf(known.origins[key])
+	if !known.contacted && !s.Run.OpenInputs && !s.Run.cachesFacts() {
+		return value.NewUndefined(name).With(marks)
+	}
+	return value.NewUnknown(value.Fact.Because("the fact "+name), marks)
+}
+
+// factsAreLocal is IsControlNode without templating, since a connection may itself depend on a fact.
+func (s *Scope) factsAreLocal() bool {
+	if s.IsIn(s.Run.Single(s.Run.Inventory.Localhost())) {
+		return true
+	}
+	for binding := range s.Bindings("ansible_connection") {
+		// A task's own keyword says nothing of how the facts were gathered.
+		gatheredSo := binding.Owner != "connection" || s.play.gathers && binding.Value == s.play.Keywords.Get("connection")
+		return !binding.Maybe && gatheredSo && IsLocalConnection(binding.Value)
+	}
+	return false
+}
+
+func (r *Run) cachesFacts() bool {
+	plugin, set := r.Settings().Get("CACHE_PLUGIN")
+	return set && !strings.HasSuffix(plugin, "memory")
+}
+
+func (s *Scope) gatheredFact(name string) *value.Value {
+	if !s.Run.hostFacts.gathered {
+		return nil
+	}
+	return s.injectedFact(name)
+}
+
+// ungatheredFact is the bottom of the ladder: a fact that no definition hides.
+func (s *Scope) ungatheredFact(name string) *value.Value {
+	if s.host == noHost {
+		return nil
+	}
+	if s.Run.hostFacts.contacted && names.IsModuleFact(name) {
+		return s.fact("ansible_" + name)
+	}
+	if s.Run.hostFacts.gathered {
+		return nil
+	}
+	return s.injectedFact(name)
+}
+
+func (s *Scope) injectedFact(name string) *value.Value {
+	switch {
+	case name == "ansible_facts":
+		return s.Facts()
+	case names.FactClass(name) == "" || !s.Run.Settings().InjectFacts && name != "ansible_local":
+		return nil
+	}
+	return s.fact(name)
+}
+
+// Facts is the value of ansible_facts.
+func (s *Scope) Facts() *value.Value { return value.NewObject(factTable{s}) }
+
+// factTable is ansible_facts.
+type factTable struct{ *Scope }
+
+func (f factTable) Get(key *value.Value) *value.Value {
+	return key.Apply(func(name *value.Value) *value.Value {
+		chosen := name.Marks.As(value.Choice)
+		switch {
+		case name.Kind != value.String:
+			return f.fact("ansible_facts").With(chosen)
+		case strings.HasPrefix(name.Text, "ansible_") || strings.HasPrefix(name.Text, "facter_") || strings.HasPrefix(name.Text, "ohai_"):
+			return f.fact(name.Text).With(chosen)
+		case len(name.Marks.Flowing()) > 0:
+			// The fact's name would repeat supplied text, which may be a secret.
+			if names.FactClass("ansible_"+name.Text) == "" {
+				return f.fact("ansible_facts").With(chosen)
+			}
+		}
+		return f.fact("ansible_" + name.Text).With(chosen)
+	})
+}
+
+func (f factTable) Whole() *value.Value {
+	whole := f.fact("ansible_facts")
+	if whole.Kind == value.Undefined {
+		return value.NewMap(value.NewMapping(0))
+	}
+	return whole
+}

@@ -1,0 +1,108 @@
+package vars
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCall) *value.Value {
+	chosen := name.AllMarks().As(value.Choice)
+	dirs := s.SearchDirs(plugin + "s")
+	if file := s.here().File; s.Task == nil && file != nil && filepath.Base(filepath.Dir(file.Path)) == "defaults" {
+		// At the start of a play, a role's default is shown as the role's own tasks would get it.
+		role := filepath.Dir(filepath.Dir(file.Path))
+		dirs = append([]string{role + "/" + plugin + "s", role}, dirs...)
+	}
+	paths, named := s.Locate(s.termReading(name), dirs, s.Run.Project.AnyFile)
+	sure := named
+	if plugin == "template" && playbook.IsOpenEnded(name) {
+		s.Run.UnnamedTemplate(s.termReading(name))
+	}
+	if !named && s.stack.guessed == nil {
+		s.stack.guessed = map[string]bool{}
+		defer func() { s.stack.guessed = nil }()
+	}
+	var contents []*value.Value
+	for _, path := range paths {
+		switch {
+		case !s.Run.Workspace().Contains(path):
+			if sure = false; plugin == "template" {
+				s.Run.unreadTemplate(s.here(), value.OutsideRepo.Because("a template outside the repo is not read"))
+			}
+		case plugin == "template" && (named || !s.stack.guessed[path]):
+			if !named {
+				s.stack.guessed[path] = true
+			}
+			locals := call.Locals.Clone()
+			for _, entry := range call.Options.Get("template_vars").Entries() {
+				locals.Set(entry.Key, entry.Value)
+			}
+			rendered := s.RenderFile(path, locals)
+			s.stack.note(rendered)
+			contents = append(contents, rendered.Value)
+		case sure:
+			contents = append(contents, s.fileContent(path, call.Options))
+		}
+	}
+	if !sure || len(contents) == 0 {
+		contents = append(contents, value.GiveUp(value.NoSuchFile.Because("the lookup "+plugin+" of a file that is not found in the repo")))
+	}
+	return value.Either(contents[len(contents)-1].Reason(), chosen, contents...).With(chosen)
+}
+
+func (s *Scope) fileContent(path string, options *value.Mapping) *value.Value {
+	file, data, err := s.Run.Project.Docs.Text(path)
+	if err != nil {
+		return value.GiveUp(value.Lookup.Because("the lookup file of a file that cannot be read"))
+	}
+	text := string(data)
+	if strip := options.Get("rstrip"); strip == nil || strip.Truthy() {
+		text = strings.TrimRight(text, " \t\r\n")
+	}
+	if strip := options.Get("lstrip"); strip != nil && strip.Truthy() {
+		text = strings.TrimLeft(text, " \t\r\n")
+	}
+	content := value.NewString(text)
+	if file.Decrypted || isSecret(filepath.Base(path), content) || secret.Name(filepath.Base(filepath.Dir(path))) {
+		return content.With(secretMark(file.Name, s.here()))
+	}
+	return content
+}
+
+// fileGlob lists files of the repo. A pattern that finds none may be for files that the run makes.
+func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
+	var found []string
+	chosen := value.NewList(call.Terms...).AllMarks().As(value.Choice)
+	for _, term := range call.Terms {
+		dirs := s.SearchDirs("files")
+		var matches []string
+		for _, dir := range dirs {
+			if term.Kind == value.String && len(matches) == 0 && !s.Leaves(s.termReading(term), dirs) {
+				matches = s.Run.Project.Glob(dir, term.Text, s.Run.Project.AnyFile)
+			}
+		}
+		if len(matches) == 0 {
+			return value.NewUnknown(value.Lookup.Because("the lookup fileglob"), chosen)
+		}
+		found = append(found, matches...)
+	}
+	return value.NewStrings(found).With(chosen)
+}
+
+// inlineFile is what follows "file=" in a term, or else the whole term.
+func inlineFile(term *value.Value) *value.Value {
+	parts := term.TextParts()
+	for i, part := range parts {
+		if _, path, ok := strings.Cut(part.Text, "file="); ok {
+			rest := *term
+			rest.Parts = append([]value.Part{{Text: path, Marks: part.Marks}}, parts[i+1:]...)
+			return &rest
+		}
+	}
+	return term
+}

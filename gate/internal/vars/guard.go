@@ -1,0 +1,214 @@
+package vars
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// Truth is how a condition comes out.
+type Truth uint8
+
+// The outcomes.
+const (
+	No Truth = iota
+	Maybe
+	Yes
+)
+
+// GuardKind says what sort of decision a Guard is.
+type GuardKind uint8
+
+// The decisions.
+const (
+	// Testing is a when, or a rescue or handler that may not run.
+	Testing GuardKind = iota
+	// Looping is the list of a loop.
+	Looping
+	// Choosing is the name of a file, a role or a tag.
+	Choosing
+	// Grouping is a group that group_by or add_host puts hosts in.
+	Grouping
+)
+
+// Guard is one decision on the way to a task.
+type Guard struct {
+	Kind    GuardKind
+	Truth   Truth
+	Reading *Reading
+	// Marks are the origins that decide it, all as choices.
+	Marks value.Marks
+	// Task is the task at which it was decided, if any.
+	Task *playbook.Task
+	// Doubted says that it is false unless something that could not be read changes it.
+	Doubted bool
+
+	condition *Condition
+}
+
+// Condition is one when, as written on one task or as one block or import hands it down.
+type Condition struct{ written *value.Value }
+
+// Conditions makes each of them new, since the same text under another task may come out otherwise.
+func Conditions(written []*value.Value) []*Condition {
+	list := make([]*Condition, len(written))
+	for i, one := range written {
+		list[i] = &Condition{one}
+	}
+	return list
+}
+
+// Apart copies the guards of a choice for one of its candidates, so that what that one does is not taken as done in another.
+func Apart(guards []*Guard) []*Guard {
+	copies := make([]*Guard, len(guards))
+	for i, guard := range guards {
+		copies[i] = new(*guard)
+	}
+	return copies
+}
+
+// holds reports whether the scope lies under every one of guards, so that what happened under them has happened.
+func (s *Scope) holds(guards []*Guard) bool {
+	return !slices.ContainsFunc(guards, func(earlier *Guard) bool {
+		return earlier.Kind == Looping || !slices.ContainsFunc(s.Guards, func(now *Guard) bool {
+			return now == earlier || now.condition != nil && now.condition == earlier.condition && earlier.Task.Loop == nil &&
+				slices.Equal(now.Marks, earlier.Marks) && value.Same(now.Reading.Value, earlier.Reading.Value)
+		})
+	})
+}
+
+// AllSure reports whether every one of guards holds in every run.
+func AllSure(guards []*Guard) bool {
+	return !slices.ContainsFunc(guards, func(guard *Guard) bool { return guard.Truth != Yes })
+}
+
+// Unsure is a guard that only a run can settle.
+func Unsure(reason value.Reason) *Guard {
+	return &Guard{Truth: Maybe, Reading: &Reading{Name: reason.Words, Value: value.GiveUp(reason)}}
+}
+
+// Decide makes a guard of reading. It returns none where there is nothing to lazy.Put.
+func (s *Scope) Decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
+	marks := reading.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Origin.Kind < value.FromSecret })
+	if truth == Yes && len(marks) == 0 && !s.Run.EveryGuard {
+		return nil
+	}
+	guard := &Guard{Kind: kind, Truth: truth, Reading: reading, Marks: marks.As(value.Choice), Task: s.Task}
+	if truth == No && reading.InDoubt() {
+		guard.Truth, guard.Doubted = Maybe, true
+	}
+	if s.records() && (len(marks) > 0 || s.Run.EveryGuard) {
+		s.Run.Decisions = append(s.Run.Decisions, Decision{s.Site, guard})
+	}
+	return []*Guard{guard}
+}
+
+// Test evaluates conditions in order. It returns their guards, and false if one of them surely fails.
+func (s *Scope) Test(conditions []*Condition) ([]*Guard, bool) {
+	var guards []*Guard
+	for _, condition := range conditions {
+		reading := s.Expression("when", condition.written)
+		if reading.Value.Known() && reading.Value.Kind != value.Bool {
+			s.WouldFail(source.Errorf(reading.Pos, "the condition gives a %s, and Ansible 2.19 and later take only a boolean", reading.Value.Kind))
+		}
+		s.WouldFailOn(reading)
+		decided := s.Decide(Testing, truthOf(reading.Value), reading)
+		if len(decided) == 0 {
+			continue
+		}
+		if decided[0].condition = condition; decided[0].Truth == No {
+			return decided, false
+		}
+		s, guards = s.Guarded(decided...), append(guards, decided...)
+	}
+	return guards, true
+}
+
+// truthOf counts what Ansible would fail on as Maybe, since the gate may be wrong about that.
+func truthOf(v *value.Value) Truth {
+	var canPass, canFail bool
+	for _, one := range v.Alternatives() {
+		one = one.Forced()
+		canPass = canPass || !one.Known() || one.Truthy()
+		canFail = canFail || !one.Known() || !one.Truthy()
+	}
+	switch {
+	case !canFail:
+		return Yes
+	case !canPass:
+		return No
+	}
+	return Maybe
+}
+
+// Expression evaluates a condition, or anything else that Ansible reads as Jinja without braces.
+func (s *Scope) Expression(name string, written *value.Value) *Reading {
+	reading := &Reading{Name: name, Written: written, Pos: written.Pos}
+	s.within(reading, func() *value.Value {
+		switch {
+		case written.Kind == value.Null || written.Kind == value.String && written.Text == "":
+			return value.NewBool(true)
+		case written.Kind != value.String:
+			return written
+		case !jinja.IsTemplate(written):
+			return s.render(s.Run.Project.Expression(written.Text), written.Pos)
+		}
+		made := s.Evaluate(name, written)
+		reading.restOn(made)
+		if s.records() && len(made.Value.AllMarks().Overrides()) > 0 {
+			s.Run.Reevaluated = append(s.Run.Reevaluated, Occurrence{s.Site, made})
+		}
+		return made.Value.Apply(s.evaluateAgain)
+	})
+	return reading
+}
+
+func (s *Scope) evaluateAgain(made *value.Value) *value.Value {
+	if made.Kind == value.Unknown && made.Parts != nil {
+		return value.GiveUp(made.Reason(), made, s.anyVariable(made))
+	}
+	if made.Kind != value.String {
+		return made
+	}
+	expression := s.Run.Project.Expression(strings.TrimSpace(made.Text))
+	if expression.Err != nil {
+		return value.NewInvalid("the condition is not valid Jinja", made.Marks)
+	}
+	// An override's text is not run with any reach: it could name files, and is denied whatever it gives.
+	if len(made.Marks.Overrides()) > 0 && len(expression.Features()) > 0 {
+		return value.GiveUp(value.Untrusted.Because("an expression that an override supplies"), made)
+	}
+	return s.render(expression, made.Pos).With(made.Marks.As(value.Choice))
+}
+
+// Flag reads a boolean keyword or argument as Ansible converts it. One that is not written gives fallback.
+func (s *Scope) Flag(written *value.Value, fallback Truth) Truth {
+	if written == nil || written.Kind == value.Null {
+		return fallback
+	}
+	return FlagOf(s.Evaluate("flag", written).Value)
+}
+
+// FlagOf is Flag for a value that is already evaluated.
+func FlagOf(v *value.Value) Truth {
+	return truthOf(v.Apply(func(one *value.Value) *value.Value {
+		if one.Kind != value.String {
+			return one
+		}
+		return value.NewBool(slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(strings.TrimSpace(one.Text))))
+	}))
+}
+
+// GuardsKey is equal for guards that treat the tasks under them alike.
+func GuardsKey(guards []*Guard) string {
+	var text strings.Builder
+	for _, guard := range guards {
+		fmt.Fprint(&text, guard.Truth, guard.Doubted, guard.Marks)
+	}
+	return text.String()
+}

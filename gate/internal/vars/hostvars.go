@@ -1,0 +1,151 @@
+package vars
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// variables is a scope's variables as a mapping: vars, or one host of hostvars.
+type variables struct{ *Scope }
+
+func (v variables) Get(key *value.Value) *value.Value {
+	return key.Apply(func(name *value.Value) *value.Value {
+		if name.Kind == value.String {
+			found := v.Read(name.Text).Value
+			if len(name.Marks.Overrides()) > 0 && found.AllMarks().Secret() {
+				v.recordLookup(jinja.LookupCall{Plugin: value.NewString("vars"), Terms: []*value.Value{name}})
+			}
+			if len(name.Marks.Flowing()) > 0 && found.Kind == value.Undefined {
+				// Supplied text may be a secret, and the name of what is undefined is shown.
+				found = value.NewUndefined("a name that a template makes")
+			}
+			return found.With(name.Marks.As(value.Choice))
+		}
+		return v.anyVariable(name)
+	})
+}
+
+func (v variables) Whole() *value.Value {
+	return value.NewUnknown(value.RunTimeName.Because("every variable at once"), v.Run.overrideMarks()).With(secretMark("that is among all variables", source.Pos{}))
+}
+
+// anyVariable stands for a variable whose name is not known. It holds whatever those that the name can spell may hold of an override.
+func (s *Scope) anyVariable(name *value.Value) *value.Value {
+	if name.Known() {
+		return value.NewUndefined("a name that is not text")
+	}
+	pattern, marks := name.Pattern(), name.AllMarks().As(value.Choice)
+	candidates := slices.DeleteFunc(s.Names(), func(candidate string) bool { return !pattern.MatchString(candidate) })
+	if len(candidates) > source.NameGuesses.Max {
+		return value.NewUnknown(value.PastCap(source.NameGuesses), marks.Union(s.Run.overrideMarks()))
+	}
+	if s.stack.guessed == nil {
+		s.stack.guessed = map[string]bool{}
+		defer func() { s.stack.guessed = nil }()
+	}
+	for _, candidate := range candidates {
+		if s.stack.guessed[candidate] || !s.Run.References.OfVariable(candidate).OnOverride() {
+			continue
+		}
+		s.stack.guessed[candidate] = true
+		marks = marks.Union(s.Read(candidate).Value.AllMarks())
+		delete(s.stack.guessed, candidate)
+	}
+	for _, w := range s.Run.unnamed {
+		marks = marks.Union(w.Value.AllMarks())
+	}
+	return value.NewUnknown(name.Reason(), marks)
+}
+
+// hostVars is the hostvars variable.
+type hostVars struct{ *Scope }
+
+func (h hostVars) Get(key *value.Value) *value.Value {
+	return key.Apply(func(name *value.Value) *value.Value {
+		chosen := name.Marks.As(value.Choice)
+		if !name.Known() {
+			return value.NewObject(someHost{variables{h.hostView(h.host)}, name}).With(chosen)
+		}
+		if host, ok := h.Run.FindHost(name.Str()); ok {
+			return value.NewObject(variables{h.hostView(host)}).With(chosen)
+		}
+		if standIn, ok := h.Run.Inventory.StandIn(); ok {
+			return value.NewObject(variables{h.hostView(standIn)}).With(chosen)
+		}
+		return value.NewUndefined("a host that the inventory lacks").With(chosen)
+	})
+}
+
+func (h hostVars) Whole() *value.Value {
+	hosts := value.NewMapping(0)
+	for _, host := range h.Run.Inventory.Members("all") {
+		hosts.Put(h.Run.Inventory.Name(host), value.NewObject(variables{h.hostView(host)}))
+	}
+	return value.NewMap(hosts)
+}
+
+// someHost is the entry of hostvars for a host that only a run can name.
+type someHost struct {
+	variables
+	name *value.Value
+}
+
+func (h someHost) Get(key *value.Value) *value.Value {
+	marks := h.variables.Get(key).AllMarks().Union(h.name.Marks.As(value.Choice)).Union(h.onAnyHost(key).Marks)
+	if secret.Name(key.Text) {
+		marks = marks.Union(h.fetchedMark(key.Text, h.name.Marks))
+	}
+	return value.NewUnknown(h.name.Reason(), marks)
+}
+
+type anyHostKey struct {
+	order int
+	name  string
+}
+
+// onAnyHost holds what a variable may hold of an override on any host. It is worked out once for each task.
+func (h someHost) onAnyHost(name *value.Value) *value.Value {
+	run, key := h.Run, anyHostKey{h.Order, name.Glob()}
+	if run.ExtraVars.Len() == 0 {
+		return value.GiveUp(h.name.Reason())
+	}
+	if run.onAnyHost[key] == nil {
+		// A variable that reads itself on some host adds nothing new.
+		lazy.Put(&run.onAnyHost, key, value.GiveUp(h.name.Reason()))
+		var found []*value.Value
+		if everyone := h.play.loadEveryone(); !name.Known() || run.References.OfVariable(name.Text).OnOverride() {
+			h.Over(everyone).Each(func(one *Scope) {
+				one.pending = nil
+				found = append(found, variables{one}.Get(name))
+			})
+		}
+		run.onAnyHost[key] = value.NewUnknown(h.name.Reason(), value.NewList(found...).AllMarks().From(value.FromOverride))
+	}
+	return run.onAnyHost[key]
+}
+
+func (s *Scope) hostView(host inventory.HostID) *Scope {
+	view := s.memo.hostViews[host]
+	if view != nil {
+		return view
+	}
+	if s.hostOnly && host == s.host {
+		return s
+	}
+	view = s.View()
+	view.host, view.hostOnly, view.loop = host, true, nil
+	if host != s.host {
+		view.Class, view.pending = &Class{hosts: s.Run.Single(host)}, nil
+		s.play.loadOther(host)
+	}
+	lazy.Put(&s.memo.hostViews, host, view)
+	// Views share one table, so that two hosts which read each other are seen to be a cycle.
+	view.memo.hostViews = s.memo.hostViews
+	return view
+}

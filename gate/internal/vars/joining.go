@@ -1,0 +1,166 @@
+package vars
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+)
+
+// Joining is what group_by and add_host bring to the inventory at one task. No host sees it until every class has had its turn.
+type Joining struct {
+	additions []inventory.Addition
+	// after is work that needs the additions to be in the inventory.
+	after []func()
+}
+
+// Join puts hosts in the groups that a reading names, and those groups under parents, if any.
+func (j *Joining) Join(s *Scope, groups, parents *Reading, hosts []string) {
+	if groups == nil {
+		return
+	}
+	truth := Yes
+	if groups.Value.Missing() != nil {
+		truth = Maybe
+	}
+	guards := slices.Concat(s.Guards, s.Decide(Grouping, truth, groups))
+	var above []string
+	for _, parent := range groupNamesIn(parents) {
+		if parent.Known() {
+			above = append(above, parent.Text)
+		}
+	}
+	for _, name := range groupNamesIn(groups) {
+		joined := membership{name: name, pattern: name.Pattern(), guards: guards}
+		candidates := []string{name.Str()}
+		if !name.Known() {
+			candidates = s.groupsLike(joined)
+		}
+		for _, host := range hosts {
+			j.additions = append(j.additions, inventory.Addition{Host: host, Groups: candidates, Parents: above, Maybe: !AllSure(guards)})
+		}
+		if len(guards) > 0 {
+			j.after = append(j.after, func() { s.recordMembership(joined, hosts) })
+		}
+	}
+	if !groups.Value.Known() {
+		j.Join(s, parents, nil, hosts)
+	}
+}
+
+// AddHost adds each machine that name may be, with its variables and groups.
+func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, groups *Reading) {
+	run := s.Run
+	var definitions []*value.Definition
+	for _, binding := range variables {
+		binding = binding.Under(s.Guards)
+		definitions = append(definitions, &binding.Definition)
+		lazy.Put(&run.added.bindings, &binding.Definition, binding)
+		run.References.Mark(binding.Name, binding.Value.AllMarks().Union(binding.Marks))
+		if len(run.References.Uses(binding.Name)) > 0 {
+			s.noteLateWrite(binding)
+		}
+	}
+	for _, one := range name.Alternatives() {
+		listed := "(the host added at " + s.Task.Pos.String() + ")"
+		if one.Known() && !one.Marks.Secret() {
+			listed = one.Str()
+		}
+		j.additions = append(j.additions, inventory.Addition{Host: listed, Vars: definitions})
+		j.Join(s, groups, nil, []string{listed})
+		if _, exists := run.FindHost(listed); !exists && (!one.Known() || len(one.Marks) > 0) {
+			for _, magic := range []string{"inventory_hostname", "inventory_hostname_short", "ansible_host", "groups", "ansible_play_hosts", "ansible_play_hosts_all", "ansible_play_batch", "play_hosts"} {
+				run.References.Mark(magic, one.Marks)
+			}
+			j.after = append(j.after, func() {
+				host, _ := run.FindHost(listed)
+				lazy.Put(&run.added.names, host, one)
+			})
+		}
+	}
+}
+
+// Commit changes the run's inventory.
+func (j *Joining) Commit(s *Scope) {
+	if len(j.additions) > 0 {
+		s.Run.Inventory = s.Run.Inventory.With(j.additions)
+		s.play.load(s.play.Hosts)
+	}
+	for _, work := range j.after {
+		work()
+	}
+}
+
+func (s *Scope) recordMembership(joined membership, names []string) {
+	r := s.Run
+	var ids []inventory.HostID
+	for _, name := range names {
+		if host, ok := r.FindHost(name); ok {
+			ids = append(ids, host)
+		}
+	}
+	joined.hosts = inventory.NewHostSet(ids...)
+	marks := Binding{}.Under(joined.guards).Marks
+	r.References.Mark("group_names", marks.Union(joined.name.Marks))
+	r.References.Mark("groups", marks)
+	if len(marks) > 0 && len(ids) > 0 {
+		s.play.load(joined.hosts)
+		vars := s.play.inventoryVars()
+		for _, name := range vars.Names() {
+			if stack := vars.Column(name).At(ids[0]); stack != nil &&
+				slices.ContainsFunc(stack.Definitions, func(definition *value.Definition) bool { return joined.matches(definition.Owner) }) {
+				r.References.Mark(name, marks)
+			}
+		}
+	}
+	for i, known := range r.memberships {
+		if known.pattern.String() == joined.pattern.String() && GuardsKey(known.guards) == GuardsKey(joined.guards) {
+			r.memberships[i].hosts = inventory.Union(known.hosts, joined.hosts)
+			return
+		}
+	}
+	r.memberships = append(r.memberships, joined)
+}
+
+func groupNamesIn(groups *Reading) (names []*value.Value) {
+	if groups == nil {
+		return nil
+	}
+	for _, one := range groups.Value.Alternatives() {
+		for _, item := range playbook.AsList(one) {
+			if item.Marks.Secret() {
+				// The names of groups are shown.
+				item = value.GiveUp(value.NoKey.Because("a group that is named after a secret"), item)
+			}
+			if !item.Known() {
+				names = append(names, item)
+				continue
+			}
+			for name := range strings.SplitSeq(item.Str(), ",") {
+				names = append(names, value.NewString(strings.ReplaceAll(strings.TrimSpace(name), " ", "-")).With(item.Marks.Overrides()))
+			}
+		}
+	}
+	return names
+}
+
+// groupsLike returns the groups with variables that a name which is not known may turn out to be. Where nothing of the name
+// is written, one that has hosts already is left out: a host does not as a rule join one by its facts.
+func (s *Scope) groupsLike(joined membership) []string {
+	var names []string
+	partlyWritten := len(joined.name.Parts) > 1
+	for _, entry := range s.play.inventoryVars().Entries() {
+		if entry.Group && joined.matches(entry.Name) && (partlyWritten || len(s.Run.Inventory.Members(entry.Name)) == 0) && entry.Name != "all" {
+			names = append(names, entry.Name)
+		}
+	}
+	for _, group := range s.Run.Inventory.Groups() {
+		if partlyWritten && joined.matches(group.Name) && !slices.Contains(names, group.Name) {
+			names = append(names, group.Name)
+		}
+	}
+	return names
+}

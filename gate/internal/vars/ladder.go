@@ -1,0 +1,153 @@
+package vars
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// descent goes down the ladder for one name, until yield has had enough.
+type descent struct {
+	*Scope
+	name  string
+	yield func(Binding) bool
+	done  bool
+}
+
+func (d *descent) offer(binding Binding) {
+	d.done = d.done || !d.yield(binding)
+}
+
+func (d *descent) layers(layers ...*Layer) {
+	for i := len(layers) - 1; i >= 0 && !d.done; i-- {
+		if layers[i] == nil {
+			continue
+		}
+		if entry := layers[i].vars.Entry(d.name); entry.Key != nil {
+			d.offer(layers[i].binding(entry))
+		}
+	}
+}
+
+// builtin offers what Ansible sets itself. It takes a function, since asking may narrow the class.
+func (d *descent) builtin(level value.Level, find func(string) *value.Value) {
+	if d.done {
+		return
+	}
+	if v := find(d.name); v != nil {
+		d.offer(Binding{Definition: value.Definition{Name: d.name, Value: v, Level: level}})
+	}
+}
+
+// Bindings returns the definitions of name that apply here, highest first.
+func (s *Scope) Bindings(name string) iter.Seq[Binding] {
+	return func(yield func(Binding) bool) {
+		d := descent{Scope: s, name: name, yield: yield}
+		if s.hostOnly {
+			d.hostLadder()
+		} else {
+			d.taskLadder()
+		}
+	}
+}
+
+func (d *descent) taskLadder() {
+	role := d.Frame.Role
+	if role == nil {
+		role = &Role{}
+	}
+	d.layers(d.loop)
+	d.builtin(0, d.playMagic)
+	d.builtin(0, d.runMagic)
+	d.extraVars()
+	d.layers(d.Frame.includeParams...)
+	d.layers(role.params...)
+	if !d.beforeTasks {
+		d.taskWrites()
+	}
+	if d.Task != nil && !d.done {
+		d.layers(d.Run.Layer(d.Task.Vars, value.TaskVars, ""))
+	}
+	d.layers(d.Frame.blockVars...)
+	d.layers(role.vars...)
+	d.layers(d.play.public.vars[d.name]...)
+	d.store(d.play.filesFor(d.host))
+	d.layers(d.play.vars...)
+	d.hostRungs()
+	d.layers(role.defaults...)
+	d.layers(d.play.public.defaults[d.name]...)
+	d.connectionDefault()
+	d.builtin(value.HostFacts, d.ungatheredFact)
+}
+
+func (d *descent) hostLadder() {
+	d.builtin(0, d.runMagic)
+	d.extraVars()
+	d.taskWrites()
+	d.hostRungs()
+	d.builtin(value.HostFacts, d.ungatheredFact)
+}
+
+func (d *descent) extraVars() {
+	if entry := d.Run.ExtraVars.Entry(d.name); entry.Key != nil && !slices.Contains(d.ignored, d.name) {
+		d.offer(Binding{Definition: value.Definition{Name: d.name, Value: entry.Value, Level: value.ExtraVars, Pos: entry.Key.Pos}})
+	}
+}
+
+func (d *descent) taskWrites() {
+	for _, written := range []struct {
+		level value.Level
+		store store
+	}{{value.SetFact, d.Run.setFacts}, {value.IncludeVars, d.Run.includeVars}} {
+		if d.pending != nil {
+			for _, w := range slices.Backward(*d.pending) {
+				if w.Name == d.name && w.Level == written.level && w.Hosts == nil {
+					d.offer(w.Binding)
+				}
+			}
+		}
+		d.unnamedWrites(written.level)
+		d.store(written.store)
+	}
+}
+
+func (d *descent) hostRungs() {
+	if d.host == noHost {
+		return
+	}
+	d.builtin(value.HostFacts, d.gatheredFact)
+	d.builtin(0, d.hostMagic)
+	if d.done {
+		return
+	}
+	column := d.play.inventoryVars().Column(d.name)
+	if column == nil {
+		return
+	}
+	if !column.Uniform() {
+		narrow(d.Scope, column, column.At)
+	}
+	if stack := column.At(d.host); stack != nil {
+		d.inventoryStack(stack)
+	}
+}
+
+func (d *descent) inventoryStack(stack *inventory.Stack) {
+	folded := !slices.ContainsFunc(stack.Definitions, func(definition *value.Definition) bool { return definition.Maybe })
+	for i, definition := range slices.Backward(stack.Definitions) {
+		binding, added := d.Run.added.bindings[definition]
+		if !added {
+			binding = Binding{Definition: *definition}.Under(d.membershipGuards(definition))
+		}
+		if top := i == len(stack.Definitions)-1; folded && top {
+			binding.merged = stack.Value
+		} else {
+			binding.absorbed = folded
+		}
+		if d.offer(binding); d.done {
+			return
+		}
+	}
+}

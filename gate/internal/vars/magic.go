@@ -1,0 +1,159 @@
+package vars
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+const omitted = "__omit_place_holder__"
+
+// isOmitted reports whether v is omit, which leaves an argument out.
+func isOmitted(v *value.Value) bool { return v.Kind == value.String && v.Text == omitted }
+
+// runMagic gives the magic variables that beat extra vars and that hostvars has too.
+func (s *Scope) runMagic(name string) *value.Value {
+	command := s.Run.Command
+	switch name {
+	case "groups":
+		return s.groups()
+	case "omit":
+		return value.NewString(omitted)
+	case "playbook_dir":
+		return value.NewString(s.play.Dir)
+	case "ansible_check_mode":
+		return value.NewBool(command.Has("--check"))
+	case "ansible_diff_mode":
+		return value.NewBool(command.Has("--diff"))
+	case "ansible_run_tags":
+		return value.NewStrings(s.Run.EffectiveTags())
+	case "ansible_skip_tags":
+		return value.NewStrings(s.Run.SkipTags())
+	case "ansible_limit":
+		if command.Has("--limit") {
+			return value.NewString(command.Value("--limit"))
+		}
+	case "ansible_forks":
+		if forks, err := strconv.ParseInt(command.Value("--forks"), 10, 64); err == nil {
+			return value.NewInt(forks)
+		}
+		return value.GiveUp(value.Machine.Because("the control node's " + name))
+	case "ansible_config_file":
+		if file := s.Run.Settings().File; file != nil {
+			return value.NewString(file.Path)
+		}
+		return value.NewNull()
+	case "ansible_inventory_sources":
+		return value.NewStrings(s.Run.Inventory.SourcePaths())
+	case "ansible_version", "ansible_playbook_python", "ansible_verbosity":
+		return value.GiveUp(value.Machine.Because("the control node's " + name))
+	}
+	return nil
+}
+
+// playMagic gives the magic variables of plays and roles, which also beat extra vars.
+func (s *Scope) playMagic(name string) *value.Value {
+	switch name {
+	case "hostvars":
+		return value.NewObject(hostVars{s})
+	case "vars":
+		return value.NewObject(variables{s})
+	case "ansible_play_name":
+		return s.play.name()
+	case "ansible_play_hosts", "ansible_play_hosts_all":
+		return s.play.hostNames()
+	case "ansible_play_batch", "play_hosts":
+		if s.play.Keywords.Get("serial") != nil {
+			return value.GiveUp(value.Batch.Because("the batch that serial makes"), s.play.hostNames())
+		}
+		return s.play.hostNames()
+	case "role_names", "ansible_play_role_names":
+		return value.NewStrings(s.play.roleNames)
+	case "ansible_dependent_role_names":
+		return value.NewStrings(s.play.dependencyNames)
+	case "ansible_role_names":
+		return value.NewStrings(slices.Concat(s.play.roleNames, s.play.dependencyNames))
+	case "ansible_search_path":
+		return value.NewStrings(s.searchPath())
+	case "ansible_failed_task":
+		return value.NewUnknown(value.Outcome.Because("the task that failed"), s.play.FailedOutput)
+	case "ansible_failed_result":
+		return NewResult(value.Result.Because("the result of the task that failed"), s.play.FailedOutput, nil)
+	case "ansible_managed":
+		return value.NewString("Ansible managed")
+	}
+	if s.Frame.Role != nil {
+		return s.Frame.Role.magic(name)
+	}
+	return nil
+}
+
+func (u *Role) magic(name string) *value.Value {
+	switch name {
+	case "role_name":
+		return value.NewString(u.Name)
+	case "role_path":
+		return value.NewString(u.Dir)
+	case "ansible_role_name":
+		return value.NewString(u.FullName())
+	case "ansible_collection_name":
+		if u.Collection == "" {
+			return value.NewNull()
+		}
+		return value.NewString(u.Collection)
+	case "ansible_parent_role_names", "ansible_parent_role_paths":
+		var parents []string
+		for use := u; use.Parent != nil && !use.IsDependency; use = use.Parent {
+			if name == "ansible_parent_role_paths" {
+				parents = append(parents, use.Parent.Dir)
+			} else {
+				parents = append(parents, use.Parent.FullName())
+			}
+		}
+		if parents != nil {
+			return value.NewStrings(parents)
+		}
+	}
+	return nil
+}
+
+// hostMagic gives the magic variables of a host, which extra vars and play vars beat.
+func (s *Scope) hostMagic(name string) *value.Value {
+	switch name {
+	case "inventory_hostname":
+		s.alone()
+		return s.Run.hostName(s.host)
+	case "inventory_hostname_short":
+		s.alone()
+		return s.Run.hostName(s.host).Apply(shortHostName)
+	case "group_names":
+		return s.groupNames()
+	case "inventory_dir", "inventory_file":
+		return s.inventorySource(name)
+	}
+	return nil
+}
+
+func shortHostName(name *value.Value) *value.Value {
+	if name.Kind != value.String || strings.Trim(name.Text, "0123456789.") == "" {
+		return name
+	}
+	short, _, _ := strings.Cut(name.Text, ".")
+	return value.NewString(short).With(name.Marks)
+}
+
+func (s *Scope) inventorySource(name string) *value.Value {
+	hosts := s.Run.Inventory
+	narrow(s, "source", hosts.SourceOf)
+	switch path := hosts.SourceOf(s.host); {
+	case path == "":
+		return nil
+	case name == "inventory_dir":
+		return value.NewString(filepath.Dir(path))
+	default:
+		return value.NewString(path)
+	}
+}

@@ -1,0 +1,90 @@
+package vars
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// membership is a group that group_by or add_host puts hosts in, where that is not sure or has marks.
+type membership struct {
+	name *value.Value
+	// pattern matches the names that the group may have.
+	pattern *regexp.Regexp
+	hosts   *inventory.HostSet
+	guards  []*Guard
+}
+
+// addedHosts is what add_host has brought.
+type addedHosts struct {
+	bindings map[*value.Definition]Binding
+	// names has each name that is not known, or that has marks.
+	names map[inventory.HostID]*value.Value
+}
+
+func (m membership) matches(group string) bool { return m.pattern.MatchString(group) }
+
+// qualify returns v as something that hangs on the membership.
+func (m membership) qualify(s *Scope, v *value.Value) *value.Value {
+	decided := Binding{}.Under(m.guards)
+	for _, cause := range decided.Causes {
+		s.stack.note(cause)
+	}
+	if decided.Maybe {
+		unknown := value.NewUnknown(value.Outcome.Because("a group that a task may put hosts in"), decided.Marks.Union(v.AllMarks()))
+		unknown.Parts = v.Parts
+		return unknown
+	}
+	return v.With(decided.Marks)
+}
+
+// mayBeMade is false for a name that the inventory's own sources already account for.
+func (r *Run) mayBeMade(group string) bool {
+	_, isHost := r.FindHost(group)
+	return !isHost && group != "all" && !strings.ContainsAny(group, "*?[~") && len(r.Given.Members(group)) == 0
+}
+
+// membershipGuards are what decides that a group's variable applies to the scope's host.
+func (s *Scope) membershipGuards(definition *value.Definition) []*Guard {
+	var guards []*Guard
+	for _, joined := range s.Run.memberships {
+		if definition.Level < value.InventoryHostVars && (definition.Maybe || joined.name.Known() && AllSure(joined.guards)) &&
+			joined.matches(definition.Owner) && s.IsIn(joined.hosts) {
+			guards = append(guards, joined.guards...)
+		}
+	}
+	return guards
+}
+
+// Unsettled is hosts that are in a play only as guards decide.
+type Unsettled struct {
+	Hosts  *inventory.HostSet
+	Guards []*Guard
+}
+
+// JoinGroups readies a play's pattern: hosts that may be in one of its groups are put there, and returned.
+func (r *Run) JoinGroups(pattern string) (unsettled []Unsettled) {
+	for _, term := range inventory.Terms(pattern) {
+		group := strings.TrimLeft(term, "&!")
+		for _, joined := range r.memberships {
+			// A host that names its own group can name any. One that only reports its platform does not.
+			claimed := r.References.OfMarks(joined.name.Marks).Claim && r.Given.Group(group) != nil && group != "all"
+			if !joined.matches(group) || !joined.name.Known() && !r.mayBeMade(group) && !claimed {
+				continue
+			}
+			if joining := joined.hosts.Without(inventory.NewHostSet(r.Given.Members(group)...)); joining != nil && !AllSure(joined.guards) {
+				unsettled = append(unsettled, Unsettled{joining, joined.guards})
+			}
+			if !joined.name.Known() {
+				var additions []inventory.Addition
+				for _, host := range r.Inventory.Names(joined.hosts) {
+					additions = append(additions, inventory.Addition{Host: host, Groups: []string{group}, Maybe: true})
+				}
+				r.Inventory = r.Inventory.With(additions)
+			}
+		}
+	}
+	return unsettled
+}

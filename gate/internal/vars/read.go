@@ -1,0 +1,208 @@
+package vars
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// Reading is one evaluation, with the evaluations that it rested on.
+type Reading struct {
+	// Name is the variable, keyword or argument.
+	Name string
+	// Written is the value before templating. It is nil where nothing defines the name.
+	Written *value.Value
+	Value   *value.Value
+	Pos     source.Pos
+	// Winner is the highest definition, if the reading is of a variable that has one.
+	Winner *Binding
+	Reads  []*Reading
+	// Doubt says why something that could not be read may change the value.
+	Doubt value.Reason
+	// Template is the Jinja that made the value, if this reading is of one.
+	Template *jinja.Template
+
+	variable bool
+}
+
+// IsVariable tells the reading of a variable from that of a keyword, an argument or a part of a value.
+func (r *Reading) IsVariable() bool { return r.variable }
+
+func (r *Reading) restOn(other *Reading) {
+	if !slices.Contains(r.Reads[max(0, len(r.Reads)-16):], other) {
+		r.Reads = append(r.Reads, other)
+	}
+	r.Doubt = cmp.Or(r.Doubt, other.Doubt)
+}
+
+// InDoubt reports whether something that could not be read may change the value.
+func (r *Reading) InDoubt() bool { return r.Doubt.Cause != 0 }
+
+// Holding returns the reading with another value, such as one part of its own.
+func (r *Reading) Holding(v *value.Value) *Reading {
+	part := *r
+	part.Value = v
+	return &part
+}
+
+// stack is the evaluation under way. The views that one evaluation passes through share it.
+type stack struct {
+	current *Reading
+	depth   int
+	// cycles counts the times that a template was found to need itself.
+	cycles int
+	// guessed has the templates and variables tried so far for a name that is not known, since each may hold such a name itself.
+	guessed map[string]bool
+}
+
+func (st *stack) note(reading *Reading) {
+	if st.current != nil {
+		st.current.restOn(reading)
+	}
+}
+
+// within makes reading the current one while work runs.
+func (s *Scope) within(reading *Reading, work func() *value.Value) {
+	outer := s.stack.current
+	s.stack.current = reading
+	if s.stack.depth++; s.stack.depth > source.VariableDepth.Max {
+		s.Run.Fail(source.VariableDepth.Exceeded(outer.Pos))
+	}
+	if s.Run.Err == nil {
+		reading.Value = work()
+	} else {
+		reading.Value = value.NewInvalid("the walk has ended", nil)
+	}
+	s.stack.depth--
+	s.stack.current = outer
+}
+
+// Read resolves a variable and templates it.
+func (s *Scope) Read(name string) *Reading {
+	reading := s.memo.variables[name]
+	if reading == nil {
+		cycles := s.stack.cycles
+		reading = &Reading{Name: name, variable: true}
+		s.within(reading, func() *value.Value { return s.resolve(reading, s.expand) })
+		if cycles == s.stack.cycles {
+			lazy.Put(&s.memo.variables, name, reading)
+		}
+	}
+	if s.stack.current != nil && s.records() {
+		s.Run.References.NoteRead(name)
+	}
+	s.stack.note(reading)
+	return reading
+}
+
+// Raw resolves a variable and leaves it untemplated.
+func (s *Scope) Raw(name string) *Reading {
+	reading := &Reading{Name: name, variable: true}
+	reading.Value = s.resolve(reading, s.Run.Shown)
+	return reading
+}
+
+// resolve picks the definitions that may win, and gives each its value through finish.
+func (s *Scope) resolve(reading *Reading, finish func(string, *value.Value) *value.Value) *value.Value {
+	bindings := s.contenders(reading.Name)
+	if len(bindings) > 0 || reading.Name != "item" && names.Class(reading.Name) != names.Magic {
+		reading.Doubt = s.doubt(bindings)
+	}
+	if len(bindings) == 0 {
+		if strings.HasPrefix(reading.Name, "vault_") && reading.Doubt.Cause == value.NoKey {
+			return value.NewUndefined(reading.Name).With(vaultMark(reading.Name, source.Pos{}))
+		}
+		return value.NewUndefined(reading.Name)
+	}
+	reading.Winner, reading.Pos = &bindings[0], bindings[0].Pos
+	var possible []*value.Value
+	var decidedBy value.Marks
+	for i, binding := range bindings {
+		written := s.mergedFrom(bindings[i:])
+		if i == 0 {
+			reading.Written = written
+		}
+		for _, cause := range binding.Causes {
+			reading.restOn(cause)
+		}
+		if !binding.Maybe {
+			possible = append(possible, finish(reading.Name, written).With(binding.Marks))
+			break
+		}
+		possible, decidedBy = append(possible, finish(reading.Name, written)), decidedBy.Union(binding.Marks)
+		if i == len(bindings)-1 {
+			possible = append(possible, value.NewUndefined(reading.Name))
+		}
+	}
+	if len(possible) == 1 {
+		return possible[0]
+	}
+	// A choice by an override stands even where the branches agree, since the baseline may not.
+	return value.Either(undecided(bindings[0]), decidedBy, possible...).With(decidedBy.From(value.FromOverride))
+}
+
+func undecided(binding Binding) value.Reason {
+	if binding.Pos.File == nil {
+		return value.Outcome.Because("a definition that may or may not apply")
+	}
+	return value.Outcome.Because("the definition at " + binding.Pos.String() + ", which may or may not apply")
+}
+
+// contenders goes down the ladder until a definition is sure to hide those below it.
+func (s *Scope) contenders(name string) []Binding {
+	var bindings []Binding
+	for binding := range s.Bindings(name) {
+		if binding.absorbed {
+			continue
+		}
+		if binding.merged != nil {
+			binding.Value = binding.merged
+		}
+		if binding.hangsOn != nil && s.host != noHost && !s.hostOnly && s.holds(binding.hangsOn) {
+			binding.Maybe = false
+		}
+		// A file that is included again and again may set the same value each time.
+		if last := len(bindings) - 1; last >= 0 && binding.Maybe && bindings[last].Value == binding.Value {
+			bindings[last].Marks = bindings[last].Marks.Union(binding.Marks)
+			bindings[last].Causes = slices.Concat(bindings[last].Causes, binding.Causes)
+			continue
+		}
+		bindings = append(bindings, binding)
+		if s.hides(binding) {
+			break
+		}
+	}
+	return bindings
+}
+
+// hides reports whether a definition leaves nothing of those below it.
+func (s *Scope) hides(binding Binding) bool { return !binding.Maybe && !s.merges(binding) }
+
+func (s *Scope) merges(binding Binding) bool {
+	return s.Run.Settings().MergeHashes && binding.Value.Kind == value.Map && binding.Level != 0
+}
+
+// mergedFrom folds the first binding over those below it, as hash_behaviour says.
+func (s *Scope) mergedFrom(bindings []Binding) *value.Value {
+	if !s.merges(bindings[0]) {
+		return bindings[0].Value
+	}
+	var merged *value.Value
+	for i, binding := range slices.Backward(bindings) {
+		if i == 0 || !replaces(bindings[i-1].Level, binding.Level) {
+			merged = value.Merge(merged, binding.Value)
+		}
+	}
+	return merged
+}
+
+// replaces is true of the rungs within which Ansible does not merge.
+func replaces(upper, lower value.Level) bool {
+	return lower == value.BlockVars && upper <= value.TaskVars || lower == value.IncludeParams && upper == lower
+}

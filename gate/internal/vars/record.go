@@ -1,0 +1,41 @@
+package vars
+
+import "github.com/vargate/vargate/gate/internal/ansible/value"
+
+// Record is what evaluation came upon, whichever task, condition or name it was for.
+type Record struct {
+	// Gaps are the parts of the run that could not be read.
+	Gaps []value.Gap
+	// Failure is the first thing, such as a missing include, that would surely fail the run.
+	Failure error
+	// Lookups has each call that was given an override's or a host's text.
+	Lookups []Lookup
+	// Escapes has each path that an override leads out of the repo. Such a file is never read.
+	Escapes []Occurrence
+	// Reevaluated has text that a template made, and that Ansible then reads as an expression.
+	Reevaluated []Occurrence
+	// Decisions has each condition, loop or choice of file that has any marks.
+	Decisions []Decision
+}
+
+// Occurrence is a reading at the place where it was made.
+type Occurrence struct {
+	Site
+	Reading *Reading
+}
+
+// Lookup is one call of a lookup. Its Reading is that of the template which makes it.
+type Lookup struct {
+	Occurrence
+	Plugin *value.Value
+	Terms  []*value.Value
+}
+
+// Decision is a guard at the place where it was decided.
+type Decision struct {
+	Site
+	Guard *Guard
+}
+
+// records is false of a view that asks what would be, and is no part of the run.
+func (s *Scope) records() bool { return s.ignored == nil }

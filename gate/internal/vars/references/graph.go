@@ -1,0 +1,250 @@
+// Package references links each name to the names that its definitions refer to, without evaluating any.
+// It shows what an override cannot reach, so that a walk need not evaluate it.
+package references
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// Dependence is what something may depend on, by any definition of any name that it refers to.
+// It errs on the side of more, and serves only to skip evaluations that could show nothing.
+type Dependence struct {
+	// overrides has one bit for each extra var. Beyond 64, some share a bit.
+	overrides uint64
+	// Host is any fact or registered result. Claim is a fact that is more than the host's platform.
+	Host, Claim bool
+	// Lookup is one that takes more than constants, or that renders a template.
+	// Runs is one that may start a shell.
+	Lookup, Runs bool
+	// Secret is one that its name, its encryption or its lookup shows.
+	Secret bool
+	// Indirect says that it reads variables in a way that names do not show, as hostvars does.
+	Indirect bool
+}
+
+// OnOverride reports whether any override may reach it.
+func (d Dependence) OnOverride() bool { return d.overrides != 0 || d.Indirect }
+
+// Or is the dependence on either.
+func (d Dependence) Or(other Dependence) Dependence {
+	return Dependence{
+		d.overrides | other.overrides, d.Host || other.Host, d.Claim || other.Claim, d.Lookup || other.Lookup,
+		d.Runs || other.Runs, d.Secret || other.Secret, d.Indirect || other.Indirect,
+	}
+}
+
+// Use is one reference to a variable.
+type Use struct {
+	jinja.Reference
+	Pos source.Pos
+	// Holder is the variable whose definition makes the reference, if it is one.
+	Holder string
+
+	holder *node
+}
+
+// node is a variable, or else a task or template file.
+type node struct {
+	Dependence
+	name string
+	// wanted says that something in the run refers to it. Until then its definitions wait unparsed.
+	wanted  bool
+	waiting []*value.Value
+	uses    []Use
+	reads   []*node
+}
+
+// Graph links names to the names that their definitions refer to, as the walk comes upon them.
+type Graph struct {
+	project   *playbook.Project
+	variables map[string]*node
+	holders   map[any]*node
+	seen      map[any]bool
+	bits      map[string]uint64
+	read      map[string]bool
+	tables    []*value.Mapping
+	// connection has the defined names that Ansible itself may read.
+	connection []string
+	// unnamed stands for the definitions whose names only a run can tell.
+	unnamed []unnamed
+}
+
+// New returns a graph that knows only the extra vars.
+func New(project *playbook.Project, extraVars *value.Mapping) *Graph {
+	g := &Graph{
+		project: project, variables: map[string]*node{}, holders: map[any]*node{}, seen: map[any]bool{},
+		bits: map[string]uint64{}, read: map[string]bool{},
+	}
+	for i, entry := range extraVars.Entries() {
+		name := entry.Key.Text
+		g.bits[name] = 1 << (i % 64)
+		n := g.variable(name)
+		n.overrides, n.waiting, n.Secret = g.bits[name], []*value.Value{entry.Value}, n.Secret || entry.Value.AllMarks().Secret()
+	}
+	return g
+}
+
+func (g *Graph) variable(name string) *node {
+	n := g.variables[name]
+	if n == nil {
+		n = &node{name: name, Dependence: Dependence{Host: names.IsModuleFact(name)}}
+		g.variables[name] = n
+		for _, u := range g.unnamed {
+			u.lendTo(n)
+		}
+		switch class := names.Class(name); class {
+		case "connection", "login-password", "plugin", "ansible":
+			g.connection = append(g.connection, name)
+		case "fact":
+			n.Host, n.Claim = true, name != "ansible_facts" && names.FactClass(name) != "platform"
+		}
+	}
+	return n
+}
+
+// NoteRead records that an evaluation read name, whatever the references show.
+func (g *Graph) NoteRead(name string) {
+	if g.bits[name] != 0 {
+		g.read[name] = true
+	}
+}
+
+// DefineAll takes in a mapping of variables.
+func (g *Graph) DefineAll(vars *value.Mapping) {
+	if g.seen[vars] {
+		return
+	}
+	g.seen[vars] = true
+	g.tables = append(g.tables, vars)
+	for _, entry := range vars.Entries() {
+		g.Define(entry.Key.Text, entry.Value)
+	}
+}
+
+func mayRefer(written *value.Value) bool {
+	return written.Kind == value.List || written.Kind == value.Map || jinja.IsTemplate(written) || isEncrypted(written)
+}
+
+// Define takes in one definition.
+func (g *Graph) Define(name string, written *value.Value) {
+	if !mayRefer(written) {
+		return
+	}
+	if n := g.variable(name); n.wanted {
+		g.linkValue(n, written)
+	} else {
+		n.waiting = append(n.waiting, written)
+	}
+}
+
+// Mark records that a value of name has marks.
+func (g *Graph) Mark(name string, marks value.Marks) {
+	if len(marks) > 0 {
+		g.variable(name).raise(g.OfMarks(marks))
+	}
+}
+
+// OfMarks is the dependence of a value that has the marks.
+func (g *Graph) OfMarks(marks value.Marks) Dependence {
+	var d Dependence
+	for _, mark := range marks {
+		switch origin := mark.Origin; origin.Kind {
+		case value.FromOverride:
+			d.overrides |= g.bits[origin.Name]
+		case value.FromFact, value.FromResult:
+			d.Host = true
+			d.Claim = d.Claim || origin.Kind == value.FromFact && names.FactClass(origin.Name) != "platform"
+		default:
+		}
+	}
+	return d
+}
+
+func (g *Graph) want(name string) *node {
+	first := g.variable(name)
+	if first.wanted {
+		return first
+	}
+	first.wanted = true
+	first.raise(Dependence{Secret: secret.Suggests(name) || strings.HasPrefix(name, "vault_")})
+	waiting := first.waiting
+	first.waiting = nil
+	for _, written := range waiting {
+		g.linkValue(first, written)
+	}
+	return first
+}
+
+func (n *node) raise(d Dependence) {
+	if raised := n.Or(d); raised != n.Dependence {
+		n.Dependence = raised
+		for _, use := range n.uses {
+			use.holder.raise(raised)
+		}
+	}
+}
+
+func (g *Graph) refer(n *node, use Use) { n.read(g.want(use.Name), use) }
+
+func (n *node) read(target *node, use Use) {
+	use.Holder, use.holder = n.name, n
+	target.uses = append(target.uses, use)
+	n.reads = append(n.reads, target)
+	n.raise(target.Dependence)
+}
+
+// holder returns the node of a task, play or file, and links it through link the first time.
+func (g *Graph) holder(key any, link func(*node)) *node {
+	n := g.holders[key]
+	if n == nil {
+		n = &node{wanted: true}
+		g.holders[key] = n
+		link(n)
+	}
+	return n
+}
+
+// DefineOnce is Define for a definition that the walk may come upon many times.
+func (g *Graph) DefineOnce(name string, written *value.Value) {
+	if key := (definition{name, written}); mayRefer(written) && !g.seen[key] {
+		g.seen[key] = true
+		g.Define(name, written)
+	}
+}
+
+type definition struct {
+	name    string
+	written *value.Value
+}
+
+// unnamed is a definition of some name that matches a pattern.
+type unnamed struct {
+	*node
+	pattern *regexp.Regexp
+}
+
+func (u unnamed) lendTo(n *node) {
+	if u.pattern.MatchString(n.name) {
+		n.read(u.node, Use{})
+	}
+}
+
+// DefineUnnamed takes in a definition whose name is known only to match pattern.
+func (g *Graph) DefineUnnamed(pattern *regexp.Regexp, written *value.Value, marks value.Marks) {
+	u := unnamed{&node{wanted: true, Dependence: g.OfMarks(marks)}, pattern}
+	g.linkValue(u.node, written)
+	g.unnamed = append(g.unnamed, u)
+	for _, name := range slices.Sorted(maps.Keys(g.variables)) {
+		u.lendTo(g.variables[name])
+	}
+}

@@ -1,0 +1,106 @@
+package references
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// Reaches reports whether the override name may be among what d depends on.
+func (g *Graph) Reaches(name string, d Dependence) bool { return d.overrides&g.bits[name] != 0 }
+
+// OfVariable is the dependence of one variable. Asking makes its references count as uses.
+func (g *Graph) OfVariable(name string) Dependence { return g.want(name).Dependence }
+
+// ConnectionVariables are the names seen so far that Ansible or its plugins may read.
+func (g *Graph) ConnectionVariables() []string { return g.connection }
+
+// Uses returns the references to name that the run can reach.
+func (g *Graph) Uses(name string) []Use {
+	if n := g.variables[name]; n != nil {
+		return n.uses
+	}
+	return nil
+}
+
+// IsRead reports whether anything in the run refers to the override name, or was seen to read it.
+func (g *Graph) IsRead(name string) bool { return len(g.Uses(name)) > 0 || g.read[name] }
+
+// Readers returns the variables whose definitions lead to name, nearest first.
+func (g *Graph) Readers(name string) []string {
+	found, seen := []string{name}, map[string]bool{name: true}
+	for i := 0; i < len(found); i++ {
+		for _, use := range g.Uses(found[i]) {
+			if use.Holder != "" && !seen[use.Holder] {
+				seen[use.Holder] = true
+				found = append(found, use.Holder)
+			}
+		}
+	}
+	return found[1:]
+}
+
+// ReadBy returns the tasks, blocks and plays that may read a variable, through any chain of others, each by its
+// Keywords. throughHostVars says that something may read it from hostvars, where no play's variables count.
+func (g *Graph) ReadBy(name string) (readers []*value.Mapping, throughHostVars bool) {
+	first := g.variables[name]
+	if first == nil {
+		return nil, false
+	}
+	hostVars := g.variables["hostvars"]
+	found, seen := []*node{first}, map[*node]bool{first: true}
+	for i := 0; i < len(found); i++ {
+		for _, use := range found[i].uses {
+			throughHostVars = throughHostVars || use.Name != "" && slices.Contains(use.holder.reads, hostVars)
+			if !seen[use.holder] {
+				seen[use.holder] = true
+				found = append(found, use.holder)
+			}
+		}
+	}
+	for key, holder := range g.holders {
+		if !seen[holder] {
+			continue
+		}
+		switch key := key.(type) {
+		case *value.Mapping:
+			readers = append(readers, key)
+		case *playbook.Task:
+			readers = append(readers, key.Keywords)
+		}
+	}
+	return readers, throughHostVars
+}
+
+// Tables are the mappings of variables that were defined so far.
+func (g *Graph) Tables() []*value.Mapping { return g.tables }
+
+// Names returns every name that was seen to be defined or referred to, apart from overrides that nothing refers to.
+func (g *Graph) Names() []string {
+	var known []string
+	for name, n := range g.variables {
+		if g.bits[name] == 0 || len(n.uses) > 0 {
+			known = append(known, name)
+		}
+	}
+	for _, table := range g.tables {
+		for _, entry := range table.Entries() {
+			known = append(known, entry.Key.Text)
+		}
+	}
+	return known
+}
+
+// Behind returns name, and every variable that its definitions refer to through any chain of others.
+func (g *Graph) Behind(name string) []string {
+	nodes, names := []*node{g.variable(name)}, []string{name}
+	for i := 0; i < len(nodes); i++ {
+		for _, next := range nodes[i].reads {
+			if !slices.Contains(nodes, next) {
+				nodes, names = append(nodes, next), append(names, next.name)
+			}
+		}
+	}
+	return names
+}

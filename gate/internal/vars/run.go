@@ -1,0 +1,114 @@
+// Package vars answers which value a host would receive at a place in a run: it holds the 22 levels, fills in templates,
+// and keeps the origin of each value. Package walk moves it from place to place.
+//
+// It works on classes of hosts. A Scope evaluates for one host, and narrows its class whenever it reads
+// something that the class does not share. The hosts that were split off are then evaluated in their turn.
+package vars
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/settings"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/repo"
+	"github.com/vargate/vargate/gate/internal/vars/references"
+)
+
+// Resolver holds a command and its repo, and what their runs share. It is for one goroutine.
+type Resolver struct {
+	Project *playbook.Project
+	// Given is the inventory before any task has added to it.
+	Given   *inventory.Inventory
+	Command *proposal.Command
+
+	prepared map[preparedKey]prepared
+	layers   map[layerKey]*Layer
+}
+
+// NewResolver returns a resolver for command.
+func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command *proposal.Command) *Resolver {
+	return &Resolver{Project: project, Given: hosts, Command: command, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{}}
+}
+
+// Workspace is where the command runs.
+func (r *Resolver) Workspace() *repo.Workspace { return r.Project.Docs.Workspace }
+
+// Settings are Ansible's own.
+func (r *Resolver) Settings() *settings.Settings { return r.Project.Docs.Settings }
+
+// Options are what one run is given.
+type Options struct {
+	ExtraVars *value.Mapping
+	// SealedExtraVars says that an @file could not be opened.
+	SealedExtraVars bool
+	// Lenient goes on where Ansible would stop for want of a variable, a role or a file.
+	Lenient bool
+	// OpenInputs allows for facts that nothing in the run has gathered, and for answers to prompts.
+	OpenInputs bool
+	// EveryGuard keeps the decisions that the repo alone settles, too.
+	EveryGuard bool
+}
+
+// Run is the variables of one run, as they stand at the place that the walk has reached.
+type Run struct {
+	*Resolver
+	Options
+	Record
+	// Inventory has what add_host and group_by have added so far.
+	Inventory  *inventory.Inventory
+	References *references.Graph
+	// Err ends the run. Only the first is kept.
+	Err error
+
+	setFacts, includeVars store
+	unnamed               []unnamedWrite
+	lateWrites            map[lateWrite]bool
+	blindSpots            []blindSpot
+	memberships           []membership
+	added                 addedHosts
+	hostFacts             hostFacts
+	selections            map[selectionKey]*inventory.HostSet
+	loaded                map[loadKey]bool
+	groupsValue           map[*inventory.Inventory]*value.Value
+	onAnyHost             map[anyHostKey]*value.Value
+	sharedGaps            map[sharedGapKey]*sharedGap
+	templateSteps         int
+}
+
+// Start returns a run that has not yet entered a play.
+func (r *Resolver) Start(options Options) *Run {
+	run := &Run{
+		Resolver: r, Options: options, Inventory: r.Given, References: references.New(r.Project, options.ExtraVars),
+		setFacts: store{}, includeVars: store{},
+		selections: map[selectionKey]*inventory.HostSet{}, loaded: map[loadKey]bool{}, groupsValue: map[*inventory.Inventory]*value.Value{},
+	}
+	run.Gaps = slices.Concat(r.Given.Unread(), r.Settings().Gaps)
+	if options.SealedExtraVars {
+		run.Blind(value.ExtraVars, value.NoKey.Because("an encrypted @file may set it"))
+	}
+	for _, entry := range r.Settings().Connection.Entries() {
+		if jinja.IsTemplate(entry.Value) {
+			run.References.Define(entry.Key.Text, entry.Value)
+		}
+	}
+	return run
+}
+
+// Fail keeps the first error, and reports whether there is one.
+func (r *Run) Fail(err error) bool {
+	r.Err = cmp.Or(r.Err, err)
+	return r.Err != nil
+}
+
+// overrideMarks are those of everything in the extra vars. Whatever was not read may hold any of them.
+func (r *Run) overrideMarks() (marks value.Marks) {
+	for _, entry := range r.ExtraVars.Entries() {
+		marks = marks.Union(entry.Value.AllMarks())
+	}
+	return marks
+}

@@ -1,0 +1,126 @@
+package vars
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+const noHost inventory.HostID = -1
+
+// Scope is a Site at which variables can be read.
+type Scope struct {
+	Site
+	Run *Run
+
+	play *Play
+	host inventory.HostID
+	// loop holds the loop's variables, or a template's own.
+	loop *Layer
+	// pending holds what earlier turns of this task's loop have set.
+	pending *[]Write
+	// hostOnly is the view of hostvars, which has no play or role variables.
+	hostOnly bool
+	// beforeTasks is the view that the names of vars_files have, without set_fact and include_vars.
+	beforeTasks bool
+	// ignored are the extra vars that this view leaves out. Such a view records nothing.
+	ignored []string
+	stack   *stack
+	memo    memo
+}
+
+// View returns a copy that has worked nothing out yet.
+func (s *Scope) View() *Scope {
+	view := *s
+	view.memo = memo{}
+	return &view
+}
+
+// Over returns a view of hosts that has a class of its own. With no hosts, it is the view that static imports have.
+func (s *Scope) Over(hosts *inventory.HostSet) *Scope {
+	view := s.View()
+	view.Class, view.host, view.stack = &Class{hosts: hosts}, noHost, &stack{}
+	if hosts != nil {
+		view.host = hosts.IDs()[0]
+	}
+	return view
+}
+
+// Each calls visit for each class of the scope's hosts. What visit reads decides where the classes part.
+func (s *Scope) Each(visit func(*Scope)) {
+	s.Some(func(one *Scope) bool {
+		visit(one)
+		return true
+	})
+}
+
+// Some is Each until visit returns false. It returns the hosts that were not visited.
+func (s *Scope) Some(visit func(*Scope) bool) []*inventory.HostSet {
+	queue := []*inventory.HostSet{s.Hosts()}
+	for len(queue) > 0 && s.Run.Err == nil {
+		one := s.Over(queue[0])
+		more := visit(one)
+		if queue = append(queue[1:], one.Class.rest...); !more {
+			return queue
+		}
+	}
+	return nil
+}
+
+// On returns this place as seen for other hosts.
+func (s *Scope) On(hosts *inventory.HostSet) *Scope {
+	s.play.load(hosts)
+	return s.Over(hosts)
+}
+
+// At returns the scope moved to a task in a frame.
+func (s *Scope) At(f *Frame, task *playbook.Task) *Scope {
+	moved := s.View()
+	moved.Frame, moved.Task, moved.Tags, moved.loop, moved.pending = f, task, f.Tags, nil, nil
+	return moved
+}
+
+// Without returns a view in which some extra vars are not given. What earlier tasks set stays as it is.
+func (s *Scope) Without(names ...string) *Scope {
+	view := s.View()
+	view.ignored, view.stack = append([]string{}, names...), &stack{}
+	return view
+}
+
+// Guarded returns a copy with more guards. It shares what the scope has worked out.
+func (s *Scope) Guarded(guards ...*Guard) *Scope {
+	inner := *s
+	inner.Guards = append(slices.Clip(s.Guards), guards...)
+	return &inner
+}
+
+// Host is the one that the scope evaluates for. ok is false before a play has hosts.
+func (s *Scope) Host() (host inventory.HostID, ok bool) { return s.host, s.host != noHost }
+
+// IsCounted is true for one class of each play, so that the limits on a run do not shrink as its fleet grows.
+func (s *Scope) IsCounted() bool {
+	return s.play.Hosts == nil || s.host == noHost || s.host == s.play.Hosts.IDs()[0]
+}
+
+// WithLocals returns a view that has more variables on top. causes are what made them.
+func (s *Scope) WithLocals(locals *value.Mapping, causes ...*Reading) *Scope {
+	inner := s.View()
+	inner.loop = &Layer{value.NewMapping(locals.Len()), Binding{Causes: causes}}
+	if s.loop != nil {
+		inner.loop = &Layer{s.loop.vars.Clone(), s.loop.like}
+	}
+	for _, entry := range locals.Entries() {
+		inner.loop.vars.Set(entry.Key, Freeze(entry.Value))
+	}
+	return inner
+}
+
+// Locals are the variables of the loop's present turn, with what made them. They are nil outside a loop.
+func (s *Scope) Locals() (locals *value.Mapping, causes []*Reading) {
+	if s.loop == nil {
+		return nil, nil
+	}
+	return s.loop.vars, s.loop.like.Causes
+}

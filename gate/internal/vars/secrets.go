@@ -1,0 +1,120 @@
+package vars
+
+import (
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+type preparedKey struct {
+	name    string
+	written *value.Value
+}
+
+// prepared is a written value with its secrets marked.
+type prepared struct {
+	value *value.Value
+	// dynamic says that it holds a template or a vault value.
+	dynamic bool
+}
+
+func (r *Resolver) prepare(name string, written *value.Value) prepared {
+	if written.Kind == value.Bool || written.Kind == value.Null || written.Kind == value.Object {
+		return prepared{value: written}
+	}
+	key := preparedKey{name, written}
+	ready, ok := r.prepared[key]
+	if !ok {
+		ready.value = markSecrets(name, written, false, &ready.dynamic)
+		// A value with no place was made by the walk, and is not likely to be seen again.
+		if written.Pos.File != nil || ready.dynamic {
+			r.prepared[key] = ready
+		}
+	}
+	return ready
+}
+
+// Shown returns a value as it is written, with its secrets marked.
+func (r *Resolver) Shown(name string, written *value.Value) *value.Value {
+	return r.prepare(name, written).value.Rewrite(func(leaf *value.Value) *value.Value {
+		switch {
+		case leaf.Kind == value.Encrypted:
+			return r.decrypt(name, leaf)
+		case jinja.IsTemplate(leaf) && !secret.CouldBe(leaf) && (leaf.Pos.File == nil || !leaf.Pos.File.Decrypted):
+			return value.NewString(leaf.Text)
+		}
+		return leaf
+	})
+}
+
+// markSecrets judges each scalar under the nearest key above it. inSecrets says that a key further up names secrets.
+func markSecrets(name string, v *value.Value, inSecrets bool, dynamic *bool) *value.Value {
+	switch v.Kind {
+	case value.Map:
+		marked := *v
+		for _, entry := range v.Entries() {
+			if changed := markSecrets(entry.Key.KeyText(), entry.Value, inSecrets || secret.Name(name), dynamic); changed != entry.Value {
+				if marked.Map == v.Map {
+					marked.Map = v.Map.Clone()
+				}
+				marked.Map.Set(entry.Key, changed)
+			}
+		}
+		return &marked
+	case value.List:
+		marked := *v
+		marked.Items = make([]*value.Value, len(v.Items))
+		for i, item := range v.Items {
+			marked.Items[i] = markSecrets(name, item, inSecrets, dynamic)
+		}
+		return &marked
+	default:
+		*dynamic = *dynamic || v.Kind == value.Encrypted || jinja.IsTemplate(v)
+		if v.Pos.File != nil && v.Pos.File.Decrypted && len(v.Marks.From(value.FromOverride)) == 0 && !jinja.IsTemplate(v) {
+			return v.With(vaultMark(name, v.Pos))
+		}
+		if isSecret(name, v) || inSecrets && v.Kind == value.String && !jinja.IsTemplate(v) && len(v.Marks) == 0 && secret.CouldBe(v) {
+			return v.With(secretMark(name, v.Pos))
+		}
+		return v
+	}
+}
+
+func isSecret(name string, v *value.Value) bool {
+	switch {
+	case v.Kind == value.Object || v.Marks.Secret():
+		return false
+	case !v.Known() || jinja.IsTemplate(v) && secret.Name(name):
+		return secret.Name(name)
+	}
+	kind, _ := secret.Detect(name, v)
+	return kind != ""
+}
+
+func secretMark(name string, pos source.Pos) value.Marks {
+	return value.MarkOf(&value.Origin{Kind: value.FromSecret, Name: name, Secret: true, Pos: pos})
+}
+
+// fetchedMark is for a secret that is asked for by a name with the marks namedBy.
+func (s *Scope) fetchedMark(name string, namedBy value.Marks) value.Marks {
+	marks := secretMark(name, s.here())
+	marks[0].Origin.NamedBy = namedBy
+	return marks
+}
+
+func vaultMark(name string, pos source.Pos) value.Marks {
+	marks := secretMark(name, pos)
+	marks[0].Origin.Vaulted = true
+	return marks
+}
+
+// decrypt opens a vault value of the repo. One that stays shut fails a run only if the run reads it.
+func (r *Resolver) decrypt(name string, sealed *value.Value) *value.Value {
+	marks := sealed.Marks.Union(vaultMark(name, sealed.Pos))
+	opened, err := r.Project.Docs.Keys.OpenValue(sealed)
+	if err != nil {
+		return value.NewUnknown(value.NoKey.Because("a vault value, for want of its password"), marks)
+	}
+	return opened.With(marks)
+}

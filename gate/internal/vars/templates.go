@@ -1,0 +1,99 @@
+package vars
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars/references"
+)
+
+// RenderFile renders a template file, with locals above every other variable.
+func (s *Scope) RenderFile(path string, locals *value.Mapping) *Reading {
+	template := s.Run.Project.TemplateFile(path)
+	reading := &Reading{Name: "template", Written: value.NewString(template.Text), Pos: source.Pos{File: template.File}}
+	inner := s
+	if locals.Len() > 0 {
+		inner = s.WithLocals(locals)
+	}
+	inner.within(reading, func() *value.Value { return value.Concat(inner.render(template, reading.Pos)) })
+	if template.File.Decrypted {
+		reading.Value = reading.Value.With(secretMark(template.File.Name, reading.Pos))
+	}
+	return reading
+}
+
+// includeDirs is where a template's own includes are looked for.
+func (s *Scope) includeDirs() []string {
+	dirs := s.SearchDirs("templates")
+	if current := s.stack.current; current != nil && current.Pos.Line == 0 && current.Pos.File != nil {
+		dirs = append(dirs, filepath.Dir(current.Pos.File.Path))
+	}
+	return dirs
+}
+
+// placed gives a limit that a template passed the template's own place.
+func placed(err error, pos source.Pos) error {
+	if limit, ok := errors.AsType[*source.LimitError](err); ok && limit.Pos.File == nil {
+		return limit.Limit.Exceeded(pos)
+	}
+	return err
+}
+
+// Include finds what a template includes, imports or extends.
+func (e environment) Include(name *value.Value) (found []*jinja.Template, unread *value.Value) {
+	reading := e.termReading(name)
+	paths, sure := e.Locate(reading, e.includeDirs(), e.Run.Project.AnyFile)
+	if !sure && (playbook.IsOpenEnded(name) || len(paths) == 0) {
+		unread = e.Run.UnnamedTemplate(reading)
+	}
+	for _, path := range paths {
+		if !e.Run.Workspace().Contains(path) {
+			unread = e.Run.unreadTemplate(reading.Pos, value.OutsideRepo.Because("a template outside the repo is not read"))
+		} else if template := e.Run.Project.TemplateFile(path); template.Err != nil {
+			unread = e.unreadableTemplate(template, source.Pos{File: template.File})
+		} else {
+			found = append(found, template.Template)
+		}
+	}
+	return found, unread
+}
+
+// unreadableTemplate stands for a template that does not load. Ansible would most likely fail on it;
+// in case it does not, every variable that the text mentions is taken to pass through.
+func (s *Scope) unreadableTemplate(template *playbook.Template, pos source.Pos) *value.Value {
+	if errors.Is(template.Err, secret.ErrNoKey) {
+		return value.GiveUp(s.Run.SealedFile(template.File.Path))
+	}
+	var marks value.Marks
+	for _, word := range references.Identifiers(template.Text) {
+		if s.Run.References.OfVariable(word).OnOverride() {
+			marks = marks.Union(s.Read(word).Value.AllMarks())
+		}
+	}
+	if template.File != nil {
+		s.Run.UnreadableTemplateFile(template)
+	} else {
+		s.Run.Gap(pos, value.InTemplate, value.Unparsable.Because("a template is not valid Jinja"), false)
+	}
+	return value.NewInvalid("the template is not valid Jinja", marks)
+}
+
+// UnreadableTemplateFile reports a template file that does not load.
+func (r *Run) UnreadableTemplateFile(template *playbook.Template) {
+	pos := source.Pos{File: template.File}
+	switch {
+	case source.IsLimit(template.Err):
+		r.Fail(placed(template.Err, pos))
+	case errors.Is(template.Err, secret.ErrNoKey):
+		r.SealedFile(template.File.Path)
+	case template.Err != nil:
+		looksUp := slices.ContainsFunc(references.Identifiers(template.Text), jinja.IsLookup)
+		r.Gap(pos, value.InTemplate, value.Unparsable.Because(template.File.Name+" cannot be read as a template"), looksUp)
+	}
+}

@@ -1,0 +1,97 @@
+package vars
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+)
+
+// Write is a variable that a task sets.
+type Write struct {
+	Binding
+	// Hosts, if set, receive it in place of the task's own.
+	Hosts *inventory.HostSet
+	// Pattern is set where only a run can tell the name, and matches all that it may be.
+	Pattern *regexp.Regexp
+}
+
+// unnamedWrite is a committed Write that has a Pattern.
+type unnamedWrite struct {
+	Write
+	hosts *inventory.HostSet
+}
+
+// LateWrites counts the times that an override has newly reached a variable after something referred to it.
+// Where it grows during tasks that a run may repeat, they could read something new the next time.
+func (r *Run) LateWrites() int { return len(r.lateWrites) }
+
+// StartTask readies the scope for the writes of its task.
+func (s *Scope) StartTask() { s.pending = new([]Write) }
+
+// Pending is what the task has set so far, and has yet to commit.
+func (s *Scope) Pending() []Write { return *s.pending }
+
+// Set makes a write that later turns of the loop see at once, and later tasks once it is committed.
+func (s *Scope) Set(w Write) {
+	w.Binding = w.Under(s.Guards)
+	*s.pending = append(*s.pending, w)
+	graph, marks := s.Run.References, w.Marks
+	if w.Level == value.SetFact {
+		marks = marks.Union(w.Value.AllMarks())
+	}
+	if w.Pattern != nil {
+		graph.DefineUnnamed(w.Pattern, w.Value, marks)
+	} else {
+		graph.Mark(w.Name, marks)
+	}
+	if w.Pattern != nil || len(graph.Uses(w.Name)) > 0 {
+		s.noteLateWrite(w.Binding)
+	}
+}
+
+type lateWrite struct {
+	task           *playbook.Task
+	host           inventory.HostID
+	name, override string
+}
+
+func (s *Scope) noteLateWrite(binding Binding) {
+	graph, held := s.Run.References, binding.Value.AllMarks().Overrides().Names()
+	for _, entry := range s.Run.ExtraVars.Entries() {
+		// What include_vars sets is not yet filled in, so only its references show what it holds.
+		name := entry.Key.Text
+		if slices.Contains(held, name) || binding.Level == value.IncludeVars && graph.Reaches(name, graph.OfVariable(binding.Name)) {
+			lazy.Put(&s.Run.lateWrites, lateWrite{s.Task, s.host, binding.Name, name}, true)
+		}
+	}
+}
+
+// Commit stores a write for hosts. possibly says that they may not receive it.
+func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
+	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != nil {
+		w.Maybe, w.hangsOn = true, nil
+	}
+	switch {
+	case w.Pattern != nil:
+		s.Run.unnamed = append(s.Run.unnamed, unnamedWrite{w, hosts})
+	case w.Level == value.IncludeVars:
+		s.Run.includeVars.put(s.Task, hosts, w.Binding)
+	default:
+		s.Run.setFacts.put(s.Task, hosts, w.Binding)
+	}
+}
+
+// unnamedWrites offers what tasks have set under a name that may be this one.
+func (d *descent) unnamedWrites(level value.Level) {
+	for _, w := range slices.Backward(d.Run.unnamed) {
+		if !d.done && w.Level == level && w.Pattern.MatchString(d.name) && d.IsIn(w.hosts) {
+			w.Name = d.name
+			d.offer(w.Binding)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// explained is the hosts that have had their answer. A host gets it where it first comes to the place that was asked about.
+type explained struct {
+	hosts *inventory.HostSet
+	// recent are classes that may still narrow. The hosts that they lose come round in their turn.
+	recent []*vars.Class
+	order  int
+}
+
+// isAskedAbout takes a task's name as it is written, or as Ansible prints it.
+func (s cursor) isAskedAbout() bool {
+	question := s.focus.Explain
+	if question == nil || question.Task == "" {
+		return false
+	}
+	name := s.Task.Name
+	if written := s.Task.Keywords.Get("name"); name != question.Task && written != nil && jinja.IsTemplate(written) {
+		name = s.Without().Evaluate("name", written).Value.Text
+	}
+	roles := s.Roles()
+	is := name == question.Task || len(roles) > 0 && roles[0]+" : "+name == question.Task
+	if is && !slices.Contains(s.plan.TaskNames, question.Task) {
+		s.plan.TaskNames = append(s.plan.TaskNames, question.Task)
+	}
+	return is
+}
+
+// explain answers the Focus's question, if this is the place for it.
+func (s cursor) explain() {
+	question, done := s.focus.Explain, &s.explained
+	if question == nil || (s.Task == nil) != (question.Task == "") || s.Task != nil && !s.isAskedAbout() {
+		return
+	}
+	if done.order != s.Order || s.Task != nil && (s.Task.Loop != nil || s.Task.Plugin().Is(catalogue.Steers)) {
+		done.hosts, done.recent, done.order = inventory.Union(done.hosts, vars.HostsOf(done.recent)), nil, s.Order
+	}
+	hosts := s.Hosts()
+	if question.Host != "" {
+		host, listed := s.Run.FindHost(question.Host)
+		if !listed || !hosts.Has(host) {
+			return
+		}
+		hosts = s.Run.Single(host)
+	}
+	if hosts = hosts.Without(done.hosts); hosts == nil {
+		return
+	}
+	// The hosts of the class as it stands now are explained, even if what the task reads next narrows it.
+	there := s.On(hosts)
+	done.recent = append(done.recent, there.Class)
+	s.plan.Explained = append(s.plan.Explained, answer(there, question))
+	if question.Host != "" && s.Task == nil {
+		s.Run.Fail(errAnswered)
+	}
+}
+
+func answer(s *vars.Scope, question *plan.Question) *plan.Explained {
+	answered := &plan.Explained{Class: s.Class, Failure: s.Run.Failure, Inventory: s.Run.Inventory}
+	names := question.Names
+	if len(names) == 0 {
+		names = s.Names()
+	}
+	for _, name := range names {
+		s.Each(func(one *vars.Scope) {
+			read := one.Read
+			if question.Raw {
+				read = one.Raw
+			}
+			if reading := read(name); reading.Winner != nil || len(question.Names) > 0 {
+				answered.Variables = append(answered.Variables, plan.Variable{Class: one.Class, Reading: reading, Definitions: slices.Collect(one.Bindings(name))})
+			}
+		})
+	}
+	return answered
+}

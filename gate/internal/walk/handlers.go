@@ -1,0 +1,171 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/vars"
+	"github.com/vargate/vargate/gate/internal/vars/references"
+)
+
+// handler is a handler with the notifications that it has had since it last ran.
+type handler struct {
+	*node
+	fromRole bool
+	notices  []notice
+}
+
+type notice struct {
+	hosts  []*inventory.HostSet
+	guards []*vars.Guard
+}
+
+func handlerFrame(outer *vars.Frame) *vars.Frame {
+	f := outer.Inner(nil)
+	f.InHandler, f.When = true, nil
+	return f
+}
+
+func (c *compiler) handlerFile(path string, outer *vars.Frame) []*node {
+	return c.taskFile(path, handlerFrame(outer))
+}
+
+func (p *playState) addHandlers(nodes []*node, fromRole bool) {
+	for _, one := range nodes {
+		if one.task == nil {
+			p.addHandlers(slices.Concat(one.before, one.body, one.rescue, one.always), fromRole)
+			continue
+		}
+		// A role that is used again brings the same handlers, and the latest use is the one that runs.
+		if i := slices.IndexFunc(p.handlers, func(known *handler) bool { return known.task == one.task }); i >= 0 {
+			p.handlers[i].node = one
+		} else {
+			p.handlers = append(p.handlers, &handler{node: one, fromRole: fromRole})
+		}
+	}
+}
+
+func (v *visit) notify(s cursor) {
+	written := s.Keyword("notify")
+	if written == nil {
+		return
+	}
+	guards, changes := s.changed()
+	if !changes {
+		return
+	}
+	guards = slices.Concat(s.Guards, guards)
+	reading := s.Evaluate("notify", written)
+	for _, topic := range playbook.AsList(reading.Value) {
+		topicGuards := slices.Concat(guards, s.Decide(vars.Choosing, sureIfKnown(topic), reading))
+		for _, h := range s.listeners(topic) {
+			v.later(func() { h.notify(s.Hosts(), topicGuards) })
+		}
+	}
+}
+
+// changed gives what decides whether the task reports a change, and false if it surely does not.
+func (s cursor) changed() ([]*vars.Guard, bool) {
+	written := playbook.AsList(s.Task.Keywords.Get("changed_when"))
+	byResult := []*vars.Guard{vars.Unsure(value.Outcome.Because("whether a task changes anything"))}
+	if len(written) == 0 {
+		return byResult, !s.Task.Plugin().Is(catalogue.Unchanging)
+	}
+	// The task's own result is not bound yet, so an older one of that name must not answer for it.
+	name := s.Task.Keywords.Get("register")
+	others := slices.DeleteFunc(slices.Clone(written), func(one *value.Value) bool {
+		return name != nil && slices.Contains(references.Identifiers(one.Text), name.Text)
+	})
+	guards, holds := s.Test(vars.Conditions(others))
+	if len(others) < len(written) {
+		guards = append(guards, byResult...)
+	}
+	return guards, holds
+}
+
+// listeners returns the last handler that has the topic as its name, and all that listen for it.
+func (s cursor) listeners(topic *value.Value) []*handler {
+	var named *handler
+	var listening []*handler
+	for _, h := range s.play.handlers {
+		name := h.task.Keywords.Get("name")
+		if name != nil && jinja.IsTemplate(name) {
+			name = s.over(nil).at(h.frame, h.task).Evaluate("name", name).Value
+		}
+		switch {
+		case !topic.Known() || name != nil && !name.Known():
+			listening = append(listening, h)
+		case name != nil && (name.Str() == topic.Str() || h.frame.Role != nil && strings.HasSuffix(topic.Str(), h.frame.Role.Name+" : "+name.Str())):
+			if named == nil || named.fromRole || !h.fromRole {
+				named = h
+			}
+		case slices.ContainsFunc(playbook.AsList(h.task.Keywords.Get("listen")), func(heard *value.Value) bool { return heard.Str() == topic.Str() }):
+			listening = append(listening, h)
+		}
+	}
+	if named != nil {
+		listening = append(listening, named)
+	}
+	return listening
+}
+
+func (h *handler) notify(hosts *inventory.HostSet, guards []*vars.Guard) {
+	for i, known := range h.notices {
+		if vars.GuardsKey(known.guards) == vars.GuardsKey(guards) {
+			h.notices[i].hosts = append(h.notices[i].hosts, hosts)
+			return
+		}
+	}
+	h.notices = append(h.notices, notice{[]*inventory.HostSet{hosts}, guards})
+}
+
+// flushHandlers runs each notified handler once on each host, under the surest notification that the host has had.
+func (s cursor) flushHandlers() {
+	p := s.play
+	done := map[*handler]bool{}
+	for {
+		next := -1
+		for i, h := range p.handlers {
+			if len(h.notices) > 0 && !done[h] && (next < 0 || h.fromRole && !p.handlers[next].fromRole) {
+				next = i
+			}
+		}
+		if next < 0 || s.Run.Err != nil {
+			return
+		}
+		done[p.handlers[next]] = true
+		s.runHandler(p.handlers[next])
+	}
+}
+
+func (s cursor) runHandler(h *handler) {
+	notices := h.notices
+	h.notices = nil
+	slices.SortStableFunc(notices, func(a, b notice) int { return doubtfulness(a.guards) - doubtfulness(b.guards) })
+	left := s.Hosts()
+	for _, n := range notices {
+		hosts := inventory.Union(n.hosts...)
+		if elsewhere := hosts.Without(s.Hosts()); elsewhere != nil {
+			h.notify(elsewhere, n.guards)
+		}
+		inner := s.over(left.Within(hosts))
+		inner.Guards = n.guards
+		inner.nodes([]*node{h.node})
+		left = left.Without(hosts)
+	}
+}
+
+func doubtfulness(guards []*vars.Guard) int {
+	count := 0
+	for _, guard := range guards {
+		if guard.Truth != vars.Yes {
+			count += 1 + len(guard.Marks)
+		}
+	}
+	return count
+}

@@ -1,0 +1,111 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// selectHosts moves to the play's hosts, and is false if it has none.
+func (s cursor) selectHosts() (cursor, bool) {
+	p, run := s.play, s.Run
+	reading := s.Evaluate("hosts", s.Play.Hosts)
+	var guards []*vars.Guard
+	if reading.Value.Missing() != nil {
+		s.needsValue(reading)
+		run.Gap(reading.Pos, value.InHosts, value.RunTimeName.Because("the play's hosts are chosen at run time, so every host that fits is taken"), false)
+		guards = s.Decide(vars.Grouping, vars.Maybe, reading)
+	}
+	for _, pattern := range vars.Patterns(reading.Value) {
+		text := "all"
+		if pattern.Known() {
+			text = pattern.Str()
+		}
+		for _, joining := range run.JoinGroups(text) {
+			p.stop(joining.Hosts, nil, joining.Guards)
+		}
+		set, err := run.Select(text)
+		if err != nil && !source.IsLimit(err) && len(reading.Value.AllMarks()) > 0 {
+			err = source.Errorf(reading.Pos, "with its overrides, the hosts pattern is not valid")
+		}
+		if run.Fail(err) {
+			return s, false
+		}
+		ordered, _ := run.Inventory.Select(text)
+		if p.Hosts, p.Order = inventory.Union(p.Hosts, set), ordered; len(ordered) != p.Hosts.Len() {
+			p.Order = slices.DeleteFunc(slices.Clone(ordered), func(host inventory.HostID) bool { return !p.Hosts.Has(host) })
+		}
+	}
+	s.arrangeHosts()
+	p.planned = &plan.Play{Site: s.Site, Pattern: reading, Selected: p.Hosts, Inventory: run.Inventory}
+	s.plan.Plays = append(s.plan.Plays, p.planned)
+	if p.Hosts == nil {
+		return s, false
+	}
+	s = s.moved(s.On(p.Hosts)).guarded(guards...)
+	if overrides := reading.Value.AllMarks().From(value.FromOverride).Names(); len(overrides) > 0 && s.focus.Overrides {
+		p.planned.ControlNodes = s.controlNodes(overrides)
+	}
+	return s, run.Err == nil
+}
+
+// controlNodes are those of the hosts that are the control node, whatever some overrides say.
+func (s cursor) controlNodes(overrides []string) *inventory.HostSet {
+	var local []*vars.Class
+	s.Each(func(one *vars.Scope) {
+		if one.Without(overrides...).IsControlNode() {
+			local = append(local, one.Class)
+		}
+	})
+	return vars.HostsOf(local)
+}
+
+// arrangeHosts applies the order keyword.
+func (s cursor) arrangeHosts() {
+	written, p, hosts := s.Play.Keywords.Get("order"), s.play, s.Run.Inventory
+	if written == nil {
+		return
+	}
+	order := s.Evaluate("order", written).Value
+	p.Order, p.shuffled = slices.Clone(p.Order), order.Text == "shuffle" || !order.Known()
+	if strings.HasSuffix(order.Text, "sorted") {
+		slices.SortFunc(p.Order, func(a, b inventory.HostID) int { return strings.Compare(hosts.Name(a), hosts.Name(b)) })
+	}
+	if strings.HasPrefix(order.Text, "reverse_") {
+		slices.Reverse(p.Order)
+	}
+}
+
+func (v *visit) groupBy(s cursor) {
+	key, parents := s.Arg("key"), s.Arg("parents")
+	v.later(func() { v.joining.Join(s.Scope, key, parents, s.Run.Inventory.Names(s.Hosts())) })
+}
+
+func (v *visit) addHost(s cursor) {
+	name, groups := s.Arg("name"), s.Arg("groups")
+	if name == nil {
+		return
+	}
+	var variables []vars.Binding
+	for _, w := range s.assignments(value.InventoryHostVars) {
+		if w.Pattern == nil {
+			variables = append(variables, w.Binding)
+		} else {
+			s.Run.Gap(w.Pos, value.InVarsFile, value.RunTimeName.Because("add_host puts an override under a name that only a run can tell"), true)
+		}
+	}
+	v.later(func() {
+		// It runs for the first host alone, of the play or of each batch.
+		switch {
+		case s.Hosts().Has(v.first):
+			v.joining.AddHost(s.Scope, name.Value, variables, groups)
+		case s.play.InBatches() || s.play.shuffled:
+			v.joining.AddHost(s.Guarded(vars.Unsure(value.Batch.Because("which host comes first"))), name.Value, variables, groups)
+		}
+	})
+}

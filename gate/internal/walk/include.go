@@ -1,0 +1,135 @@
+package walk
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// includes gathers the classes that include the same thing in the same way, so that it is walked once for them all.
+type includes struct {
+	list  []*include
+	byKey map[string]*include
+	// turns counts each class's includes so far, which keeps the turns of a loop in order.
+	turns map[*vars.Class]int
+}
+
+type include struct {
+	turn    int
+	scopes  []cursor
+	compile func(c *compiler, f *vars.Frame) []*node
+}
+
+func (all *includes) add(s cursor, key string, compile func(*compiler, *vars.Frame) []*node) {
+	turn := all.turns[s.Class]
+	lazy.Put(&all.turns, s.Class, turn+1)
+	key = fmt.Sprint(turn, key, vars.GuardsKey(s.Guards))
+	if item, _ := s.Locals(); item != nil {
+		key += fingerprint(value.NewMap(item))
+	}
+	if all.byKey[key] == nil {
+		lazy.Put(&all.byKey, key, &include{turn: turn, compile: compile})
+		all.list = append(all.list, all.byKey[key])
+	}
+	all.byKey[key].scopes = append(all.byKey[key].scopes, s)
+}
+
+func fingerprint(v *value.Value) string {
+	text := v.Repr()
+	v.Walk(func(part *value.Value) {
+		if !part.Known() {
+			text += fmt.Sprintf("%p", part)
+		}
+	})
+	return fmt.Sprint(text, v.AllMarks())
+}
+
+func (v *visit) includeTasks(s cursor) {
+	name := s.fileArg()
+	if name == nil {
+		return
+	}
+	files, guards := s.chooseTaskFiles(name)
+	for _, file := range files {
+		v.includes.add(s.guarded(vars.Apart(guards)...), file, func(c *compiler, f *vars.Frame) []*node { return c.taskFile(file, f) })
+	}
+}
+
+func (v *visit) includeRole(s cursor) {
+	call, public := s.roleCall(), s.ArgFlag("public", false)
+	v.includes.add(s, fingerprint(call.name.Value)+call.identity, func(c *compiler, f *vars.Frame) []*node {
+		f.AddCallerParams(s.Run, s.Frame.Role)
+		for _, from := range call.from {
+			c = c.under(s.Decide(vars.Choosing, sureIfKnown(from.Value), from))
+		}
+		nodes, uses := c.roles(call, f)
+		if public {
+			*c.imported = append(*c.imported, uses...)
+		}
+		return []*node{{frame: f, guards: c.Guards[len(s.Guards):], body: nodes}}
+	})
+}
+
+// walk compiles and walks each include, and returns the hosts on which some task surely ran.
+func (all *includes) walk(outer cursor) []*inventory.HostSet {
+	slices.SortStableFunc(all.list, func(a, b *include) int { return cmp.Compare(a.turn, b.turn) })
+	var ran []*inventory.HostSet
+	for _, one := range all.list {
+		var classes []*inventory.HostSet
+		for _, s := range one.scopes {
+			classes = append(classes, s.Hosts())
+		}
+		hosts := inventory.Union(classes...)
+		if hosts.Len() == outer.Hosts().Len() {
+			hosts = outer.Hosts()
+		}
+		s := one.scopes[0]
+		walk := func(bool) {
+			c := s.compiler()
+			nodes := one.compile(c, s.includeFrame())
+			for _, use := range *c.imported {
+				s.play.Publish(use, s.Guards)
+			}
+			ran = append(ran, s.over(hosts).nodes(nodes))
+		}
+		if s.loopsUnknown() {
+			s.untilSettled(s.Task.Pos, walk)
+		} else {
+			walk(false)
+		}
+	}
+	return ran
+}
+
+// loopsUnknown is true of a task whose loop has turns that only a run can count.
+func (s cursor) loopsUnknown() bool {
+	return slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool {
+		return guard.Kind == vars.Looping && guard.Truth == vars.Maybe && guard.Task == s.Task
+	})
+}
+
+// includeFrame is what an include hands down: its vars and loop item as params, and its apply as a block would.
+func (s cursor) includeFrame() *vars.Frame {
+	task := s.Task
+	f := s.Frame.Inner(task)
+	f.AddIncludeParams(s.Run, task.Vars)
+	f.AddIncludeParams(s.Run, legacyParams(task))
+	if item, _ := s.Locals(); item != nil {
+		f.Repeats = min(max(1, f.Repeats)*s.turnCount, source.RunSteps.Max)
+		f.AddLoopItem(s.Scope)
+	}
+	apply := task.Args.Get("apply")
+	if apply == nil || apply.Kind != value.Map {
+		return f
+	}
+	node, err := playbook.NewNode(apply, apply.Map)
+	s.Run.Fail(err)
+	return s.over(nil).enclose(f, task, &node, node.Vars)
+}

@@ -1,0 +1,134 @@
+package walk
+
+import (
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// turns calls visit for each loop item, or once for a task with no loop, until it returns false.
+func (s cursor) turns(outcome *outcome, visit func(cursor) bool) {
+	if s.Task.Loop == nil {
+		visit(s)
+		return
+	}
+	list := s.loopList()
+	items, truth := loopItems(list.Value)
+	outcome.looped, outcome.unevaluated = true, truth == vars.Maybe
+	// What is in the items does not decide whether the task runs. Only the list itself does.
+	shape := list
+	if list.Value.Kind == value.List {
+		shape = list.Holding(value.NewNull().With(list.Value.Marks))
+	}
+	guards := s.Decide(vars.Looping, truth, shape)
+	s.turnCount = len(items)
+	if s.IsCounted() && !s.expect(len(items)*max(1, s.Frame.Repeats/2), s.Task.Pos) {
+		return
+	}
+	round := func(bool) {
+		for i, item := range items {
+			if s.Run.Err != nil || s.IsCounted() && !s.spend(s.Task.Pos) ||
+				!visit(s.moved(s.WithLocals(s.loopVariables(items, i, item), list)).guarded(guards...)) {
+				return
+			}
+		}
+	}
+	if truth == vars.Maybe {
+		s.untilSettled(s.Task.Pos, round)
+	} else {
+		round(false)
+	}
+}
+
+// breaks reports whether break_when surely ends the loop after this turn.
+func (s cursor) breaks() bool {
+	written := playbook.AsList(s.Task.Keywords.Get("loop_control").Get("break_when"))
+	if len(written) == 0 || s.Task.Keywords.Get("register") != nil {
+		return false
+	}
+	guards, holds := s.View().Test(vars.Conditions(written))
+	return holds && vars.AllSure(guards)
+}
+
+func (s cursor) loopList() *vars.Reading {
+	if loop := s.Task.Loop; loop.Lookup != "" {
+		return s.LoopLookup(loop)
+	}
+	return s.Evaluate("loop", s.Task.Loop.Terms)
+}
+
+// loopItems gives every item that a list may have. One that is not known has one unknown item.
+func loopItems(list *value.Value) ([]*value.Value, vars.Truth) {
+	if list.Kind == value.List {
+		if len(list.Items) == 0 {
+			return nil, vars.No
+		}
+		items := make([]*value.Value, len(list.Items))
+		for i, item := range list.Items {
+			items[i] = item.With(list.Marks)
+		}
+		return items, vars.Yes
+	}
+	var items []*value.Value
+	for _, one := range list.Alternatives() {
+		if one.Kind != value.List {
+			one = value.NewList(value.GiveUp(reasonOf(one), one.Forced()))
+		}
+		for _, item := range one.Items {
+			items = append(items, item.With(list.Marks.As(value.Choice)))
+		}
+	}
+	return items, vars.Maybe
+}
+
+func reasonOf(v *value.Value) value.Reason {
+	switch v.Kind {
+	case value.Unknown, value.Invalid:
+		return v.Reason()
+	case value.Undefined:
+		return value.Fails.Because("the undefined " + v.Text)
+	default:
+		return value.Fails.Because("a loop over something that is not a list")
+	}
+}
+
+func (s cursor) loopVariables(items []*value.Value, index int, item *value.Value) *value.Mapping {
+	control := s.Task.Keywords.Get("loop_control")
+	name := func(key, fallback string) *value.Value {
+		if written := control.Get(key); written != nil {
+			return value.NewString(s.Evaluate(key, written).Value.Str()).At(written.Pos)
+		}
+		return value.NewString(fallback).At(s.Task.Loop.Terms.Pos)
+	}
+	variables := value.NewMapping(2)
+	variables.Set(name("loop_var", "item"), item)
+	variables.Put("ansible_loop_var", name("loop_var", "item"))
+	if control.Get("index_var") != nil {
+		variables.Set(name("index_var", ""), value.NewInt(int64(index)))
+	}
+	if s.Flag(control.Get("extended"), vars.No) != vars.No {
+		variables.Put("ansible_loop", extendedLoop(items, index))
+	}
+	return variables
+}
+
+func extendedLoop(items []*value.Value, index int) *value.Value {
+	loop := value.NewMapping(10)
+	left := len(items) - index
+	for _, count := range []struct {
+		name string
+		n    int
+	}{{"index", index + 1}, {"index0", index}, {"revindex", left}, {"revindex0", left - 1}, {"length", len(items)}} {
+		loop.Put(count.name, value.NewInt(int64(count.n)))
+	}
+	loop.Put("first", value.NewBool(index == 0))
+	loop.Put("last", value.NewBool(left == 1))
+	loop.Put("allitems", value.NewList(items...))
+	if index > 0 {
+		loop.Put("previtem", items[index-1])
+	}
+	if left > 1 {
+		loop.Put("nextitem", items[index+1])
+	}
+	return value.NewMap(loop)
+}

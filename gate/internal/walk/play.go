@@ -1,0 +1,101 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// playState is the progress of one play.
+type playState struct {
+	*vars.Play
+	planned *plan.Play
+	// shuffled says that any host may be the first.
+	shuffled bool
+	tags     selection
+	handlers []*handler
+	stops    []stop
+	// mayHaveFailed has the blocks in which a fail task may have run.
+	mayHaveFailed map[*vars.Frame]bool
+	// guessed has the hosts for which each task file was walked as one that a name may stand for.
+	guessed map[string]*inventory.HostSet
+	// finished has the hosts on which each role has run, by its identity.
+	finished map[string]*inventory.HostSet
+}
+
+// runPlay starts in a play that has no hosts yet.
+func (s cursor) runPlay() {
+	s.notePlugins(s.Play.Dir)
+	s.LoadVarsFiles()
+	s.AnswerPrompts()
+	sections := s.compilePlay()
+	s, ok := s.moved(s.View()).selectHosts()
+	if !ok {
+		return
+	}
+	s.LoadVarsFiles()
+	s.gatherFacts()
+	s.recordPlayStart()
+	atStart := slices.Clone(s.play.stops)
+	batch := func(later bool) {
+		s := s
+		if later {
+			s.play.stops, s.play.finished, s.play.guessed = slices.Clone(atStart), nil, nil
+			s = s.guarded(vars.Unsure(value.Batch.Because("a later batch")))
+		}
+		for _, section := range sections {
+			s.nodes(section)
+			s.flushHandlers()
+		}
+	}
+	if s.play.InBatches() && s.play.Hosts.Len() > 1 {
+		s.batches(batch)
+	} else {
+		batch(false)
+	}
+	s.moved(s.View()).recordPlayEnd()
+}
+
+// batches walks a play whose later hosts can read, through hostvars, what earlier ones set at any of its tasks.
+func (s cursor) batches(batch func(later bool)) {
+	s.untilSettled(s.Play.Pos, func(later bool) {
+		if !later || len(s.Run.References.Uses("hostvars")) > 0 {
+			batch(later)
+		}
+	})
+}
+
+func (s cursor) compilePlay() [3][]*node {
+	p, c := s.play, s.compiler()
+	var roles []*node
+	var entries []*vars.Role
+	for _, entry := range p.Roles {
+		nodes, uses := c.roleEntry(entry, s.Frame, false)
+		roles, entries = append(roles, nodes...), append(entries, uses...)
+	}
+	publish := func(uses []*vars.Role) {
+		for _, use := range uses {
+			p.Publish(use, nil)
+		}
+	}
+	if !s.Run.Settings().PrivateRoleVars {
+		publish(entries)
+	}
+	p.addHandlers(c.tasks(p.Handlers, handlerFrame(s.Frame)), false)
+	pre, post, main := c.tasks(p.PreTasks, s.Frame), c.tasks(p.PostTasks, s.Frame), c.tasks(p.Tasks, s.Frame)
+	publish(*c.imported)
+	return [3][]*node{pre, append(roles, main...), post}
+}
+
+func (s cursor) gatherFacts() {
+	fallback := vars.Yes
+	if s.Run.Settings().Gathering == "explicit" {
+		fallback = vars.No
+	}
+	if s.Flag(s.Play.Keywords.Get("gather_facts"), fallback) != vars.No {
+		s.play.NoteGathering()
+	}
+}

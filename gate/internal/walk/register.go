@@ -1,0 +1,162 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// outcome is how the turns of one task came out for one class.
+type outcome struct {
+	turns  []turnOutcome
+	looped bool
+	// unevaluated says that turns does not list the real ones.
+	unevaluated bool
+}
+
+type turnOutcome struct {
+	cursor
+	runs bool
+}
+
+func (o *outcome) add(turn cursor, runs bool) { o.turns = append(o.turns, turnOutcome{turn, runs}) }
+
+// register binds the task's result. A task that is skipped sets it too, so its own guards only mark it.
+func (s cursor) register(o outcome) {
+	name := s.Task.Keywords.Get("register")
+	if name.Kind != value.String {
+		return
+	}
+	origin, reason := s.resultOrigin(name), value.Result.Because("the registered result "+name.Text)
+	binding := vars.Binding{Definition: value.Definition{Name: name.Text, Level: value.SetFact, Pos: name.Pos}}
+	var results []*value.Value
+	var marks value.Marks
+	for _, turn := range o.turns {
+		one, causes := turn.result(reason, origin, o.unevaluated && !o.looped)
+		results, binding.Causes, marks = append(results, one), append(binding.Causes, causes...), marks.Union(one.AllMarks())
+	}
+	known := value.NewMapping(1)
+	if !o.unevaluated {
+		known.Put("results", value.NewList(results...))
+	}
+	if binding.Value = vars.NewResult(reason, marks, known); !o.looped && !o.unevaluated {
+		binding.Value = results[0]
+	}
+	s.write(vars.Write{Binding: binding})
+}
+
+func (t turnOutcome) result(reason value.Reason, origin *value.Origin, unevaluated bool) (*value.Value, []*vars.Reading) {
+	decided, known := vars.Binding{}.Under(t.Guards), value.NewMapping(2)
+	item, itemCauses := t.Locals()
+	for _, entry := range item.Entries() {
+		known.Set(entry.Key, entry.Value)
+	}
+	causes := slices.Concat(decided.Causes, itemCauses)
+	switch {
+	case !t.runs:
+		known.Put("changed", value.NewBool(false))
+		known.Put("skipped", value.NewBool(true))
+		known.Put("skip_reason", value.NewString("Conditional result was False"))
+		return value.NewMap(known).With(decided.Marks), causes
+	case unevaluated:
+		return vars.NewResult(reason, decided.Marks.Union(t.hostOutput(origin)), known), causes
+	}
+	marks, printed := t.output(origin)
+	return vars.NewResult(reason, decided.Marks.Union(marks), known), slices.Concat(causes, printed, t.ownFields(known))
+}
+
+func (s cursor) hostOutput(origin *value.Origin) value.Marks {
+	if s.Task.Plugin().Is(catalogue.Bookkeeping) || s.RunsOnControlNode() {
+		return nil
+	}
+	return value.MarkOf(origin)
+}
+
+// output gives the marks of what the task may print: the host's own, and those of a command's input and of a message.
+func (s cursor) output(origin *value.Origin) (marks value.Marks, causes []*vars.Reading) {
+	marks = s.hostOutput(origin)
+	module := s.Task.Plugin()
+	prints := module.Is(catalogue.PrintsArguments) || s.Task.ModuleTemplate != nil
+	if !prints && !module.Is(catalogue.Unchanging) || !s.dependence().OnOverride() {
+		return marks, nil
+	}
+	args, unnamed := s.arguments()
+	for _, arg := range args {
+		meaning := module.Parameter(arg.Name).Meaning
+		if prints && meaning != catalogue.Path && meaning != catalogue.Setting || meaning == catalogue.Message || meaning == catalogue.Expression {
+			causes = append(causes, arg)
+		}
+	}
+	if prints {
+		environment := slices.DeleteFunc(s.keywords("task"), func(keyword *vars.Reading) bool { return keyword.Name != "environment" })
+		causes = slices.Concat(causes, unnamed, environment)
+	}
+	for _, cause := range causes {
+		marks = marks.Union(echoed(cause.Value.Forced().AllMarks()))
+	}
+	return marks, causes
+}
+
+// noteFailure adds what the task may print to what a rescue can read.
+func (s cursor) noteFailure() {
+	marks, _ := s.output(s.resultOrigin(value.NewString("ansible_failed_result").At(s.Task.Pos)))
+	s.play.FailedOutput = s.play.FailedOutput.Union(marks)
+	s.Run.References.Mark("ansible_failed_result", marks)
+	s.Run.References.Mark("ansible_failed_task", marks)
+}
+
+// ownFields adds what a module that does no work of its own puts in its result.
+func (s cursor) ownFields(known *value.Mapping) (causes []*vars.Reading) {
+	switch module := s.Task.Module; {
+	case s.Task.Plugin().Is(catalogue.GathersFacts):
+		known.Put("ansible_facts", s.Facts())
+	case module == "debug" && s.Task.Arg("msg") != nil:
+		if causes = []*vars.Reading{s.Arg("msg")}; causes[0] == nil {
+			return nil
+		}
+		known.Put("msg", vars.Freeze(causes[0].Value))
+	case module == "set_fact":
+		set := value.NewMapping(0)
+		causes, _ = s.Args()
+		for _, arg := range causes {
+			set.Put(arg.Name, vars.Freeze(arg.Value))
+		}
+		known.Put("ansible_facts", value.NewMap(set))
+	case module == "include_vars":
+		for _, w := range s.Pending() {
+			causes = append(causes, s.Without().Evaluate(w.Name, w.Value))
+		}
+		known.Put("ansible_facts", value.NewUnknown(value.Result.Because("what include_vars has read"), marksOf(causes)))
+	}
+	return causes
+}
+
+func marksOf(readings []*vars.Reading) (marks value.Marks) {
+	for _, reading := range readings {
+		marks = marks.Union(reading.Value.AllMarks())
+	}
+	return marks
+}
+
+// echoed is the marks of a command as its output may have them: the shell has taken any quotes off.
+func echoed(marks value.Marks) value.Marks {
+	quoted := marks.Where(func(mark value.Mark) bool { return mark.Via == value.Quoted })
+	return marks.Where(func(mark value.Mark) bool { return mark.Via != value.Quoted }).Union(quoted.As(value.Text)).AsSupplied()
+}
+
+type resultKey struct {
+	task *playbook.Task
+	name string
+}
+
+func (s cursor) resultOrigin(name *value.Value) *value.Origin {
+	key := resultKey{s.Task, name.Text}
+	if s.results[key] == nil {
+		lazy.Put(&s.results, key, &value.Origin{Kind: value.FromResult, Name: name.Text, Pos: name.Pos})
+	}
+	return s.results[key]
+}

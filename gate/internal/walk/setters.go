@@ -1,0 +1,100 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// write sets a variable for the task's hosts, or for those that delegate_facts names.
+func (s cursor) write(w vars.Write) {
+	delegate := s.factsDelegate()
+	if delegate == nil {
+		s.Set(w)
+		return
+	}
+	for _, name := range delegate.Value.Alternatives() {
+		host, listed := s.Run.FindHost(name.Text)
+		if w.Maybe = w.Maybe || !delegate.Value.Known(); listed && name.Kind == value.String {
+			w.Hosts = s.Run.Single(host)
+		} else if w.Hosts = nil; !name.Known() && s.holdsOverride(w) {
+			w.Hosts = inventory.NewHostSet(append(slices.Clone(s.Run.Inventory.Members("all")), s.Run.Inventory.Localhost())...)
+		}
+		s.Set(w)
+	}
+}
+
+func (s cursor) factsDelegate() *vars.Reading {
+	if !s.Task.Plugin().Is(catalogue.Steers) || s.Flag(s.Keyword("delegate_facts"), vars.No) != vars.Yes {
+		return nil
+	}
+	return s.Delegate()
+}
+
+// assignments evaluates the arguments of set_fact or add_host as variables, names included.
+func (s cursor) assignments(level value.Level) (writes []vars.Write) {
+	args, unnamed := s.Args()
+	for _, arg := range args {
+		if s.Task.Plugin().Parameter(arg.Name).Type != "" {
+			continue
+		}
+		binding := vars.Binding{Definition: value.Definition{Name: arg.Name, Value: vars.Freeze(arg.Value), Level: level, Pos: arg.Pos}, Causes: []*vars.Reading{arg}}
+		key := s.Task.Args.Entry(arg.Name).Key
+		if key != nil {
+			binding.Pos = key.Pos
+		}
+		if key == nil || !jinja.IsTemplate(key) {
+			s.Run.References.DefineOnce(binding.Name, arg.Written)
+			writes = append(writes, vars.Write{Binding: binding})
+			continue
+		}
+		name := s.Evaluate("name", key)
+		binding.Causes = append(binding.Causes, name)
+		writes = append(writes, s.named(binding, name.Value)...)
+	}
+	for _, table := range unnamed {
+		held := value.GiveUp(value.RunTimeName.Because("a variable that a template names"), table.Value)
+		binding := vars.Binding{Definition: value.Definition{Value: held, Level: level, Pos: table.Pos}, Causes: []*vars.Reading{table}}
+		writes = append(writes, s.named(binding, value.GiveUp(held.Reason()))...)
+	}
+	return writes
+}
+
+// named gives a binding each name that a template may make.
+func (s cursor) named(binding vars.Binding, name *value.Value) (writes []vars.Write) {
+	for _, one := range name.Alternatives() {
+		w := vars.Write{Binding: binding}
+		w.Maybe, w.Marks = !name.Known(), name.Marks.As(value.Choice)
+		if one.Known() && !one.Marks.Secret() {
+			// Whoever spells the name of one of Ansible's own settings has set it, whatever the value.
+			if w.Name = one.Str(); strings.HasPrefix(w.Name, "ansible_") {
+				w.Value = w.Value.With(one.Marks)
+			}
+			writes = append(writes, w)
+			continue
+		}
+		s.Run.Blind(value.CommandLineOption, value.RunTimeName.Because("a task at "+s.Task.Pos.String()+" sets a name that only a run can tell"))
+		// The doubt stands for a value of the repo's own. An override has to be followed.
+		if w.Name, w.Pattern = "", one.Pattern(); w.Level == value.IncludeVars || len(w.Value.AllMarks().Overrides()) > 0 {
+			s.Run.References.OfVariable("ansible_connection")
+			writes = append(writes, w)
+		}
+	}
+	return writes
+}
+
+func (*visit) setFact(s cursor) {
+	for _, w := range s.assignments(value.SetFact) {
+		s.WouldFailOn(w.Causes[0])
+		s.write(w)
+	}
+	if s.ArgFlag("cacheable", false) {
+		// What is cached joins ansible_facts, which from then on is not known to be empty.
+		s.Run.NoteContact(false)
+	}
+}

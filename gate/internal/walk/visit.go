@@ -1,0 +1,197 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// visit is one task as it is evaluated for each class in turn.
+type visit struct {
+	// first is the host that decides a task which runs once.
+	first inventory.HostID
+	// described says that the Focus reaches the task.
+	described bool
+	deferred  []func()
+	includes  includes
+	joining   vars.Joining
+	ran       []*inventory.HostSet
+}
+
+// later puts work off until every class is final, and none can see what another did.
+func (v *visit) later(work func()) { v.deferred = append(v.deferred, work) }
+
+// effectOf returns what a module does to the run's variables, hosts or order of tasks. For most it is nil.
+func effectOf(module string) func(*visit, cursor) {
+	switch module {
+	case "set_fact":
+		return (*visit).setFact
+	case "include_vars":
+		return (*visit).includeVars
+	case "include_tasks", "include":
+		return (*visit).includeTasks
+	case "include_role":
+		return (*visit).includeRole
+	case "add_host":
+		return (*visit).addHost
+	case "group_by":
+		return (*visit).groupBy
+	case "meta":
+		return (*visit).meta
+	}
+	return nil
+}
+
+// visit evaluates the cursor's task, and returns the hosts on which it surely ran.
+func (s cursor) visit() []*inventory.HostSet {
+	task, run := s.Task, s.Run
+	if run.Err != nil || s.IsCounted() && !s.spend(task.Pos) {
+		return nil
+	}
+	if name := task.Keywords.Get("name"); s.Dependence().Lookup && name != nil {
+		// Ansible prints the name, and so runs its lookups, even of a task that every host skips.
+		s.Over(run.Single(s.firstHost())).Evaluate("name", name)
+	}
+	steers := task.Plugin().Is(catalogue.Steers) || task.Module == "fail" && s.Rescued() || s.linkSourceFile()
+	v := &visit{first: s.firstHost(), described: s.describes()}
+	exact := steers || v.described || s.isAskedAbout()
+	passed := []*inventory.HostSet{s.Hosts()}
+	// What a task notifies or registers is worth evaluating for a few classes, which for most repos is all of them.
+	if exact || s.leavesTraces() {
+		classes := 0
+		passed = s.Some(func(one *vars.Scope) bool {
+			v.class(s.moved(one))
+			classes++
+			return exact || classes < source.ExactClasses.Max || s.focus.Explain != nil
+		})
+	}
+	if hosts := inventory.Union(passed...); hosts != nil {
+		v.pass(s.over(hosts))
+	}
+	v.finish(s)
+	return v.ran
+}
+
+// leavesTraces is true of a task that later ones can tell has run.
+func (s cursor) leavesTraces() bool {
+	return s.Keyword("notify") != nil || s.Task.Keywords.Get("register") != nil
+}
+
+func (s cursor) firstHost() inventory.HostID {
+	if i := slices.IndexFunc(s.play.Order, s.Hosts().Has); i >= 0 {
+		return s.play.Order[i]
+	}
+	host, _ := s.Host()
+	return host
+}
+
+// class evaluates the task for the cursor's first host, and so for all that resolve alike.
+func (v *visit) class(s cursor) {
+	s.StartTask()
+	for _, stopped := range s.play.stops {
+		if s.IsIn(stopped.hosts) {
+			s = s.guarded(stopped.guards...)
+		}
+	}
+	var outcome outcome
+	s.turns(&outcome, func(turn cursor) bool {
+		guards, runs := turn.Test(slices.Concat(s.Frame.When, vars.Conditions(s.Task.When)))
+		turn = turn.guarded(guards...)
+		if outcome.add(turn, runs); runs {
+			v.turn(turn)
+		}
+		return !turn.breaks()
+	})
+	if s.Task.Keywords.Get("register") != nil {
+		s.register(outcome)
+	}
+	v.later(func() { v.commit(s) })
+}
+
+// turn is one run of the task's module.
+func (v *visit) turn(s cursor) {
+	// A template that only now has a name may read what the task itself does not.
+	v.described = s.linkChosenSource() && s.describes() || v.described
+	step := s.recordStep(v.described)
+	written := len(s.Pending())
+	if effect := effectOf(s.Task.Module); effect != nil {
+		effect(v, s)
+	} else if s.Task.Module == "fail" {
+		v.fail(s)
+	}
+	step.Writes = s.silenced(s.Pending()[written:])
+	v.notify(s)
+	if s.Rescued() {
+		s.noteFailure()
+	}
+	if s.Sure() {
+		v.later(func() { v.ran = append(v.ran, s.Hosts()) })
+	}
+}
+
+// pass takes the task as one that may have run, without evaluating it.
+func (v *visit) pass(s cursor) {
+	s.recordPassed()
+	if !s.IsConditional() && s.Task.Loop == nil && s.Sure() {
+		v.ran = append(v.ran, s.Hosts())
+	}
+	if !s.leavesTraces() {
+		return
+	}
+	s.guarded(vars.Unsure(value.PastCap(source.ExactClasses))).each(func(one cursor) {
+		one.StartTask()
+		v.notify(one)
+		if s.Task.Keywords.Get("register") != nil {
+			one.register(outcome{turns: []turnOutcome{{one, true}}, unevaluated: true})
+		}
+		v.later(func() { v.commit(one) })
+	})
+}
+
+// commit stores what a class wrote. What a task that runs once writes goes to every host.
+func (v *visit) commit(s cursor) {
+	if len(s.Pending()) == 0 {
+		return
+	}
+	hosts, everyone := s.Hosts(), s.play.running(s.play.Hosts)
+	once, serial := s.Flag(s.Keyword("run_once"), vars.No), s.Play.Keywords.Get("serial")
+	for _, w := range s.Pending() {
+		switch {
+		case once == vars.Yes && serial == nil && s.play.shuffled:
+			s.Commit(w, everyone, hosts != s.play.Hosts)
+		case once == vars.Yes && serial == nil:
+			if hosts.Has(v.first) {
+				s.Commit(w, everyone, false)
+			}
+		default:
+			s.Commit(w, hosts, false)
+			if once != vars.No && (serial == nil || serial.Str() != "1") && s.holdsOverride(w) {
+				// It may be the first of a batch, whose other hosts then get this in place of their own.
+				v.later(func() { s.Commit(w, everyone, true) })
+			}
+		}
+	}
+}
+
+func (s cursor) holdsOverride(w vars.Write) bool {
+	return len(w.Value.Forced().AllMarks().Overrides()) > 0 || w.Level == value.IncludeVars && s.Run.References.OfVariable(w.Name).OnOverride()
+}
+
+func (v *visit) finish(s cursor) {
+	for i := 0; i < len(v.deferred); i++ {
+		v.deferred[i]()
+	}
+	if module := s.Task.Plugin(); !module.Is(catalogue.Bookkeeping) {
+		s.Run.NoteContact(module.Is(catalogue.GathersFacts))
+		if strings.HasSuffix(module.Name, "_facts") && !module.Is(catalogue.GathersFacts) && !module.Is(catalogue.PrefixedFacts) {
+			s.Run.Blind(value.CommandLineOption, value.Fact.Because("the module "+module.Name+" may return it as a fact"))
+		}
+	}
+	v.joining.Commit(s.Scope)
+	v.ran = append(v.ran, v.includes.walk(s)...)
+}

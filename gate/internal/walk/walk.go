@@ -1,0 +1,108 @@
+// Package walk goes through a run without running it, and yields its plan.
+//
+// A task is evaluated for one class of hosts at a time; see package vars. One that changes no variable, and that the
+// plan's Focus does not reach, is not evaluated at all.
+package walk
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// walker is one walk while it lasts.
+type walker struct {
+	run   *vars.Run
+	focus plan.Focus
+	plan  *plan.Plan
+
+	// order counts the tasks so far, and spent the steps that count against the limit on a run.
+	order, spent int
+	// started says that the task of --start-at-task has been reached.
+	started bool
+	results map[resultKey]*value.Origin
+	// noted has the files and folders that were entered in the ledger.
+	noted map[string]bool
+	// secretFiles says of each file that a task sends whether it holds a secret.
+	secretFiles map[string]bool
+	// seen has the variables that were recorded where they resolve as they do now.
+	seen map[seenKey]bool
+	// derived counts the Derivations of each override.
+	derived   map[string]int
+	explained explained
+	// ranked has the includes whose own readings were ranked.
+	ranked map[*playbook.Task]bool
+}
+
+// errAnswered ends a walk that has all that it was asked for.
+var errAnswered = errors.New("answered")
+
+// Plan walks the command's playbooks. With none, it stands once in the inventory alone, as at the start of a play.
+// Where Ansible would refuse to go on, it returns the error with the plan so far.
+func Plan(resolver *vars.Resolver, options vars.Options, focus plan.Focus) (*plan.Plan, error) {
+	w := &walker{
+		run: resolver.Start(options), focus: focus, plan: &plan.Plan{Resolver: resolver, Options: options},
+		noted: map[string]bool{}, seen: map[seenKey]bool{}, derived: map[string]int{},
+	}
+	if len(resolver.Command.Playbooks) == 0 {
+		w.inventoryAlone()
+	}
+	for _, name := range resolver.Command.Playbooks {
+		path := resolver.Project.FindPlaybook(name, resolver.Workspace().Dir)
+		if path == "" && playbook.IsCollectionName(name) {
+			return nil, source.Errorf(source.Pos{File: &source.File{Name: name}}, "no such playbook; install its collection first, or give the file's path")
+		}
+		if path == "" {
+			return nil, source.Errorf(source.Pos{File: resolver.Workspace().File(name)}, "no such playbook")
+		}
+		w.playbook(path, nil)
+	}
+	if errors.Is(w.run.Err, errAnswered) {
+		return w.finish(), nil
+	}
+	return w.finish(), w.run.Err
+}
+
+func (w *walker) finish() *plan.Plan {
+	p, run := w.plan, w.run
+	p.Record, p.Inventory, p.References = run.Record, run.Inventory, run.References
+	p.InventoryNames, p.UnmatchedPatterns = run.InventoryNames(), run.UnmatchedPatterns()
+	if w.focus.Definitions {
+		p.Definitions = slices.Collect(run.Definitions())
+	}
+	return p
+}
+
+// spend counts one step of the walk, and reports whether the walk may go on.
+func (w *walker) spend(pos source.Pos) bool {
+	w.spent++
+	return w.expect(0, pos)
+}
+
+// expect is spend for steps that are still to come, so that a run which is bound to pass the limit stops at once.
+func (w *walker) expect(steps int, pos source.Pos) bool {
+	if w.spent+steps > source.RunSteps.Max {
+		w.run.Fail(source.RunSteps.Exceeded(pos))
+	}
+	return w.run.Err == nil
+}
+
+// untilSettled walks something that a run may repeat any number of times. It goes round again while an override newly
+// reaches a variable that was read before it was set.
+func (w *walker) untilSettled(pos source.Pos, once func(again bool)) {
+	for turn := 1; w.run.Err == nil; turn++ {
+		before := w.run.LateWrites()
+		if once(turn > 1); w.run.LateWrites() == before {
+			return
+		}
+		if turn == source.UnknownLoopTurns.Max {
+			w.run.Gap(pos, value.InInclude, value.PastCap(source.UnknownLoopTurns), true)
+			return
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+	"github.com/vargate/vargate/gate/internal/walk"
+)
+
+func (r *reading) resolver(options Options) (*vars.Resolver, error) {
+	command := r.proposal.Command
+	hosts, err := inventory.Load(r.docs, inventory.Options{Sources: command.Values("--inventory"), Snapshot: options.InventorySnapshot})
+	if err != nil {
+		return nil, err
+	}
+	return vars.NewResolver(playbook.New(r.docs), hosts, command), nil
+}
+
+// runOptions gives a walk the proposal's extra vars. secondReading adds those that the box's raw text would set.
+func runOptions(p *proposal.Proposal, secondReading bool) vars.Options {
+	options := vars.Options{ExtraVars: value.NewMapping(p.Vars.Len()), SealedExtraVars: len(p.Closed) > 0}
+	sources := map[string]string{}
+	for _, override := range p.Overrides {
+		if !override.SecondReading {
+			sources[override.Name] = override.Source
+		}
+	}
+	for _, entry := range p.Vars.Entries() {
+		options.ExtraVars.Set(entry.Key, contained(entry.Value, sources[entry.Key.Text]))
+	}
+	for _, override := range p.Overrides {
+		if override.SecondReading && secondReading {
+			options.ExtraVars.Set(value.NewString(override.Name).At(override.Pos), contained(override.Value, proposal.FromBox))
+		}
+	}
+	return options
+}
+
+// contained keeps an override's templates from putting a secret, or a file of the checkout, into the report.
+// One from the box is never run. One from the command is, since it may be trusted, but what it gives stays hidden
+// unless it is no more than references.
+func contained(v *value.Value, from string) *value.Value {
+	return v.Rewrite(func(leaf *value.Value) *value.Value {
+		if leaf.Kind != value.String || leaf.Unsafe || !jinja.Contains(leaf.Text) {
+			return leaf
+		}
+		if from == proposal.FromBox {
+			return value.NewUnknown(value.Untrusted.Because("a template in the box"), leaf.Marks.As(value.Inert))
+		}
+		if features, err := jinja.FeaturesOf(leaf.Text); err != nil || len(features) > 0 {
+			return leaf.With(value.MarkOf(&value.Origin{Kind: value.FromUnvetted, Secret: true}))
+		}
+		return leaf
+	})
+}
+
+// planReadings plans the run as it would go, and as it would if a pipeline handed Ansible the box's raw text, where that sets
+// further names. It also returns the proposal with the secrets marked that only the repo shows. The plans are of that one.
+func planReadings(resolver *vars.Resolver, p *proposal.Proposal, lenient bool, focus plan.Focus) (*proposal.Proposal, []*plan.Plan, error) {
+	var plans []*plan.Plan
+	var secrets []proposal.Secret
+	for _, second := range []bool{false, true} {
+		options := runOptions(p, second)
+		if second && options.ExtraVars.Len() == p.Vars.Len() {
+			break
+		}
+		options.Lenient, options.OpenInputs = lenient || second, true
+		made, err := walk.Plan(resolver, options, focus)
+		if err != nil {
+			return nil, nil, err
+		}
+		plans, secrets = append(plans, made), append(secrets, evidence.Secrets(made)...)
+	}
+	if marked := p.WithSecrets(secrets); marked != p {
+		return planReadings(resolver, marked, lenient, focus)
+	}
+	return p, plans, nil
+}
+
+// withRepoSecrets is the proposal of planReadings, for commands that print values and give no verdict.
+// A run that cannot be planned shows no more secrets, but a wrong vault password is an error.
+func withRepoSecrets(resolver *vars.Resolver, p *proposal.Proposal) (*proposal.Proposal, error) {
+	if p.Vars.Len() == 0 {
+		return p, nil
+	}
+	marked, _, err := planReadings(resolver, p, true, plan.Focus{Overrides: true})
+	if errors.Is(err, secret.ErrWrongKey) {
+		return nil, err
+	}
+	return cmp.Or(marked, p), nil
+}
+
+// planWithout makes the plan that a comparison asks for. Where the run fails without the overrides,
+// that plan ends early, and what comes after counts as changed.
+func planWithout(proposed *plan.Plan, comparison *evidence.Comparison) (*plan.Plan, error) {
+	if comparison == nil {
+		return nil, nil
+	}
+	options := vars.Options{ExtraVars: value.NewMapping(0), SealedExtraVars: proposed.SealedExtraVars, Lenient: true, OpenInputs: true}
+	for _, entry := range proposed.ExtraVars.Entries() {
+		if !slices.Contains(comparison.Without, entry.Key.Text) {
+			options.ExtraVars.Set(entry.Key, entry.Value)
+		}
+	}
+	other, err := walk.Plan(proposed.Resolver, options, comparison.Focus)
+	if source.IsLimit(err) {
+		return nil, err
+	}
+	return other, nil
+}
+
+// traced is one plan with what became of its overrides.
+type traced struct {
+	plan     *plan.Plan
+	flows    []evidence.Flow
+	outcomes map[string]*evidence.Outcome
+}
+
+// trace follows a plan, and sets it against the plans without some overrides that this calls for.
+func trace(proposed *plan.Plan, protective evidence.Protective) (*traced, error) {
+	t := evidence.Follow(proposed, protective)
+	settings, err := planWithout(proposed, t.SettingsComparison())
+	if err != nil {
+		return nil, err
+	}
+	var protection *plan.Plan
+	for next := t.ProtectionComparison(proposed); next != nil; next = t.ProtectionComparison(protection) {
+		if protection, err = planWithout(proposed, next); err != nil {
+			return nil, err
+		}
+	}
+	return &traced{proposed, t.Flows(settings, protection), t.Outcomes()}, nil
+}

@@ -1,0 +1,52 @@
+# METADATA
+# title: Exemptions
+# description: Says which circumstances keep something that was found from every rule, and why.
+# entrypoint: true
+package exemptions
+
+# Each of input.found has the list that it is from, and its circumstances. One that is not named below exempts nothing.
+exempt contains {"index": i, "reason": reasons[0]} if {
+	some i, found in input.found
+	reasons := [_reasons[found.from][circumstance] | some circumstance in found.circumstances]
+}
+
+_reasons := {
+	"flows": {
+		"unchanged": "The run has the same there without the override.",
+		"plugin-not-in-use": "No connection plugin of these hosts reads the setting.",
+		"repo-reads-name": "The name has Ansible's prefix, but is the repo's own.",
+		"is-host-name": "The address is only the name that add_host gave, which target-override judges.",
+		"command-fails": "Nothing of the command can be worked out, and Ansible would fail on it.",
+		"reached-only-in-doubt": "The task runs only if something that was not read changes its condition.",
+		"repo-leaves-it-open": "The repo itself leaves this choice to whoever starts the run.",
+		"keeps-local-facts": "The task only records what was done, in the host's facts.d.",
+		"handler-reloads": "The handler only has a service read its config again.",
+		"handler-only-in-protective-role": "The handler belongs to protective work, and protects nothing itself.",
+		"handler-guessed": "Only a run can tell which handler is notified, so each was taken.",
+		"grants-sudo-if-installed": "To skip a sudo grant where its software is missing takes no protection away.",
+		"on-control-node": "The task runs on the control node, so no host is handed the secret.",
+		"writes-no-content": "The module names a file and puts nothing in it.",
+	},
+	"gaps": {"only-repeats": "The file includes itself, and all its tasks were read."},
+	"audit.secrets": {
+		"ignored-by-git": "Git ignores the file, so it is not committed.",
+		"placeholder": "The value only holds the place of a secret.",
+		"test-fixture": "It is a test's value, and says so.",
+		"commented-out": "The role writes the setting as a comment, to show its form.",
+		"documentation": "It is a sample in the text that documents a setting.",
+		"word-list": "It is one of a list of plain words.",
+		"regex-replacement": "It is the replacement of a regular expression.",
+		"ciphertext": "It may not open, but it is not in clear.",
+		"message": "It is a sentence that shows a secret from elsewhere.",
+	},
+	"audit.orphans": {
+		"sample": "The file is there to be read or copied.",
+		"molecule-scenario": "Molecule applies it to the machines that it makes.",
+	},
+	"audit.fact_names": {"restates-fact": "It only gives a fact the name that injection would."},
+	"audit.constants": {
+		"gated": "The gate shows what each override of its own command replaces.",
+		"dry-run": "The command changes nothing, so its overrides are a fixture.",
+	},
+	"audit.unread": {"sample": "Samples and tests name roles that were never meant to be here."},
+}
