@@ -119,6 +119,8 @@ func everyOutput(t *testing.T, repo sampleRepo, line string, secrets []string, k
 	ask("run", []string{"run", "--mode", "warn"}, command)
 	ask("parse", []string{"parse"}, command)
 	ask("policy input", []string{"policy", "input"}, command)
+	ask("plan", []string{"plan"}, command)
+	ask("plan in JSON", []string{"plan", "--format", "json"}, command)
 	ask("explain", []string{"explain"}, command)
 	ask("explain --raw", []string{"explain", "--raw", "--format", "json"}, command)
 	ask("explain in JSON", []string{"explain", "--task", lastTask, "--format", "json"}, command)

@@ -89,7 +89,18 @@ func (p *Plan) Described() iter.Seq[*Step] {
 	}
 }
 
-// HidesTasks reports whether something that the gate has not seen may run.
-func (p *Plan) HidesTasks() bool {
-	return slices.ContainsFunc(p.Gaps, func(gap value.Gap) bool { return gap.HidesTasks })
+// Visits yields the steps of each task in turn, as the run comes to it: all its classes and loop items together.
+func (p *Plan) Visits() iter.Seq[[]*Step] {
+	return func(yield func([]*Step) bool) {
+		for steps := p.Steps; len(steps) > 0; {
+			end := 1
+			for end < len(steps) && steps[end].Order == steps[0].Order {
+				end++
+			}
+			if !yield(steps[:end]) {
+				return
+			}
+			steps = steps[end:]
+		}
+	}
 }

@@ -47,6 +47,8 @@ type Details struct {
 	// Sent names the file of the control node that it sends as it is. SendsSecret says that this may be a key or a vaulted file.
 	Sent        *vars.Reading
 	SendsSecret bool
+	// Copies has the content of each file that Sent may be, if the Focus asks for files.
+	Copies []*value.Value
 	// Escapes are the arguments by which an override leads the control node to a file out of bounds.
 	Escapes []*vars.Reading
 	// OnControlNode says that the module may run there: by its host, its connection or its delegate.
@@ -102,6 +104,24 @@ func (s *Step) KeywordReading(name string) *vars.Reading {
 	return nil
 }
 
+// Content is what the step writes by filling in a template or by copying, or nil if it is not known to write any.
+func (s *Step) Content() *value.Value {
+	contents := slices.Clone(s.Copies)
+	for _, template := range s.Templates {
+		contents = append(contents, template.Value)
+	}
+	if given := s.Arg("content"); given != nil && s.Plugin().Parameter("src").Meaning == catalogue.LocalFile {
+		return given.Value
+	}
+	switch len(contents) {
+	case 0:
+		return nil
+	case 1:
+		return contents[0]
+	}
+	return value.Either(value.RunTimeName.Because("which file is sent"), nil, contents...)
+}
+
 // Readings returns all that the step is given.
 func (s *Step) Readings() []*vars.Reading {
 	all := slices.Concat(s.Args, s.UnnamedArgs, s.Keywords, s.Templates)
@@ -109,4 +129,22 @@ func (s *Step) Readings() []*vars.Reading {
 		all = append(all, s.Module)
 	}
 	return all
+}
+
+// IsUnlogged reports whether no_log may be on for the step.
+func (s *Step) IsUnlogged() bool {
+	flag := s.Keyword("no_log")
+	if reading := s.KeywordReading("no_log"); reading != nil {
+		// Where an override turns it off, the repo still meant the arguments to stay out of logs.
+		return vars.FlagOf(reading.Value) != vars.No || len(reading.Value.AllMarks().From(value.FromOverride)) > 0
+	}
+	return flag != nil && vars.FlagOf(flag) != vars.No
+}
+
+// Marks are those of all that the step is given.
+func (s *Step) Marks() (marks value.Marks) {
+	for _, reading := range s.Readings() {
+		marks = marks.Union(reading.Value.Forced().AllMarks())
+	}
+	return marks
 }

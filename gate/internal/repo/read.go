@@ -49,15 +49,21 @@ func (w *Workspace) ReadPrivate(path string) (file *source.File, data []byte, er
 
 // Note enters a file of any size in the ledger without keeping its content.
 func (w *Workspace) Note(path string) error {
-	file := w.File(path)
-	return w.open(file, func(content io.Reader, size int64) error {
-		hash := sha256.New()
+	sum, err := w.SumOf(path)
+	if err == nil {
+		w.record(w.File(path).Name, sum)
+	}
+	return err
+}
+
+// SumOf returns the sum of a file of any size.
+func (w *Workspace) SumOf(path string) (Sum, error) {
+	hash := sha256.New()
+	err := w.open(w.File(path), func(content io.Reader, size int64) error {
 		_, err := io.CopyN(hash, content, size)
-		if err == nil {
-			w.record(file.Name, Sum(hash.Sum(nil)))
-		}
 		return err
 	})
+	return Sum(hash.Sum(nil)), err
 }
 
 func (w *Workspace) open(file *source.File, use func(io.Reader, int64) error) error {

@@ -1,13 +1,18 @@
 package vars
 
 import (
+	"bytes"
+	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/repo"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCall) *value.Value {
@@ -67,7 +72,45 @@ func (s *Scope) fileContent(path string, options *value.Mapping) *value.Value {
 	if strip := options.Get("lstrip"); strip != nil && strip.Truthy() {
 		text = strings.TrimLeft(text, " \t\r\n")
 	}
-	content := value.NewString(text)
+	return s.markedIfSecret(file, text)
+}
+
+// CopiedContent is a file as copy sends it. What is not text, and each file of a folder, stands as its checksum.
+func (s *Scope) CopiedContent(path string) *value.Value {
+	ws := s.Run.Workspace()
+	if ws.IsDir(path) {
+		var listing strings.Builder
+		for inner, entry := range ws.Tree(path, repo.Anywhere) {
+			if !entry.Type.IsDir() {
+				fmt.Fprintf(&listing, "%s: %s\n", inner[len(path)+1:], checksum(ws, inner))
+			}
+		}
+		return value.NewString(listing.String())
+	}
+	file, data, err := ws.ReadPrivate(path)
+	switch {
+	case err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
+		return value.NewString(checksum(ws, path))
+	case secret.Envelope(data) != "":
+		// Without a key, its ciphertext still shows whether it has changed.
+		if plain, err := s.Run.Project.Docs.Keys.OpenFile(file, data); err == nil {
+			data = plain
+		}
+		file.Decrypted = true
+	}
+	return s.markedIfSecret(file, string(data))
+}
+
+func checksum(ws *repo.Workspace, path string) string {
+	sum, err := ws.SumOf(path)
+	if err != nil {
+		return "<a file that cannot be read>"
+	}
+	return fmt.Sprintf("<a file with the checksum %x>", sum[:4])
+}
+
+func (s *Scope) markedIfSecret(file *source.File, text string) *value.Value {
+	content, path := value.NewString(text), file.Path
 	if file.Decrypted || isSecret(filepath.Base(path), content) || secret.Name(filepath.Base(filepath.Dir(path))) {
 		return content.With(secretMark(file.Name, s.here()))
 	}

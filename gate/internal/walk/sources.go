@@ -142,6 +142,11 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 	paths := s.sourceFiles(file, name)
 	if !file.isTemplate {
 		details.Sent, details.SendsSecret = name, task.Claim && slices.ContainsFunc(paths, s.isSecretFile)
+		for _, path := range paths {
+			if s.focus.Everything || s.focus.Files && s.isPicked() {
+				details.Copies = append(details.Copies, s.CopiedContent(path))
+			}
+		}
 		return
 	}
 	for _, path := range paths {
