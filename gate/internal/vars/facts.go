@@ -1,6 +1,8 @@
 package vars
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/names"
@@ -13,11 +15,32 @@ type hostFacts struct {
 	// gathered says that setup has run. contacted says that some module has, and any module may return facts.
 	gathered, contacted bool
 	origins             map[factKey]*value.Origin
+	// cached has the overrides in what set_fact has put among the facts, by name. Names that only a run can tell are under "".
+	cached map[string]value.Marks
 }
 
 // NoteContact records that a module has run, which may have returned facts. gathered says that it was setup.
 func (r *Run) NoteContact(gathered bool) {
 	r.hostFacts.contacted, r.hostFacts.gathered = true, r.hostFacts.gathered || gathered
+}
+
+// NoteCached records what set_fact adds to ansible_facts, which from then on is not known to be empty.
+func (r *Run) NoteCached(w Write) {
+	r.NoteContact(false)
+	if marks := w.Value.AllMarks().Overrides(); len(marks) > 0 {
+		lazy.Put(&r.hostFacts.cached, w.Name, r.hostFacts.cached[w.Name].Union(marks))
+		r.References.Mark("ansible_facts", marks)
+	}
+}
+
+// cachedMarks are the overrides that ansible_facts may hold under a name, or with nil under any.
+func (r *Run) cachedMarks(name *value.Value) (marks value.Marks) {
+	for _, key := range slices.Sorted(maps.Keys(r.hostFacts.cached)) {
+		if key == "" || name == nil || !name.Known() || name.Text == key || "ansible_"+name.Text == key {
+			marks = marks.Union(r.hostFacts.cached[key])
+		}
+	}
+	return marks
 }
 
 // NoteGathering records that the play starts by gathering facts.
@@ -102,7 +125,7 @@ type factTable struct{ *Scope }
 
 func (f factTable) Get(key *value.Value) *value.Value {
 	return key.Apply(func(name *value.Value) *value.Value {
-		chosen := name.Marks.As(value.Choice)
+		chosen := name.Marks.As(value.Choice).Union(f.Run.cachedMarks(name))
 		switch {
 		case name.Kind != value.String:
 			return f.fact("ansible_facts").With(chosen)
@@ -123,5 +146,5 @@ func (f factTable) Whole() *value.Value {
 	if whole.Kind == value.Undefined {
 		return value.NewMap(value.NewMapping(0))
 	}
-	return whole
+	return whole.With(f.Run.cachedMarks(nil))
 }

@@ -50,7 +50,11 @@ func (g groupMembers) Get(key *value.Value) *value.Value {
 }
 
 func (g groupMembers) Whole() *value.Value {
-	return value.NewUnknown(value.RunTimeName.Because("groups that only a run can list"), g.listed.AllMarks())
+	possible := []*value.Value{g.listed}
+	for _, joined := range g.Run.memberships {
+		possible = append(possible, joined.name)
+	}
+	return value.GiveUp(value.RunTimeName.Because("groups that only a run can list"), possible...)
 }
 
 func (s *Scope) groupNames() *value.Value {
@@ -82,6 +86,12 @@ func (s *Scope) withMemberships(names []string) *value.Value {
 			continue
 		}
 		if AllSure(joined.guards) {
+			for i, name := range list.Items {
+				// Ansible may have respelt a group, so any that the inventory lacks may be this one.
+				if name.Known() && s.Run.Given.Group(name.Text) == nil {
+					list.Items[i] = name.With(joined.name.Marks)
+				}
+			}
 			list = joined.qualify(s, list)
 			continue
 		}

@@ -92,7 +92,7 @@ func Unsure(reason value.Reason) *Guard {
 	return &Guard{Truth: Maybe, Reading: &Reading{Name: reason.Words, Value: value.GiveUp(reason)}}
 }
 
-// Decide makes a guard of reading. It returns none where there is nothing to lazy.Put.
+// Decide makes a guard of reading. It returns none where there is nothing to record.
 func (s *Scope) Decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
 	marks := reading.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Origin.Kind < value.FromSecret })
 	if truth == Yes && len(marks) == 0 && !s.Run.EveryGuard {

@@ -1,6 +1,7 @@
 package vars
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -74,6 +75,11 @@ func (h hostVars) Get(key *value.Value) *value.Value {
 		}
 		if host, ok := h.Run.FindHost(name.Str()); ok {
 			return value.NewObject(variables{h.hostView(host)}).With(chosen)
+		}
+		for _, host := range slices.Sorted(maps.Keys(h.Run.added.names)) {
+			if added := h.Run.added.names[host]; !added.Known() && added.Pattern().MatchString(name.Str()) {
+				return value.NewObject(someHost{variables{h.hostView(host)}, added}).With(chosen)
+			}
 		}
 		if standIn, ok := h.Run.Inventory.StandIn(); ok {
 			return value.NewObject(variables{h.hostView(standIn)}).With(chosen)

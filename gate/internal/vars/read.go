@@ -143,7 +143,7 @@ func (s *Scope) resolve(reading *Reading, finish func(string, *value.Value) *val
 	if len(possible) == 1 {
 		return possible[0]
 	}
-	// A choice by an override stands even where the branches agree, since the baseline may not.
+	// A choice by an override stands even where the branches agree, since the run without it may not.
 	return value.Either(undecided(bindings[0]), decidedBy, possible...).With(decidedBy.From(value.FromOverride))
 }
 

@@ -30,10 +30,12 @@ func (s *Scope) varsFiles(st store) {
 	play.sharedFiles, play.hostFiles, inner.play = nil, nil, &play
 	inner.beforeTasks = true
 	for _, entry := range s.play.VarsFiles {
+		first := len(loaded)
 		for _, written := range playbook.AsList(entry) {
 			play.vars, inner.memo = above(s.play.vars, loaded...), memo{}
 			layers, found := s.varsFile(inner.Evaluate("vars_files", written))
-			if loaded = append(loaded, layers...); found {
+			// A fallback goes beneath the files that may have been found before it.
+			if loaded = slices.Insert(loaded, first, layers...); found {
 				break
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
@@ -111,10 +112,12 @@ func legacyParams(task *playbook.Task) *value.Mapping {
 
 // open returns the frame inside a file or role, or nil where a recursion that only a run can end has been seen through.
 func (c *compiler) open(outer *vars.Frame, path string) *vars.Frame {
-	if outer.Opened(path) >= source.UnsureRecursion.Max && !vars.AllSure(c.Guards) {
-		c.Run.Gap(outer.Pos(), value.InInclude, value.PastCap(source.UnsureRecursion), false)
+	opened, settled := outer.Opened(path), c.lateWritesAt[path] == c.Run.LateWrites()
+	if opened >= source.UnsureRecursion.Max && !vars.AllSure(c.Guards) && (settled || opened >= source.UnknownLoopTurns.Max) {
+		c.Run.Gap(outer.Pos(), value.InInclude, value.PastCap(source.UnsureRecursion), !settled)
 		return nil
 	}
+	lazy.Put(&c.lateWritesAt, path, c.Run.LateWrites())
 	if !c.spend(outer.Pos()) {
 		return nil
 	}

@@ -7,12 +7,14 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // write sets a variable for the task's hosts, or for those that delegate_facts names.
 func (s cursor) write(w vars.Write) {
+	w.Maybe = w.Maybe || s.mayLeaveOverride(w.Name)
 	delegate := s.factsDelegate()
 	if delegate == nil {
 		s.Set(w)
@@ -27,6 +29,12 @@ func (s cursor) write(w vars.Write) {
 		}
 		s.Set(w)
 	}
+}
+
+// mayLeaveOverride is true where a failure could skip this write to name, and the run go on with an override still in it.
+func (s cursor) mayLeaveOverride(name string) bool {
+	survivesFailure := slices.ContainsFunc(s.Enclosing(), func(block *playbook.Task) bool { return len(block.Rescue)+len(block.Always) > 0 })
+	return survivesFailure && s.Run.ExtraVars.Get(name) == nil && len(s.Without().Read(name).Value.AllMarks().Overrides()) > 0
 }
 
 func (s cursor) factsDelegate() *vars.Reading {
@@ -91,10 +99,8 @@ func (s cursor) named(binding vars.Binding, name *value.Value) (writes []vars.Wr
 func (*visit) setFact(s cursor) {
 	for _, w := range s.assignments(value.SetFact) {
 		s.WouldFailOn(w.Causes[0])
-		s.write(w)
-	}
-	if s.ArgFlag("cacheable", false) {
-		// What is cached joins ansible_facts, which from then on is not known to be empty.
-		s.Run.NoteContact(false)
+		if s.write(w); s.ArgFlag("cacheable", false) {
+			s.Run.NoteCached(w)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -84,7 +85,9 @@ func mayFail(nodes []*node) bool {
 		if one.task == nil {
 			return mayFail(one.before) || mayFail(one.body) || mayFail(one.always)
 		}
-		return !slices.Contains([]string{"debug", "set_fact", "fail", "meta"}, one.task.Module) || one.task.Keywords.Get("failed_when") != nil
+		task := one.task
+		return !slices.Contains([]string{"debug", "set_fact", "fail", "meta"}, task.Module) || task.Keywords.Get("failed_when") != nil ||
+			task.Module != "fail" && (len(task.When) > 0 || value.NewList(value.NewMap(task.Keywords), value.NewMap(task.Args)).Any(jinja.IsTemplate) || task.ArgsTemplate != nil)
 	})
 }
 

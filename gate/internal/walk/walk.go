@@ -28,6 +28,8 @@ type walker struct {
 	results map[resultKey]*value.Origin
 	// noted has the files and folders that were entered in the ledger.
 	noted map[string]bool
+	// lateWritesAt has the run's count of late writes when each task file or role was last opened.
+	lateWritesAt map[string]int
 	// secretFiles says of each file that a task sends whether it holds a secret.
 	secretFiles map[string]bool
 	// seen has the variables that were recorded where they resolve as they do now.

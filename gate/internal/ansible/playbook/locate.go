@@ -62,7 +62,7 @@ func (p *Project) guess(name *value.Value, dirs []string, kind FileKind) []strin
 	// A name such as *.yml fits every playbook and task file, so past the nearest folder with a match it is sought only in its like.
 	fitsAnything := strings.Trim(strings.TrimSuffix(strings.TrimSuffix(pattern, ".yml"), ".yaml"), "*-_.") == ""
 	for _, dir := range dirs {
-		if nearest != "" && (IsOpenEnded(name) || fitsAnything && filepath.Base(dir) != filepath.Base(nearest)) {
+		if nearest != "" && fitsAnything && (IsOpenEnded(name) || filepath.Base(dir) != filepath.Base(nearest)) {
 			continue
 		}
 		for _, path := range p.Glob(dir, pattern, kind) {
