@@ -37,16 +37,7 @@ _uncovered(finding, exceptions) := [file | some file in finding.files; not _cove
 
 _covered(file, exceptions) if {
 	some exception in exceptions
-	_covers_file(exception.file_pattern, file)
-}
-
-_covers_file("", _)
-
-_covers_file(pattern, file) if {
-	file != ""
-	not startswith(file, "../")
-	not startswith(file, "/")
-	regex.match(pattern, concat("", ["/", file]))
+	file in exception.files
 }
 
 _expired(exception) if {

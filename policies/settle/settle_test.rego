@@ -7,7 +7,7 @@ test_severity if {
 }
 
 test_exception if {
-	_excepted({"variable": "x", "file_pattern": "^/roles/", "expires": "2030-06-16"}).exception == "why"
+	_excepted({"variable": "x", "expires": "2030-06-16"}).exception == "why"
 }
 
 test_exception_beats_severity if {
@@ -20,11 +20,11 @@ test_exception_stops_on_its_date if {
 
 test_exception_is_narrow if {
 	_excepted({"variable": "y"}).severity == "deny"
-	_excepted({"file_pattern": "^/vars/"}).severity == "deny"
+	_excepted({"files": []}).severity == "deny"
 }
 
 test_exception_must_cover_every_file if {
-	_excepted({"file_pattern": "/a.yml"}) == {"index": 0, "severity": "deny", "uncovered": ["roles/b.yml"]}
+	_excepted({"files": ["roles/a.yml"]}) == {"index": 0, "severity": "deny", "uncovered": ["roles/b.yml"]}
 }
 
 test_approval_mismatch_is_fixed if {
@@ -37,7 +37,7 @@ test_approval_mismatch_is_fixed if {
 
 _finding := {"rule": "r", "severity": "deny", "variable": "x", "files": ["roles/a.yml", "roles/b.yml"]}
 
-_exception := {"rule": "r", "variable": "", "file_pattern": "", "reason": "why", "expires": ""}
+_exception := {"rule": "r", "variable": "", "files": _finding.files, "reason": "why", "expires": ""}
 
 _excepted(fields) := _outcome({"exceptions": [object.union(_exception, fields)]})
 

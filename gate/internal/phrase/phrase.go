@@ -1,4 +1,4 @@
-// Package phrase takes text apart into words, and lists words in a message.
+// Package phrase takes text apart into words and escapes, and lists words in a message.
 package phrase
 
 import (

@@ -88,6 +88,7 @@ func TestGlobs(t *testing.T) {
 		"roles/**":      {"roles/a roles/a/b", "rolesx/a"},
 		"./roles/old/":  {"roles/old/a/b", "roles/older"},
 		"v/[!a-c]?.yml": {"v/dé.yml", "v/ab.yml v/d/.yml"},
+		"{a,b}/c[":      {"{a,b}/c[", "a/c["},
 		`é\*`:           {"é*", "éa"},
 	} {
 		g, err := config.compileGlob(text)

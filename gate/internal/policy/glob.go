@@ -4,16 +4,23 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // glob matches names from the repo's root. * and ? stay within a folder, ** crosses any number
 // of them, and a folder named outright matches all that it holds.
 type glob struct {
-	text    string
-	pattern *regexp.Regexp
+	// text is as the config has it, and pattern as doublestar takes it.
+	text, pattern string
 }
+
+var (
+	globEscapes = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
+	// Braces are ordinary characters in the config's globs.
+	braceEscapes = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `{`, `\{`, `}`, `\}`)
+)
 
 func (c *Config) compileGlob(text string) (glob, error) {
 	if text == "" || path.IsAbs(text) {
@@ -27,63 +34,21 @@ func (c *Config) compileGlob(text string) (glob, error) {
 	if !c.inRepo(base) {
 		return glob{}, errors.New("this path leaves the repo")
 	}
-	expression := regexp.QuoteMeta(base[len(c.workspace.Root):])
-	if rest != "." {
-		expression += globExpression(rest)
+	if !doublestar.ValidatePattern(braceEscapes.Replace(rest)) {
+		// A bracket that is never closed stands for itself.
+		rest = strings.ReplaceAll(rest, "[", `\[`)
 	}
+	pattern := path.Join("/", globEscapes.Replace(base[len(c.workspace.Root):]), rest)
 	if !strings.ContainsAny(path.Base(rest), "*?[") {
-		expression += `(?:/.*)?`
+		pattern = path.Join(pattern, "**")
 	}
-	pattern, err := regexp.Compile(`(?s)\A` + expression + `\z`)
-	if err != nil {
-		return glob{}, errors.New("this is not a valid glob; check its [brackets]")
-	}
-	return glob{text, pattern}, nil
+	return glob{text, braceEscapes.Replace(pattern[1:])}, nil
 }
 
-// matches takes a name from the repo's root. The pattern sees it with a leading slash.
+// matches takes a name from the repo's root.
 func (g glob) matches(name string) bool {
-	return name != "" && !strings.HasPrefix(name, "../") && !path.IsAbs(name) && g.pattern.MatchString("/"+name)
+	return name != "" && !strings.HasPrefix(name, "../") && !path.IsAbs(name) && doublestar.MatchUnvalidated(g.pattern, name)
 }
-
-func globExpression(text string) string {
-	var out strings.Builder
-	for segment := range strings.SplitSeq(text, "/") {
-		if segment == "**" {
-			out.WriteString(`(?:/[^/]+)*`)
-		} else {
-			out.WriteString("/" + segmentExpression(segment))
-		}
-	}
-	return out.String()
-}
-
-func segmentExpression(segment string) string {
-	var out strings.Builder
-	for i := 0; i < len(segment); i++ {
-		switch end := strings.IndexByte(segment[i:], ']'); {
-		case segment[i] == '*':
-			out.WriteString(`[^/]*`)
-		case segment[i] == '?':
-			out.WriteString(`[^/]`)
-		case segment[i] == '[' && end > 1:
-			class, negated := strings.CutPrefix(regexp.QuoteMeta(segment[i+1:i+end]), "!")
-			if negated {
-				class = "^" + class + "/"
-			}
-			out.WriteString("[" + class + "]")
-			i += end
-		case segment[i] == '\\' && i+1 < len(segment):
-			i++
-			fallthrough
-		default:
-			out.WriteString(regexp.QuoteMeta(segment[i : i+1]))
-		}
-	}
-	return out.String()
-}
-
-var globEscapes = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
 
 // globFor spells a name from the repo's root as a glob in the config that matches it alone.
 func (c *Config) globFor(name string) string {

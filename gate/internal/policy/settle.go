@@ -16,10 +16,10 @@ type settlement struct {
 type settledException struct {
 	Rule     string `json:"rule"`
 	Variable string `json:"variable"`
-	// FilePattern matches a file's name after a leading slash. Empty, it matches anything.
-	FilePattern string `json:"file_pattern"`
-	Reason      string `json:"reason"`
-	Expires     string `json:"expires"`
+	// Files are those of the findings' files that its glob matches, or all of them if it has none.
+	Files   []string `json:"files"`
+	Reason  string   `json:"reason"`
+	Expires string   `json:"expires"`
 }
 
 type settledFinding struct {
@@ -35,8 +35,12 @@ func (c *Config) settlementOf(findings []Finding, today string) settlement {
 	s := settlement{Today: today, Severity: c.severity}
 	for _, e := range c.exceptions {
 		item := settledException{Rule: e.rule, Variable: e.variable, Reason: e.reason, Expires: e.expires}
-		if e.file != nil {
-			item.FilePattern = e.file.pattern.String()
+		for _, f := range findings {
+			for _, file := range f.files {
+				if f.Rule == e.rule && (e.file == nil || e.file.matches(file)) {
+					item.Files = append(item.Files, file)
+				}
+			}
 		}
 		s.Exceptions = append(s.Exceptions, item)
 	}

@@ -51,7 +51,7 @@ func (r *reader) box(raw string) error {
 
 func (r *reader) boxOfOptions(label *source.File, text string) error {
 	// A form's text area ends its lines with CRLF, also after a backslash.
-	words, balanced := phrase.Split(strings.ReplaceAll(text, "\r\n", "\n"), phrase.ShellEscapes)
+	words, balanced := phrase.Shell.Split(strings.ReplaceAll(text, "\r\n", "\n"))
 	if !balanced {
 		return source.Errorf(source.Pos{File: label}, "a quote is never closed")
 	}

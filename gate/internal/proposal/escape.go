@@ -2,13 +2,13 @@ package proposal
 
 import (
 	"errors"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/runenames"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 var (
@@ -57,32 +57,22 @@ func unescape(text string) (string, error) {
 	}
 }
 
-var hexEscapeWidths = map[byte]int{'x': 2, 'u': 4, 'U': 8}
-
 // escape reads what follows a backslash. If that is no escape, the backslash stands for itself.
 func escape(text string) (r rune, length int, err error) {
-	const letters, meanings = `\'"abfnrtv`, "\\'\"\a\b\f\n\r\t\v"
-	if text == "" {
-		return '\\', 0, nil
-	}
-	if i := strings.IndexByte(letters, text[0]); i >= 0 {
-		return rune(meanings[i]), 1, nil
-	}
 	const longestName = 128
 	if strings.HasPrefix(text, "N{") {
 		if end := strings.IndexByte(text[:min(len(text), longestName)], '}'); end > len("N{") {
 			return namedEscape(text[:end+1])
 		}
 	}
-	width := hexEscapeWidths[text[0]]
-	code, notHex := strconv.ParseUint(text[1:min(1+width, len(text))], 16, 32)
-	switch isEscape := notHex == nil && len(text) > width; {
-	case !isEscape:
+	switch kind, code, size := phrase.Escape(text); {
+	case kind == phrase.Octal:
 		return '\\', 0, nil
-	case code > unicode.MaxRune:
+	case kind == phrase.PastUnicode:
 		return 0, 0, errCodePoint
-	case !utf8.ValidRune(rune(code)):
+	case !utf8.ValidRune(code):
 		return 0, 0, errUnsupported
+	default:
+		return code, size, nil
 	}
-	return rune(code), 1 + width, nil
 }

@@ -28,7 +28,7 @@ var sshReaders = map[string][]sshProgram{
 func SSHSettings(option Option) []string {
 	var found []string
 	for _, program := range sshReaders[option.Name] {
-		words, _ := phrase.Split(option.Value, phrase.ShlexEscapes)
+		words, _ := phrase.Shlex.Split(option.Value)
 		for i := range words {
 			// Ansible trims each word.
 			words[i] = phrase.Trim(words[i])

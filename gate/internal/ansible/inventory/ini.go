@@ -162,7 +162,7 @@ func holdsComment(text string) bool {
 }
 
 func (r *iniReader) readHost(line string, pos source.Pos) error {
-	words, ok := splitWords(line)
+	words, ok := phrase.HostLine.Split(line)
 	switch {
 	case !ok:
 		return source.Errorf(pos, "a quote is not closed, or the line ends in a backslash")

@@ -2,12 +2,12 @@ package inventory
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 var stringPrefixes = []string{"", "r", "u", "b", "br", "rb"}
@@ -71,17 +71,18 @@ func (p *literalParser) unescape(text []byte, body string, isBytes bool) ([]byte
 		if !found {
 			return text, true
 		}
-		code, size := escapeCode(after, isBytes)
+		kind, code, size := phrase.Escape(after)
+		if isBytes && (after[0] == 'u' || after[0] == 'U') {
+			kind, code, size = phrase.NoEscape, '\\', 0
+		}
 		switch {
-		case size < 0:
+		case kind == phrase.Broken || kind == phrase.PastUnicode:
 			return nil, false
-		case size == 0 && !isBytes && after[0] == 'N':
+		case !isBytes && after[0] == 'N':
 			if !strings.HasPrefix(after, "N{") {
 				return nil, false
 			}
 			p.refuse(`a \N{...} escape`)
-		case size == 0:
-			text = append(text, '\\')
 		case isBytes:
 			text = append(text, byte(code))
 		case utf16.IsSurrogate(code):
@@ -91,27 +92,4 @@ func (p *literalParser) unescape(text []byte, body string, isBytes bool) ([]byte
 		}
 		body = after[size:]
 	}
-}
-
-// escapeCode reads what follows a backslash. The size is 0 for no escape, and negative for a broken one.
-func escapeCode(text string, isBytes bool) (code rune, size int) {
-	if i := strings.IndexByte(`\'"abfnrtv`, text[0]); i >= 0 {
-		return rune("\\'\"\a\b\f\n\r\t\v"[i]), 1
-	}
-	for size < min(3, len(text)) && isDigit(text[size]) && text[size] < '8' {
-		code, size = code*8+rune(text[size]-'0'), size+1
-	}
-	kind := strings.IndexByte("xuU", text[0])
-	if kind < 0 || isBytes && kind > 0 {
-		return code, size
-	}
-	size = 1 + 2<<kind
-	if len(text) < size {
-		return 0, -1
-	}
-	number, err := strconv.ParseUint(text[1:size], 16, 32)
-	if err != nil || number > utf8.MaxRune {
-		return 0, -1
-	}
-	return rune(number), size
 }

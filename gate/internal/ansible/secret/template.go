@@ -3,19 +3,11 @@ package secret
 import (
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/vargate/vargate/gate/internal/lazy"
+	"unicode/utf8"
 )
 
 // hole stands for what a template takes from elsewhere.
 const hole = "\x00"
-
-var (
-	// A block that is never closed takes the rest, which keeps the search linear.
-	templateBlock = lazy.Regexp(`(?s)\{\{.*?(\}\}|$)|\{%.*?(%\}|$)|\{#.*?(#\}|$)`)
-	templateToken = lazy.Regexp(`(?s)'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|\w+|[=!<>]=|\S`)
-)
 
 const (
 	keywords wordList = " if elif else endif for endfor set endset raw endraw and or not in is true false none True False None "
@@ -30,31 +22,62 @@ const (
 // written returns the text that a template itself supplies, with a hole for each thing that it refers to.
 // It reads tokens and not a syntax tree, because it must also serve for broken templates and single lines of a file.
 func written(text string) string {
-	if !strings.Contains(text, "{") {
-		return text
+	var out strings.Builder
+	for {
+		before, block, after := cutBlock(text)
+		if block == "" && out.Len() == 0 {
+			return text
+		} else if out.WriteString(before); block == "" {
+			return out.String()
+		}
+		if tokens := tokensOf(block[2 : len(block)-2]); block[1] == '{' || block[1] == '%' && slices.Contains(tokens, "set") {
+			out.WriteString(writtenBy(tokens))
+		}
+		text = after
 	}
-	if before, rest, found := strings.Cut(text, "{{"); found && !strings.Contains(before, "{") {
-		// Most templates are one reference and some text, and need no regular expression.
-		inner, after, closed := strings.Cut(rest, "}}")
-		if closed && isName(strings.TrimSpace(inner)) && isPlainReference(inner) && !strings.Contains(after, "{") {
-			return before + hole + after
-		}
-	}
-	return templateBlock().ReplaceAllStringFunc(text, func(block string) string {
-		closer := strings.Replace(block[1:2], "{", "}", 1) + "}"
-		if !strings.HasSuffix(block[2:], closer) {
-			return block
-		}
-		tokens := templateToken().FindAllString(block[2:len(block)-2], -1)
-		switch {
-		case block[1] == '{':
-			return writtenBy(tokens)
-		case block[1] == '%' && slices.Contains(tokens, "set"):
-			return writtenBy(tokens)
-		}
-		return ""
-	})
 }
+
+// cutBlock finds the first expression, statement or comment. One that is never closed is plain text, with all after it.
+func cutBlock(text string) (before, block, after string) {
+	for start := 0; start+1 < len(text); start++ {
+		kind := strings.IndexByte("{%#", text[start+1])
+		if text[start] != '{' || kind < 0 {
+			continue
+		}
+		length := strings.Index(text[start+2:], "}%#"[kind:kind+1]+"}")
+		if length < 0 {
+			break
+		}
+		return text[:start], text[start : start+length+4], text[start+length+4:]
+	}
+	return text, "", ""
+}
+
+// tokensOf splits the inside of a block into strings, words, comparisons and single marks.
+func tokensOf(text string) (tokens []string) {
+	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
+		_, end := utf8.DecodeRuneInString(text)
+		switch first := text[0]; {
+		case first == '\'' || first == '"':
+			for ; end < len(text) && text[end] != first; end++ {
+				if text[end] == '\\' {
+					end++
+				}
+			}
+			end = min(end+1, len(text))
+		case isWordByte(first):
+			for end < len(text) && isWordByte(text[end]) {
+				end++
+			}
+		case strings.IndexByte("=!<>", first) >= 0 && strings.HasPrefix(text[1:], "="):
+			end = 2
+		}
+		tokens, text = append(tokens, text[:end]), text[end:]
+	}
+	return tokens
+}
+
+func isWordByte(c byte) bool { return c == '_' || isASCIILetter(c) || '0' <= c && c <= '9' }
 
 func writtenBy(tokens []string) string {
 	if !refers(tokens) {
@@ -125,11 +148,3 @@ func isName(token string) bool {
 }
 
 func isASCIILetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-// isPlainReference is true of a name with nothing after it but attributes and filters that take no argument.
-func isPlainReference(expression string) bool {
-	words := strings.FieldsFunc(expression, func(r rune) bool { return r == ' ' || r == '|' || r == '.' })
-	return !slices.ContainsFunc(words, func(word string) bool {
-		return !isName(word) || strings.ContainsFunc(word, func(r rune) bool { return r != '_' && (r > unicode.MaxASCII || classOf(r) == '!') })
-	})
-}

@@ -139,6 +139,6 @@ func (s *scanner) targets(playbooks, inventories []string) (targets [][]string) 
 
 // splitArguments takes the words of a setting that holds part of a command line. An unclosed quote runs to the end.
 func splitArguments(text string) []string {
-	words, _ := phrase.Split(text, phrase.ShellEscapes)
+	words, _ := phrase.Shell.Split(text)
 	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
 }

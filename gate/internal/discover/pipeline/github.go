@@ -15,6 +15,8 @@ const runnerFiles = "/runner files/"
 
 // workflow is a GitHub workflow or composite action, part of the way through.
 type workflow struct {
+	// unparsed says that the file is read line by line.
+	unparsed bool
 	*scanner
 	text *text
 	job  *job
@@ -52,13 +54,9 @@ func (w *workflow) readLines() {
 	if !w.text.mentionsAnsible() {
 		return
 	}
+	w.unparsed = true
 	lines := strings.Split(w.text.content, "\n")
 	for i, line := range lines {
-		for _, name := range references(line) {
-			if input, ok := strings.CutPrefix(name, "inputs."); ok && w.contexts[name] == "" {
-				w.contexts[name] = w.freeText(input, w.text.at(i+1))
-			}
-		}
 		lines[i] = w.interpolate(line, i+1)
 		if name, text, _ := strings.Cut(strings.TrimSpace(lines[i]), ": "); isName(name) && hasHole(text) {
 			w.env[name] = w.blend(text)

@@ -6,18 +6,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rhysd/actionlint"
+
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
-const longestExpression = 4 << 10
-
-var (
-	expressionPattern = lazy.Regexp(`(?s)\$\{\{((?:'[^']*'|.)*?)\}\}`)
-	referencePattern  = lazy.Regexp(`'[^']*'|[A-Za-z_][\w-]*(?:\.[\w*-]+|\['[^']*'\]|\[\d+\])*`)
-	// eventText matches the parts of an event that someone has typed.
-	eventText = lazy.Regexp(`^github\.(head_ref|event(\.(client_payload|deployment\.payload)(\..*)?|` +
-		`\..*\b(title|body|message|display_title|head_branch|page_name|head\.(ref|label)|(author|committer|release|label)\.(name|email)))?)$`)
-)
+// eventText matches the parts of an event that someone has typed.
+var eventText = lazy.Regexp(`^github\.(head_ref|event(\.(client_payload|deployment\.payload)(\..*)?|` +
+	`\..*\b(title|body|message|display_title|head_branch|page_name|head\.(ref|label)|(author|committer|release|label)\.(name|email)))?)$`)
 
 // interpolate fills in each ${{ }} of text that starts at the line.
 func (w *workflow) interpolate(text string, line int) string {
@@ -25,56 +21,72 @@ func (w *workflow) interpolate(text string, line int) string {
 		return text
 	}
 	var out strings.Builder
-	end := 0
-	for _, match := range expressionPattern().FindAllStringSubmatchIndex(text, -1) {
-		line += strings.Count(text[end:match[0]], "\n")
-		out.WriteString(text[end:match[0]])
-		out.WriteString(w.bounded(w.evaluate(text[match[2]:match[3]], line)))
-		end = match[1]
-	}
-	return out.String() + text[end:]
-}
-
-func (w *workflow) evaluate(expression string, line int) string {
-	expression = strings.TrimSpace(expression)
-	if !w.spend(1 + len(expression)>>4) {
-		return ""
-	} else if len(expression) > longestExpression {
-		return w.anyOf(expression, line)
-	}
-	if parts := splitOutside(expression, "||"); len(parts) > 1 {
-		first, rest := w.evaluate(parts[0], line), w.evaluate(strings.Join(parts[1:], "||"), line)
-		if rest == "" && len(splitOutside(parts[0], "&&")) > 1 {
-			return w.either(first, "")
+	for {
+		before, expression, found := strings.Cut(text, "${{")
+		if out.WriteString(before); !found {
+			return out.String()
 		}
-		return w.orElse(first, rest)
+		line += strings.Count(before, "\n")
+		length := strings.Index(expression, "}}")
+		if length < 0 {
+			return out.String() + "${{" + expression
+		}
+		// GitHub refuses a workflow with an expression that is longer, or that does not parse.
+		lexer := actionlint.NewExprLexer(expression[:min(len(expression), longestExpression)])
+		if tree, err := actionlint.NewExprParser().Parse(lexer); err == nil {
+			length = lexer.Offset() - len("}}")
+			out.WriteString(w.bounded(w.evaluate(tree, line)))
+		} else {
+			out.WriteString(w.unknown())
+		}
+		if text = expression[length+len("}}"):]; !w.spend(1 + length>>4) {
+			return out.String()
+		}
+		line += strings.Count(expression[:length], "\n")
 	}
-	if parts := splitOutside(expression, "&&"); len(parts) > 1 {
-		return w.either("", w.evaluate(parts[len(parts)-1], line))
-	}
-	function, inner, isCall := strings.Cut(strings.TrimSuffix(expression, ")"), "(")
-	function, isCall = strings.ToLower(function), isCall && strings.HasSuffix(expression, ")")
-	switch {
-	case isComparison(expression), isCall && slices.Contains([]string{"contains", "startswith", "endswith"}, function):
-		return w.mark(hole{choices: []string{"true", "false"}})
-	case strings.HasPrefix(expression, "'"):
-		return strings.ReplaceAll(strings.TrimSuffix(expression[1:], "'"), "''", "'")
-	case isCall && function == "":
-		return w.evaluate(inner, line)
-	case isCall && function == "format":
-		return w.format(splitOutside(inner, ","), line)
-	case expression != "" && referencePattern().FindString(expression) == expression:
-		return w.context(references(expression)[0], line)
-	}
-	return w.anyOf(expression, line)
 }
 
-func isComparison(expression string) bool {
-	return strings.HasPrefix(expression, "!") ||
-		slices.ContainsFunc([]string{"==", "!=", "<", ">"}, func(operator string) bool { return len(splitOutside(expression, operator)) > 1 })
+const longestExpression = 21_000 + len("}}")
+
+func (w *workflow) evaluate(node actionlint.ExprNode, line int) string {
+	switch node := node.(type) {
+	case *actionlint.StringNode:
+		return node.Value
+	case *actionlint.LogicalOpNode:
+		return w.logical(node, line)
+	case *actionlint.CompareOpNode, *actionlint.NotOpNode:
+		return w.boolean()
+	case *actionlint.FuncCallNode:
+		switch strings.ToLower(node.Callee) {
+		case "contains", "startswith", "endswith":
+			return w.boolean()
+		case "format":
+			return w.format(node.Args, line)
+		}
+	}
+	if name := contextName(node); name != "" {
+		return w.context(name, line)
+	}
+	return w.blend(w.contextsIn(node, line)...)
 }
 
-func (w *workflow) format(args []string, line int) string {
+func (w *workflow) boolean() string { return w.mark(hole{choices: []string{"true", "false"}}) }
+
+func (w *workflow) logical(node *actionlint.LogicalOpNode, line int) string {
+	if node.Kind == actionlint.LogicalOpNodeKindAnd {
+		return w.either("", w.evaluate(node.Right, line))
+	}
+	first, rest := w.evaluate(node.Left, line), w.evaluate(node.Right, line)
+	if left, ok := node.Left.(*actionlint.LogicalOpNode); ok && left.Kind == actionlint.LogicalOpNodeKindAnd && rest == "" {
+		return w.either(first, "")
+	}
+	return w.orElse(first, rest)
+}
+
+func (w *workflow) format(args []actionlint.ExprNode, line int) string {
+	if len(args) == 0 {
+		return ""
+	}
 	pairs := []string{"{{", "{", "}}", "}"}
 	for i, arg := range args[1:] {
 		pairs = append(pairs, "{"+strconv.Itoa(i)+"}", w.evaluate(arg, line))
@@ -82,23 +94,46 @@ func (w *workflow) format(args []string, line int) string {
 	return w.bounded(strings.NewReplacer(pairs...).Replace(w.evaluate(args[0], line)))
 }
 
-func (w *workflow) anyOf(expression string, line int) string {
-	var texts []string
-	for _, name := range references(expression) {
-		texts = append(texts, w.context(name, line))
-	}
-	return w.blend(texts...)
+// contextsIn has the text of each dotted path in an expression.
+func (w *workflow) contextsIn(root actionlint.ExprNode, line int) (texts []string) {
+	actionlint.VisitExprNode(root, func(node, parent actionlint.ExprNode, entering bool) {
+		if name := contextName(node); entering && name != "" && contextName(parent) == "" {
+			texts = append(texts, w.context(name, line))
+		}
+	})
+	return texts
 }
 
-// references has each dotted path in an expression.
-func references(expression string) (names []string) {
-	for _, match := range referencePattern().FindAllString(expression, -1) {
-		if match[0] != '\'' {
-			name := strings.NewReplacer("['", ".", "']", "", "[", ".", "]", "").Replace(strings.ToLower(match))
-			names = append(names, strings.Replace(name, "github.event.inputs", "inputs", 1))
+// contextName spells a reference such as github.event['inputs'].name with dots, in lower case. It is "" for any other node.
+func contextName(node actionlint.ExprNode) string {
+	var outer actionlint.ExprNode
+	var key string
+	switch node := node.(type) {
+	case *actionlint.VariableNode:
+		return node.Name
+	case *actionlint.ObjectDerefNode:
+		outer, key = node.Receiver, node.Property
+	case *actionlint.ArrayDerefNode:
+		outer, key = node.Receiver, "*"
+	case *actionlint.IndexAccessNode:
+		switch index := node.Index.(type) {
+		case *actionlint.StringNode:
+			outer, key = node.Operand, strings.ToLower(index.Value)
+		case *actionlint.IntNode:
+			outer, key = node.Operand, strconv.Itoa(index.Value)
 		}
 	}
-	return names
+	if outer == nil {
+		return ""
+	}
+	switch path := contextName(outer); {
+	case path == "":
+		return ""
+	case path == "github.event" && key == "inputs":
+		return key
+	default:
+		return path + "." + key
+	}
 }
 
 func (w *workflow) context(name string, line int) string {
@@ -111,6 +146,9 @@ func (w *workflow) context(name string, line int) string {
 	case root == "matrix":
 		axis, _, _ := strings.Cut(rest, ".")
 		return w.blend(w.contexts["matrix"], w.contexts["matrix."+axis])
+	case root == "inputs" && rest != "" && w.unparsed:
+		w.contexts[name] = w.freeText(rest, w.text.at(line))
+		return w.contexts[name]
 	case root == "env":
 		for _, key := range slices.Sorted(maps.Keys(w.env)) {
 			if w.spend(1) && strings.EqualFold(key, rest) {
@@ -131,24 +169,4 @@ func (w *workflow) context(name string, line int) string {
 	}
 	w.contexts[name] = w.unknown()
 	return w.contexts[name]
-}
-
-// splitOutside splits at each separator that is in no string and no brackets.
-func splitOutside(text, separator string) (parts []string) {
-	depth, start, quoted := 0, 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\'':
-			quoted = !quoted
-		case quoted:
-		case c == '(' || c == '[':
-			depth++
-		case c == ')' || c == ']':
-			depth--
-		case depth == 0 && strings.HasPrefix(text[i:], separator):
-			parts, start = append(parts, text[start:i]), i+len(separator)
-			i = start - 1
-		}
-	}
-	return append(parts, text[start:])
 }

@@ -155,3 +155,23 @@ func (s *scanner) usualDefault(text string) string {
 	}
 	return s.blend(text)
 }
+
+// splitOutside splits at each separator that is in no string and no brackets.
+func splitOutside(text, separator string) (parts []string) {
+	depth, start, quoted := 0, 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\'':
+			quoted = !quoted
+		case quoted:
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth--
+		case depth == 0 && strings.HasPrefix(text[i:], separator):
+			parts, start = append(parts, text[start:i]), i+len(separator)
+			i = start - 1
+		}
+	}
+	return append(parts, text[start:])
+}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 // Unknown is the word to write for text that only a run can tell. As a program, it may be a shell.
@@ -95,7 +97,7 @@ func isCommandFlag(w word) bool {
 func ReadsScript(command string) bool {
 	var line Text
 	line.Add(command, false)
-	return readsScript(splitWords(line, true))
+	return readsScript(splitWords(line, phrase.Shlex))
 }
 
 func readsScript(words []word) bool {

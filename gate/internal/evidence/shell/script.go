@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -46,14 +47,14 @@ func Script(line Text) []Effect {
 func Foreign(line Text) []Effect {
 	a := analysis{hereOnly: line.HereOnly}
 	a.byCharacter(line)
-	a.call(splitWords(line, false))
+	a.call(splitWords(line, phrase.Windows))
 	return a.gravest()
 }
 
 // Command returns what the supplied text does to a line that is split into words and run with no shell.
 func Command(line Text) []Effect {
 	a := analysis{hereOnly: line.HereOnly}
-	words := splitWords(line, true)
+	words := splitWords(line, phrase.Shlex)
 	a.splits(line, words)
 	a.call(words)
 	return a.gravest()
@@ -107,7 +108,7 @@ func (a *analysis) script(line Text) {
 	without, err := parse(line.neutral())
 	if err != nil || a.depth > source.ShellDepth.Max || len(line.suppliedText()) > source.ShellText.Max {
 		a.byCharacter(line)
-		a.call(splitWords(line, true))
+		a.call(splitWords(line, phrase.Shlex))
 		return
 	}
 	with, err := parse(line.String())

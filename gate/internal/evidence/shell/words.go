@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 // word is one argument, with its quotes removed.
@@ -59,33 +61,15 @@ func (w *word) addByte(line Text, i int, quoted bool) {
 	}
 }
 
-// splitWords splits at blanks outside quotes, as the command module does. An unclosed quote runs to the end.
-func splitWords(line Text, backslashEscapes bool) []word {
-	var words []word
-	var quote byte
-	inWord := false
-	for i := 0; i < len(line.bytes); i++ {
-		b := line.bytes[i]
-		if quote == 0 && strings.IndexByte(" \t\r\n", b) >= 0 {
-			inWord = false
-			continue
+// splitWords splits a line that no shell reads. An unclosed quote runs to the end.
+func splitWords(line Text, quoting phrase.Quoting) []word {
+	found, _ := quoting.Words(line.String())
+	words := make([]word, len(found))
+	for i, one := range found {
+		words[i].start, words[i].end = one.Start, one.End
+		for _, b := range one.Kept {
+			words[i].addByte(line, b.At, b.Quoted)
 		}
-		if !inWord {
-			words, inWord = append(words, word{start: i}), true
-		}
-		w := &words[len(words)-1]
-		switch escapes := backslashEscapes && b == '\\' && i+1 < len(line.bytes); {
-		case escapes && (quote == 0 || quote == '"' && strings.IndexByte(`"\`, line.bytes[i+1]) >= 0):
-			i++
-			w.addByte(line, i, true)
-		case quote == 0 && (b == '\'' || b == '"'):
-			quote = b
-		case quote != 0 && b == quote:
-			quote = 0
-		default:
-			w.addByte(line, i, quote != 0)
-		}
-		w.end = i + 1
 	}
 	return words
 }

@@ -1,10 +1,11 @@
 package syntax
 
 import (
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 // tag reads the tokens of one tag, up to and including its end. An end inside brackets is no end.
@@ -128,13 +129,6 @@ func (l *lexer) stringLiteral(decode bool) {
 	fail(l.line, "a string is not closed")
 }
 
-var (
-	simpleEscapes = map[byte]string{
-		'\n': "", '\\': `\`, '\'': "'", '"': `"`, 'a': "\a", 'b': "\b", 'f': "\f", 'n': "\n", 'r': "\r", 't': "\t", 'v': "\v",
-	}
-	hexWidths = map[byte]int{'x': 2, 'u': 4, 'U': 8}
-)
-
 // unescape decodes Python's escapes, and leaves a backslash that starts none.
 func (l *lexer) unescape(text string) string {
 	var out strings.Builder
@@ -143,29 +137,15 @@ func (l *lexer) unescape(text string) string {
 		if out.WriteString(before); after == "" {
 			return out.String()
 		}
-		decoded, size := l.escape(after)
-		out.WriteString(decoded)
+		kind, code, size := phrase.Escape(after)
+		switch {
+		case after[0] == '\n':
+			size = 1
+		case kind == phrase.Broken || kind == phrase.PastUnicode:
+			fail(l.line, "a string has a broken escape")
+		default:
+			out.WriteRune(code)
+		}
 		text = after[size:]
 	}
-}
-
-func (l *lexer) escape(text string) (decoded string, size int) {
-	if simple, ok := simpleEscapes[text[0]]; ok {
-		return simple, 1
-	}
-	if width := hexWidths[text[0]]; width > 0 {
-		code, err := strconv.ParseUint(text[1:min(1+width, len(text))], 16, 21)
-		if err != nil || len(text) <= width || code > unicode.MaxRune {
-			fail(l.line, "a string has a broken escape")
-		}
-		return string(rune(code)), 1 + width
-	}
-	var code rune
-	for ; size < min(3, len(text)) && '0' <= text[size] && text[size] <= '7'; size++ {
-		code = code*8 + rune(text[size]-'0')
-	}
-	if size == 0 {
-		return `\`, 0
-	}
-	return string(code), size
 }
