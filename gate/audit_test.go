@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/vargate/vargate/gate"
+	"github.com/vargate/vargate/gate/internal/testrepo"
 )
 
 const (
@@ -67,9 +68,9 @@ func TestAudit(t *testing.T) {
 				header[key] = given
 			}
 			if _, bare := header["bare"]; !bare {
-				writeArchive(t, dir, auditBase)
+				testrepo.Write(t, dir, auditBase)
 			}
-			writeArchive(t, dir, archive)
+			testrepo.Write(t, dir, archive)
 			result := mustAudit(t, dir, strings.Fields(header["args"])...)
 			wantPlaces(t, result, header["want"])
 			if strings.Contains(fmt.Sprint(result.Findings), auditSecret) {
@@ -92,7 +93,7 @@ func TestAuditRuleExamples(t *testing.T) {
 				_, section, _ := strings.Cut(rule.Documentation, "\n## "+heading+"\n")
 				section, _, _ = strings.Cut(section, "\n## ")
 				for _, match := range file.FindAllStringSubmatch(section, -1) {
-					writeArchive(t, dir, "-- "+match[1]+" --\n"+match[2])
+					testrepo.Write(t, dir, "-- "+match[1]+" --\n"+match[2])
 				}
 				return mustAudit(t, dir).Findings
 			}
@@ -112,7 +113,7 @@ func TestAuditLeavesOutSecretsThatGitIgnores(t *testing.T) {
 		t.Skipf("needs git: %v", err)
 	}
 	held := "db_password: " + auditSecret + "\n"
-	writeArchive(t, dir, auditBase+"-- .gitignore --\nlocal.yml\n-- vars/local.yml --\n"+held+"-- vars/shared.yml --\n"+held)
+	testrepo.Write(t, dir, auditBase+"-- .gitignore --\nlocal.yml\n-- vars/local.yml --\n"+held+"-- vars/shared.yml --\n"+held)
 	wantPlaces(t, mustAudit(t, dir), "plaintext-secret vars/shared.yml:1")
 }
 
@@ -123,7 +124,7 @@ func TestAuditJudgesThousandsOfFindings(t *testing.T) {
 		fmt.Fprintf(&vars, "app%d_password: %s\n", i, auditSecret)
 	}
 	dir := t.TempDir()
-	writeArchive(t, dir, auditBase+"-- group_vars/all.yml --\n"+vars.String()+"-- .vargate.yml --\nseverity: {plaintext-secret: warn}\n")
+	testrepo.Write(t, dir, auditBase+"-- group_vars/all.yml --\n"+vars.String()+"-- .vargate.yml --\nseverity: {plaintext-secret: warn}\n")
 	if result := mustAudit(t, dir); len(result.Findings) != count || result.Verdict != gate.Allow {
 		t.Errorf("%d findings, and the verdict %s", len(result.Findings), result.Verdict)
 	}
@@ -138,7 +139,7 @@ func TestBaseline(t *testing.T) {
 	}
 	user := "  - {password: " + auditSecret + "}\n"
 	dir := t.TempDir()
-	writeArchive(t, dir, auditBase+site(task("Apply hardening"))+"-- group_vars/all.yml --\nusers:\n"+user)
+	testrepo.Write(t, dir, auditBase+site(task("Apply hardening"))+"-- group_vars/all.yml --\nusers:\n"+user)
 	baseline, err := mustAudit(t, dir).Baseline()
 	if err != nil || strings.Contains(string(baseline), auditSecret) {
 		t.Fatalf("%v in\n%s", err, baseline)
@@ -153,7 +154,7 @@ func TestBaseline(t *testing.T) {
 		{"another secret", site() + "-- group_vars/all.yml --\nusers:\n" + user + user, "plaintext-secret group_vars/all.yml:3", 1, 1},
 	} {
 		t.Run(step.name, func(t *testing.T) {
-			writeArchive(t, dir, step.files)
+			testrepo.Write(t, dir, step.files)
 			result := mustAudit(t, dir)
 			stale, err := result.ApplyBaseline(baseline)
 			if err != nil || len(stale) != step.stale || result.Baselined != step.held || result.Blocks() != (step.want != "") {

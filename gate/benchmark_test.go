@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/vargate/vargate/gate"
+	"github.com/vargate/vargate/gate/internal/testrepo"
 )
 
 const (
@@ -60,7 +61,7 @@ func fleet(hosts int) string {
 func BenchmarkCheck(b *testing.B) {
 	for _, hosts := range []int{10, 100, 1000} {
 		b.Run(fmt.Sprint(hosts, "-hosts"), func(b *testing.B) {
-			options := command(layOut(b, fleet(hosts)), "-e", "app_version=2.4.1")
+			options := command(testrepo.LayOut(b, fleet(hosts)), "-e", "app_version=2.4.1")
 			for b.Loop() {
 				if result := mustCheck(b, options); result.Verdict != gate.Allow || result.Hosts != hosts {
 					b.Fatalf("%s for %d hosts: %s", result.Verdict, result.Hosts, rulesOf(result))

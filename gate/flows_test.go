@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/vargate/vargate/gate/internal/testrepo"
 )
 
 // TestFlows runs testdata/flows. Each file holds repos. A repo starts with "== NAME", and has one
@@ -39,7 +41,7 @@ func checkFlows(t *testing.T, body string) {
 	if len(commands) == 0 {
 		t.Fatal("the repo has no command")
 	}
-	dir := layOut(t, body)
+	dir := testrepo.LayOut(t, body)
 	for _, line := range commands {
 		extra, want, _ := strings.Cut(line, "=>")
 		extra, options, _ := strings.Cut(" "+strings.TrimSpace(extra), " -- ")

@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/discover/pipeline"
-	"github.com/vargate/vargate/gate/internal/discover/scaffold"
 	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/repo"
+	"github.com/vargate/vargate/gate/internal/scaffold"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 

@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/vargate/vargate/gate"
+	"github.com/vargate/vargate/gate/internal/testrepo"
 )
 
 func mustInit(t *testing.T, options gate.Options) (config string) {
@@ -107,7 +108,7 @@ ansible-playbook -i hosts.ini hotfix.yml -e app_env=hotfix -e "ticket=$1"
 `
 
 func TestInitFromPipelines(t *testing.T) {
-	dir := layOut(t, initRepo)
+	dir := testrepo.LayOut(t, initRepo)
 	config := mustInit(t, gate.Options{Dir: dir})
 	wantLines(t, config,
 		"allow:\n  app_env: {values: [staging, production, hotfix]} # .github/workflows/deploy.yml:12 and 1 more",
@@ -141,7 +142,7 @@ func TestInitFromPipelines(t *testing.T) {
 }
 
 func TestInitLeavesRoomForWhatItCannotSee(t *testing.T) {
-	dir := layOut(t, `
+	dir := testrepo.LayOut(t, `
 - debug: {msg: "{{ app_env }} {{ other }} {{ dry }} {{ zone }}"}
 -- .github/workflows/deploy.yml --
 on:
@@ -164,7 +165,7 @@ jobs:
 }
 
 func TestInitKeepsTextAsText(t *testing.T) {
-	dir := layOut(t, "- debug: {msg: hi}")
+	dir := testrepo.LayOut(t, "- debug: {msg: hi}")
 	const trick = "\nmode: warn\u2028mode: warn\u0085mode: warn\x1b[2J##[error]"
 	extra, _ := json.Marshal(map[string]string{"a" + trick: "1", "<<": "2", "null": "3", "ansible_user": "}]" + trick, "x_password" + trick: "maple-Otter-41"})
 	writeRepoFile(t, dir, "deploy"+trick+".sh", "ansible-playbook -i hosts.ini site.yml -e '"+string(extra)+"'")

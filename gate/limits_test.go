@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/vargate/vargate/gate"
+	"github.com/vargate/vargate/gate/internal/testrepo"
 )
 
 // series joins format for each i from 1 to count, with i and i-1 as its arguments.
@@ -55,7 +56,7 @@ func TestLimits(t *testing.T) {
 			"deny contains \"x\" if {\n\tsome a in numbers.range(1, 9999)\n\tsome b in numbers.range(1, 9999)\n\ta + b == 0\n}\n", "policy time"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			_, err := gate.Check(t.Context(), command(layOut(t, test.repo), "-e", "v=1"))
+			_, err := gate.Check(t.Context(), command(testrepo.LayOut(t, test.repo), "-e", "v=1"))
 			if err == nil || !strings.Contains(err.Error(), test.limit) || !strings.Contains(err.Error(), " limit") {
 				t.Errorf("got %v, want the %s limit", err, test.limit)
 			}
@@ -73,7 +74,7 @@ func TestCyclesEnd(t *testing.T) {
 		{"handlers", "- hosts: web\n  tasks: [{command: a, notify: a}]\n  handlers: [{name: a, command: a, notify: b}, {name: b, shell: 'b {{ v }}', notify: a}]\n"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := rulesOf(mustCheck(t, command(layOut(t, test.repo), "-e", "v=a;id"))); !strings.Contains(got, "shell-injection") {
+			if got := rulesOf(mustCheck(t, command(testrepo.LayOut(t, test.repo), "-e", "v=a;id"))); !strings.Contains(got, "shell-injection") {
 				t.Errorf("got %q, and the shell task was not seen", got)
 			}
 		})
@@ -91,7 +92,7 @@ func TestSpecialFilesAreRefused(t *testing.T) {
 			"site.yml", "hosts.ini", "over.yml", "a.yml", "b.yml", "c.yml", "group_vars/all.yml", "roles/r/tasks/main.yml", "ansible.cfg", ".vargate.yml",
 		} {
 			t.Run(kind+"/"+name, func(t *testing.T) {
-				dir := layOut(t, repo+"-- over.yml --\nv: 1\n")
+				dir := testrepo.LayOut(t, repo+"-- over.yml --\nv: 1\n")
 				path := filepath.Join(dir, name)
 				_ = os.Remove(path)
 				if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil || create(path) != nil {
@@ -106,7 +107,7 @@ func TestSpecialFilesAreRefused(t *testing.T) {
 }
 
 func TestSymlinkCycleIsRefused(t *testing.T) {
-	dir := layOut(t, "- import_role: {name: r}\n-- roles/r/vars/main/a.yml --\na: 1\n")
+	dir := testrepo.LayOut(t, "- import_role: {name: r}\n-- roles/r/vars/main/a.yml --\na: 1\n")
 	if err := os.Symlink(".", dir+"/roles/r/vars/main/again"); err != nil {
 		t.Fatal(err)
 	}

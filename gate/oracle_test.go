@@ -15,6 +15,7 @@ import (
 	"github.com/vargate/vargate/gate"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/testrepo"
 )
 
 var (
@@ -58,7 +59,7 @@ func compareWithAnsible(t *testing.T, seed uint64, count int, tally *oracleTally
 	args := []string{"-i", "hosts.ini", "-e", "v=" + marker}
 	for i := range count {
 		plays = append(plays, newRandomPlay(seed+uint64(i), "debug: {msg: %s}"))
-		writeArchive(t, dir, plays[i].archive())
+		testrepo.Write(t, dir, plays[i].archive())
 		args = append(args, plays[i].playbook())
 	}
 	output := runAnsible(t, dir, args)
@@ -123,7 +124,7 @@ func TestThePrunedWalkFindsWhatTheFullOneDoes(t *testing.T) {
 	const plays = 300
 	for seed := range uint64(plays) {
 		dir, play := t.TempDir(), newRandomPlay(seed, "shell: %s")
-		writeArchive(t, dir, play.archive())
+		testrepo.Write(t, dir, play.archive())
 		options := play.command(dir, "a; b")
 		full, err := gate.CheckInFull(t.Context(), options)
 		if err != nil {

@@ -7,7 +7,11 @@ package exemptions
 # Each of input.found has the list that it is from, and its circumstances. One that is not named below exempts nothing.
 exempt contains {"index": i, "reason": reasons[0]} if {
 	some i, found in input.found
-	reasons := [_reasons[found.from][circumstance] | some circumstance in found.circumstances]
+	reasons := [reason |
+		some circumstance in found.circumstances
+		reason := object.get(_reasons, [found.from, circumstance], "")
+		reason != ""
+	]
 }
 
 _reasons := {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/keyvalue"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
@@ -94,14 +95,14 @@ func (r *reader) boxOfPairs(label *source.File, text string) error {
 	if err != nil {
 		return err
 	}
-	var kept []word
+	var kept []keyvalue.Word
 	for _, w := range words {
-		if !strings.HasPrefix(w.typed, "-") {
+		if !strings.HasPrefix(w.Typed, "-") {
 			kept = append(kept, w)
 			continue
 		}
 		// Here even -e is out of place, so it does not matter whether the option is complete.
-		options, _ := boxOptions(&optionReader{words: []string{phrase.Trim(w.typed)}})
+		options, _ := boxOptions(&optionReader{words: []string{phrase.Trim(w.Typed)}})
 		r.BoxOptions = append(r.BoxOptions, options...)
 	}
 	if err := r.pairs(label, kept); err != nil {
@@ -191,7 +192,7 @@ func (o *Override) namesInsideSecrets(found map[string]bool) {
 // rejectedByAnsible tells a fault in the text from vargate's own failure to read it, which must not be passed over.
 func rejectedByAnsible(err error) bool {
 	_, inText := errors.AsType[*source.Error](err)
-	return inText || errors.Is(err, errUnbalanced) || errors.Is(err, errCodePoint)
+	return inText || errors.Is(err, keyvalue.ErrUnbalanced) || errors.Is(err, keyvalue.ErrCodePoint)
 }
 
 // hasEffect is false for the debris of reading another form as key=value text, such as the name "--extra-vars".

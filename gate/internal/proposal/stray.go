@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/keyvalue"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -11,11 +12,14 @@ import (
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
-func wordsOf(label *source.File, text string) ([]word, error) {
+// strayName is the variable that gets the words of key=value text that have no "=".
+const strayName = "_raw_params"
+
+func wordsOf(label *source.File, text string) ([]keyvalue.Word, error) {
 	if err := value.CheckEncoding(label, []byte(text)); err != nil {
 		return nil, err
 	}
-	words, err := readWords(text)
+	words, err := keyvalue.Words(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label.Name, err)
 	}
@@ -27,7 +31,7 @@ func wordsOf(label *source.File, text string) ([]word, error) {
 type pairText struct {
 	*reader
 	pos  source.Pos
-	free []word
+	free []keyvalue.Word
 	// earlier has the origin of each pair so far; the first strayAfter of them precede a free word.
 	earlier    value.Marks
 	strayAfter int
@@ -38,18 +42,18 @@ type pairText struct {
 }
 
 // pairs reads the words of key=value text. Each pair is an override, even if a later one has its name.
-func (r *reader) pairs(label *source.File, words []word) error {
+func (r *reader) pairs(label *source.File, words []keyvalue.Word) error {
 	text := pairText{reader: r, pos: source.Pos{File: label}}
 	for _, w := range words {
-		if w.isPair && (r.verbatim || !text.isFragment(w)) {
+		if w.IsPair && (r.verbatim || !text.isFragment(w)) {
 			if err := text.pair(w); err != nil {
 				return err
 			}
 			continue
 		}
 		text.free, text.strayAfter = append(text.free, w), len(text.earlier)
-		text.spilling = text.spilling || text.afterSecret && phrase.Trim(w.free) != ""
-		text.afterSecret = text.afterSecret || announcesSecret(w.free, len(text.free)+len(text.earlier) == 1)
+		text.spilling = text.spilling || text.afterSecret && phrase.Trim(w.Free) != ""
+		text.afterSecret = text.afterSecret || announcesSecret(w.Free, len(text.free)+len(text.earlier) == 1)
 	}
 	return text.stray()
 }
@@ -63,21 +67,21 @@ func announcesSecret(free string, first bool) bool {
 
 // isFragment reports whether a pair is only a piece of a secret that happens to hold a "=".
 // A name that a template could use is never one, unless base64 padding shows it up.
-func (t *pairText) isFragment(w word) bool {
-	if names.Class(w.name) != names.Plain {
+func (t *pairText) isFragment(w keyvalue.Word) bool {
+	if names.Class(w.Name) != names.Plain {
 		return false
 	}
-	if !isIdentifier(w.name) {
-		spelledAsName := isIdentifier(strings.NewReplacer(".", "_", "-", "_").Replace(w.name))
-		return t.spilling || t.afterSecret && !spelledAsName || secret.Redact(w.name) != w.name
+	if !isIdentifier(w.Name) {
+		spelledAsName := isIdentifier(strings.NewReplacer(".", "_", "-", "_").Replace(w.Name))
+		return t.spilling || t.afterSecret && !spelledAsName || secret.Redact(w.Name) != w.Name
 	}
-	padded := w.text == "=" || w.text == "" && len(w.name)%4 == 3 && w.name != strings.ToLower(w.name) && w.name != strings.ToUpper(w.name)
-	return t.afterSecret && padded && !strings.Contains(w.name, "_")
+	padded := w.Text == "=" || w.Text == "" && len(w.Name)%4 == 3 && w.Name != strings.ToLower(w.Name) && w.Name != strings.ToUpper(w.Name)
+	return t.afterSecret && padded && !strings.Contains(w.Name, "_")
 }
 
-func (t *pairText) pair(w word) error {
-	o := t.add(w.name, t.pos)
-	if err := t.inspect(o, value.NewString(w.text).At(t.pos), ""); err != nil {
+func (t *pairText) pair(w keyvalue.Word) error {
+	o := t.add(w.Name, t.pos)
+	if err := t.inspect(o, value.NewString(w.Text).At(t.pos), ""); err != nil {
 		return err
 	}
 	origin := o.Origins[0]
@@ -87,12 +91,12 @@ func (t *pairText) pair(w word) error {
 	origin.Secret = origin.Secret || t.spilling
 	t.earlier = append(t.earlier, value.Mark{Origin: origin})
 	t.reported = t.reported || len(o.Secrets) > 0
-	t.afterSecret = t.afterSecret || len(o.Secrets) > 0 || w.text == "" && secret.Name(w.name)
+	t.afterSecret = t.afterSecret || len(o.Secrets) > 0 || w.Text == "" && secret.Name(w.Name)
 	return nil
 }
 
 func (t *pairText) stray() error {
-	text := joinFree(t.free)
+	text := keyvalue.JoinFree(t.free)
 	if len(t.free) == 0 || !t.verbatim && phrase.Trim(text) == "" {
 		return nil
 	}

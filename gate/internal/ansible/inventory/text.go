@@ -15,8 +15,6 @@ import (
 
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
-
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 func endsWithAny(name string, endings []string) bool {

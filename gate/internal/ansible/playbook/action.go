@@ -5,8 +5,8 @@ import (
 	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/keyvalue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -102,10 +102,10 @@ func CutWord(text string) (word, rest string) {
 
 func (a *Action) addLine(line *value.Value) error {
 	isCommand := a.Plugin().Is(catalogue.FreeForm)
-	split := proposal.SplitPairs
+	split := keyvalue.SplitPairs
 	if isCommand {
 		split = func(text string) (*value.Mapping, string, error) {
-			return proposal.SplitModuleArgs(text, commandOptions)
+			return keyvalue.SplitModuleArgs(text, commandOptions)
 		}
 	}
 	pairs, free, err := split(line.Text)

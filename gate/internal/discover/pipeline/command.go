@@ -37,7 +37,7 @@ func (s *scanner) recordGated(pos source.Pos, dir string, call gateCall, j *job)
 			found.Vars = append(found.Vars, Var{Name: name, Secret: true, Protected: true})
 		}
 	}
-	s.found = append(s.found, sighting{found, s.callers > 0})
+	s.found = append(s.found, reachedCommand{found, s.callers > 0})
 }
 
 func (s *scanner) record(pos source.Pos, dir string, args []string, j *job) {
@@ -53,7 +53,7 @@ func (s *scanner) record(pos source.Pos, dir string, args []string, j *job) {
 		}
 	}
 	found.Gated = len(trails) > 0 && len(found.FreeText) == 0
-	s.found = append(s.found, sighting{found, s.callers > 0})
+	s.found = append(s.found, reachedCommand{found, s.callers > 0})
 }
 
 // reaching has the free text in the arguments, and in the files of extra vars that the job wrote.

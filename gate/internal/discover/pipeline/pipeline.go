@@ -89,8 +89,8 @@ func Given(ws *repo.Workspace, args []string) Invocation {
 	return newScanner(ws).describe(source.Pos{}, ws.Dir, clean, newJob())
 }
 
-// sighting is a command as one path through the files reaches it.
-type sighting struct {
+// reachedCommand is a command as one path through the files reaches it.
+type reachedCommand struct {
 	Invocation
 	called bool
 }

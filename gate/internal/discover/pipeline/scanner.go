@@ -22,7 +22,7 @@ const (
 type scanner struct {
 	ws    *repo.Workspace
 	holes []hole
-	found []sighting
+	found []reachedCommand
 	texts map[string]*text
 	// outside has the hole of each variable that no file sets.
 	outside variables

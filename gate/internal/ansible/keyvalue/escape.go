@@ -1,4 +1,4 @@
-package proposal
+package keyvalue
 
 import (
 	"errors"
@@ -12,7 +12,8 @@ import (
 )
 
 var (
-	errCodePoint = errors.New(`a \U escape is past the last character of Unicode: double the backslash`)
+	// ErrCodePoint is for an escape that Ansible rejects.
+	ErrCodePoint = errors.New(`a \U escape is past the last character of Unicode: double the backslash`)
 	// errUnsupported is for text that Ansible may take. It must never pass for text that Ansible rejects.
 	errUnsupported = errors.New(`vargate does not read a surrogate escape, or \N{...} with other than a character's listed name: ` +
 		"write the character itself, or double the backslash")
@@ -69,7 +70,7 @@ func escape(text string) (r rune, length int, err error) {
 	case kind == phrase.Octal:
 		return '\\', 0, nil
 	case kind == phrase.PastUnicode:
-		return 0, 0, errCodePoint
+		return 0, 0, ErrCodePoint
 	case !utf8.ValidRune(code):
 		return 0, 0, errUnsupported
 	default:

@@ -1,4 +1,4 @@
-package proposal
+package keyvalue
 
 import (
 	"strings"

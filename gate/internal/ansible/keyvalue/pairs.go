@@ -1,4 +1,5 @@
-package proposal
+// Package keyvalue reads the key=value text that Ansible takes for -e and for a module's arguments.
+package keyvalue
 
 import (
 	"errors"
@@ -10,20 +11,18 @@ import (
 	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
-// strayName is the variable that gets the words of key=value text that have no "=".
-const strayName = "_raw_params"
+// ErrUnbalanced is for text that Ansible cannot split.
+var ErrUnbalanced = errors.New("a quote or a Jinja block is never closed: give a value that holds one as JSON")
 
-var errUnbalanced = errors.New("a quote or a Jinja block is never closed: give a value that holds one as JSON")
-
-// word is one word of key=value text.
-type word struct {
-	// typed has the blanks that stick to the word.
-	typed string
-	// free is what the word adds to the free text, if it is not split off.
-	free string
-	// name and text are the two sides of a pair.
-	name, text string
-	isPair     bool
+// Word is one word of key=value text.
+type Word struct {
+	// Typed has the blanks that stick to the word.
+	Typed string
+	// Free is what the word adds to the free text, if it is not split off.
+	Free string
+	// Name and Text are the two sides of a pair.
+	Name, Text string
+	IsPair     bool
 }
 
 // SplitPairs reads Ansible's key=value text. Every value is a String, and free has the words that are no pair.
@@ -37,42 +36,44 @@ func SplitModuleArgs(text string, keys []string) (pairs *value.Mapping, free str
 }
 
 func splitOff(text string, wanted func(name string) bool) (*value.Mapping, string, error) {
-	words, err := readWords(text)
+	words, err := Words(text)
 	if err != nil {
 		return nil, "", err
 	}
 	pairs := value.NewMapping(len(words))
-	var free []word
+	var free []Word
 	for _, w := range words {
-		if w.isPair && wanted(w.name) {
-			pairs.Put(w.name, value.NewString(w.text))
+		if w.IsPair && wanted(w.Name) {
+			pairs.Put(w.Name, value.NewString(w.Text))
 		} else {
 			free = append(free, w)
 		}
 	}
-	return pairs, joinFree(free), nil
+	return pairs, JoinFree(free), nil
 }
 
-func joinFree(words []word) string {
+// JoinFree is the free text that words make.
+func JoinFree(words []Word) string {
 	var joined strings.Builder
 	for _, w := range words {
 		if joined.Len() > 0 && !strings.HasSuffix(joined.String(), "\n") {
 			joined.WriteByte(' ')
 		}
-		joined.WriteString(w.free)
+		joined.WriteString(w.Free)
 	}
 	return joined.String()
 }
 
-func readWords(text string) ([]word, error) {
+// Words splits text, and decodes the escapes of each word.
+func Words(text string) ([]Word, error) {
 	var s wordScanner
 	for line := range strings.Lines(text) {
 		s.line(line)
 	}
 	if s.open() {
-		return nil, errUnbalanced
+		return nil, ErrUnbalanced
 	}
-	words := make([]word, len(s.words))
+	words := make([]Word, len(s.words))
 	for i, typed := range s.words {
 		decoded, err := unescape(string(typed))
 		if err != nil {
@@ -83,16 +84,16 @@ func readWords(text string) ([]word, error) {
 	return words, nil
 }
 
-func splitWord(typed, decoded string) word {
+func splitWord(typed, decoded string) Word {
 	for i := 1; i < len(decoded); i++ {
 		if decoded[i] == '=' && decoded[i-1] != '\\' {
-			return word{typed: typed, free: typed, isPair: true, name: phrase.Trim(decoded[:i]), text: settings.Unquote(phrase.Trim(decoded[i+1:]))}
+			return Word{Typed: typed, Free: typed, IsPair: true, Name: phrase.Trim(decoded[:i]), Text: settings.Unquote(phrase.Trim(decoded[i+1:]))}
 		}
 	}
 	if strings.Contains(decoded, "=") {
-		return word{typed: typed, free: strings.ReplaceAll(decoded, `\=`, "=")}
+		return Word{Typed: typed, Free: strings.ReplaceAll(decoded, `\=`, "=")}
 	}
-	return word{typed: typed, free: typed}
+	return Word{Typed: typed, Free: typed}
 }
 
 var jinjaDelimiters = [...][2]string{{"{{", "}}"}, {"{%", "%}"}, {"{#", "#}"}}
