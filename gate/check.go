@@ -35,7 +35,7 @@ func check(ctx context.Context, options Options, focus plan.Focus) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	result.Digest, result.Overrides = c.input.Approval.Digest, c.overrides()
+	result.Digest, result.Overrides = c.input.Approval.Digest, c.overrides(result.Findings)
 	result.Command = secret.RedactEach(append([]string{"ansible-playbook"}, c.proposal.Command.Args()...))
 	result.judged = &judged{c.workspace, c.proposal}
 	return result, nil
@@ -58,7 +58,9 @@ type checking struct {
 	proposal *proposal.Proposal
 	// traces has the run as proposed, then any second reading of the box.
 	traces []*traced
-	input  *evidence.Input
+	// compared is nil where no override can be left out.
+	compared *compared
+	input    *evidence.Input
 }
 
 func establish(ctx context.Context, options Options, focus plan.Focus) (*checking, error) {
@@ -86,6 +88,13 @@ func establish(ctx context.Context, options Options, focus plan.Focus) (*checkin
 	if input.Approval, err = c.approval(options); err != nil {
 		return nil, err
 	}
+	// The run without its overrides may read other files, which the digest must not cover.
+	options.progress("Comparing with the run without overrides")
+	c.compared = compareWithout(c.traces[0].plan)
+	input.Landings = c.landings()
+	if input, err = j.engine.WithReasons(ctx, input); err != nil {
+		return nil, err
+	}
 	c.input, err = j.engine.Exempt(ctx, input)
 	return c, err
 }
@@ -111,6 +120,22 @@ func (j *judging) follow(r *reading, options Options, focus plan.Focus) (*checki
 		c.traces = append(c.traces, t)
 	}
 	return c, nil
+}
+
+// landings has those of the run as proposed, and those of the names that only a second reading sets.
+func (c *checking) landings() []evidence.Landing {
+	var without *plan.Plan
+	if c.compared != nil {
+		without = c.compared.without
+	}
+	proposed := c.traces[0]
+	all := proposed.Landings(proposed.outcomes, without)
+	for _, second := range c.traces[1:] {
+		all = append(all, slices.DeleteFunc(second.Landings(second.outcomes, without), func(one evidence.Landing) bool {
+			return proposed.outcomes[one.Name] != nil
+		})...)
+	}
+	return all
 }
 
 // traceOf is that of the reading which sets an override.

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -11,11 +12,17 @@ import (
 )
 
 // overrides describes each extra var that the run gets, and what it changes.
-func (c *checking) overrides() []Override {
-	latest := map[string]*proposal.Override{}
-	for _, override := range c.proposal.Overrides {
+func (c *checking) overrides(findings []Finding) []Override {
+	latest, passes := map[string]*proposal.Override{}, map[string]string{}
+	for i, override := range c.proposal.Overrides {
 		if !override.SecondReading {
 			latest[override.Name] = override
+			passes[override.Name] = cmp.Or(c.input.Overrides[i].Passes, ".vargate.yml lowers the rule that objects to it")
+		}
+	}
+	for _, finding := range findings {
+		if finding.Severity == Deny {
+			delete(passes, finding.Variable)
 		}
 	}
 	described := []Override{}
@@ -27,7 +34,7 @@ func (c *checking) overrides() []Override {
 		place, outcome := source.PlaceOf(override.Pos), c.traces[0].outcomes[override.Name]
 		one := Override{
 			Name: override.Name, Value: shown(entry.Value), Source: override.Source, File: place.File, Line: place.Line,
-			Effects: []Effect{}, Silences: notes(outcome.Silenced), Selects: notes(outcome.Selected),
+			Passes: passes[override.Name], Effects: []Effect{}, Silences: notes(outcome.Silenced), Selects: notes(outcome.Selected),
 		}
 		// What a secret replaces is as likely to be one.
 		hide := entry.Value.AllMarks().Secret()

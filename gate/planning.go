@@ -122,6 +122,7 @@ func planWithout(proposed *plan.Plan, comparison *evidence.Comparison) (*plan.Pl
 
 // traced is one plan with what became of its overrides.
 type traced struct {
+	*evidence.Trace
 	plan     *plan.Plan
 	flows    []evidence.Flow
 	outcomes map[string]*evidence.Outcome
@@ -140,5 +141,5 @@ func trace(proposed *plan.Plan, protective evidence.Protective) (*traced, error)
 			return nil, err
 		}
 	}
-	return &traced{proposed, t.Flows(settings, protection), t.Outcomes()}, nil
+	return &traced{t, proposed, t.Flows(settings, protection), t.Outcomes()}, nil
 }

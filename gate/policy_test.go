@@ -30,7 +30,9 @@ func TestRuleExamples(t *testing.T) {
 		t.Run(rule.ID, func(t *testing.T) {
 			dir := t.TempDir()
 			bad := judgeExample(t, dir, rule, "Bad")
-			if !slices.ContainsFunc(bad, func(f gate.Finding) bool { return f.Rule == rule.ID && f.Severity == rule.Severity }) {
+			if !slices.ContainsFunc(bad, func(f gate.Finding) bool {
+				return f.Rule == rule.ID && (f.Severity == rule.Severity || f.Severity == gate.Deny)
+			}) {
 				t.Errorf("the bad example gives %+v", bad)
 			}
 			if good := judgeExample(t, dir, rule, "Good"); len(good) > 0 {

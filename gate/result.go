@@ -59,6 +59,8 @@ type Override struct {
 	Source string `json:"source"`
 	File   string `json:"file,omitempty"`
 	Line   int    `json:"line,omitempty"`
+	// Passes is why the gate lets it through. It is absent where a finding denies it.
+	Passes string `json:"passes,omitempty"`
 	// Effects has the value that it replaces, for each set of hosts.
 	Effects []Effect `json:"effects"`
 	// Derived has the variables that change with it.

@@ -91,7 +91,7 @@ func TestTheBoxForgesNothing(t *testing.T) {
 	const delimiter = "_GitHubActionsFileCommandDelimeter_"
 	const text = "\n::notice::forged\r::add-mask::deny\n ##[group]forged\n" + delimiter + "\nforged<<" + delimiter + "\n```\n## forged\n<h1>x</h1> $(touch forged)"
 	for status, box := range map[int]string{
-		0: string(must(json.Marshal(map[string]string{"app_env": text}))),
+		0: string(must(json.Marshal(map[string]string{"note": text}))),
 		1: string(must(json.Marshal(map[string]string{"ansible_host": text, "ansible_" + text: "x"}))),
 		2: "@" + text[:40],
 	} {

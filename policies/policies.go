@@ -4,7 +4,7 @@ package policies
 
 import "embed"
 
-// Files holds lib, exemptions, settle, needs.json, schema/input.json, and rules/ID with each rule's rule.rego and README.md.
+// Files holds lib, exemptions, reasons, settle, needs.json, schema/input.json, and rules/ID with each rule's rule.rego and README.md.
 //
-//go:embed needs.json lib/lib.rego exemptions/exemptions.rego settle/settle.rego schema/input.json rules/*/rule.rego rules/*/README.md
+//go:embed needs.json lib/lib.rego exemptions/exemptions.rego reasons/reasons.rego settle/settle.rego schema/input.json rules/*/rule.rego rules/*/README.md
 var Files embed.FS

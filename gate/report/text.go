@@ -49,6 +49,7 @@ func (s *screen) override(override gate.Override) {
 		rows = append(rows, []string{others})
 	}
 	s.table("  ", rows)
+	s.labelled("  ", "passes", overrideLabel, cut(override.Passes, messageWidth))
 	s.labelled("  ", "changes", overrideLabel, s.derived(override.Derived)...)
 	s.labelled("  ", "silences", overrideLabel, firstSteps(override.Silences)...)
 	s.labelled("  ", "selects", overrideLabel, firstSteps(override.Selects)...)

@@ -3,6 +3,7 @@ package exemptions_test
 import data.exemptions
 
 _indexes(found) := indexes if {
+	# regal ignore:with-outside-test-context
 	indexes := {each.index | some each in exemptions.exempt} with input as {"found": found}
 }
 
@@ -15,5 +16,5 @@ test_an_unknown_circumstance_does_not if {
 }
 
 test_a_circumstance_counts_for_its_own_list_alone if {
-	_indexes([{"from": "flows", "circumstances": ["sample"]}, {"from": "audit.orphans", "circumstances": ["sample"]}]) == {1}
+	_indexes([{"from": list, "circumstances": ["sample"]} | some list in ["flows", "audit.orphans"]]) == {1}
 }

@@ -48,6 +48,14 @@ _repo_choice(flow) if {
 	flow.effect == "changes"
 }
 
+# The landings that a rule objects to: the first of each override that is not vetted, with the files of them all.
+objections(rule) := first_by_name([landing |
+	some landing in input.landings
+	landing.rule == rule
+	not trusted[landing.name]
+	not vetted[landing.name]
+])
+
 # What a value must not do to a shell's command, gravest first.
 shell_effects := [
 	"adds-command", "adds-expansion", "adds-redirection",
@@ -77,6 +85,44 @@ flow_finding(flow, words, advice) := finding(
 	concat("", [flow.name, " ", words, reach(flow)]),
 	advice,
 )
+
+# words says what each effect of the rule does.
+landing_finding(landing, words, advice) := finding(landing, landing.name, message, advice) if {
+	said := [words[effect] | some effect in array.concat(landing.effects, [""]); effect in object.keys(words)]
+	done := array.concat(said, ["lands at a guarded place"])[0]
+	place := object.union(landing, {"places": count(landing.places)})
+	message := sprintf("%s %s, for %s%s", [landing.name, done, hosts(landing.hosts), reach(place)])
+}
+
+box_findings(found, words, advice) := {landing_finding(each, words, advice) | some each in found; boxed[each.name]}
+
+# The same for what the command itself sets. The keys of one @file are one finding.
+owner_findings(found, words, advice) := {_owner_finding(group, words, advice) |
+	owned := [each | some each in found; not boxed[each.name]; not _secret[each.name]]
+	some source in {_source[each.name] | some each in owned}
+	group := [each | some each in owned; _source[each.name] == source]
+}
+
+# No value can be listed for a secret, so a warning would leave its reader nothing to do.
+_secret contains override.name if {
+	some override in overrides
+	override.value == "<hidden>"
+}
+
+_source := object.union_n([{override.name: _file_or_name(override)} | some override in overrides])
+
+_file_or_name(override) := override.name if {
+	override.file == ""
+} else := concat("", ["@", override.file])
+
+_owner_finding(group, words, advice) := landing_finding(group[0], words, advice) if {
+	count(group) == 1
+} else := finding({"file": file, "line": 0, "path": first.path}, "", message, trust) if {
+	first := landing_finding(group[0], words, advice)
+	file := substring(_source[group[0].name], 1, -1)
+	message := sprintf("%s, and so do %s of %s", [first.message, counted(count(group) - 1, "more key"), file])
+	trust := object.union(advice, {"fix": "Have the file reviewed, and list it as trusted.", "remedy": {"kind": "trust"}})
+}
 
 origin(override) := " (set if the box's raw text is handed to -e)" if {
 	override.second_reading

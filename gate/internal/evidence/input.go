@@ -26,7 +26,9 @@ type Input struct {
 	// Files has the @files that were not opened.
 	Files []ClosedFile `json:"files"`
 	Flows []Flow       `json:"flows"`
-	Gaps  []Gap        `json:"gaps"`
+	// Landings has every place that an override reaches, good or bad.
+	Landings []Landing `json:"landings"`
+	Gaps     []Gap     `json:"gaps"`
 	// Exempt has what policies/exemptions took out of Flows, Gaps and Audit.
 	Exempt []Exempt `json:"exempt"`
 	// Allow describes the allow list of .vargate.yml.
@@ -120,6 +122,8 @@ type Override struct {
 	Misfit string `json:"misfit"`
 	// Vetted says that it fits an entry that has values or a pattern.
 	Vetted bool `json:"vetted"`
+	// Passes is the reason that policies/reasons gives for it, if every landing has one.
+	Passes string `json:"passes"`
 }
 
 // ClosedFile is an @file whose names are not known.

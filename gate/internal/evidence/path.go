@@ -82,6 +82,10 @@ func stepOf(reading *vars.Reading, sought string) (source.Step, bool) {
 		return step, len(reading.Winner.Marks) > 0 && reading.Winner.Level != 0 && !strings.Contains(written.Text, "{")
 	case written.Kind != value.String:
 		return step, false
+	case reading.Value.Kind == value.Invalid && reading.Template == nil && reading.Pos.Line == 0:
+		// What is a secret in it cannot be told from what is a reference.
+		step.Note = "a template that does not parse"
+		return step, true
 	case reading.Pos.File.Decrypted || written.Marks.Secret() && secret.CouldBe(written):
 		step.Note = reading.Name + ": " + value.Hidden
 		return step, true

@@ -12,6 +12,8 @@ type Focus struct {
 	Everything bool
 	// Overrides describes what an override may reach, with the Connections, Transports, Replacements and Derivations.
 	Overrides bool
+	// Reach describes what an override or a watched variable may reach, and no more.
+	Reach bool
 	// Facts describes what a host may decide by its facts, or write for the control node.
 	Facts bool
 	// Tasks picks further tasks, and starts of plays, to describe. It must depend on nothing but the site.

@@ -2,8 +2,10 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
@@ -31,6 +33,8 @@ type Step struct {
 	Unread bool
 	// Writes are what it sets under the name of an override, to no effect.
 	Writes []Write
+	// Notifies has the handlers that it may set off.
+	Notifies []*playbook.Task
 	Details
 }
 
@@ -49,6 +53,8 @@ type Details struct {
 	SendsSecret bool
 	// Copies has the content of each file that Sent may be, if the Focus asks for files.
 	Copies []*value.Value
+	// LacksContent says that it sends a file which the Focus did not ask for.
+	LacksContent bool
 	// Escapes are the arguments by which an override leads the control node to a file out of bounds.
 	Escapes []*vars.Reading
 	// OnControlNode says that the module may run there: by its host, its connection or its delegate.
@@ -147,4 +153,35 @@ func (s *Step) Marks() (marks value.Marks) {
 		marks = marks.Union(reading.Value.Forced().AllMarks())
 	}
 	return marks
+}
+
+// workKeywords are the keywords that say how a task's work is done.
+var workKeywords = strings.Fields(`become become_user become_method become_flags become_exe remote_user connection port delegate_to delegate_facts
+	run_once environment check_mode no_log ignore_errors changed_when failed_when until retries async notify`)
+
+// WorkKeywords has those that are set for the step, filled in.
+func (s *Step) WorkKeywords() *value.Mapping {
+	keywords := value.NewMapping(0)
+	for _, table := range slices.Backward(s.KeywordTables()) {
+		for _, entry := range table.Entries() {
+			name, v := entry.Key.Text, entry.Value
+			if i := slices.IndexFunc(s.Keywords, func(reading *vars.Reading) bool { return reading.Written == v }); i >= 0 {
+				v = s.Keywords[i].Value
+			}
+			if name == "environment" {
+				v = value.Merge(keywords.Get(name), v)
+			}
+			if slices.Contains(workKeywords, name) {
+				keywords.Put(name, v)
+			}
+		}
+	}
+	return keywords
+}
+
+// OpenGuards are the decisions on the way to the step that only a run can make. A handler has none but its own.
+func (s *Step) OpenGuards() []*vars.Guard {
+	return slices.DeleteFunc(slices.Clone(s.Guards), func(guard *vars.Guard) bool {
+		return guard.Truth == vars.Yes || s.Frame.InHandler && guard.Task != s.Task
+	})
 }

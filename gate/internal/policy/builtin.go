@@ -14,6 +14,7 @@ import (
 const (
 	libraryFile    = "lib/lib.rego"
 	exemptionsFile = "exemptions/exemptions.rego"
+	reasonsFile    = "reasons/reasons.rego"
 	settleFile     = "settle/settle.rego"
 )
 

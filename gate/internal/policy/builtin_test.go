@@ -137,6 +137,8 @@ var words = map[string][]string{
 	"FactClass":   {"", "written", "identity", "virtualization", "environment", "platform"},
 	"Via":         {"text", "choice"},
 	"Kind":        {"name", "lookup", "drops-keys", "role"},
+	"Rule":        {"", "source-override", "privilege-override", "path-escape", "protection-override", "unvetted-text"},
+	"Effects":     {"plain", "names-address", "adds-key", "whole-path"},
 	"Detail":      {"is odd"},
 }
 

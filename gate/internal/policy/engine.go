@@ -17,6 +17,7 @@ type Engine struct {
 	custom   func() (*ast.Compiler, error)
 	settler  func() (*ast.Compiler, error)
 	exempter func() (*ast.Compiler, error)
+	reasoner func() (*ast.Compiler, error)
 }
 
 // Prepare returns at once, and compiles in the background what does not depend on the input.
@@ -27,12 +28,15 @@ func Prepare(ctx context.Context, config *Config, command string) *Engine {
 		command:  command,
 		custom:   sync.OnceValues(config.compileCustom),
 		settler:  sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(settleFile) }),
+		reasoner: sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(reasonsFile) }),
 		exempter: sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(exemptionsFile) }),
 	}
 	go func() {
 		// Judge asks again, and reports the errors.
 		builtins()
-		needs()
+		if needs(); command == "check" {
+			_, _ = e.reasoner()
+		}
 		if len(config.custom) > 0 && ctx.Err() == nil {
 			_, _ = e.custom()
 		}

@@ -35,6 +35,7 @@ func (s *Scope) ChooseFiles(name *Reading, dirs []string, part value.RunPart) ([
 	case sure && len(files) == 0:
 		s.Missing(name, part)
 	case sure:
+		s.NoteFound(name.Value)
 		return files, s.Decide(Choosing, Yes, name)
 	case s.Run.Project.Escapes(name.Value, dirs):
 		s.Run.Gap(name.Pos, part, value.OutsideRepo.Because("a file outside the repo is not read"), tasks)

@@ -72,9 +72,14 @@ func (r *Run) unreadTemplate(pos source.Pos, reason value.Reason) *value.Value {
 	return value.GiveUp(reason)
 }
 
+// NoVaultKey is why a vaulted file stays shut.
+func NoVaultKey(file *source.File) value.Reason {
+	return value.NoKey.Because(file.Name + " is encrypted, and no vault password is at hand")
+}
+
 // SealedFile reports a vaulted file that stays shut, and returns why it puts values in doubt.
 func (r *Run) SealedFile(path string) value.Reason {
 	file := r.Workspace().File(path)
-	r.Gap(source.Pos{File: file}, value.InVault, value.NoKey.Because(file.Name+" is encrypted, and no vault password is at hand"), false)
+	r.Gap(source.Pos{File: file}, value.InVault, NoVaultKey(file), false)
 	return value.NoKey.Because("the encrypted file " + file.Name + " may define it")
 }

@@ -59,10 +59,10 @@ func (s *Scope) recordLookup(call jinja.LookupCall) {
 	if file := call.Options.Get("file"); file != nil && catalogue.Lookup(call.Plugin.Text).Is(catalogue.OpensFiles) {
 		terms = append(slices.Clip(terms), file)
 	}
-	if !s.records() || s.stack.current == nil || len(call.Plugin.Marks)+len(value.NewList(terms...).AllMarks()) == 0 {
+	if !s.records() || s.stack.current == nil || len(call.Plugin.Marks)+len(value.NewList(terms...).AllMarks())+len(value.NewMap(call.Options).AllMarks().Overrides()) == 0 {
 		return
 	}
-	s.Run.Lookups = append(s.Run.Lookups, Lookup{Occurrence{s.Site, s.stack.current}, call.Plugin, terms})
+	s.Run.Lookups = append(s.Run.Lookups, Lookup{Occurrence{s.Site, s.stack.current}, call.Plugin, terms, call.Options})
 	if plugin := catalogue.Lookup(call.Plugin.Text); plugin.Is(catalogue.OpensFiles) {
 		for _, term := range terms {
 			if plugin.Is(catalogue.ByName) {

@@ -89,7 +89,7 @@ func (s *Scope) Read(name string) *Reading {
 	if reading == nil {
 		cycles := s.stack.cycles
 		reading = &Reading{Name: name, variable: true}
-		s.within(reading, func() *value.Value { return s.resolve(reading, s.expand) })
+		s.within(reading, func() *value.Value { return s.Run.watched(name, s.resolve(reading, s.expand)) })
 		if cycles == s.stack.cycles {
 			lazy.Put(&s.memo.variables, name, reading)
 		}
@@ -205,4 +205,20 @@ func (s *Scope) mergedFrom(bindings []Binding) *value.Value {
 // replaces is true of the rungs within which Ansible does not merge.
 func replaces(upper, lower value.Level) bool {
 	return lower == value.BlockVars && upper <= value.TaskVars || lower == value.IncludeParams && upper == lower
+}
+
+// watched marks the value of a variable that the run watches.
+func (r *Run) watched(name string, v *value.Value) *value.Value {
+	hidden, is := r.Watched[name]
+	if !is {
+		return v
+	}
+	if r.watchMarks[name] == nil {
+		marks := value.MarkOf(&value.Origin{Kind: value.FromOverride, Name: name}).As(value.Choice)
+		if hidden {
+			marks = marks.Union(secretMark(name, source.Pos{}))
+		}
+		lazy.Put(&r.watchMarks, name, marks)
+	}
+	return v.With(r.watchMarks[name])
 }

@@ -14,6 +14,8 @@ type Record struct {
 	Escapes []Occurrence
 	// Reevaluated has text that a template made, and that Ansible then reads as an expression.
 	Reevaluated []Occurrence
+	// Found has each name with an override in it that found a task file, a variables file, a role or a group of the repo.
+	Found []*value.Value
 	// Decisions has each condition, loop or choice of file that has any marks.
 	Decisions []Decision
 }
@@ -27,14 +29,22 @@ type Occurrence struct {
 // Lookup is one call of a lookup. Its Reading is that of the template which makes it.
 type Lookup struct {
 	Occurrence
-	Plugin *value.Value
-	Terms  []*value.Value
+	Plugin  *value.Value
+	Terms   []*value.Value
+	Options *value.Mapping
 }
 
 // Decision is a guard at the place where it was decided.
 type Decision struct {
 	Site
 	Guard *Guard
+}
+
+// NoteFound records a name that has found something of the repo's own.
+func (s *Scope) NoteFound(name *value.Value) {
+	if s.records() && name.Kind == value.String && len(name.Marks.Overrides()) > 0 {
+		s.Run.Found = append(s.Run.Found, name)
+	}
 }
 
 // records is false of a view that asks what would be, and is no part of the run.

@@ -7,6 +7,7 @@ package vars
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -50,6 +51,8 @@ type Options struct {
 	Lenient bool
 	// OpenInputs allows for facts that nothing in the run has gathered, and for answers to prompts.
 	OpenInputs bool
+	// Watched are variables to follow as if an override chose them, in a run that is set against another. Those that are true are hidden.
+	Watched map[string]bool
 	// EveryGuard keeps the decisions that the repo alone settles, too.
 	EveryGuard bool
 }
@@ -77,13 +80,14 @@ type Run struct {
 	groupsValue           map[*inventory.Inventory]*value.Value
 	onAnyHost             map[anyHostKey]*value.Value
 	sharedGaps            map[sharedGapKey]*sharedGap
+	watchMarks            map[string]value.Marks
 	templateSteps         int
 }
 
 // Start returns a run that has not yet entered a play.
 func (r *Resolver) Start(options Options) *Run {
 	run := &Run{
-		Resolver: r, Options: options, Inventory: r.Given, References: references.New(r.Project, options.ExtraVars),
+		Resolver: r, Options: options, Inventory: r.Given, References: references.New(r.Project, options.ExtraVars, slices.Sorted(maps.Keys(options.Watched))),
 		setFacts: store{}, includeVars: store{},
 		selections: map[selectionKey]*inventory.HostSet{}, loaded: map[loadKey]bool{}, groupsValue: map[*inventory.Inventory]*value.Value{},
 	}

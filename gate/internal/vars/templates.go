@@ -68,6 +68,7 @@ func (e environment) Include(name *value.Value) (found []*jinja.Template, unread
 // in case it does not, every variable that the text mentions is taken to pass through.
 func (s *Scope) unreadableTemplate(template *playbook.Template, pos source.Pos) *value.Value {
 	if errors.Is(template.Err, secret.ErrNoKey) {
+		s.Run.UnreadableTemplateFile(template)
 		return value.GiveUp(s.Run.SealedFile(template.File.Path))
 	}
 	var marks value.Marks
@@ -91,7 +92,7 @@ func (r *Run) UnreadableTemplateFile(template *playbook.Template) {
 	case source.IsLimit(template.Err):
 		r.Fail(placed(template.Err, pos))
 	case errors.Is(template.Err, secret.ErrNoKey):
-		r.SealedFile(template.File.Path)
+		r.Gap(pos, value.InVault, NoVaultKey(template.File), true)
 	case template.Err != nil:
 		looksUp := slices.ContainsFunc(references.Identifiers(template.Text), jinja.IsLookup)
 		r.Gap(pos, value.InTemplate, value.Unparsable.Because(template.File.Name+" cannot be read as a template"), looksUp)

@@ -139,7 +139,7 @@ func (c *compiler) taskFile(path string, outer *vars.Frame) []*node {
 	file := c.Run.Workspace().File(path)
 	switch {
 	case errors.Is(err, secret.ErrNoKey):
-		c.Run.Gap(source.Pos{File: file}, value.InVault, value.NoKey.Because(file.Name+" is encrypted, and no vault password is at hand"), true)
+		c.Run.Gap(source.Pos{File: file}, value.InVault, vars.NoVaultKey(file), true)
 	case err != nil && c.unsure && !source.IsLimit(err):
 		c.Run.Gap(source.Pos{File: file}, value.InInclude, doesNotLoad(err), false)
 	default:

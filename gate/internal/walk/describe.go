@@ -24,7 +24,7 @@ func (s cursor) isPicked() bool {
 }
 
 func (s cursor) followsOverrides(d references.Dependence) bool {
-	return s.focus.Overrides && d.OnOverride() && s.Run.ExtraVars.Len() > 0
+	return d.OnOverride() && (s.focus.Reach || s.focus.Overrides && s.Run.ExtraVars.Len() > 0)
 }
 
 func runsCommand(task *playbook.Task) bool {

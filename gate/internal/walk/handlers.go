@@ -50,14 +50,14 @@ func (p *playState) addHandlers(nodes []*node, fromRole bool) {
 	}
 }
 
-func (v *visit) notify(s cursor) {
+func (v *visit) notify(s cursor) (notified []*playbook.Task) {
 	written := s.Keyword("notify")
 	if written == nil {
-		return
+		return nil
 	}
 	guards, changes := s.changed()
 	if !changes {
-		return
+		return nil
 	}
 	guards = slices.Concat(s.Guards, guards)
 	reading := s.Evaluate("notify", written)
@@ -65,8 +65,10 @@ func (v *visit) notify(s cursor) {
 		topicGuards := slices.Concat(guards, s.Decide(vars.Choosing, sureIfKnown(topic), reading))
 		for _, h := range s.listeners(topic) {
 			v.later(func() { h.notify(s.Hosts(), topicGuards) })
+			notified = append(notified, h.task)
 		}
 	}
+	return notified
 }
 
 // changed gives what decides whether the task reports a change, and false if it surely does not.

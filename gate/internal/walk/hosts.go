@@ -36,6 +36,9 @@ func (s cursor) selectHosts() (cursor, bool) {
 		if run.Fail(err) {
 			return s, false
 		}
+		if slices.ContainsFunc(inventory.Terms(text), func(term string) bool { return namesGroup(run, term, pattern) }) {
+			s.NoteFound(pattern)
+		}
 		ordered, _ := run.Inventory.Select(text)
 		if p.Hosts, p.Order = inventory.Union(p.Hosts, set), ordered; len(ordered) != p.Hosts.Len() {
 			p.Order = slices.DeleteFunc(slices.Clone(ordered), func(host inventory.HostID) bool { return !p.Hosts.Has(host) })
@@ -52,6 +55,12 @@ func (s cursor) selectHosts() (cursor, bool) {
 		p.planned.ControlNodes = s.controlNodes(overrides)
 	}
 	return s, run.Err == nil
+}
+
+// namesGroup is true of a term that is a group of the inventory, and holds all that overrides put in a pattern.
+func namesGroup(run *vars.Run, term string, pattern *value.Value) bool {
+	term = strings.TrimLeft(term, "&!")
+	return term != "all" && run.Given.Group(term) != nil && len(pattern.Marks.FoundAs(term)) == len(pattern.Marks.Overrides())
 }
 
 // controlNodes are those of the hosts that are the control node, whatever some overrides say.

@@ -61,6 +61,7 @@ func (c *compiler) roles(call roleCall, f *vars.Frame) (nodes []*node, uses []*v
 			}
 			continue
 		}
+		s.NoteFound(call.name.Value)
 		use := &vars.Role{Name: name, Collection: collection, Parent: f.Role}
 		if collection != "" || strings.Contains(name, "/") && (filepath.IsAbs(name) || name[0] == '.') {
 			use.Name = filepath.Base(dir)

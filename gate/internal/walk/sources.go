@@ -139,11 +139,11 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 	if name == nil {
 		return
 	}
-	paths := s.sourceFiles(file, name)
+	paths, wantsFiles := s.sourceFiles(file, name), s.focus.Everything || s.focus.Files && s.isPicked()
 	if !file.isTemplate {
 		details.Sent, details.SendsSecret = name, task.Claim && slices.ContainsFunc(paths, s.isSecretFile)
 		for _, path := range paths {
-			if s.focus.Everything || s.focus.Files && s.isPicked() {
+			if details.LacksContent = !wantsFiles; wantsFiles {
 				details.Copies = append(details.Copies, s.CopiedContent(path))
 			}
 		}
@@ -154,8 +154,10 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 		if item, _ := s.Locals(); item != nil {
 			d = d.Or(s.Run.References.OfMarks(value.NewMap(item).AllMarks()))
 		}
-		if s.focus.Everything || s.focus.Files && s.isPicked() || s.followsOverrides(d) || s.focus.Facts && (task.Claim && task.Secret || task.Host && d.Runs) {
+		if wantsFiles || s.followsOverrides(d) || s.focus.Facts && (task.Claim && task.Secret || task.Host && d.Runs) {
 			details.Templates = append(details.Templates, s.RenderFile(path, nil))
+		} else {
+			details.LacksContent = true
 		}
 	}
 }

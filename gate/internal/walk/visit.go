@@ -125,7 +125,7 @@ func (v *visit) turn(s cursor) {
 		v.fail(s)
 	}
 	step.Writes = s.silenced(s.Pending()[written:])
-	v.notify(s)
+	step.Notifies = v.notify(s)
 	if s.Rescued() {
 		s.noteFailure()
 	}

@@ -1,6 +1,6 @@
 # METADATA
-# title: An override leads outside the repo
-# description: It makes the control node include, read or write a file outside the repo.
+# title: An override leads out of its folder
+# description: It makes the control node use a file outside the repo, or picks a path on a managed host.
 # custom:
 #   severity: deny
 #   commands: [check]
@@ -18,6 +18,26 @@ deny contains lib.finding({"file": "", "line": 0}, "", message, _box_advice) if 
 	some file in input.files
 	file.reason == "outside-repo"
 	message := sprintf("the box names @%s, which is outside the repo", [file.name])
+}
+
+deny contains finding if some finding in lib.box_findings(_found, _words, _path_advice)
+
+warn contains finding if some finding in lib.owner_findings(_found, _words, _path_advice)
+
+_found := [landing | some landing in lib.objections("path-escape"); not _escaping[landing.name]]
+
+_escaping := {flow.name | some flow in lib.flows("controller-path", ["escapes"])}
+
+_words := {
+	"whole-path": "gives a whole path",
+	"leaves-folder": "leaves the folder that the task names",
+	"means-folder": "makes a path mean the folder itself",
+}
+
+_path_advice := {
+	"why": "The task can then write, read or delete any file, with its own privileges.",
+	"fix": "Name the folder in the task and give only a name within it, or list the values that you accept.",
+	"remedy": {"kind": "vet"},
 }
 
 _advice := {

@@ -20,3 +20,19 @@ test_vetted if {
 	rule.deny == set() with input as run
 	rule.warn == set() with input as run
 }
+
+_landing := {"rule": "protection-override", "effects": ["one-value", "plain"]}
+
+test_the_box_is_denied if {
+	count(rule.deny) == 1 with input as fixtures.arrival({"source": "box"}, _landing)
+}
+
+test_the_command_is_warned if {
+	run := fixtures.arrival({}, _landing)
+	rule.deny == set() with input as run
+	count(rule.warn) == 1 with input as run
+}
+
+test_a_vetted_setting if {
+	rule.deny == set() with input as fixtures.arrival({"source": "box", "vetted": true}, _landing)
+}

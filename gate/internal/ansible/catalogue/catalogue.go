@@ -39,6 +39,13 @@ type Parameter struct {
 	Meaning Meaning
 }
 
+// IsKnown is false of a parameter whose meaning is at best a guess from its name.
+func (p *Plugin) IsKnown(parameter string) bool {
+	known := p.Parameter(parameter)
+	return known.Meaning != NoMeaning && known.Meaning != LikelyScript && (known.Type != "" ||
+		!p.namesake && slices.ContainsFunc(p.rules, func(r rule) bool { return !r.general && r.matches(parameter) }))
+}
+
 var plugins sync.Map
 
 // Module finds a module by any name that a task may use. One that the catalogue lacks has only what holds for every module.

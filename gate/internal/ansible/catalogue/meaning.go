@@ -39,6 +39,8 @@ const (
 	Image   Meaning = "image"
 	// Source is anything else that decides that, such as a signing key.
 	Source Meaning = "source"
+	// Checksum is what a download must match.
+	Checksum Meaning = "checksum"
 	// Version and Ref pick within a source that is named elsewhere. A Ref is one of version control.
 	Version Meaning = "version"
 	Ref     Meaning = "ref"

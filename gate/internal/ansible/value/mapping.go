@@ -48,6 +48,9 @@ func (m *Mapping) Entry(key string) Entry {
 // Lookup returns the value under a key of any type, or nil.
 func (m *Mapping) Lookup(key *Value) *Value { return m.Get(identity(key)) }
 
+// KeyLike returns the mapping's own key that equals key, or nil.
+func (m *Mapping) KeyLike(key *Value) *Value { return m.Entry(identity(key)).Key }
+
 // Set adds an entry or replaces its value. An equal key of another type keeps its first spelling.
 func (m *Mapping) Set(key, value *Value) {
 	id := identity(key)

@@ -65,6 +65,8 @@ const (
 type Mark struct {
 	Origin *Origin
 	Via    Via
+	// Found is set on a Choice where the override's text was a key of a map that the repo wrote.
+	Found bool
 	// became is set once an override's text has gained punctuation, as by b64decode.
 	became unique.Handle[string]
 }
@@ -135,6 +137,16 @@ func (m Marks) As(via Via) Marks {
 		changed.add(mark)
 	}
 	return changed.marks
+}
+
+// FoundAs returns the Found marks of the overrides whose whole text is in key.
+func (m Marks) FoundAs(key string) (found Marks) {
+	for _, mark := range m.Overrides() {
+		if scalar := mark.Origin.Scalar; scalar != nil && scalar.Str() != "" && strings.Contains(key, scalar.Str()) {
+			found = append(found, Mark{Origin: mark.Origin, Via: Choice, Found: true})
+		}
+	}
+	return found
 }
 
 // Where returns the marks that keep accepts.

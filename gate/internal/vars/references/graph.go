@@ -3,6 +3,7 @@
 package references
 
 import (
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -72,6 +73,7 @@ type Graph struct {
 	seen      map[any]bool
 	bits      map[string]uint64
 	read      map[string]bool
+	marked    map[string]bool
 	tables    []*value.Mapping
 	// connection has the defined names that Ansible itself may read.
 	connection []string
@@ -79,11 +81,15 @@ type Graph struct {
 	unnamed []unnamed
 }
 
-// New returns a graph that knows only the extra vars.
-func New(project *playbook.Project, extraVars *value.Mapping) *Graph {
+// New returns a graph that knows only the extra vars, and further names that count as those do.
+func New(project *playbook.Project, extraVars *value.Mapping, watched []string) *Graph {
 	g := &Graph{
 		project: project, variables: map[string]*node{}, holders: map[any]*node{}, seen: map[any]bool{},
-		bits: map[string]uint64{}, read: map[string]bool{},
+		bits: map[string]uint64{}, read: map[string]bool{}, marked: map[string]bool{},
+	}
+	for i, name := range watched {
+		g.bits[name] = 1 << (63 - i%64)
+		g.variable(name).overrides = g.bits[name]
 	}
 	for i, entry := range extraVars.Entries() {
 		name := entry.Key.Text
@@ -150,9 +156,15 @@ func (g *Graph) Define(name string, written *value.Value) {
 // Mark records that a value of name has marks.
 func (g *Graph) Mark(name string, marks value.Marks) {
 	if len(marks) > 0 {
-		g.variable(name).raise(g.OfMarks(marks))
+		d := g.OfMarks(marks)
+		if g.variable(name).raise(d); d.overrides != 0 {
+			g.marked[name] = true
+		}
 	}
 }
+
+// Marked names the variables that an override has reached by a way that no definition shows, such as a task or a chosen file.
+func (g *Graph) Marked() iter.Seq[string] { return maps.Keys(g.marked) }
 
 // OfMarks is the dependence of a value that has the marks.
 func (g *Graph) OfMarks(marks value.Marks) Dependence {

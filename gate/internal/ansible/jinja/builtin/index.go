@@ -73,6 +73,8 @@ func (r *Run) pick(of, key *Value, what string) *Value {
 	default:
 		if element = r.element(of, key); element == nil {
 			element = r.noElement(of, key, what)
+		} else if len(key.Marks) > 0 && of.Kind == value.Map && len(of.Map.KeyLike(key).Marks.Flowing()) == 0 {
+			element = element.With(key.Marks.FoundAs(key.Str()))
 		}
 	}
 	if of.Kind == value.String {

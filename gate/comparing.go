@@ -1,0 +1,106 @@
+package gate
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+	"github.com/vargate/vargate/gate/internal/walk"
+)
+
+// compared is a run with its overrides and without them, each worked out as far as it may differ from the other.
+type compared struct {
+	with, without *plan.Plan
+	// err is why one of them ends early.
+	err error
+}
+
+// compareWithout plans the run without its overrides. Those that pick its hosts stay, as --limit does,
+// and so do those without which it cannot name its files. It returns nil if no other is left.
+func compareWithout(proposed *plan.Plan) *compared {
+	var kept []string
+	for _, play := range proposed.Plays {
+		kept = append(kept, play.Pattern.Value.AllMarks().From(value.FromOverride).Names()...)
+	}
+	for {
+		c, needed := compareKeeping(proposed, kept)
+		if len(needed) == 0 {
+			return c
+		}
+		kept = append(kept, needed...)
+	}
+}
+
+// side is one of the two runs, with what its next walk must describe.
+type side struct {
+	options vars.Options
+	plan    *plan.Plan
+	tasks   map[*playbook.Task]bool
+}
+
+func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []string) {
+	with, without := &side{options: proposed.Options, plan: proposed}, &side{options: proposed.Options}
+	without.options.ExtraVars, without.options.Watched, without.options.Lenient = value.NewMapping(0), map[string]bool{}, true
+	for _, entry := range proposed.ExtraVars.Entries() {
+		if slices.Contains(kept, entry.Key.Text) {
+			without.options.ExtraVars.Set(entry.Key, entry.Value)
+		} else {
+			// What a secret replaces is as likely to be one.
+			without.options.Watched[entry.Key.Text] = entry.Value.AllMarks().Secret()
+		}
+	}
+	if len(without.options.Watched) == 0 {
+		return nil, nil
+	}
+	_, err := without.catchUp(proposed)
+	if needed = neededNames(without.plan, proposed); len(needed) > 0 {
+		return nil, needed
+	}
+	// Each walk describes more than the last, so this ends.
+	for walked := true; walked && err == nil; {
+		if walked, err = with.catchUp(without.plan); err == nil {
+			var again bool
+			again, err = without.catchUp(with.plan)
+			walked = walked || again
+		}
+	}
+	return &compared{with.plan, without.plan, err}, nil
+}
+
+// catchUp walks again if the other plan shows that this one may differ where it has not looked.
+func (s *side) catchUp(other *plan.Plan) (walked bool, err error) {
+	var own []string
+	tasks, watched := map[*playbook.Task]bool{}, map[string]bool{}
+	if s.plan != nil {
+		own, tasks = slices.Collect(s.plan.References.Marked()), plan.Lacking(s.plan, other)
+	}
+	maps.Copy(tasks, s.tasks)
+	maps.Copy(watched, s.options.Watched)
+	for name := range other.References.Marked() {
+		if _, known := watched[name]; !known && !slices.Contains(own, name) {
+			watched[name] = false
+		}
+	}
+	if s.plan != nil && len(tasks) == len(s.tasks) && len(watched) == len(s.options.Watched) {
+		return false, nil
+	}
+	s.tasks, s.options.Watched = tasks, watched
+	focus := plan.Focus{Reach: true, Files: true, Tasks: func(site vars.Site) bool { return tasks[site.Task] }}
+	s.plan, err = walk.Plan(other.Resolver, s.options, focus)
+	return true, err
+}
+
+// neededNames are the overrides without which a plan cannot name a file or a role.
+func neededNames(without, proposed *plan.Plan) (names []string) {
+	for _, made := range without.Decisions {
+		if missing := made.Guard.Reading.Value.Missing(); made.Guard.Kind == vars.Choosing && missing != nil && missing.Kind == value.Undefined {
+			names = append(names, made.Guard.Marks.From(value.FromOverride).Names()...)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		return proposed.ExtraVars.Get(name) == nil || without.ExtraVars.Get(name) != nil
+	})
+}

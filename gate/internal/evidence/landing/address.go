@@ -1,0 +1,121 @@
+package landing
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+const (
+	// privateDomains end names that only one network resolves.
+	privateDomains = "local internal lan corp home intranet private localdomain test example invalid svc consul onion"
+	// fileEndings are domains too, and far more often end the name of a file.
+	fileEndings = "sh py zip md pl rs so tf ps pm cc java mov"
+)
+
+func hasScheme(text string) bool { return strings.Contains(text, "://") }
+
+// IsAddress reports whether text is a URL, an IP address or a name in a domain, or a list that starts with one.
+func IsAddress(text string) bool {
+	text, _, _ = strings.Cut(strings.TrimSpace(text), ",")
+	first, _, _ := strings.Cut(text, " ")
+	if _, err := netip.ParseAddr(first); err == nil || hasScheme(first) {
+		return true
+	}
+	start, end := hostIn(first)
+	host := strings.ToLower(strings.TrimSuffix(first[start:end], "."))
+	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
+		return true
+	}
+	labels := strings.Split(host, ".")
+	if len(labels) < 2 || !IsPlain(strings.TrimPrefix(host, "*.")) || !strings.ContainsFunc(labels[len(labels)-2], unicode.IsLetter) {
+		return false
+	}
+	ending := labels[len(labels)-1]
+	_, listed := publicsuffix.PublicSuffix("a." + ending)
+	return isOneOf(ending, privateDomains) || listed && (end < len(first) || !isOneOf(ending, fileEndings))
+}
+
+// hostIn finds the host of an address: past its scheme and login, and before its port and path.
+func hostIn(address string) (start, end int) {
+	if i := strings.Index(address, "://"); i >= 0 {
+		start = i + len("://")
+	}
+	end = len(address)
+	if i := strings.IndexAny(address[start:], `/?#\`); i >= 0 {
+		end = start + i
+	}
+	start += strings.LastIndexByte(address[start:end], '@') + 1
+	afterBrackets := start + strings.IndexByte(address[start:end], ']') + 1
+	if i := strings.IndexByte(address[afterBrackets:end], ':'); i >= 0 {
+		end = afterBrackets + i
+	}
+	return start, end
+}
+
+// address judges a stretch of an address. used says that the task itself fetches from it or sends to it.
+func (from Supplier) address(s Stretch, used bool) []Effect {
+	supplied := s.supplied()
+	// The host is sought with a plain word in place of the stretch too, since the stretch may end the repo's own host early.
+	start, end := hostIn(s.Text)
+	ownStart, ownEnd := hostIn(s.before() + strings.Repeat("x", len(supplied)) + s.after())
+	host, inHost := s.Text[start:end], s.Start < end && s.End > start || s.Start == s.End && start <= s.Start && s.Start <= end
+	switch {
+	case s.Start >= end && s.Start > 0 && s.Start <= ownEnd && ownStart == start && !inHost:
+		// It starts where the host ends, with a port or a path.
+	case start != ownStart && !inHost, s.End <= start && !hasScheme(s.before()) && hasScheme(s.Text):
+		return []Effect{NamesAddress}
+	case s.End < start:
+		// It is in the login.
+		return when(from.Secret && isOneLine(supplied) && !strings.ContainsAny(supplied, " \"'"), OneValue)
+	case inHost && from.IsHost(host) && isHostAndPort(s, start, end):
+		return []Effect{NamesHosts}
+	case inHost && !used && IsPlain(supplied) && s.Start >= start && isOwnDomain(s.Text[min(s.End, end):end]):
+		return nil
+	case inHost:
+		return []Effect{NamesAddress}
+	case s.Text[end] == ':' && s.Start == end+1 && isNumber(supplied):
+		return nil
+	}
+	return from.addressPath(s.cut(end, len(s.Text)), strings.HasPrefix(s.Text[end:], ":") && !hasScheme(s.Text))
+}
+
+// isHostAndPort is true of a stretch that holds no more of an address than its host and a port.
+func isHostAndPort(s Stretch, start, end int) bool {
+	return s.Start >= start && (s.End <= end || s.Text[end] == ':' && isNumber(s.Text[end+1:s.End]))
+}
+
+// isOwnDomain reports whether the end of a host name has a whole domain in it, which the repo therefore names.
+func isOwnDomain(rest string) bool {
+	_, domain, _ := strings.Cut(rest, ".")
+	_, err := publicsuffix.EffectiveTLDPlusOne(domain)
+	return err == nil
+}
+
+// addressPath judges a stretch of what follows the host. afterColon says that the path starts as in git@host:owner/repo.
+func (from Supplier) addressPath(s Stretch, afterColon bool) []Effect {
+	supplied, names := s.supplied(), s.within("/?#")
+	if strings.ContainsAny(s.before(), "?#") {
+		return when(!strings.ContainsAny(supplied, "&#=;/ \"'\\") && isOneLine(supplied), OneValue)
+	}
+	depth := strings.Count(s.before(), "/")
+	if afterColon && !isNumber(strings.TrimPrefix(strings.SplitN(s.Text, "/", 2)[0], ":")) {
+		depth++
+	}
+	rest := strings.Split(strings.TrimPrefix(s.Text[s.Start-names.Start+len(names.Text):], "/"), "/")
+	isRepo := strings.HasSuffix(names.Text, ".git") || depth == 2 && isOneOf(rest[0], "releases archive raw blob tarball zipball get -")
+	switch {
+	case slices.ContainsFunc(strings.Split(strings.ToLower(names.Text), "/"), func(name string) bool { return strings.ReplaceAll(name, "%2e", ".") == ".." }):
+		return []Effect{ClimbsAddress}
+	case isPullRequest(supplied):
+		return []Effect{NamesPullRequest}
+	case isRepo, depth <= 1 && (rest[0] != "" || strings.Contains(strings.Trim(supplied, "/"), "/")) && !from.isVersion(supplied):
+		return []Effect{NamesOwner}
+	case supplied == "" && names.Text == "":
+		return []Effect{MeansFolder}
+	}
+	return when(isPlainPath(supplied) && (from.NamedAsVersion || from.isVersion(supplied)), PicksVersion)
+}

@@ -1,0 +1,70 @@
+package landing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+)
+
+// command judges a stretch of a command line or a script by the argument that it is in.
+func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
+	var line shell.Text
+	line.Add(s.before(), false)
+	line.Add(s.supplied(), true)
+	line.Add(s.after(), false)
+	effects, find := shell.Script, shell.ArgumentOfScript
+	switch meaning {
+	case catalogue.Command:
+		effects, find = shell.Command, shell.ArgumentOfCommand
+	case catalogue.ForeignScript:
+		effects, find = shell.Foreign, shell.ArgumentOfForeign
+	default:
+	}
+	if !IsPlain(s.supplied()) && len(effects(line)) > 0 {
+		return []Effect{AddsSyntax}
+	}
+	argument, found := find(line, s.Start, s.End)
+	if !found {
+		return from.scattered(s)
+	}
+	return from.argument(argument)
+}
+
+// scattered judges a stretch that is not within one argument, by its first word and its last.
+func (from Supplier) scattered(s Stretch) []Effect {
+	first, last := s, s
+	if i := strings.IndexAny(s.supplied(), " \t\n"); i >= 0 {
+		first.End, last.Start = s.Start+i, s.Start+strings.LastIndexAny(s.supplied(), " \t\n")+1
+	}
+	effects := slices.Concat(from.text(catalogue.NoMeaning, first), from.text(catalogue.NoMeaning, last))
+	return slices.DeleteFunc(effects, func(effect Effect) bool { return first != s && (effect.speaksFor() || effect == NamesHosts) })
+}
+
+func (from Supplier) argument(argument shell.Argument) []Effect {
+	word := Stretch{argument.Text, argument.Start, argument.End}
+	meaning := catalogue.Argument(argument.Before, word.before())
+	switch {
+	case argument.Variable != "":
+		meaning = catalogue.Key(argument.Variable)
+	case argument.Redirect:
+		meaning = catalogue.Path
+	}
+	switch {
+	case meaning == catalogue.Script:
+		return from.command(meaning, word)
+	case meaning == catalogue.Message && argument.WritesTo != "":
+		return from.file(FormatOf("", argument.WritesTo), word)
+	case meaning == catalogue.Message && !argument.Piped:
+		return []Effect{OneValue}
+	case meaning == catalogue.Message, IsSwitch(word.Text) && meaning == catalogue.Address:
+		meaning = catalogue.Code
+	case isPath(word.value().before()) && meaning == catalogue.Privilege:
+		// It is the file that chown or chmod is given.
+		meaning = catalogue.Path
+	}
+	effects := from.text(meaning, word)
+	isValue := word.value().isWhole() && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
+	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
+}

@@ -1,0 +1,86 @@
+package landing
+
+import (
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+)
+
+// file judges a stretch of a file by the setting that it is in, and by what it does to the file's syntax.
+func (from Supplier) file(format Format, s Stretch) []Effect {
+	line, supplied := s.line(), s.supplied()
+	switch isComment := strings.HasPrefix(strings.TrimSpace(line.before()), "#") && !strings.HasPrefix(line.Text, "#!"); {
+	case format == Keys:
+		return []Effect{SetsPrivilege}
+	case format == Prose, isComment && format != NoFormat && format != JSON && format != Shell:
+		return when(isOneLine(supplied) && !strings.HasSuffix(supplied, `\`), OneValue)
+	case format == Requirements:
+		return from.text(catalogue.Package, line)
+	case format == Shell && isComment && isOneLine(supplied) && !strings.Contains(s.before(), "<<"):
+		return []Effect{OneValue}
+	case format == Shell:
+		return from.command(catalogue.Script, s)
+	}
+	key := keyOf(s)
+	effects, isCode := from.under(key, line)
+	switch {
+	case IsPlain(supplied) || from.Unsure:
+		return effects
+	case format == NoFormat && !from.Secret:
+		return effects
+	case !keepsStructure(format, s):
+		return append(WithoutReasons(effects), AddsSyntax)
+	}
+	return append(effects, when(!isCode, OneValue)...)
+}
+
+// under judges a stretch by the name of the setting that it is the value of. isCode says that something runs that value.
+func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool) {
+	meaning := catalogue.Key(key)
+	supplied := s.supplied()
+	if isSmall := IsSwitch(supplied) || isNumber(supplied) && len(supplied) <= len("65535"); isSmall && s.word().value().isWhole() &&
+		(meaning == catalogue.Address || meaning == catalogue.Path || meaning == catalogue.Image) {
+		// It says whether or how many, as in use_proxy and max_per_host.
+		meaning = catalogue.Setting
+	}
+	if meaning == catalogue.Code {
+		return withoutOneValue(from.command(catalogue.Command, s)), true
+	}
+	return from.text(meaning, s), false
+}
+
+// keyOf names the setting that a stretch is in: the word before the nearest = or :, else the line's first word,
+// and for an item of a list, the key of the list.
+func keyOf(s Stretch) string {
+	lead := s.line().before()
+	if strings.Trim(lead, " \t-[\"'") == "" || strings.HasPrefix(strings.TrimSpace(lead), "- ") && !strings.ContainsAny(lead, ":=") {
+		return listKey(s.before()[:s.Start-len(lead)])
+	}
+	lead = lead[:len(lead)-s.word().value().Start]
+	if key, _, isPair := strings.Cut(lead, "="); isPair && IsPlain(strings.TrimSpace(key)) && catalogue.Key(key) == catalogue.Code {
+		return strings.TrimSpace(key)
+	}
+	end := max(strings.LastIndexByte(lead, '='), strings.LastIndex(lead, ": "), strings.LastIndex(lead, `":`))
+	if end < 0 {
+		// Past the first value of a line, an address is known by its form alone.
+		if words := strings.Fields(lead); len(words) == 1 || len(words) > 1 && catalogue.Key(words[0]) != catalogue.Address {
+			return words[0]
+		}
+		return ""
+	}
+	name := strings.TrimRight(lead[:end], " \t\"']")
+	return name[strings.LastIndexAny(name, wordSeparators+"=$")+1:]
+}
+
+// listKey is the key on the last line of text that opens a list.
+func listKey(text string) string {
+	for lines := strings.Split(text[max(0, len(text)-4096):], "\n"); len(lines) > 0; lines = lines[:len(lines)-1] {
+		line := strings.TrimSpace(lines[len(lines)-1])
+		if name := strings.TrimRight(line, " [|>-"); strings.HasSuffix(name, ":") || strings.HasSuffix(line, "[") {
+			return strings.Trim(name, " :=-\"'")
+		} else if line != "" && !strings.ContainsAny(line[:1], `-"'#`) {
+			break
+		}
+	}
+	return ""
+}

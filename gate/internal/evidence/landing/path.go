@@ -1,0 +1,27 @@
+package landing
+
+import "strings"
+
+// isPath is true of a word that can be nothing else.
+func isPath(word string) bool {
+	return len(word) > 1 && word[0] == '/' || strings.HasPrefix(word, "~/") || strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") ||
+		len(word) > 2 && word[1:3] == `:\`
+}
+
+// path judges a stretch of a path against the folder that the repo writes before it.
+func path(s Stretch) []Effect {
+	s.Text = strings.ReplaceAll(s.Text, `\`, "/")
+	folder, names := s.before()[:strings.LastIndexByte(s.before(), '/')+1], s.within("/")
+	switch {
+	case strings.Contains("/"+names.Text+"/", "/../"):
+		return []Effect{LeavesFolder}
+	case s.Start == 0 && (names.End == len(names.Text) || !IsPlain(s.supplied())), folder == "/" && names.Start == 0:
+		return []Effect{WholePath}
+	case strings.Trim(names.Text, "./") == "":
+		return []Effect{MeansFolder}
+	}
+	return when(isPlainPath(strings.Trim(s.supplied(), "/")), StaysInFolder)
+}
+
+// IsPath reports whether a value of the repo's own is a path.
+func IsPath(text string) bool { return isPath(text) && !strings.ContainsAny(text, " \n") }

@@ -1,0 +1,72 @@
+package landing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
+)
+
+var (
+	versionStart = lazy.Regexp(`^v?\d+(\.\d+|$)`)
+	// packageVersion may have an epoch, and ends in a wildcard at most.
+	packageVersion = lazy.Regexp(`^(\d+:)?\w[\w.+~-]*\*?$`)
+	imageDigest    = lazy.Regexp(`^sha\d+:[0-9a-f]+$`)
+)
+
+// isVersion is true of text that starts as 1.2 does, and of a number or a commit in a variable that is named as a version.
+func (from Supplier) isVersion(text string) bool {
+	if from.NamedAsVersion && text != "" && (text == "latest" || strings.Trim(text, "0123456789abcdef") == "") {
+		return true
+	}
+	return IsPlain(text) && versionStart().MatchString(text) && strings.Contains(text, ".") &&
+		(!IsAddress(text) || from.NamedAsVersion && strings.Trim(text, "0123456789.") == "")
+}
+
+// isPullRequest is true of a ref that anyone who can propose a change can create: one outside the branches and tags.
+func isPullRequest(ref string) bool {
+	names := strings.Split(strings.ToLower(strings.TrimLeft(ref, "+/")), "/")
+	for i, name := range names[:len(names)-1] {
+		next := names[i+1]
+		if name == "refs" && !isOneOf(next, "heads tags") || isOneOf(name, "pull pulls pr merge-requests pull-requests changes") && (isNumber(next) || next == "*") {
+			return true
+		}
+	}
+	return false
+}
+
+// version judges a stretch where a version or a ref is wanted.
+func version(s Stretch) []Effect {
+	if slices.ContainsFunc(strings.Split(s.Text, ":"), isPullRequest) {
+		return []Effect{NamesPullRequest}
+	}
+	return when(isPlainPath(s.supplied()) || packageVersion().MatchString(s.supplied()), PicksVersion)
+}
+
+// packageName tells a package's version from its name, as in shop==1.2, shop@1.2 and php8.3-fpm.
+func packageName(s Stretch) []Effect {
+	name, supplied := strings.TrimLeft(s.before(), "@"), s.supplied()
+	switch {
+	case name == "":
+		return []Effect{NamesPackage}
+	case supplied == "":
+		return nil
+	case strings.ContainsAny(name, "=@~<>"):
+		return when(packageVersion().MatchString(supplied), PicksVersion)
+	case strings.HasPrefix(supplied, "=") && packageVersion().MatchString(strings.TrimLeft(supplied, "=")):
+		return []Effect{PicksVersion}
+	case versionStart().MatchString(strings.TrimPrefix(supplied, "-")) && packageVersion().MatchString(strings.TrimPrefix(supplied, "-")):
+		return []Effect{PicksVersion}
+	}
+	return []Effect{NamesPackage}
+}
+
+// image tells an image's tag or digest from its name.
+func image(s Stretch) []Effect {
+	last := s.before()[strings.LastIndexByte(s.before(), '/')+1:]
+	if !strings.ContainsAny(last, ":@") || strings.Contains(s.supplied()+s.after(), "/") {
+		return []Effect{NamesImage}
+	}
+	tag, digest, pinned := strings.Cut(s.supplied(), "@")
+	return when(imageDigest().MatchString(tag) || IsPlain(tag) && (!pinned || imageDigest().MatchString(digest)), PicksVersion)
+}

@@ -1,0 +1,100 @@
+package landing
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// standIn takes the place of a stretch. As a number it parses inside quotes and outside them.
+const standIn = "7070707"
+
+// keepsStructure reports whether a file has the same settings with the stretch as with a plain word in its place.
+func keepsStructure(format Format, s Stretch) bool {
+	switch format {
+	case JSON:
+		return json.Valid([]byte(s.Text)) && parsesAlike(s)
+	case YAML:
+		return parsesAlike(s)
+	default:
+		return staysInSetting(format, s.line())
+	}
+}
+
+func parsesAlike(s Stretch) bool {
+	without, with := documents(s.before()+standIn+s.after()), documents(s.Text)
+	return without != nil && slices.EqualFunc(without, with, alike)
+}
+
+// documents is nil for text that does not parse.
+func documents(text string) (all []*yaml.Node) {
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		node := &yaml.Node{}
+		if err := decoder.Decode(node); errors.Is(err, io.EOF) {
+			return all
+		} else if err != nil {
+			return nil
+		}
+		all = append(all, node)
+	}
+}
+
+// alike is true where the stand-in is in no key and in no block of text, which would have a syntax of its own, and nothing else differs.
+func alike(without, with *yaml.Node) bool {
+	if without.Kind != with.Kind || without.Anchor != with.Anchor || (without.Style^with.Style)&yaml.TaggedStyle != 0 {
+		return false
+	}
+	if without.Kind == yaml.ScalarNode {
+		return without.Value == with.Value || strings.Contains(without.Value, standIn) && without.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0
+	}
+	for i := 0; without.Kind == yaml.MappingNode && i < len(without.Content); i += 2 {
+		if strings.Contains(without.Content[i].Value, standIn) {
+			return false
+		}
+	}
+	return slices.EqualFunc(without.Content, with.Content, alike)
+}
+
+// staysInSetting reports whether a stretch is only the value, or part of the value, of the key that starts its line.
+func staysInSetting(format Format, line Stretch) bool {
+	lead, supplied := strings.TrimSpace(line.before()), line.supplied()
+	if lead == "" || lead[0] == '[' || !isOneLine(supplied) || strings.HasSuffix(supplied, `\`) || strings.Contains(supplied, "${") || strings.Contains(supplied, "%(") {
+		return false
+	}
+	if quote := openQuote(lead); quote != "" {
+		return !strings.ContainsAny(supplied, quote+"\\$`") || quote == `"` && json.Valid([]byte(`"`+supplied+`"`)) && !strings.ContainsAny(supplied, "$`")
+	}
+	assigns := strings.Contains(lead, "=") || format == INI && strings.Contains(lead, ":")
+	switch {
+	case !assigns && line.before() == strings.TrimRight(line.before(), " \t") && !strings.ContainsAny(lead, " \t"):
+		// It is part of the key.
+		return false
+	case !assigns:
+		return !strings.ContainsAny(supplied, " ;#{}<>\"'\\$`|&")
+	case format == INI:
+		return strings.TrimSpace(line.after()) == "" || !strings.ContainsAny(supplied, ";#\"'")
+	case strings.HasSuffix(line.before(), " ") && strings.TrimSpace(line.after()) == "":
+		// No shell reads a line with blanks around its =.
+		return !strings.ContainsAny(supplied, ";#{}[]<>\"\\$`") && !strings.HasPrefix(supplied, "'")
+	}
+	return !strings.ContainsAny(supplied, " ;#{}[]<>()\"'\\$`|&")
+}
+
+// openQuote is the quote that text leaves open, if any.
+func openQuote(text string) (quote string) {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i : i+1]; {
+		case c == `\`:
+			i++
+		case c == quote:
+			quote = ""
+		case quote == "" && (c == `"` || c == "'"):
+			quote = c
+		}
+	}
+	return quote
+}

@@ -1,0 +1,163 @@
+package landing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+)
+
+// Supplier is what is known of the override that a stretch comes from.
+type Supplier struct {
+	Secret bool
+	// NamedAsVersion says that the variable's name speaks of a version, so that 1.2.3.4 is one.
+	NamedAsVersion bool
+	// WasAddress and WasPath describe the repo's own value that it replaces.
+	WasAddress, WasPath bool
+	// Unsure says that the gate could not work out the text that arrives, and the stretch holds what was supplied.
+	Unsure bool
+	// IsHost reports whether the inventory has a host of that name or address, and IsGroup a group.
+	IsHost, IsGroup func(string) bool
+}
+
+// In returns what a stretch does in a value with some meaning. format is that of the file, for Content.
+func (from Supplier) In(meaning catalogue.Meaning, format Format, s Stretch) []Effect {
+	return from.finish(from.in(meaning, format, s), s)
+}
+
+// Field is In for the value of a key. keptWhole says that whatever reads the map takes each value as it is.
+func (from Supplier) Field(key string, keptWhole bool, s Stretch) []Effect {
+	effects, isCode := from.under(key, s)
+	isPassword := from.Secret && isOneLine(s.supplied())
+	return from.finish(append(effects, when((keptWhole || isPassword) && !isCode, OneValue)...), s)
+}
+
+// Options is In for further words of a program that a module starts.
+func (from Supplier) Options(program string, s Stretch) []Effect {
+	line := Stretch{program + " " + s.Text, s.Start + len(program) + 1, s.End + len(program) + 1}
+	return from.finish(withoutOneValue(from.command(catalogue.Command, line)), s)
+}
+
+// Argv is In for a command whose words are already apart.
+func (from Supplier) Argv(before []string, s Stretch) []Effect {
+	return from.finish(from.argument(shell.Argument{Before: before, Text: s.Text, Start: s.Start, End: s.End}), s)
+}
+
+func (from Supplier) finish(effects []Effect, s Stretch) []Effect {
+	if from.Unsure {
+		effects = withoutOneValue(effects)
+	}
+	if from.Unsure && from.isVersion(s.supplied()) && s.isWhole() && !slices.Contains(effects, SetsPrivilege) {
+		// Wherever in the value it ends up, a version names nothing else.
+		effects = nil
+	}
+	if IsPlain(s.supplied()) {
+		effects = append(effects, Plain)
+	}
+	slices.Sort(effects)
+	return slices.Compact(effects)
+}
+
+func (from Supplier) in(meaning catalogue.Meaning, format Format, s Stretch) []Effect {
+	switch meaning {
+	case catalogue.Message:
+		return []Effect{OneValue}
+	case catalogue.Script, catalogue.LocalScript, catalogue.LikelyScript, catalogue.ForeignScript, catalogue.Command:
+		return from.command(meaning, s)
+	case catalogue.Content:
+		return from.file(format, s)
+	case catalogue.LocalFile, catalogue.LocalTemplate:
+		// A bare name is looked for in the repo's own folders.
+		if !IsPlain(s.Text) || s.Text == "" {
+			return path(s)
+		}
+		return nil
+	case catalogue.Connection, catalogue.FactSetting:
+		// Any change there is a flow.
+		return nil
+	case catalogue.OneValue:
+		return append(from.text(meaning, s), OneValue)
+	case catalogue.Path, catalogue.LocalPath:
+		if !strings.Contains(s.Text, "://") {
+			return path(s)
+		}
+	default:
+	}
+	isPassword := meaning == catalogue.Password || from.Secret && s.isWhole() && meaning != catalogue.Code && meaning != catalogue.Options
+	return append(from.text(meaning, s), when(isPassword && isOneLine(s.supplied()), OneValue)...)
+}
+
+func when(holds bool, effect Effect) []Effect {
+	if holds {
+		return []Effect{effect}
+	}
+	return nil
+}
+
+// text judges a stretch by the meaning of its value, and by the word that it is in: an address is one wherever it stands.
+func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
+	word := s.word()
+	switch supplied := word.supplied(); {
+	case meaning == catalogue.Privilege:
+		return []Effect{SetsPrivilege}
+	case meaning == catalogue.Check:
+		return when(!isOn(supplied) && supplied != "1", TurnsCheckOff)
+	case meaning == catalogue.Bypass:
+		return when(!isOff(supplied) && supplied != "0", TurnsCheckOff)
+	case meaning == catalogue.Checksum:
+		return checksum(word)
+	case meaning == catalogue.Source:
+		return []Effect{NamesSource}
+	case meaning == catalogue.Message || meaning == catalogue.Password:
+		return nil
+	case meaning == catalogue.Ref || meaning == catalogue.Version:
+		return version(word)
+	case hasScheme(word.Text):
+		return from.address(word.value(), meaning == catalogue.Address || meaning == catalogue.Path || meaning == catalogue.Package)
+	case meaning == catalogue.Image:
+		return image(word.value())
+	case meaning == catalogue.Path || meaning == catalogue.LocalPath || isPath(word.value().Text):
+		return path(word.value())
+	case meaning == catalogue.Package:
+		return packageName(s.within(" \t\r\n\"',"))
+	case meaning == catalogue.Address && !hasScheme(s.Text):
+		return from.address(word.value(), true)
+	}
+	return from.anywhere(word.value())
+}
+
+// anywhere judges a word at a place that says nothing of it.
+func (from Supplier) anywhere(word Stretch) []Effect {
+	supplied := word.supplied()
+	switch {
+	case from.Secret || from.NamedAsVersion && from.isVersion(supplied) && word.isWhole():
+		return nil
+	case strings.ContainsAny(supplied, ",:") && !slices.ContainsFunc(strings.Split(strings.ReplaceAll(supplied, ":", ","), ","), from.isUnlisted):
+		return []Effect{NamesHosts}
+	case IsAddress(word.Text) && !from.isVersion(supplied), IsAddress(supplied) && word.isWhole():
+		return from.address(word, false)
+	case from.WasAddress && from.IsHost(supplied):
+		return []Effect{NamesHosts}
+	case from.WasAddress:
+		return []Effect{ReplacesAddress}
+	case from.WasPath && word.Start == 0, strings.Contains("/"+supplied+"/", "/../"):
+		return path(word)
+	}
+	return nil
+}
+
+func (from Supplier) isUnlisted(name string) bool { return !from.IsHost(name) && !from.IsGroup(name) }
+
+func checksum(word Stretch) []Effect {
+	digits := strings.TrimLeft(word.supplied()[strings.IndexByte(word.supplied(), ':')+1:], " ")
+	switch {
+	case hasScheme(word.before()) && isPlainPath(word.supplied()) && strings.Count(word.before(), "/") > 3:
+		return []Effect{PicksVersion}
+	case digits == "":
+		return []Effect{TurnsCheckOff}
+	case strings.Trim(digits, "0123456789abcdefABCDEF") == "":
+		return []Effect{PicksVersion}
+	}
+	return []Effect{NamesSource}
+}

@@ -1,0 +1,188 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// Landing is the places of one kind that one override reaches. Its Place is the first of them.
+type Landing struct {
+	source.Place
+	LandingKind
+	Name string `json:"name"`
+	// Module and Parameter are empty for what is no argument. Subject names the first place in words.
+	Module    string `json:"module"`
+	Parameter string `json:"parameter"`
+	Subject   string `json:"subject"`
+	// Format is that of the file which the text is written into, if it is known.
+	Format landing.Format `json:"format"`
+	// Unknown is the value.Cause where the text that arrives could not be worked out.
+	Unknown string         `json:"unknown"`
+	Hosts   int            `json:"hosts"`
+	Places  []source.Place `json:"places"`
+	Files   []string       `json:"files"`
+	Path    []source.Step  `json:"path"`
+
+	// Reason and Rule come from policies/reasons: why the text may land here, or else the rule that objects unless the key is vetted.
+	Reason string `json:"reason"`
+	Rule   string `json:"rule"`
+}
+
+// LandingKind is all that a reason for a landing rests on.
+type LandingKind struct {
+	Meaning catalogue.Meaning `json:"meaning"`
+	// Via is "text" where the override's own text arrives, and "choice" where it picks among the repo's values.
+	Via     string           `json:"via"`
+	Effects []landing.Effect `json:"effects"`
+	// Changes is false where the run has the same there without the override.
+	Changes    bool `json:"changes"`
+	Protective bool `json:"protective"`
+}
+
+// The meanings of places that the catalogue has no word for.
+const (
+	// Condition decides whether a task runs, or how often.
+	Condition catalogue.Meaning = "condition"
+	// UnreadPart is a part of the run that could not be read.
+	UnreadPart catalogue.Meaning = "unread"
+)
+
+// spot is a reading at a place where text can land.
+type spot struct {
+	site    vars.Site
+	reading *vars.Reading
+	// like has the module, parameter, subject, format and meaning.
+	like Landing
+	// changed gives the hosts for which the run would have something else there without the overrides.
+	changed func() *inventory.HostSet
+}
+
+// landings gathers the landings of one plan.
+type landings struct {
+	*Trace
+	other     *otherPlan
+	standings standings
+	supplier  landing.Supplier
+	// judged has what each stretch was found to do at a place, since many classes of hosts have the same text there.
+	judged map[judgedKey][]landing.Effect
+	byKind map[string]*gatheredLanding
+	order  []*gatheredLanding
+}
+
+type judgedKey struct {
+	supplied
+	meaning                    catalogue.Meaning
+	module, parameter, context string
+}
+
+type gatheredLanding struct {
+	Landing
+	hosts []*inventory.HostSet
+	seen  map[source.Place]bool
+}
+
+// Landings has every place that an override reaches. without is the plan of the run without its overrides, or nil.
+func (t *Trace) Landings(outcomes map[string]*Outcome, without *plan.Plan) []Landing {
+	l := &landings{
+		Trace: t, other: index(without), standings: standingsOf(outcomes), supplier: supplierOf(t.plan),
+		judged: map[judgedKey][]landing.Effect{}, byKind: map[string]*gatheredLanding{},
+	}
+	l.standings.noteRepoWords(t.plan)
+	for step := range t.plan.Described() {
+		l.inStep(step)
+	}
+	for _, call := range t.plan.Lookups {
+		l.inLookup(call)
+	}
+	l.inChoices()
+	l.inUnread()
+	all := make([]Landing, len(l.order))
+	for i, one := range l.order {
+		all[i] = one.Landing
+		all[i].Hosts = inventory.Union(one.hosts...).Len()
+	}
+	return all
+}
+
+// judge says what a stretch does. context tells judges apart that differ for one parameter.
+type judge struct {
+	context string
+	effects func(landing.Supplier, landing.Stretch) []landing.Effect
+}
+
+// inScalar records each stretch of an override in one scalar.
+func (l *landings) inScalar(at spot, v *value.Value, j judge) {
+	meaning := at.like.Meaning
+	for _, one := range stretchesOf(v, meaning == catalogue.Check || meaning == catalogue.Bypass) {
+		origin, like := one.mark.Origin, at.like
+		key := judgedKey{one, meaning, like.Module, like.Parameter, j.context}
+		if _, done := l.judged[key]; !done {
+			l.judged[key] = l.effectsOf(one, j)
+		}
+		if like.Via, like.Effects = "text", l.judged[key]; one.unsure && v.Missing() != nil {
+			like.Unknown = v.Missing().Reason().Cause.String()
+		}
+		hosts := cmp.Or(at.site.Hosts(), l.plan.Hosts())
+		changed := hosts.Without(l.standings.at(origin).unchanged)
+		if changed != nil && at.changed != nil {
+			changed = changed.Within(at.changed())
+		}
+		like.Changes = changed != nil || hosts == nil
+		l.add(at, origin, like, cmp.Or(changed, hosts))
+	}
+}
+
+func (l *landings) effectsOf(one supplied, j judge) []landing.Effect {
+	origin, from := one.mark.Origin, l.supplier
+	standing := l.standings.at(origin)
+	from.Secret, from.Unsure, from.WasAddress, from.WasPath = origin.Secret, one.unsure, standing.wasAddress, standing.wasPath
+	from.NamedAsVersion = says(origin.Name+" "+origin.Path, "version", "ver", "release", "tag", "build", "branch", "ref", "commit", "sha", "revision", "rev")
+	effects := j.effects(from, one.Stretch)
+	if standing.isRepoWord {
+		return append(effects, landing.RepoWord)
+	}
+	if standing.isKey && !standing.isRepoKey {
+		return append(effects, landing.AddsKey)
+	}
+	return effects
+}
+
+// inChoice records the overrides that only pick what a value is.
+func (l *landings) inChoice(at spot, marks value.Marks) {
+	like := at.like
+	like.Via, like.Changes = "choice", true
+	for _, mark := range marks.From(value.FromOverride) {
+		l.add(at, mark.Origin, like, at.site.Hosts())
+	}
+}
+
+func (l *landings) add(at spot, origin *value.Origin, like Landing, hosts *inventory.HostSet) {
+	key := fmt.Sprint(origin.Name, like.LandingKind, like.Module, like.Parameter, like.Format, like.Unknown)
+	place := (&arrival{site: at.site, reading: at.reading}).place()
+	if l.byKind[key] == nil {
+		like.Place, like.Name, like.Subject = place, origin.Name, secret.Redact(like.Subject)
+		like.Path = pathTo(at.reading, origin, at.site.Task)
+		if i := slices.IndexFunc(like.Path, func(step source.Step) bool { return step.File == place.File }); i >= 0 && place.Line == 0 {
+			like.Line = like.Path[i].Line
+		}
+		l.byKind[key] = &gatheredLanding{Landing: like, seen: map[source.Place]bool{}}
+		l.order = append(l.order, l.byKind[key])
+	}
+	all := l.byKind[key]
+	if all.hosts = append(all.hosts, hosts); !all.seen[place] {
+		all.seen[place], all.Places = true, append(all.Places, place)
+		if !slices.Contains(all.Files, place.File) {
+			all.Files = append(all.Files, place.File)
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// standing is how one scalar or key of an override compares with the repo's own value in its place.
+type standing struct {
+	// same are the hosts for which the repo has just that, and differing those for which it has something else.
+	same, differing []*inventory.HostSet
+	// unchanged is same without differing.
+	unchanged           *inventory.HostSet
+	isKey, isRepoKey    bool
+	wasAddress, wasPath bool
+	// isRepoWord says that the run finds one of the repo's own keys, files or groups by just this text.
+	isRepoWord bool
+}
+
+type standings map[*value.Origin]*standing
+
+func standingsOf(outcomes map[string]*Outcome) standings {
+	all := standings{}
+	for _, outcome := range outcomes {
+		outcome.value.Walk(func(part *value.Value) {
+			for _, entry := range part.Entries() {
+				all.of(entry.Key).isKey = true
+			}
+		})
+		for _, replaced := range outcome.Replaced {
+			all.compare(outcome.value, replaced.Value.Forced(), replaced.Hosts)
+		}
+	}
+	for _, one := range all {
+		one.unchanged = inventory.Union(one.same...).Without(inventory.Union(one.differing...))
+	}
+	return all
+}
+
+// noteRepoWords marks the scalars that can only be one of the few words that the repo has for them, such as an environment's name.
+func (all standings) noteRepoWords(p *plan.Plan) {
+	note := func(marks value.Marks) {
+		for _, mark := range marks {
+			if mark.Found && landing.IsPlain(mark.Origin.Scalar.Str()) {
+				all.at(mark.Origin).isRepoWord = true
+			}
+		}
+	}
+	for step := range p.Described() {
+		for _, reading := range step.Readings() {
+			note(reading.Value.AllMarks())
+		}
+	}
+	for _, name := range p.Found {
+		note(name.Marks.FoundAs(name.Str()))
+	}
+}
+
+func (all standings) of(part *value.Value) *standing {
+	own := part.Marks.From(value.FromOverride)
+	if len(own) == 0 {
+		return &standing{}
+	}
+	return all.at(own[0].Origin)
+}
+
+func (all standings) at(origin *value.Origin) *standing {
+	if all[origin] == nil {
+		all[origin] = &standing{}
+	}
+	return all[origin]
+}
+
+func (all standings) compare(now, was *value.Value, hosts *inventory.HostSet) {
+	switch now.Kind {
+	case value.Map:
+		for _, entry := range now.Entries() {
+			before := value.NewUndefined("")
+			if was.Kind == value.Map && was.Map.Lookup(entry.Key) != nil {
+				before = was.Map.Lookup(entry.Key)
+			}
+			all.settle(entry.Key, before.Kind != value.Undefined, hosts)
+			all.of(entry.Key).isRepoKey = all.of(entry.Key).isRepoKey || before.Kind != value.Undefined
+			all.compare(entry.Value, before, hosts)
+		}
+	case value.List:
+		// An item is the repo's own only as a whole: two items' fields, mixed, are a new one.
+		for _, item := range now.Items {
+			for _, before := range was.Items[:min(len(was.Items), source.SampledClasses.Max)] {
+				all.compare(item, before, nil)
+			}
+			isOwn := was.Kind == value.List && slices.ContainsFunc(was.Items, func(before *value.Value) bool { return alike(before, item) })
+			item.Walk(func(part *value.Value) { all.settle(part, isOwn, hosts) })
+		}
+	default:
+		one := all.of(now)
+		all.settle(now, was.Missing() == nil && alike(was, now), hosts)
+		for _, before := range was.Alternatives() {
+			text := spelling(before)
+			one.wasAddress = one.wasAddress || before.Kind != value.Float && (landing.IsAddress(text) || text == "localhost")
+			one.wasPath = one.wasPath || landing.IsPath(text)
+		}
+	}
+}
+
+func (all standings) settle(part *value.Value, same bool, hosts *inventory.HostSet) {
+	if one := all.of(part); same {
+		one.same = append(one.same, hosts)
+	} else {
+		one.differing = append(one.differing, hosts)
+	}
+}

@@ -1,0 +1,256 @@
+package evidence
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// inStep records the landings in a step's arguments, keywords and files.
+func (l *landings) inStep(step *plan.Step) {
+	module := step.Plugin()
+	protective := sync.OnceValue(func() bool { return l.protective.Work(step.Site) != "" })
+	visit := func(reading *vars.Reading, like Landing, read stepReader, judgeAll func(spot)) {
+		marks := overridesIn(reading.Value)
+		if len(marks) == 0 || like.Meaning == catalogue.Variable || like.Meaning == catalogue.Structure {
+			return
+		}
+		like.Protective = protective()
+		at := spot{site: step.Site, reading: reading, like: like}
+		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(ask(step, read, reading), step.Hosts()) })
+		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
+			// Any that is not the repo's own is a flow.
+			l.inChoice(at, marks)
+			return
+		}
+		judgeAll(at)
+		l.inChoice(at, marks.Where(func(mark value.Mark) bool { return !slices.Contains(marks.Flowing().Names(), mark.Origin.Name) }))
+	}
+	for _, arg := range slices.Concat(step.Args, step.UnnamedArgs) {
+		like := Landing{Module: module.Name, Parameter: module.Parameter(arg.Name).Name, Subject: module.Name + " " + arg.Name}
+		if like.Meaning = meaningIn(step, arg.Name); arg.Name == catalogue.FreeFormParameter {
+			like.Parameter, like.Subject = "cmd", module.Name
+		}
+		visit(arg, like, argument(arg.Name), func(at spot) { l.inArgument(at, step) })
+	}
+	for _, keyword := range step.Keywords {
+		read := func(other *plan.Step) *vars.Reading { return readingAt(other.Keywords, keyword.Pos) }
+		like := Landing{LandingKind: LandingKind{Meaning: catalogue.Keyword(keyword.Name)}, Parameter: keyword.Name, Subject: keyword.Name}
+		visit(keyword, like, read, func(at spot) { l.inValue(at, keyword.Value, "", true) })
+	}
+	for _, template := range step.Templates {
+		read := func(other *plan.Step) *vars.Reading { return readingAt(other.Templates, template.Pos) }
+		like := Landing{LandingKind: LandingKind{Meaning: catalogue.Content}, Module: module.Name, Parameter: "content", Subject: "the template"}
+		visit(template, like, read, func(at spot) { l.inFile(at, step, template.Pos.FileName()) })
+	}
+}
+
+func readingAt(readings []*vars.Reading, pos source.Pos) *vars.Reading {
+	if i := slices.IndexFunc(readings, func(one *vars.Reading) bool { return one.Pos == pos }); i >= 0 {
+		return readings[i]
+	}
+	return nil
+}
+
+// meaningIn is that of a parameter, given the step's other arguments.
+func meaningIn(step *plan.Step, parameter string) catalogue.Meaning {
+	usesShell := step.Arg("_uses_shell")
+	switch meaning := step.Plugin().Parameter(parameter).Meaning; {
+	case meaning == catalogue.LocalFile && step.Sent == nil:
+		return catalogue.Path
+	case meaning == catalogue.Command && usesShell != nil && vars.FlagOf(usesShell.Value) != vars.No:
+		return catalogue.Script
+	case meaning == catalogue.Expression && step.Task.Module == "debug":
+		return catalogue.Message
+	case meaning == catalogue.Expression:
+		return Condition
+	default:
+		return meaning
+	}
+}
+
+func (l *landings) inArgument(at spot, step *plan.Step) {
+	module, v := step.Plugin(), at.reading.Value.Forced()
+	switch meaning := at.like.Meaning; {
+	case meaning == catalogue.Content && v.Kind != value.Map && v.Kind != value.List:
+		l.inFile(at, step, "")
+	case meaning == catalogue.Options:
+		program := landing.Unknown
+		if module.Parameter("name").Meaning == catalogue.Package {
+			program = "pip install"
+		}
+		eachScalar(v, "", func(scalar *value.Value, _ string, _ bool) {
+			l.inScalar(at, scalar, judge{effects: func(from landing.Supplier, s landing.Stretch) []landing.Effect { return from.Options(program, s) }})
+		})
+	default:
+		l.inValue(at, v, at.reading.Name, module.IsKnown(at.reading.Name))
+	}
+}
+
+// inValue records the landings in a value that may be a list or a map. known is false where its meaning is only guessed.
+func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
+	meaning := at.like.Meaning
+	for _, one := range v.Forced().Alternatives() {
+		var before []string
+		eachScalar(one, "", func(scalar *value.Value, key string, isKey bool) {
+			effects := func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+				switch {
+				case meaning == catalogue.Environment && (isKey || key == ""):
+					return []landing.Effect{landing.NamesEnvironment}
+				case meaning == catalogue.Environment:
+					return from.Field(key, catalogue.Key(key) == catalogue.Message, s)
+				case meaning.Runs() && one.Kind == value.List && meaning != catalogue.LikelyScript:
+					return from.Argv(before, s)
+				case meaning == catalogue.Content || meaning == catalogue.Code && key != "":
+					return from.Field(key, !isKey, s)
+				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && key != "":
+					return from.Field(cmp.Or(key, name), false, s)
+				}
+				return from.In(meaning, landing.NoFormat, s)
+			}
+			l.inScalar(at, scalar, judge{fmt.Sprint(one.Kind, key, isKey, before), func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+				if known || from.Secret {
+					return effects(from, s)
+				}
+				return landing.WithoutReasons(effects(from, s))
+			}})
+			if meaning.Runs() {
+				before = append(before, spelling(scalar))
+			}
+		})
+	}
+}
+
+// eachScalar visits the keys and scalars of v, with the nearest key above each.
+func eachScalar(v *value.Value, key string, visit func(scalar *value.Value, key string, isKey bool)) {
+	for _, one := range v.Forced().Alternatives() {
+		switch one = one.Forced(); one.Kind {
+		case value.List:
+			for _, item := range one.Items {
+				eachScalar(item, key, visit)
+			}
+		case value.Map:
+			for _, entry := range one.Entries() {
+				visit(entry.Key, key, true)
+				eachScalar(entry.Value, entry.Key.Str(), visit)
+			}
+		default:
+			visit(one, key, false)
+		}
+	}
+}
+
+// inFile records the landings in text that a step writes. template names the file that the text comes from, if there is one.
+func (l *landings) inFile(at spot, step *plan.Step, template string) {
+	dest, lead := "", ""
+	if path := step.Arg("dest", "path"); path != nil && step.Plugin().Name != "uri" {
+		dest = spelling(path.Value.Alternatives()[0])
+		if !path.Value.AllMarks().Secret() && !step.IsUnlogged() && path.Value.Known() {
+			at.like.Subject = dest
+		}
+	}
+	if key := step.Arg("option", "name"); key != nil && step.Plugin().Parameter(key.Name).Meaning == catalogue.Setting {
+		// The module writes the line itself.
+		dest, lead = "settings.ini", spelling(key.Value)+" = "
+	}
+	for _, one := range at.reading.Value.Forced().Alternatives() {
+		text := spelling(one)
+		if at.like.Format = landing.FormatOf(text, dest, template); at.like.Format == landing.NoFormat && json.Valid([]byte(text)) && text[0] == '{' {
+			at.like.Format = landing.JSON
+		}
+		l.inScalar(at, one, judge{string(at.like.Format) + lead, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+			return from.In(catalogue.Content, at.like.Format, landing.Stretch{Text: lead + s.Text, Start: len(lead) + s.Start, End: len(lead) + s.End})
+		}})
+	}
+}
+
+// inLookup records the landings in what a lookup is given. One that the gate answers itself hands its text on.
+func (l *landings) inLookup(call vars.Lookup) {
+	plugin := catalogue.Lookup(call.Plugin.Text)
+	if plugin.Is(catalogue.Evaluated) || plugin.Is(catalogue.NamesVariable) {
+		return
+	}
+	at := spot{site: call.Site, reading: call.Reading, like: Landing{Module: "lookup", Parameter: plugin.Name, Subject: "lookup('" + plugin.Name + "')"}}
+	if len(call.Plugin.Marks.Flowing()) > 0 {
+		at.like.Parameter, at.like.Subject = "", "lookup"
+	}
+	if at.like.Meaning = catalogue.NoMeaning; !plugin.Is(catalogue.ByName) {
+		l.inValue(at, value.NewMap(call.Options), "", false)
+	}
+	switch {
+	case plugin.Is(catalogue.RunsTerms):
+		at.like.Meaning = catalogue.Script
+	case plugin.Is(catalogue.Fetches):
+		at.like.Meaning = catalogue.Address
+	case plugin.Is(catalogue.OpensFiles):
+		at.like.Meaning = catalogue.LocalFile
+	}
+	for _, term := range call.Terms {
+		l.inValue(at, term, "", at.like.Meaning != catalogue.NoMeaning)
+	}
+}
+
+// inChoices records the conditions, files, hosts and connections that an override picks.
+func (l *landings) inChoices() {
+	choose := func(site vars.Site, reading *vars.Reading, meaning catalogue.Meaning, marks value.Marks) {
+		l.inChoice(spot{site: site, reading: reading, like: Landing{LandingKind: LandingKind{Meaning: meaning}, Subject: reading.Name}}, marks)
+	}
+	for _, made := range l.plan.Decisions {
+		meaning := catalogue.Include
+		if made.Guard.Kind == vars.Testing {
+			meaning = Condition
+		}
+		choose(made.Site, made.Guard.Reading, meaning, made.Guard.Marks)
+	}
+	for _, play := range l.plan.Plays {
+		choose(play.Site, play.Pattern, catalogue.Target, play.Pattern.Value.AllMarks())
+	}
+	for _, c := range l.plan.Connections {
+		choose(c.Site, c.Reading, catalogue.Connection, c.Reading.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Via == value.Choice }))
+	}
+}
+
+// inUnread has every override land, whole, in each part of the run that could not be read.
+func (l *landings) inUnread() {
+	for _, gap := range l.plan.Gaps {
+		if !gap.HidesTasks {
+			continue
+		}
+		like := Landing{LandingKind: LandingKind{Meaning: UnreadPart}, Subject: gap.Words, Unknown: gap.Cause.String()}
+		at := spot{site: vars.Site{Class: &vars.Class{}}, reading: &vars.Reading{Pos: gap.Pos}, like: like}
+		for _, entry := range l.plan.ExtraVars.Entries() {
+			l.inValue(at, entry.Value, "", false)
+		}
+	}
+}
+
+// supplierOf knows the hosts and groups of a plan's inventory, as it was before any task added to it.
+func supplierOf(p *plan.Plan) landing.Supplier {
+	given := p.Resolver.Given
+	addresses := sync.OnceValue(func() map[string]bool {
+		all := map[string]bool{}
+		for _, play := range p.Plays {
+			for definition := range given.Vars(play.Play.Dir).Definitions() {
+				all[definition.Value.Text] = all[definition.Value.Text] || definition.Name == "ansible_host"
+			}
+		}
+		return all
+	})
+	return landing.Supplier{
+		IsHost: func(name string) bool {
+			_, listed := given.Find(name)
+			return listed || vars.IsLoopback(name) || name != "" && addresses()[name]
+		},
+		IsGroup: func(name string) bool { return given.Group(name) != nil },
+	}
+}

@@ -1,0 +1,69 @@
+package gate_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/vargate/vargate/gate"
+	"github.com/vargate/vargate/gate/internal/testrepo"
+)
+
+func denials(result *gate.Result) string {
+	var rules []string
+	for rule := range strings.FieldsSeq(rulesOf(result)) {
+		if !strings.HasSuffix(rule, "?") {
+			rules = append(rules, rule)
+		}
+	}
+	return strings.Join(rules, " ")
+}
+
+func TestTypedText(t *testing.T) {
+	table, err := os.ReadFile("testdata/typed.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, blocks, _ := strings.Cut(string(table), "\n\n")
+	dir, task := "", ""
+	for line := range strings.Lines(blocks) {
+		want, typed, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch {
+		case line[0] != ' ':
+			task, dir = line, testrepo.LayOut(t, "- "+line+"-- requirements.yml --\n[acme.missing]")
+		case want == "was":
+			testrepo.Write(t, dir, "-- group_vars/all.yml --\nv: "+typed)
+		default:
+			options := command(dir)
+			options.Box = "v: " + typed
+			result := mustCheck(t, options)
+			if got := denials(result); got != strings.TrimPrefix(want, "ok") || (got == "") != (result.Overrides[0].Passes != "") {
+				t.Errorf("%s  with %s: want %s, got %q, passes %q", task, typed, want, got, result.Overrides[0].Passes)
+			}
+		}
+	}
+}
+
+func TestTextThatIsNotPlainNeverPassesAtAnUnknownParameter(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 1))
+	pick := func(words string) string {
+		all := strings.Split(words, "¦")
+		return all[random.IntN(len(all))]
+	}
+	for range 300 {
+		typed := pick("a¦1.2¦main¦") + pick(" ¦;¦/¦:¦,¦\n¦=¦'¦\"¦$¦@¦*¦\\¦%¦~¦#¦\t¦(¦&¦\u00a0") + pick("b¦2¦x/y¦")
+		held := pick("{{ v }}¦a-{{ v }}¦/opt/{{ v }}¦{{ v | quote }}¦{{ v | to_json }}¦{{ v | b64encode }}¦{{ v | acme.tools.tidy }}¦https://dl.example.com/a/{{ v }}")
+		argument := fmt.Sprintf(pick(`%q¦[%q]¦{note: %q}¦{a: [{version: %q}]}`), held)
+		module := pick("acme.tools.release¦own_module¦acme.tools.debug¦acme.tools.copy¦acme.tools.git")
+		task := fmt.Sprintf("- %s: {%s: %s}", module, pick("label¦msg¦version¦path¦content¦command¦image¦name¦note¦url"), argument)
+		box, _ := json.Marshal(map[string]string{"v": typed})
+		options := command(testrepo.LayOut(t, task))
+		options.Box = string(box)
+		if result := mustCheck(t, options); result.Verdict != gate.Deny {
+			t.Errorf("%s passes %s: %s", task, box, result.Overrides[0].Passes)
+		}
+	}
+}

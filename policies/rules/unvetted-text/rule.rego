@@ -1,0 +1,51 @@
+# METADATA
+# title: Typed text lands where the gate has no reason to allow it
+# description: It is more than a plain word, at a place that is not known to hold it as one value.
+# custom:
+#   severity: deny
+#   commands: [check]
+package rules["unvetted-text"]
+
+import data.lib
+
+deny contains lib.landing_finding(landing, {"": _words(landing)}, _advice) if {
+	some landing in lib.first_by_name([each | some each in _found; not _has_own_rule(each)])
+}
+
+_found := [landing |
+	some landing in input.landings
+	landing.rule == "unvetted-text"
+	lib.boxed[landing.name]
+	not lib.vetted[landing.name]
+]
+
+# Another rule denies these, and one cause is one finding.
+_has_own_rule(landing) if {
+	some flow in input.flows
+	flow.name == landing.name
+	flow.sink in {"shell", "connection", "fact-setting", "controller-path"}
+	flow.via == "text"
+	{file | some file in landing.files} - {file | some file in flow.files} == set()
+	landing.meaning in {"script", "command", "local-script", "foreign-script", "likely-script", "connection", "fact-setting"}
+}
+
+_has_own_rule(landing) if {
+	landing.meaning == "unread"
+	some override in lib.overrides
+	override.name == landing.name
+	override.shell_syntax
+}
+
+_words(landing) := "has a key that the repo's own value lacks" if {
+	"adds-key" in landing.effects
+} else := "changes the syntax around it" if {
+	"adds-syntax" in landing.effects
+} else := "is more than a plain word, and may reach what cannot be read" if {
+	landing.meaning == "unread"
+} else := "is more than a plain word, at a place that may act on its text"
+
+_advice := {
+	"why": "Nothing shows that the text stays one value there, so it may be code or a further setting.",
+	"fix": "Give one plain word, escape it in the repo with quote or to_json, or list the values that you accept.",
+	"remedy": {"kind": "vet"},
+}
