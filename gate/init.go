@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/discover/pipeline"
 	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/repo"
@@ -41,15 +43,8 @@ func Init(ctx context.Context, options Options) (*InitResult, error) {
 		return nil, err
 	}
 	options.progress("Checking the commands")
-	draft := scaffold.New(ws, commands, func(dir string, args, secrets []string) (findings []scaffold.Finding, err error) {
-		result, err := Check(ctx, Options{Dir: dir, Env: options.Env, Args: args, SecretEnv: secrets})
-		if err != nil {
-			return nil, err
-		}
-		for _, finding := range result.Findings {
-			findings = append(findings, scaffold.Finding{Rule: finding.Rule, Variable: finding.Variable})
-		}
-		return findings, nil
+	draft := scaffold.New(ws, commands, func(dir string, args, secrets []string) (scaffold.Judgement, error) {
+		return trial(ctx, Options{Dir: dir, Env: options.Env, Args: args, SecretEnv: secrets})
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -59,6 +54,30 @@ func Init(ctx context.Context, options Options) (*InitResult, error) {
 		return nil, err
 	}
 	return &InitResult{File: scaffold.Visible(file.Name), Commands: len(commands), Keys: draft.Keys(), NextSteps: draft.NextSteps()}, nil
+}
+
+// trial checks a command for what it shows of its keys.
+func trial(ctx context.Context, options Options) (judged scaffold.Judgement, err error) {
+	c, err := establish(ctx, options, checkFocus)
+	if err != nil {
+		return judged, err
+	}
+	result, err := c.judge(ctx, c.input, options)
+	if err != nil {
+		return judged, err
+	}
+	judged.Landings, judged.Replaced = c.input.Landings, map[string][]string{}
+	for _, finding := range result.Findings {
+		judged.Findings = append(judged.Findings, scaffold.Finding{Rule: finding.Rule, Variable: finding.Variable})
+	}
+	for name, outcome := range c.traces[0].outcomes {
+		for _, was := range outcome.Replaced[:min(len(outcome.Replaced), source.ShownVariables.Max)] {
+			if v := was.Value; v.Kind == value.String && !v.Marks.Secret() && secret.Redact(v.Text) == v.Text && !slices.Contains(judged.Replaced[name], v.Text) {
+				judged.Replaced[name] = append(judged.Replaced[name], v.Text)
+			}
+		}
+	}
+	return judged, nil
 }
 
 // refuseSecondConfig looks above the folder too: only the nearest config is read, so a new one would switch that off.

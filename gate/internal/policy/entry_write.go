@@ -47,7 +47,7 @@ func (e entry) yaml() string {
 		settings = append(settings, "values: ["+strings.Join(items, ", ")+"]")
 	}
 	if e.pattern != nil {
-		settings = append(settings, "pattern: "+yamlPattern(e.pattern.text))
+		settings = append(settings, "pattern: "+YAMLPattern(e.pattern.text))
 	}
 	if e.min != nil {
 		settings = append(settings, "min: "+e.min.text)
@@ -79,7 +79,8 @@ func YAMLText(text string) string {
 	return strconv.Quote(text)
 }
 
-func yamlPattern(text string) string {
+// YAMLPattern quotes a regular expression.
+func YAMLPattern(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return strconv.Quote(text)
 	}

@@ -1,18 +1,28 @@
 package scaffold
 
 import (
+	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/policy"
 )
 
-// versionPattern takes any one word, since the next deploy may be 2.5.0-rc1, latest or a commit.
-// It takes no blank or slash, and starts with no dash or dot.
-const versionPattern = `\w[\w.+-]*`
+// No pattern here takes an address, a further folder or the ref of a pull request, since a value that fits is vetted.
+const (
+	// versionPattern allows for the next deploy being 2.5.0-rc.1, latest or a commit.
+	versionPattern = `v?\d+(\.\d+)*([-+]\w+(\.\d+)*)*|[0-9a-f]{7,40}|latest`
+	refPattern     = `main|master|(release|hotfix|feature)/\w[\w.-]*|v?\d+(\.\d+)*|[0-9a-f]{7,40}`
+	namePattern    = `\w[\w-]*(\.\d+)*`
+)
 
 var (
 	versionName  = lazy.Regexp(`(?i)(version|release|(^|_)(tag|ver))$`)
@@ -99,6 +109,37 @@ func (k *key) vetting() (setting string, trials []string) {
 		return "pattern: '" + versionPattern + "'", append(texts, "0", "987.654.321")
 	}
 	return "", nil
+}
+
+// fromLandings is the tight vetting that suits where the key's text lands, with that place. It is "" if no place says.
+func (k *key) fromLandings() (setting, place string) {
+	for _, guarded := range []bool{true, false} {
+		for _, landed := range k.landings {
+			if setting = k.suiting(landed); setting != "" && (landed.Rule != "") == guarded {
+				return setting, Visible(fmt.Sprintf("%s at %s:%d", landed.Subject, landed.File, landed.Line))
+			}
+		}
+	}
+	return "", ""
+}
+
+func (k *key) suiting(landed evidence.Landing) string {
+	has := func(effect landing.Effect) bool { return slices.Contains(landed.Effects, effect) }
+	switch {
+	case has(landing.WholePath) && len(k.replaced) > 0 && strings.Count(k.replaced[0], "/") > 2:
+		return "pattern: " + policy.YAMLPattern(regexp.QuoteMeta(path.Dir(k.replaced[0]))+`/\w[\w.-]*`)
+	case landed.Rule != "" && len(k.replaced) > 0:
+		return valuesSetting(k.replaced)
+	case landed.Rule != "":
+		return ""
+	case landed.Meaning == catalogue.Ref:
+		return "pattern: '" + refPattern + "'"
+	case has(landing.PicksVersion) || versionName().MatchString(k.name):
+		return "pattern: '" + versionPattern + "'"
+	case has(landing.StaysInFolder):
+		return "pattern: '" + namePattern + "'"
+	}
+	return ""
 }
 
 func valuesSetting(texts []string) string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/discover/pipeline"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/repo"
 )
 
@@ -35,6 +36,9 @@ type key struct {
 	secret   bool
 	// rule is one that vetting the key would clear.
 	rule string
+	// landings are where its text went in the trials, and replaced has the repo's own values for it.
+	landings []evidence.Landing
+	replaced []string
 	// untried says that some command with the key could not be judged.
 	untried bool
 }

@@ -17,7 +17,7 @@ const header = `# vargate's config. The built-in rules apply with or without it:
 
 const starterList = `
 # With an allow list, any other extra var is denied. "values" and "pattern" also vet a key: a value
-# that fits them may change a connection, a target, a path or protective work.
+# that fits them needs no other reason to pass, even as an address, a path or an account.
 # allow:
 #   app_version: {pattern: '\d+\.\d+\.\d+'}
 #   app_env: {values: [staging, production]}
@@ -27,7 +27,7 @@ const starterList = `
 
 const listHeader = `
 # The extra vars in use. Any other is denied. "values" and "pattern" also vet a key: a value
-# that fits them may change a connection, a target, a path or protective work.
+# that fits them needs no other reason to pass, even as an address, a path or an account.
 `
 
 const footer = `
@@ -98,6 +98,10 @@ func (k *key) text(indent string) string {
 		advice = []string{"A command with this key could not be checked here. If these values are safe, use instead:", name + ": {" + k.suggestion() + "}"}
 	case vetting != "":
 		setting = vetting
+	default:
+		if tight, place := k.fromLandings(); tight != "" {
+			advice = []string{"It lands in " + place + ". To take no more than suits that, use instead:", name + ": {" + tight + "}"}
+		}
 	}
 	var out strings.Builder
 	for _, line := range advice {
@@ -119,6 +123,9 @@ func (k *key) suggestion() string {
 	texts, _ := k.values()
 	if vetting, _ := k.vetting(); k.rule == "" && strings.HasPrefix(vetting, "pattern") {
 		return vetting
+	}
+	if tight, _ := k.fromLandings(); len(texts) == 0 && tight != "" {
+		return tight
 	}
 	if len(texts) == 0 || slices.ContainsFunc(texts, func(text string) bool { return secret.Redact(text) != text }) {
 		return "values: [VALUE]"

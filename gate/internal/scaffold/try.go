@@ -8,10 +8,19 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/discover/pipeline"
+	"github.com/vargate/vargate/gate/internal/evidence"
 )
 
 // Judge checks a command with no config. Each of secrets is an extra var without a value.
-type Judge func(dir string, args, secrets []string) ([]Finding, error)
+type Judge func(dir string, args, secrets []string) (Judgement, error)
+
+// Judgement is what a check shows of a command's keys.
+type Judgement struct {
+	Findings []Finding
+	Landings []evidence.Landing
+	// Replaced has the repo's own values of each key, where they are text and no secret.
+	Replaced map[string][]string
+}
 
 // Finding is a rule's objection to a variable.
 type Finding struct{ Rule, Variable string }
@@ -22,6 +31,7 @@ const mostTrials = 60
 // clearedByVetting has the rules that values or a pattern would switch off for a key.
 var clearedByVetting = []string{
 	"connection-override", "indirect-connection", "target-override", "path-escape", "protection-override", "argument-injection", "unresolved",
+	"source-override", "privilege-override", "unvetted-text",
 }
 
 // trier runs the gate on the commands, to learn which keys are secrets and which may be vetted to no other effect.
@@ -80,6 +90,8 @@ func (t trier) tryRound(dir string, target []string, candidates map[string][]*va
 			secrets = append(secrets, name)
 		case len(values) > 0:
 			extra[name] = values[round%len(values)].JSON(true)
+		case makeUp && versionName().MatchString(name):
+			extra[name] = json.RawMessage(`"987.654.321"`)
 		case makeUp:
 			extra[name] = json.RawMessage(`"example"`)
 		}
@@ -94,8 +106,13 @@ func (t trier) check(dir string, args, secrets []string) bool {
 	if ok, done := t.judged[id]; done || len(t.judged) >= mostTrials {
 		return ok
 	}
-	findings, err := t.judge(dir, args, secrets)
-	for _, finding := range findings {
+	judged, err := t.judge(dir, args, secrets)
+	for _, landed := range judged.Landings {
+		if k := t.keys[landed.Name]; k != nil && landed.Via == "text" {
+			k.landings, k.replaced = append(k.landings, landed), judged.Replaced[landed.Name]
+		}
+	}
+	for _, finding := range judged.Findings {
 		switch k := t.keys[finding.Variable]; {
 		case k == nil:
 		case finding.Rule == "plaintext-secret":
