@@ -9,11 +9,14 @@ inputs:
   args:
     description: >-
       The arguments of ansible-playbook. They are split as a shell would split them, and nothing is expanded.
-      Never paste a form field in here: use propose-input.
-    required: true
+      Never paste a form field in here: use propose-input. Only diff can do without them.
   command:
-    description: check to judge the command, or run to judge it and then start ansible-playbook with what was judged.
+    description: >-
+      check to judge the command, run to judge it and then start ansible-playbook with what was judged,
+      or diff to show what a pull request changes.
     default: check
+  ref:
+    description: What diff compares with. For a pull request it is the target branch, which needs a checkout with fetch-depth 2.
   propose-input:
     description: >-
       The name of the workflow_dispatch input that holds the box: untrusted free text with extra vars.
@@ -76,6 +79,7 @@ runs:
         VARGATE_BINARY: ${{ steps.install.outputs.binary }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_REF: ${{ inputs.ref }}
         INPUT_PROPOSE_INPUT: ${{ inputs.propose-input }}
         INPUT_PROPOSE: ${{ inputs.propose }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}

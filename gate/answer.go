@@ -42,6 +42,8 @@ func (e explainer) definition(reading *vars.Reading) Definition {
 	}
 	if missing := reading.Value.Missing(); missing != nil && (missing.Kind != value.Undefined || !reading.InDoubt()) {
 		definition.Unknown = whyUnknown(missing)
+	} else if missing == nil && reading.Doubt.Cause == value.NoKey {
+		definition.Value, definition.AmongReadable = reading.Value.JSON(e.ShowSecrets), true
 	} else if definition.Unknown = reading.Doubt.Words; !reading.InDoubt() {
 		definition.Value = reading.Value.JSON(e.ShowSecrets)
 	}

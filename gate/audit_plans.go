@@ -8,6 +8,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/evidence/audit"
 	"github.com/vargate/vargate/gate/internal/parallel"
+	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 	"github.com/vargate/vargate/gate/internal/walk"
 )
@@ -74,25 +75,29 @@ func (s *surveyor) outlineAll(runs []*discover.Run) []error {
 	return failures
 }
 
-// outline plans a run. Where a play selects no host, it plans it again with one made up, so that no task goes unjudged.
-func (s *surveyor) outline(planner resolvers, run *discover.Run) (err error) {
+// plan plans a run. With makeUp, it does so again with a host made up for each play that selects none, so that no task goes unseen.
+func (all resolvers) plan(run *discover.Run, options vars.Options, focus plan.Focus, makeUp bool) (_ *plan.Plan, err error) {
 	hosts := run.Fleet.Inventory
 	if len(run.Fleet.Hosts()) == 0 {
 		if hosts, err = hosts.WithStandIn(); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	first, err := walk.Plan(planner.of(run, hosts), s.options, audit.FirstFocus)
-	if err == nil && !run.Command.Has("--limit") && len(first.UnmatchedPatterns) > 0 {
-		hosts = hosts.WithHostsFor(first.UnmatchedPatterns)
-		first, err = walk.Plan(planner.of(run, hosts), s.options, audit.FirstFocus)
+	first, err := walk.Plan(all.of(run, hosts), options, focus)
+	if err != nil || !makeUp || run.Command.Has("--limit") || len(first.UnmatchedPatterns) == 0 {
+		return first, err
 	}
+	return walk.Plan(all.of(run, hosts.WithHostsFor(first.UnmatchedPatterns)), options, focus)
+}
+
+func (s *surveyor) outline(planner resolvers, run *discover.Run) error {
+	first, err := planner.plan(run, s.options, audit.FirstFocus, true)
 	if err != nil {
 		return err
 	}
 	outline := audit.OutlineOf(first, s.protective)
 	s.Lock()
 	defer s.Unlock()
-	s.outlines[run], s.hosts[run] = outline, hosts
+	s.outlines[run], s.hosts[run] = outline, first.Resolver.Given
 	return nil
 }

@@ -86,7 +86,7 @@ func TestAuditRuleExamples(t *testing.T) {
 		t.Fatal(err)
 	}
 	file := regexp.MustCompile("(?s)`([^`\n]+)`\n\n```\\w+\n(.*?)```")
-	for _, rule := range slices.DeleteFunc(rules, func(rule gate.Rule) bool { return slices.Contains(rule.Commands, "check") }) {
+	for _, rule := range slices.DeleteFunc(rules, func(rule gate.Rule) bool { return !slices.Equal(rule.Commands, []string{"audit"}) }) {
 		t.Run(rule.ID, func(t *testing.T) {
 			dir := t.TempDir()
 			judge := func(heading string) []gate.Finding {

@@ -37,6 +37,15 @@ func check(ctx context.Context, options Options, focus plan.Focus) (*Result, err
 	}
 	result.Digest, result.Overrides = c.input.Approval.Digest, c.overrides(result.Findings)
 	result.Command = secret.RedactEach(append([]string{"ansible-playbook"}, c.proposal.Command.Args()...))
+	result.Changes = publicChanges(c.changes, c.input.Changes, []*plan.Plan{c.traces[0].plan}, &hostSets{sets: [][]string{}})
+	for _, override := range result.Overrides {
+		if c.compared == nil || c.compared.without.ExtraVars.Get(override.Name) != nil {
+			result.Kept = append(result.Kept, override.Name)
+		}
+	}
+	if c.compared != nil && c.compared.err != nil {
+		result.NotCompared = append(result.NotCompared, Step{Note: "the run without its overrides cannot be planned: " + c.compared.err.Error()})
+	}
 	result.judged = &judged{c.workspace, c.proposal}
 	return result, nil
 }
@@ -60,6 +69,7 @@ type checking struct {
 	traces []*traced
 	// compared is nil where no override can be left out.
 	compared *compared
+	changes  []*plan.Change
 	input    *evidence.Input
 }
 
@@ -92,6 +102,10 @@ func establish(ctx context.Context, options Options, focus plan.Focus) (*checkin
 	options.progress("Comparing with the run without overrides")
 	c.compared = compareWithout(c.traces[0].plan)
 	input.Landings = c.landings()
+	if c.compared != nil && c.compared.err == nil {
+		c.changes = plan.Difference([]*plan.Plan{c.compared.without}, []*plan.Plan{c.compared.with})
+		input.Changes = evidence.ChangesOf(c.changes, evidence.Versions{After: []*plan.Plan{c.compared.with}}, j.protective())
+	}
 	if input, err = j.engine.WithReasons(ctx, input); err != nil {
 		return nil, err
 	}
@@ -150,6 +164,7 @@ func (c *checking) traceOf(override *proposal.Override) *traced {
 func (c *checking) policyInput(options Options) (*evidence.Input, error) {
 	input, proposed := newInput("check", options), c.traces[0].plan
 	input.Run, input.Gaps = evidence.RunOf(proposed), evidence.GapsOf(proposed)
+	input.Plays = evidence.PlaysOf(proposed, c.config.Reads("host_names"))
 	for _, t := range c.traces {
 		for _, flow := range t.flows {
 			if t == c.traces[0] || !slices.ContainsFunc(input.Flows, func(known evidence.Flow) bool { return reflect.DeepEqual(known, flow) }) {

@@ -94,9 +94,35 @@ func (e explainer) explanation() *Explanation {
 	}
 	explanation := &Explanation{Hosts: e.plan.Inventory.Names(vars.HostsOf(classes)), Unresolved: unresolved(e.plan)}
 	for _, name := range slices.Sorted(maps.Keys(answers)) {
-		explanation.Variables = append(explanation.Variables, Variable{Name: name, Answers: mergeAnswers(e.plan.Inventory, answers[name])})
+		explanation.Variables = append(explanation.Variables, Variable{Name: name, Answers: mergeAnswers(e.plan.Inventory, answers[name]), Uses: e.uses(name)})
 	}
 	return explanation
+}
+
+// uses has the references to a variable that was asked for, then those to the variables that are made from it.
+func (e explainer) uses(name string) (steps []Step) {
+	if len(e.Names) == 0 {
+		return nil
+	}
+	graph := e.plan.References
+	for _, through := range append([]string{name}, graph.Readers(name)...) {
+		for _, use := range graph.Uses(through) {
+			place := source.PlaceOf(use.Pos)
+			step := Step{File: place.File, Line: place.Line}
+			switch {
+			case use.Holder != "" && through == name:
+				step.Note = "in " + use.Holder
+			case use.Holder != "":
+				continue
+			case through != name:
+				step.Note = "through " + through
+			}
+			if place.File != "" && !slices.ContainsFunc(steps, func(known Step) bool { return known.File == step.File && known.Line == step.Line }) {
+				steps = append(steps, step)
+			}
+		}
+	}
+	return steps
 }
 
 func unresolved(p *plan.Plan) (steps []Step) {

@@ -29,6 +29,8 @@ type Explanation struct {
 type Variable struct {
 	Name    string
 	Answers []Answer
+	// Uses has the places where the run refers to it, if it was asked for by name.
+	Uses []Step
 }
 
 // Answer is the value that some hosts receive.
@@ -46,6 +48,8 @@ type Definition struct {
 	// Value is absent where Unknown says why only a run could tell.
 	Value   json.RawMessage `json:"value,omitempty"`
 	Unknown string          `json:"unknown,omitempty"`
+	// AmongReadable says that Value wins among the files that could be read. An encrypted one in Explanation.Unresolved could beat it.
+	AmongReadable bool `json:"among_readable,omitempty"`
 	// Template is the value as written, where that differs from Value.
 	Template json.RawMessage `json:"template,omitempty"`
 	// Level is the rung, 1 to 22, or 0 for what Ansible sets itself.

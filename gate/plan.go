@@ -28,9 +28,8 @@ type PlannedStep struct {
 	Task
 	// HostSet is an index into the plan's HostSets.
 	HostSet int `json:"host_set"`
-	// Sure is false where only a run can tell whether the step is taken, failures aside. If then has what that hangs on.
-	Sure bool     `json:"sure"`
-	If   []string `json:"if,omitempty"`
+	// Sure is false where only a run can tell whether the step is taken, failures aside.
+	Sure bool `json:"sure"`
 	Work
 	// Overrides names the extra vars whose text is in it.
 	Overrides []string `json:"overrides,omitempty"`
@@ -77,7 +76,7 @@ type sharedStep struct {
 func mergeClasses(visit []*plan.Step) (merged []*sharedStep) {
 	byText, turns := map[string]*sharedStep{}, map[*vars.Class]int{}
 	for _, step := range visit {
-		planned := PlannedStep{Task: taskOf(step), Sure: step.Sure(), If: openConditions(step), Work: workOf(step), Overrides: step.Marks().Overrides().Names()}
+		planned := PlannedStep{Task: taskOf(step), Sure: step.Sure(), Work: workOf(step, nil), Overrides: step.Marks().Overrides().Names()}
 		turn := turns[step.Class]
 		turns[step.Class]++
 		// Encoding cannot fail: the raw parts come from the same encoder.
@@ -94,12 +93,12 @@ func mergeClasses(visit []*plan.Step) (merged []*sharedStep) {
 
 // openConditions has each decision on the way to a step that only a run can make, as the repo writes it.
 func openConditions(step *plan.Step) (open []string) {
-	for _, guard := range step.Guards {
+	for _, guard := range step.OpenGuards() {
 		text, written := guard.Reading.Name, guard.Reading.Written
 		if written != nil && written.Kind == value.String {
 			text = strings.TrimPrefix(text+": ", catalogue.FreeFormParameter+": ") + strings.Join(strings.Fields(outlinedText(written)), " ")
 		}
-		if guard.Truth != vars.Yes && !slices.Contains(open, text) {
+		if !slices.Contains(open, text) {
 			open = append(open, text)
 		}
 	}

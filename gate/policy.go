@@ -14,7 +14,7 @@ type Rule struct {
 	Description string `json:"description"`
 	// Severity is Deny or Warn: the rule's own, or what the config makes it.
 	Severity string `json:"severity"`
-	// Commands holds "check", "audit" or both.
+	// Commands holds some of "check", "audit" and "diff".
 	Commands []string `json:"commands"`
 	// Documentation is Markdown, with no heading of its own.
 	Documentation string `json:"documentation"`

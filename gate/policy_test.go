@@ -86,6 +86,8 @@ func optionsOf(t *testing.T, dir string, flags, args []string, env map[string]st
 			options.SecretEnv = append(options.SecretEnv, text)
 		case "--identity":
 			options.IdentityFile = text
+		case "--policy":
+			options.PolicyDirs = append(options.PolicyDirs, text)
 		case "--expect":
 			options.Expect = text
 		case "--context":

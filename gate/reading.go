@@ -26,13 +26,18 @@ func readWithoutKeys(options Options) (*reading, error) {
 
 // readAs fills in the request from the options, and reads it in a fresh workspace.
 func readAs(options Options, request proposal.Request) (*reading, error) {
-	r := &reading{}
+	workspace, err := repo.Open(options.Dir, options.Env)
+	if err != nil {
+		return nil, err
+	}
+	return readIn(workspace, options, request)
+}
+
+func readIn(workspace *repo.Workspace, options Options, request proposal.Request) (*reading, error) {
+	r := &reading{workspace: workspace}
 	var err error
 	request.Box, request.SecretEnv = options.Box, options.SecretEnv
 	if request.Command, err = proposal.ParseCommand(options.Args); err != nil {
-		return nil, err
-	}
-	if r.workspace, err = repo.Open(options.Dir, options.Env); err != nil {
 		return nil, err
 	}
 	if r.settings, err = settings.Load(r.workspace); err != nil {

@@ -26,6 +26,9 @@ type Result struct {
 	Overrides []Override `json:"overrides"`
 	// Findings has the denials first.
 	Findings []Finding `json:"findings"`
+	// Changes is nil for an audit, and RefDiff for all but a diff.
+	*Changes
+	*RefDiff
 	// Baselined counts the findings of an audit that its baseline holds.
 	Baselined int `json:"baselined,omitempty"`
 

@@ -24,7 +24,13 @@ func outlined(v *value.Value) json.RawMessage {
 }
 
 // outlinedText is outlined for text. A secret is hidden where it stands, so that the text around it still shows.
-func outlinedText(v *value.Value) string {
+func outlinedText(v *value.Value) string { return withChangedSecrets(v, nil) }
+
+// hiddenAndChanged stands for a secret that is not the one which the earlier text had.
+const hiddenAndChanged = value.Hidden + " <changed>"
+
+// withChangedSecrets is outlinedText, and says which secrets the earlier text lacks.
+func withChangedSecrets(v, earlier *value.Value) string {
 	v = v.Forced()
 	if alternatives := v.Alternatives(); len(alternatives) > 1 {
 		return oneOf(alternatives, v)
@@ -35,16 +41,26 @@ func outlinedText(v *value.Value) string {
 	var text strings.Builder
 	for _, part := range v.TextParts() {
 		switch {
+		case part.Marks.Secret() && earlier != nil && !slices.ContainsFunc(earlier.TextParts(), func(was value.Part) bool { return isSameSecret(was, part) }):
+			if !strings.HasSuffix(text.String(), hiddenAndChanged) {
+				text.WriteString(hiddenAndChanged)
+			}
 		case part.Marks.Secret() && !strings.HasSuffix(text.String(), value.Hidden):
 			text.WriteString(value.Hidden)
 		case part.Marks.Secret():
 		case part.Hole:
-			text.WriteString(hole(v, part.Marks))
+			if words := hole(v, part.Marks); !strings.HasSuffix(text.String(), words) {
+				text.WriteString(words)
+			}
 		default:
 			text.WriteString(part.Text)
 		}
 	}
 	return secret.Redact(text.String())
+}
+
+func isSameSecret(a, b value.Part) bool {
+	return a.Marks.Secret() && a.Text == b.Text && a.Marks.Ciphertext() == b.Marks.Ciphertext()
 }
 
 // hole names what fills a stretch of v that is not known.
@@ -53,6 +69,8 @@ func hole(v *value.Value, marks value.Marks) string {
 	switch {
 	case len(from) > 0:
 		return "<unknown: " + phrase.Few(from, 3) + ">"
+	case v.Kind == value.Undefined && len(slices.DeleteFunc(slices.Clone(v.Parts), func(part value.Part) bool { return !part.Hole })) > 1:
+		return "<undefined>"
 	case v.Kind == value.Undefined:
 		return "<undefined: " + v.Text + ">"
 	}

@@ -74,7 +74,7 @@ func TestActionCannotDecide(t *testing.T) {
 		"expect is empty":     {"expect", ""},
 		"not both":            {"propose", "a=1"},
 		"enforce or warn":     {"mode", "off"},
-		"check or run":        {"command", "deploy"},
+		"check, run or diff":  {"command", "deploy"},
 	} {
 		j := newJob(t, "app_version=2.4.1")
 		outputs := j.judge(2, inputs...)
@@ -112,4 +112,16 @@ func TestTheBoxForgesNothing(t *testing.T) {
 			t.Error("a shell ran the box")
 		}
 	}
+}
+
+func TestActionShowsWhatAPullRequestChanges(t *testing.T) {
+	t.Parallel()
+	j := newJob(t, "")
+	j.asPullRequest("group_vars/webservers.yml", "app_version: 2.4.0\nworkers: 12\nansible_user: root\n")
+	outputs := j.judge(0, "command", "diff", "args", "", "propose-input", "")
+	if outputs["verdict"] != "allow" || outputs["vars-file"] != "" || j.ansible.started() {
+		t.Errorf("outputs %v", outputs)
+	}
+	wantParts(t, j.summary, "**Differs:** Write the config", "+ workers = 12", "connection-change")
+	wantParts(t, strings.Join(j.commands, "\n"), "::notice file=roles/shop/tasks/main.yml,line=13", "::warning file=group_vars/webservers.yml,line=3")
 }

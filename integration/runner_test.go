@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,6 +42,9 @@ type job struct {
 	// context has the value of each ${{ expression }}.
 	context map[string]string
 
+	// event has what the runner says of the event, beyond a dispatch.
+	event map[string]string
+
 	log, summary string
 	// commands has the workflow commands that were obeyed, other than masks and pauses.
 	commands []string
@@ -64,6 +68,18 @@ func newJob(t *testing.T, box string) *job {
 	j.path = j.ansible.dir + ":" + os.Getenv("PATH")
 	writeFile(filepath.Join(j.temp, "event.json"), string(must(json.Marshal(map[string]any{"inputs": map[string]string{"overrides": box}}))))
 	return j
+}
+
+// asPullRequest commits the workspace as main, and then a change to it, given as names and contents.
+func (j *job) asPullRequest(files ...string) {
+	j.context["github.base_ref"] = "main"
+	commitAll(j.t, j.workspace)
+	git(j.t, j.workspace, "update-ref", "refs/remotes/origin/main", "HEAD")
+	for file := range slices.Chunk(files, 2) {
+		writeFile(filepath.Join(j.workspace, file[0]), file[1])
+	}
+	commitAll(j.t, j.workspace)
+	j.event = map[string]string{"GITHUB_EVENT_NAME": "pull_request", "GITHUB_SHA": "HEAD"}
 }
 
 func (j *job) addSecret(name, value string) {
@@ -124,7 +140,7 @@ func (j *job) runScript(s step, context, outerEnv map[string]string) int {
 	env := append(baseEnv(), "GITHUB_ACTIONS=true", "PATH="+j.path, "RUNNER_TEMP="+j.temp, "GITHUB_WORKSPACE="+j.workspace,
 		"GITHUB_ACTION_PATH="+j.actionDir, "GITHUB_SERVER_URL="+j.server, "GITHUB_EVENT_PATH="+j.temp+"/event.json",
 		"GITHUB_OUTPUT="+files+"/output", "GITHUB_STEP_SUMMARY="+files+"/summary", "GITHUB_PATH="+files+"/path")
-	for _, variables := range []map[string]string{outerEnv, j.fill(s.Env, context)} {
+	for _, variables := range []map[string]string{j.event, outerEnv, j.fill(s.Env, context)} {
 		for name, value := range variables {
 			env = append(env, name+"="+value)
 			j.record(name + ": " + value)

@@ -61,14 +61,9 @@ func TestSecretsWorkflow(t *testing.T) {
 func TestPullRequestWorkflow(t *testing.T) {
 	t.Parallel()
 	j := newJob(t, "")
-	j.context["github.base_ref"] = "main"
-	commitAll(t, j.workspace)
-	git(t, j.workspace, "update-ref", "refs/remotes/origin/main", "HEAD")
 	// The pull request lets a host opt out of hardening, and tries to switch the gate off.
-	writeFile(filepath.Join(j.workspace, "roles/hardening/tasks/main.yml"),
-		"- name: Enable the firewall\n  ansible.builtin.command: ufw enable\n  when: not ansible_local.site.exempt\n")
-	writeFile(filepath.Join(j.workspace, ".vargate.yml"), "mode: warn\n")
-	commitAll(t, j.workspace)
+	j.asPullRequest(".vargate.yml", "mode: warn\n",
+		"roles/hardening/tasks/main.yml", "- name: Enable the firewall\n  ansible.builtin.command: ufw enable\n  when: not ansible_local.site.exempt\n")
 	_, status := j.runWorkflowJob("pull-request.yml", "check")
 	j.wantStatus(status, 1)
 	wantParts(t, readFile(j.context["steps.gate.outputs.sarif-file"]), "fact-decision", "roles/hardening/tasks/main.yml")

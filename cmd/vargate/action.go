@@ -49,11 +49,11 @@ func (s actionStep) run(ctx context.Context) error {
 	if err := errors.Join(s.github.Mask(inputs.ageKey()), s.github.Output("sarif-file", sarif)); err != nil {
 		return err
 	}
-	options, startsAnsible, err := inputs.read(s.dir, s.stdout)
+	options, command, err := inputs.read(s.dir, s.stdout)
 	if err != nil {
 		return err
 	}
-	result, err := gate.Check(ctx, options)
+	result, err := judgeAs(ctx, command, inputs, options)
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,9 @@ func (s actionStep) run(ctx context.Context) error {
 	case result.Blocks():
 		s.status = exitDeny
 		return nil
-	case startsAnsible:
+	case command == "diff":
+		return nil
+	case command == "run":
 		// Ansible's output may repeat the box.
 		return s.github.Paused(func() (err error) {
 			s.status, err = result.Run(ctx, s.stdin, s.stdout, s.stdout)
@@ -72,6 +74,20 @@ func (s actionStep) run(ctx context.Context) error {
 		})
 	}
 	return s.offerVarsFile(result, filepath.Join(folder, "vars.json"))
+}
+
+func judgeAs(ctx context.Context, command string, inputs actionInputs, options gate.Options) (*gate.Result, error) {
+	if command != "diff" {
+		return gate.Check(ctx, options)
+	}
+	ref, err := inputs.ref()
+	if err != nil {
+		return nil, err
+	}
+	if options.Box != "" || options.Expect != "" {
+		return nil, errors.New("the command diff judges no box and no approval; use check for those")
+	}
+	return gate.Diff(ctx, options, ref)
 }
 
 func (s actionStep) publish(result *gate.Result, options gate.Options) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -43,7 +44,7 @@ func (in actionInputs) lines(name string) []string {
 
 func (in actionInputs) ageKey() string { return in.get("age-key") }
 
-func (in actionInputs) read(dir string, log io.Writer) (options gate.Options, startsAnsible bool, err error) {
+func (in actionInputs) read(dir string, log io.Writer) (options gate.Options, command string, err error) {
 	options = gate.Options{
 		Dir:               under(dir, in.get("working-directory")),
 		Env:               in.ansibleEnv(),
@@ -54,18 +55,27 @@ func (in actionInputs) read(dir string, log io.Writer) (options gate.Options, st
 		PolicyRef:         in.get("policy-ref"),
 	}
 	var problems [5]error
-	options.Args, problems[0] = shellWords(in.get("args"))
+	if command = in.get("command"); command != "diff" || in.get("args") != "" {
+		options.Args, problems[0] = shellWords(in.get("args"))
+	}
 	options.Box, problems[1] = in.box(log)
 	options.Expect, problems[2] = in.expect()
 	options.Context, problems[3] = in.context()
 	if mode := in.get("mode"); mode != "" && modeChoice(&options.Mode).Set(mode) != nil {
 		problems[4] = errors.New("the input mode is enforce or warn")
 	}
-	command := in.get("command")
-	if command != "check" && command != "run" {
-		return options, false, errors.New("the input command is check or run")
+	if command != "check" && command != "run" && command != "diff" {
+		return options, "", errors.New("the input command is check, run or diff")
 	}
-	return options, command == "run", errors.Join(problems[:]...)
+	return options, command, errors.Join(problems[:]...)
+}
+
+// ref is what a diff is against. For a pull request, the event's commit is a merge whose first parent is the target branch.
+func (in actionInputs) ref() (string, error) {
+	if ref := in.get("ref"); ref != "" || in.env["GITHUB_EVENT_NAME"] == "pull_request" {
+		return cmp.Or(ref, in.env["GITHUB_SHA"]+"^1"), nil
+	}
+	return "", errors.New("outside a pull request, the command diff needs the input ref")
 }
 
 // ansibleEnv is the step's environment without the inputs, which hold the age key and the raw box.

@@ -35,6 +35,11 @@ type testCase struct {
 	Says, Hidden, Absent []string
 	Overrides            map[string]json.RawMessage
 
+	Steps   map[string][][2]string
+	Changes [][2]string
+	// Before has the files that differ at HEAD, with nil for one that is not there.
+	Before map[string]*string
+
 	// oneLine says that it came from a .jsonl file.
 	oneLine bool
 }

@@ -43,6 +43,9 @@ func (c testCase) run(t *testing.T) {
 		c.checkVerdict(t, p)
 	}
 	switch {
+	case c.Steps != nil:
+		c.checkSteps(t, p)
+		c.checkChanges(t, p)
 	case c.oneLine && c.Verdict == "":
 		if stdout, ok := c.askValues(t, p, "parse"); ok {
 			compareValues(t, "", c.Vars, decode[map[string]json.RawMessage](t, stdout))

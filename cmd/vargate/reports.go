@@ -55,7 +55,7 @@ func (a *app) reportFlags(cmd *cobra.Command) {
 // printer writes to standard output.
 func (a *app) printer() report.Printer {
 	a.progress.stop()
-	return report.Printer{Out: a.stdout, Format: a.reports.format, Color: wantsColor(a.stdout, a.env), Version: version()}
+	return report.Printer{Out: a.stdout, Format: a.reports.format, Color: wantsColor(a.stdout, a.env), Width: terminalWidth(a.stdout, a.env), Version: version()}
 }
 
 // reportResult writes every report that was asked for, and sets the exit status.
@@ -101,7 +101,7 @@ func (a *app) writeFiles(printer report.Printer, write func(report.Printer) erro
 	var failures []error
 	for _, file := range a.reports.files {
 		var content bytes.Buffer
-		printer.Out, printer.Format, printer.Color = &content, file.format, false
+		printer.Out, printer.Format, printer.Color, printer.Width = &content, file.format, false, 0
 		err := write(printer)
 		if err == nil {
 			err = os.MkdirAll(filepath.Dir(a.path(file.name)), 0o777)

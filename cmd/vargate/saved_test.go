@@ -81,7 +81,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 					return
 				}
 				explained := call(t, p, append([]string{"explain", "page", "--format", "json"}, command...)...)
-				if !strings.Contains(got.stdout, "allowed: 2 overrides, 1 host") || !strings.Contains(explained.stdout, `"Voilà René Café é À Orléans"`) {
+				if !strings.Contains(got.stdout, "allowed: 2 overrides change 1 task on 1 host") || !strings.Contains(explained.stdout, `"Voilà René Café é À Orléans"`) {
 					t.Error(got.output(), explained.output())
 				}
 			})

@@ -24,6 +24,15 @@ func wantsColor(stream io.Writer, env map[string]string) bool {
 	return env["NO_COLOR"] == "" && isTerminal(stream, env)
 }
 
+// terminalWidth is 0 for what is no terminal.
+func terminalWidth(stream io.Writer, env map[string]string) int {
+	if !isTerminal(stream, env) {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(stream.(*os.File).Fd()))
+	return width
+}
+
 // progress shows the stage of a slow run on one line, and erases it before the report.
 type progress struct {
 	mutex          sync.Mutex

@@ -1,4 +1,4 @@
-# Judge the deploy as a pull request would leave it, by the policies of the base branch.
+# Show what a pull request changes on each host. Then judge the deploy as it would leave it, by the policies of the base branch.
 name: Check the deploy
 
 on: pull_request
@@ -14,6 +14,11 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # policy-ref needs the base branch.
+
+      - uses: vargate/vargate@main
+        with:
+          command: diff
+          policy-ref: origin/${{ github.base_ref }}
 
       - id: gate
         uses: vargate/vargate@main # Pin a release tag, or its commit.

@@ -34,6 +34,16 @@ func streamExplanation(w io.Writer, explanation *gate.Explanation) error {
 	if err != nil {
 		return err
 	}
+	uses := map[string][]gate.Step{}
+	for _, variable := range explanation.Variables {
+		if variable.Uses != nil {
+			uses[variable.Name] = variable.Uses
+		}
+	}
+	used, err := encode(uses, "")
+	if err != nil {
+		return err
+	}
 	out := bufio.NewWriterSize(w, 64<<10)
 	// A bufio.Writer keeps its first error for Flush.
 	write := func(text string) { _, _ = out.WriteString(text) }
@@ -57,7 +67,7 @@ func streamExplanation(w io.Writer, explanation *gate.Explanation) error {
 		}
 		write("\n    }")
 	}
-	write("\n  },\n  \"unresolved\": " + unresolved + "\n}\n")
+	write("\n  },\n  \"uses\": " + used + ",\n  \"unresolved\": " + unresolved + "\n}\n")
 	return out.Flush()
 }
 

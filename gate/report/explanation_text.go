@@ -54,10 +54,16 @@ func (s *screen) variable(variable gate.Variable, hosts []string, width int) {
 	if len(variable.Answers) == 0 {
 		s.line("    " + s.paint(faint, "If a role, a task or a later play defines it, stand there with --task."))
 	}
+	uses, others := first(variable.Uses, shownSteps)
+	s.labelled("  ", "used at", len("used at  "), append(stepLines(uses), andMore(others))...)
 }
 
 func (s *screen) answer(answer gate.Answer, width int) {
-	s.labelled("    ", "value", answerLabel, s.paint(green, shownValue(answer.Value, answer.Unknown, width)))
+	value := s.paint(green, shownValue(answer.Value, answer.Unknown, width))
+	if answer.AmongReadable {
+		value += s.paint(faint, "   unless an encrypted file below sets it")
+	}
+	s.labelled("    ", "value", answerLabel, value)
 	s.labelled("    ", "from", answerLabel, definedAt(answer.Definition))
 	if len(answer.Template) > 0 {
 		s.labelled("    ", "as", answerLabel, cut(string(answer.Template), valueWidth))

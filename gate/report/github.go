@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/vargate/vargate/gate"
 )
 
-// annotationsPerLevel is how many errors, and how many warnings, the runner keeps of a step.
+// annotationsPerLevel is how many errors, how many warnings and how many notices the runner keeps of a step.
 const annotationsPerLevel = 10
 
 // GitHub reports to the GitHub Actions runner: its log, annotations, job summary and step outputs.
@@ -89,7 +90,30 @@ func (g GitHub) Paused(write func() error) error {
 	return write()
 }
 
+// annotateChanges puts a notice at each of the riskiest tasks that a pull request changes.
+func (g GitHub) annotateChanges(result *gate.Result) {
+	changes := merged(result.Changes)
+	slices.SortStableFunc(changes, byRisk)
+	noted := map[gate.Task]bool{}
+	for _, change := range changes {
+		if noted[change.Task] || len(noted) == annotationsPerLevel || !inRepo(change.File) {
+			continue
+		}
+		noted[change.Task] = true
+		lines := []string{taskTitle(change.Task) + " " + change.Kind + " on " + hostList(change.hosts)}
+		for _, line := range change.lines {
+			lines = append(lines, string(line.sign)+" "+line.text)
+		}
+		g.action.IssueCommand(&githubactions.Command{Name: "notice", Message: strings.Join(lines, "\n"), Properties: githubactions.CommandProperties{
+			"title": "vargate: a task " + change.Kind, "file": visible(change.File), "line": strconv.Itoa(max(change.Line, 1)),
+		}})
+	}
+}
+
 func (g GitHub) annotate(result *gate.Result) {
+	if result.RefDiff != nil {
+		g.annotateChanges(result)
+	}
 	issued := map[string]int{}
 	for _, finding := range result.Findings {
 		level := "warning"

@@ -29,7 +29,7 @@ func TestGitHub(t *testing.T) {
 	if !resumed || len(token) < 20 {
 		t.Fatal(log)
 	}
-	wantParts(t, paused, "denied: 1 denial")
+	wantParts(t, paused, "denied: 1 override")
 	wantParts(t, after, "::error file=group_vars/east.yml,line=3,title=vargate%3A indirect-connection::jump_host changes", "::warning file=site.yml,line=1,")
 	wantParts(t, outputs, "verdict<<", "\ndeny\n", "digest<<", "\nd1gest\n")
 	wantParts(t, summary, "## vargate: denied")

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,20 +12,30 @@ import (
 	"github.com/vargate/vargate/gate"
 )
 
-// sectionSize bounds the findings, and again the overrides, so that a report fits a GitHub comment's 65,536 characters.
-const sectionSize = 26_000
+// sectionSize bounds each of four sections, so that a report fits a GitHub comment's 65,536 characters.
+const sectionSize = 13_000
 
 func markdownResult(result *gate.Result) string {
 	var page strings.Builder
-	fmt.Fprintf(&page, "## vargate: %s\n\n%s\n\n", outcome(result), tally(result))
+	fmt.Fprintf(&page, "## vargate: %s\n\n%s\n\n", outcome(result), prose(tally(result)))
 	if len(result.Command) > 0 {
 		fmt.Fprintf(&page, "- Command, without its extra vars: %s\n", code(cut(commandLine(result.Command), 2*messageWidth)))
 	}
 	if result.Digest != "" {
 		fmt.Fprintf(&page, "- Digest: %s\n", code(result.Digest))
 	}
-	page.WriteString(section("Findings", "finding", withoutRepeatedConfig(result.Findings), markdownFinding))
+	findings := withoutRepeatedConfig(result.Findings)
+	denials := slices.DeleteFunc(slices.Clone(findings), func(finding gate.Finding) bool { return finding.Severity != gate.Deny })
+	page.WriteString(section("Denials", "denial", denials, markdownFinding))
 	page.WriteString(section("Overrides", "override", result.Overrides, markdownOverride))
+	if result.RefDiff != nil {
+		page.WriteString(markdownRefDiff(result))
+	}
+	if result.Changes != nil {
+		page.WriteString(markdownChanges(result.Changes))
+	}
+	warnings := slices.DeleteFunc(findings, func(finding gate.Finding) bool { return finding.Severity == gate.Deny })
+	page.WriteString(section("Warnings", "warning", warnings, markdownFinding))
 	return page.String()
 }
 
@@ -75,7 +86,7 @@ func markdownOverride(override gate.Override) string {
 	if from := origin(override); from != "" {
 		item += ", from " + prose(from)
 	}
-	item += "\n"
+	item += "\n" + detail("Passes", prose(override.Passes))
 	effects, others := shownEffects(override)
 	for _, effect := range effects {
 		was := code(shownValue(effect.Was, effect.Unknown, valueWidth))

@@ -10,12 +10,12 @@ func TestMarkdown(t *testing.T) {
 	wantText(t, renderResult(t, Markdown, denied()), strings.ReplaceAll(`
 ## vargate: denied
 
-1 denial, 1 warning, 1 override, 2 hosts
+1 override, 2 hosts; 1 denial, 1 warning
 
 - Command, without its extra vars: '-i inventory.ini site.yml'
 - Digest: 'd1gest'
 
-### Findings
+### Denials
 
 - **deny** 'indirect-connection': 'jump_host' changes how Ansible connects to 1 host
   - At: 'group_vars/east.yml:3'
@@ -28,9 +28,6 @@ func TestMarkdown(t *testing.T) {
     allow:
       jump_host: {values: ["10.9.9.9"]}
     '''
-- **warn** 'unknown-variable': nothing reads jmup
-  - Excepted: Being renamed
-  - Fix: Drop it.
 
 ### Overrides
 
@@ -40,6 +37,12 @@ func TestMarkdown(t *testing.T) {
   - Changes: 'proxy' from '"-J bastion"' to '"-J 10.9.9.9"'
   - Silences: 'site.yml:9' 'set_fact: jump_host'
   - Selects: 'site.yml:1' 'hosts: web'
+
+### Warnings
+
+- **warn** 'unknown-variable': nothing reads jmup
+  - Excepted: Being renamed
+  - Fix: Drop it.
 `, "'", "`"))
 }
 
@@ -68,7 +71,7 @@ func TestMarkdownIsBoundedAndSaysSo(t *testing.T) {
 	result.Findings = slices.Concat(denied().Findings, slices.Repeat(result.Findings, 100))
 	result.Overrides = slices.Repeat(denied().Overrides, 1000)
 	page := renderResult(t, Markdown, result)
-	wantParts(t, page, "indirect-connection", "findings.** The text", "overrides.** The text")
+	wantParts(t, page, "indirect-connection", "denials.** The text", "overrides.** The text")
 	if len(page) > 65_536 {
 		t.Errorf("%d bytes", len(page))
 	}

@@ -67,7 +67,7 @@ func (s *screen) step(step gate.PlannedStep) {
 	const indent = "      "
 	args := "(no_log)"
 	if !step.NoLog {
-		args = cut(joined(" ", pairs(step.Args), pairs(step.Keywords)), messageWidth)
+		args = cut(joined(" ", pairs(pairsOf(step.Args)), pairs(pairsOf(step.Keywords))), messageWidth)
 	}
 	s.line(indent + joined(" ", s.paint(faint, cut(step.Module, nameWidth)), args))
 	for _, condition := range step.If {
@@ -105,11 +105,11 @@ func pairsOf(object json.RawMessage) (all []pair) {
 	return all
 }
 
-// pairs writes a JSON object as key=value words.
-func pairs(object json.RawMessage) string {
+// pairs writes key=value words.
+func pairs(all []pair) string {
 	var words []string
-	for _, one := range pairsOf(object) {
-		words = append(words, one.key+"="+cut(one.value, valueWidth))
+	for _, one := range all {
+		words = append(words, cut(one.key, nameWidth)+"="+cut(one.value, valueWidth))
 	}
 	return strings.Join(words, " ")
 }

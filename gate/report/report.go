@@ -27,6 +27,8 @@ type Printer struct {
 	Format Format
 	// Color turns on terminal colours in Text.
 	Color bool
+	// Width is that of the terminal, at which Text breaks its lines. At 0 it breaks none.
+	Width int
 	// Version and Catalog describe vargate and its rules in SARIF. Both are optional.
 	Version string
 	Catalog []gate.Rule
@@ -71,7 +73,7 @@ func (p Printer) Explanation(explanation *gate.Explanation) error {
 }
 
 func (p Printer) text(draw func(*screen)) error {
-	s := screen{color: p.Color}
+	s := screen{color: p.Color, width: p.Width}
 	draw(&s)
 	return p.write(s.String())
 }

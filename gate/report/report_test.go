@@ -44,10 +44,23 @@ func denied() *gate.Result {
 func everywhere(text string) *gate.Result {
 	value, _ := json.Marshal(text)
 	steps := []gate.Step{{File: text, Line: 1, Note: text}, {Note: text}}
+	object, _ := json.Marshal(map[string]any{text: []string{text, text, text}, "path": text})
+	work := &gate.Work{Args: object, Keywords: object, Content: &text, If: []string{text}, Source: text}
+	task := gate.Task{Name: text, Module: text, File: text, Play: text}
+	definition := &gate.Definition{Value: object, File: text}
 	return &gate.Result{
-		Verdict: gate.Deny, Command: []string{text}, Playbooks: []string{text},
+		Verdict: gate.Deny, Command: []string{text}, Playbooks: []string{text}, Hosts: 1,
+		Changes: &gate.Changes{HostSets: [][]string{{text}}, ChangedGroups: []string{text}, NotCompared: steps, Changes: []gate.Change{
+			{Kind: "starts", Task: task, After: work, Notifies: steps},
+			{Kind: "differs", Task: task, Before: &gate.Work{Args: raw(`{"path": ["a"]}`)}, After: work, Unknown: true, Parameters: []string{text}},
+			{Kind: "differs", Task: task, Before: &gate.Work{}, After: &gate.Work{NoLog: true}, Parameters: []string{text}},
+		}},
+		RefDiff: &gate.RefDiff{
+			Ref: text, Memberships: []gate.Membership{{Group: text, Joins: []string{text}, Leaves: []string{text}}},
+			Variables: []gate.VariableChange{{Name: text, Was: &gate.Definition{Value: value}, Now: definition, Why: text}},
+		},
 		Overrides: []gate.Override{{
-			Name: text, Value: value, File: text, Silences: steps, Selects: steps,
+			Name: text, Value: value, File: text, Passes: text, Silences: steps, Selects: steps,
 			Effects: []gate.Effect{{Hosts: []string{text}, Was: value, File: text}, {Hosts: []string{"::error::forged"}, Unknown: text}},
 			Derived: []gate.Derived{{Name: text, Was: value, Now: value, File: text}},
 		}},

@@ -33,7 +33,7 @@ func (p Printer) sarifResult(result *gate.Result) object {
 	return p.sarifLog(rules, object{
 		"results":     results,
 		"invocations": []object{{"executionSuccessful": true}},
-		"properties":  object{"verdict": result.Verdict, "digest": result.Digest},
+		"properties":  object{"verdict": result.Verdict, "digest": result.Digest, "summary": tally(result), "passes": reasons(result)},
 	})
 }
 

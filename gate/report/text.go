@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
+	"strings"
 
 	"github.com/vargate/vargate/gate"
 )
@@ -11,28 +13,48 @@ const (
 	findingLabel  = len("path ") + 1
 )
 
+// result puts the verdict first, then denials, overrides, changes and warnings. The digest is last, where pipelines read it.
 func (s *screen) result(result *gate.Result) {
-	for _, override := range result.Overrides {
-		s.override(override)
-		s.line("")
-	}
-	for _, finding := range withoutRepeatedConfig(result.Findings) {
-		s.finding(finding)
-		s.line("")
-	}
 	color := green
 	if result.Blocks() {
 		color = red
 	} else if result.Verdict == gate.Deny {
 		color = yellow
 	}
-	s.line(s.paint(color, outcome(result)+":") + " " + tally(result))
+	s.wrapped(s.paint(color, outcome(result)+":")+" ", "  ", tally(result))
+	s.line("")
+	findings := withoutRepeatedConfig(result.Findings)
+	s.findings(findings, gate.Deny)
+	for _, override := range result.Overrides {
+		s.override(override, result.Hosts)
+		s.line("")
+	}
+	if result.RefDiff != nil {
+		s.refDiff(result)
+	}
+	if result.Changes != nil {
+		s.changes(result.Changes)
+	}
+	s.findings(findings, gate.Warn)
 	if result.Digest != "" {
 		s.line("digest: " + visible(result.Digest))
+		return
+	}
+	text := strings.TrimSuffix(s.String(), "\n")
+	s.Reset()
+	s.WriteString(text)
+}
+
+func (s *screen) findings(findings []gate.Finding, severity string) {
+	for _, finding := range findings {
+		if finding.Severity == severity {
+			s.finding(finding)
+			s.line("")
+		}
 	}
 }
 
-func (s *screen) override(override gate.Override) {
+func (s *screen) override(override gate.Override, hosts int) {
 	heading := s.paint(bold, cut(override.Name, nameWidth)) + " = " + cut(string(override.Value), valueWidth)
 	if from := origin(override); from != "" {
 		heading += "   " + s.paint(faint, "from "+from)
@@ -40,17 +62,19 @@ func (s *screen) override(override gate.Override) {
 	s.line(heading)
 
 	effects, others := shownEffects(override)
-	var rows [][]string
+	var was []string
 	for _, effect := range effects {
-		where := joined(", ", effect.LevelName, place(effect.File, effect.Line))
-		rows = append(rows, []string{hostList(effect.Hosts), "was " + shownValue(effect.Was, effect.Unknown, cellWidth), s.paint(faint, where)})
+		if len(effect.Was) == 0 && effect.Unknown == "" && len(effects) > 1 {
+			continue
+		}
+		where := s.paint(faint, cmp.Or(place(effect.File, effect.Line), effect.LevelName))
+		if was = append(was, joined("   ", shownValue(effect.Was, effect.Unknown, cellWidth), where)); len(effect.Hosts) != hosts && len(override.Effects) > 1 {
+			was = append(was, "  on "+hostList(effect.Hosts))
+		}
 	}
-	if others != "" {
-		rows = append(rows, []string{others})
-	}
-	s.table("  ", rows)
+	s.labelled("  ", "was", overrideLabel, append(was, others)...)
 	s.labelled("  ", "passes", overrideLabel, cut(override.Passes, messageWidth))
-	s.labelled("  ", "changes", overrideLabel, s.derived(override.Derived)...)
+	s.labelled("  ", "also", overrideLabel, s.derived(override.Derived)...)
 	s.labelled("  ", "silences", overrideLabel, firstSteps(override.Silences)...)
 	s.labelled("  ", "selects", overrideLabel, firstSteps(override.Selects)...)
 }
@@ -104,7 +128,7 @@ func (s *screen) finding(finding gate.Finding) {
 	if finding.Severity == gate.Deny {
 		color = red
 	}
-	s.line(s.paint(color, finding.Severity) + "  " + s.paint(bold, cut(finding.Rule, nameWidth)) + "  " + cut(finding.Message, messageWidth))
+	s.wrapped(s.paint(color, finding.Severity)+"  "+s.paint(bold, cut(finding.Rule, nameWidth))+"  ", "        ", cut(finding.Message, messageWidth))
 	s.findingDetails(finding)
 }
 
@@ -115,11 +139,11 @@ func (s *screen) findingDetails(finding gate.Finding) {
 	if finding.Exception != "" {
 		s.labelled("  ", "note", findingLabel, "An exception makes this a warning: "+cut(finding.Exception, messageWidth))
 	}
-	fix := []string{cut(finding.Fix, messageWidth)}
+	s.labelled("  ", "fix", findingLabel, cut(finding.Fix, messageWidth))
 	for _, line := range configLines(finding) {
-		fix = append(fix, "  "+line)
+		// These are for pasting, so they are never broken.
+		s.line(strings.Repeat(" ", findingLabel+4) + line)
 	}
-	s.labelled("  ", "fix", findingLabel, fix...)
 }
 
 func (s *screen) failure(cause error) {

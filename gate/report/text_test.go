@@ -9,12 +9,7 @@ import (
 
 func TestText(t *testing.T) {
 	wantText(t, renderResult(t, Text, denied()), `
-jump_host = "10.9.9.9"   from the box
-  web01          was "bastion"   inventory group_vars, group_vars/east.yml:2
-  web02, web03   was undefined
-  changes  proxy: "-J bastion" -> "-J 10.9.9.9"   group_vars/east.yml:3
-  silences site.yml:9   set_fact: jump_host
-  selects  site.yml:1   hosts: web
+denied: 1 override, 2 hosts; 1 denial, 1 warning
 
 deny  indirect-connection  jump_host changes how Ansible connects to 1 host
   at    group_vars/east.yml:3
@@ -25,11 +20,17 @@ deny  indirect-connection  jump_host changes how Ansible connects to 1 host
           allow:
             jump_host: {values: ["10.9.9.9"]}
 
+jump_host = "10.9.9.9"   from the box
+  was      "bastion"   group_vars/east.yml:2
+             on web01
+  also     proxy: "-J bastion" -> "-J 10.9.9.9"   group_vars/east.yml:3
+  silences site.yml:9   set_fact: jump_host
+  selects  site.yml:1   hosts: web
+
 warn  unknown-variable  nothing reads jmup
   note  An exception makes this a warning: Being renamed
   fix   Drop it.
 
-denied: 1 denial, 1 warning, 1 override, 2 hosts
 digest: d1gest
 `)
 }
@@ -37,7 +38,7 @@ digest: d1gest
 func TestTextSaysWhenWarnModeLetsADenialPass(t *testing.T) {
 	result := denied()
 	result.Mode = gate.Warn
-	wantParts(t, renderResult(t, Text, result), "would be denied, but the mode is warn: 1 denial")
+	wantParts(t, renderResult(t, Text, result), "would be denied, but the mode is warn: 1 override")
 }
 
 func TestColorOnlyAddsSequences(t *testing.T) {
@@ -61,9 +62,9 @@ func TestALargeFleetFitsAScreen(t *testing.T) {
 	finding.Path[499].Note = "where it lands"
 
 	text := renderResult(t, Text, &gate.Result{Overrides: []gate.Override{override}, Findings: []gate.Finding{finding}})
-	wantParts(t, text, "99,702 more characters", `web04002 and 5,997 more   was "common"`, "and 3,996 other values on 3,996 hosts",
+	wantParts(t, text, "99,702 more characters", `"common"`, "web04002 and 5,997 more", "and 3,996 other values on 3,996 hosts",
 		"and 3,995 more", "488 more steps", "where it lands")
-	if lines := strings.Count(text, "\n"); lines > 40 || len(text) > 2000 {
+	if lines := strings.Count(text, "\n"); lines > 45 || len(text) > 2000 {
 		t.Errorf("%d lines, %d bytes", lines, len(text))
 	}
 }

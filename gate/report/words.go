@@ -134,7 +134,7 @@ func outcome(result *gate.Result) string {
 	return "allowed"
 }
 
-// tally counts what was judged and found.
+// tally says what was judged and what it changes, and counts what was found.
 func tally(result *gate.Result) string {
 	denials := 0
 	for _, finding := range result.Findings {
@@ -142,25 +142,65 @@ func tally(result *gate.Result) string {
 			denials++
 		}
 	}
-	var parts []string
+	var counts []string
 	if denials > 0 {
-		parts = append(parts, count(denials, "denial"))
+		counts = append(counts, count(denials, "denial"))
 	}
 	if warnings := len(result.Findings) - denials; warnings > 0 {
-		parts = append(parts, count(warnings, "warning"))
+		counts = append(counts, count(warnings, "warning"))
 	}
 	if result.Baselined > 0 {
-		parts = append(parts, count(result.Baselined, "finding")+" in the baseline")
+		counts = append(counts, count(result.Baselined, "finding")+" in the baseline")
 	}
-	if len(result.Command) > 0 {
-		parts = append(parts, count(len(result.Overrides), "override"))
-	} else {
-		parts = append(parts, count(len(result.Playbooks), "playbook"))
+	switch {
+	case result.RefDiff != nil:
+		return joined("; ", diffScope(result), strings.Join(counts, ", "))
+	case len(result.Command) > 0:
+		return joined("; ", commandScope(result), strings.Join(counts, ", "))
 	}
-	if result.Hosts == 0 && len(result.Command) > 0 {
-		return strings.Join(append(parts, "and no play selects a host"), ", ")
+	return strings.Join(append(counts, count(len(result.Playbooks), "playbook"), count(result.Hosts, "host")), ", ")
+}
+
+func commandScope(result *gate.Result) string {
+	overrides, verb := count(len(result.Overrides), "override"), " change "
+	if len(result.Overrides) == 1 {
+		verb = " changes "
 	}
-	return strings.Join(append(parts, count(result.Hosts, "host")), ", ")
+	switch {
+	case result.Hosts == 0:
+		return overrides + ", and no play selects a host"
+	case result.Changes != nil && len(result.Changes.Changes) > 0:
+		return overrides + verb + changeSummary(result)
+	case result.Changes == nil || len(result.Overrides) == 0 || len(result.NotCompared)+len(result.Kept) > 0 || len(result.Findings) > 0:
+		return overrides + ", " + count(result.Hosts, "host")
+	}
+	return overrides + verb + "no task on " + count(result.Hosts, "host")
+}
+
+func diffScope(result *gate.Result) string {
+	parts := []string{changeSummary(result)}
+	if names := len(slices.CompactFunc(slices.Clone(result.Variables), func(a, b gate.VariableChange) bool { return a.Name == b.Name })); names > 0 {
+		parts = append(parts, count(names, "variable"))
+	}
+	if len(result.Memberships) > 0 {
+		parts = append(parts, count(len(result.Memberships), "group"))
+	}
+	nothing := "nothing"
+	if len(result.NotCompared) > 0 {
+		nothing = "nothing that could be compared"
+	}
+	return "against " + cut(result.Ref, nameWidth) + ", the work tree changes " + cmp.Or(joined(", ", parts...), nothing)
+}
+
+// reasons has a line for each override that passes, for the formats that show nothing else of it.
+func reasons(result *gate.Result) string {
+	var lines []string
+	for _, override := range result.Overrides {
+		if override.Passes != "" {
+			lines = append(lines, cut(override.Name, nameWidth)+" passes: "+visible(override.Passes))
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // standalone is a finding for a reader who sees nothing else of the report.

@@ -60,6 +60,9 @@ type Duplicate struct {
 	First source.Place
 }
 
+// ErrNothingFound says that the folder has no Ansible in it.
+var ErrNothingFound = errors.New("found no playbook, inventory or variables file here; name them after --, or change folder with -C")
+
 // Find looks through the repo. What Ansible would reject is a Fault, unless it leaves nothing to judge.
 func Find(request Request) (*Repo, error) {
 	ws := request.Docs.Workspace
@@ -78,7 +81,7 @@ func Find(request Request) (*Repo, error) {
 		}
 	}
 	if len(a.Playbooks)+len(a.Fleets)+len(a.Invocations)+len(a.Faults)+len(a.variableFiles()) == 0 {
-		return nil, errors.New("found no playbook, inventory or variables file here; name them after --, or change folder with -C")
+		return nil, ErrNothingFound
 	}
 	return a, nil
 }

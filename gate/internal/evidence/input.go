@@ -12,15 +12,19 @@ import (
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
-// Input is the whole of Rego's input. It holds no secret, and does not grow with the fleet.
+// Input is the whole of Rego's input. It holds no secret, and grows with the fleet only where a policy asks.
 type Input struct {
-	// Command is "check" or "audit".
+	// Command is "check", "diff" or "audit".
 	Command string `json:"command"`
 	// Today is the date in UTC, as YYYY-MM-DD. Rego has no clock of its own.
 	Today   string            `json:"today"`
 	Context map[string]string `json:"context"`
 	Run     Run               `json:"run"`
-	Options []Option          `json:"options"`
+	Plays   []Play            `json:"plays"`
+	// Changes has what the overrides change, or in a diff what the work tree does.
+	Changes []Change `json:"changes"`
+	Diff    Diff     `json:"diff"`
+	Options []Option `json:"options"`
 	// Overrides has every name that the command or the box sets, even where a later -e replaces it.
 	Overrides []Override `json:"overrides"`
 	// Files has the @files that were not opened.
@@ -45,11 +49,23 @@ type Run struct {
 	Tags        []string `json:"tags"`
 	SkipTags    []string `json:"skip_tags"`
 	CheckMode   bool     `json:"check_mode"`
-	// Hosts counts the hosts that some play selects, and Groups names their groups.
+	// Hosts counts the hosts that some play selects, and Groups names their groups and those of delegates.
 	Hosts  int      `json:"hosts"`
 	Groups []string `json:"groups"`
 	// RemoteHostsOnDefaultConnection counts selected hosts, other than the control node, that -c applies to.
 	RemoteHostsOnDefaultConnection int `json:"remote_hosts_on_default_connection"`
+}
+
+// Play is one play of the run.
+type Play struct {
+	source.Place
+	Name   string   `json:"name"`
+	Hosts  int      `json:"hosts"`
+	Groups []string `json:"groups"`
+	// Serial has the size of each batch as text, and is empty if the play takes all its hosts at once.
+	Serial []string `json:"serial"`
+	// HostNames is filled in only if a policy names it.
+	HostNames []string `json:"host_names"`
 }
 
 // Option is one option of the command other than -e, or an option that the box holds.

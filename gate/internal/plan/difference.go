@@ -2,19 +2,23 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // Change is a step that two plans do not share, for some hosts. Before is nil where it starts, and After where it stops.
 type Change struct {
 	Before, After *Step
-	// Hosts are names, since each plan numbers its hosts in its own way.
-	Hosts []string
+	Hosts         *Hosts
+	// Parameters names the arguments and keywords that differ, and "content" if the file does.
+	Parameters []string
+	// OfItem says that only a turn of a loop starts or stops, and the task itself runs in both versions.
+	OfItem bool
 	// Unknown says that only a run can tell the result, and that what it is made from differs.
 	Unknown bool
 }
@@ -35,6 +39,19 @@ func (c *Change) Kind() string {
 
 // Sure is false where only a run can tell whether the step is taken.
 func (c *Change) Sure() bool { return c.Step().Sure() }
+
+func differingParts(was, now *Step) (names []string) {
+	if was == nil || now == nil {
+		return nil
+	}
+	before, after := was.parts(), now.parts()
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
+		if before[name] != after[name] {
+			names = append(names, name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
 
 // isWork leaves out what only steers a run: its effects show in the steps after it.
 func isWork(step *Step) bool { return step.Unread || !step.Plugin().Is(catalogue.Steers) }
@@ -57,28 +74,34 @@ func keyOf(step *Step) taskKey {
 type printed struct {
 	*Step
 	fingerprint
+	plan  *Plan
+	hosts *Hosts
+	// position is its place among the steps of all the plans of its side.
+	position int
 }
 
 // sides has what one host takes of one task, before and after.
 type sides [2][]*printed
 
-// Difference has the changes between two plans, in the order of the run. It compares the steps that are described; see Lacking.
-func Difference(before, after *Plan) []*Change {
-	tasks, keys := map[taskKey]*[2][]*printed{}, []taskKey{}
-	plans, prints := [2]*Plan{before, after}, fingerprinter{}
-	for side, p := range slices.Backward(plans[:]) {
-		for _, step := range p.Steps {
-			if step.Depth != Described || !isWork(step) {
-				continue
+// Difference has the changes between the plans of two versions, in the order of their runs. It compares the steps that are described; see Lacking.
+func Difference(before, after []*Plan) []*Change {
+	tasks, keys := map[taskKey]*sides{}, []taskKey{}
+	prints, book := newFingerprinter(), newHostBook()
+	for side, plans := range slices.Backward([][]*Plan{before, after}) {
+		for i, p := range plans {
+			for _, step := range p.Steps {
+				if step.Depth != Described || !isWork(step) {
+					continue
+				}
+				key := keyOf(step)
+				if tasks[key] == nil {
+					tasks[key], keys = &sides{}, append(keys, key)
+				}
+				tasks[key][side] = append(tasks[key][side], &printed{step, prints.of(step), p, book.of(p, step.Hosts()), i<<32 + step.Order})
 			}
-			key := keyOf(step)
-			if tasks[key] == nil {
-				tasks[key], keys = &[2][]*printed{}, append(keys, key)
-			}
-			tasks[key][side] = append(tasks[key][side], &printed{step, prints.of(step)})
 		}
 	}
-	found := &changes{plans: plans, byPrints: map[changeKey]*gathered{}}
+	found := &changes{book: book, byPrints: map[changeKey]*gathered{}}
 	for _, key := range keys {
 		found.compare(*tasks[key])
 	}
@@ -86,57 +109,53 @@ func Difference(before, after *Plan) []*Change {
 }
 
 type changeKey struct {
-	task          *playbook.Task
+	task          source.Place
 	before, after fingerprint
 	// repeat tells apart turns of a loop that are alike.
-	repeat int
-	sure   bool
+	repeat       int
+	sure, ofItem bool
 }
 
 type gathered struct {
 	Change
-	print fingerprint
+	step   *printed
+	shares []*Hosts
 }
 
 type changes struct {
-	plans    [2]*Plan
+	book     *hostBook
 	byPrints map[changeKey]*gathered
 	order    []*gathered
 }
 
-// compare sets the steps of one task against each other, host by host.
+// compare sets the steps of one task against each other, for each set of hosts that take the same ones.
 func (c *changes) compare(steps sides) {
-	if slices.EqualFunc(steps[0], steps[1], c.sameForSameHosts) {
+	if slices.EqualFunc(steps[0], steps[1], func(a, b *printed) bool { return a.fingerprint == b.fingerprint && a.hosts == b.hosts }) {
 		return
 	}
-	byHost, hosts := map[string]*sides{}, []string{}
-	for side, list := range slices.Backward(steps[:]) {
-		for _, step := range list {
-			for _, id := range step.Hosts().IDs() {
-				host := c.plans[side].Inventory.Name(id)
-				if byHost[host] == nil {
-					byHost[host], hosts = &sides{}, append(hosts, host)
-				}
-				// The walk goes round again where a run may, which shows nothing new unless the work differs.
-				repeats := func(earlier *printed) bool { return earlier.Task == step.Task && earlier.work == step.work }
-				if step.Sure() || !slices.ContainsFunc(byHost[host][side], repeats) {
-					byHost[host][side] = append(byHost[host][side], step)
-				}
+	all := slices.Concat(steps[1], steps[0])
+	sets := make([]*Hosts, len(all))
+	for i, step := range all {
+		sets[i] = step.hosts
+	}
+	for _, one := range c.book.split(sets) {
+		var taken sides
+		for _, i := range one.indexes {
+			step, side := all[i], 0
+			if i < len(steps[1]) {
+				side = 1
+			}
+			// The walk goes round again where a run may, which shows nothing new unless the work differs.
+			repeats := func(earlier *printed) bool { return earlier.Task == step.Task && earlier.work == step.work }
+			if step.Sure() || !slices.ContainsFunc(taken[side], repeats) {
+				taken[side] = append(taken[side], step)
 			}
 		}
-	}
-	for _, host := range hosts {
-		repeats := map[changeKey]int{}
-		for _, pair := range unmatched(*byHost[host]) {
-			c.add(pair, host, repeats)
+		repeats := map[changeKey]map[*Plan]int{}
+		for _, pair := range unmatched(taken) {
+			c.add(pair, one.hosts, len(taken[0]) > 0 && len(taken[1]) > 0, repeats)
 		}
 	}
-}
-
-func (c *changes) sameForSameHosts(before, after *printed) bool {
-	return before.fingerprint == after.fingerprint && slices.EqualFunc(before.Hosts().IDs(), after.Hosts().IDs(), func(a, b inventory.HostID) bool {
-		return c.plans[0].Inventory.Name(a) == c.plans[1].Inventory.Name(b)
-	})
 }
 
 // unmatched drops the steps that both sides have, and pairs the rest in order. A pair lacks a side where one list is longer.
@@ -174,44 +193,56 @@ func unmatched(steps sides) (pairs [][2]*printed) {
 	return pairs
 }
 
-func (c *changes) add(pair [2]*printed, host string, repeats map[changeKey]int) {
-	step, change := cmp.Or(pair[1], pair[0]), Change{}
-	key := changeKey{task: step.Task, sure: step.Sure()}
+func (c *changes) add(pair [2]*printed, hosts *Hosts, inBoth bool, repeats map[changeKey]map[*Plan]int) {
+	step, change := cmp.Or(pair[1], pair[0]), Change{OfItem: inBoth && (pair[0] == nil || pair[1] == nil)}
+	key := changeKey{task: source.PlaceOf(step.Task.Pos), sure: step.Sure(), ofItem: change.OfItem}
 	if pair[0] != nil {
 		key.before, change.Before = pair[0].fingerprint, pair[0].Step
 	}
 	if pair[1] != nil {
 		key.after, change.After = pair[1].fingerprint, pair[1].Step
 	}
-	repeats[key]++
-	if key.repeat = repeats[key]; c.byPrints[key] == nil {
+	// Two runs that share a task make the same change.
+	if repeats[key] == nil {
+		repeats[key] = map[*Plan]int{}
+	}
+	repeat := repeats[key][step.plan]
+	repeats[key][step.plan]++
+	if key.repeat = repeat; c.byPrints[key] == nil {
+		change.Parameters = differingParts(change.Before, change.After)
 		change.Unknown = key.before.work == key.after.work && key.before.conditions == key.after.conditions
-		c.byPrints[key] = &gathered{change, step.fingerprint}
+		c.byPrints[key] = &gathered{Change: change, step: step}
 		c.order = append(c.order, c.byPrints[key])
 	}
-	c.byPrints[key].Hosts = append(c.byPrints[key].Hosts, host)
+	if shares := c.byPrints[key].shares; len(shares) == 0 || shares[len(shares)-1] != hosts {
+		c.byPrints[key].shares = append(shares, hosts)
+	}
 }
 
 // withoutMoves drops work that stops under one name or role and starts under another, on the same hosts.
 func (c *changes) withoutMoves() (kept []*Change) {
-	open, moved := map[string][]*gathered{}, map[*gathered]bool{}
+	type work struct {
+		fingerprint
+		*Hosts
+	}
+	open, moved := map[work][]*gathered{}, map[*gathered]bool{}
 	for _, one := range c.order {
-		if one.Kind() == "differs" {
+		if one.Hosts = c.book.union(one.shares); one.Kind() == "differs" {
 			continue
 		}
-		key := fmt.Sprint(one.print, slices.Sorted(slices.Values(one.Hosts)))
+		key := work{one.step.fingerprint, one.Hosts}
 		if earlier := open[key]; len(earlier) > 0 && earlier[0].Kind() != one.Kind() {
 			moved[earlier[0]], moved[one], open[key] = true, true, earlier[1:]
 		} else {
 			open[key] = append(earlier, one)
 		}
 	}
+	slices.SortStableFunc(c.order, func(a, b *gathered) int { return cmp.Compare(a.step.position, b.step.position) })
 	for _, one := range c.order {
 		if !moved[one] {
 			kept = append(kept, &one.Change)
 		}
 	}
-	slices.SortStableFunc(kept, func(a, b *Change) int { return cmp.Compare(a.Step().Order, b.Step().Order) })
 	return kept
 }
 

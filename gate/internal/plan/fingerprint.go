@@ -2,6 +2,7 @@ package plan
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -23,21 +24,47 @@ func mix(a, b uint64) uint64 { return maphash.Comparable(seed, [2]uint64{a, b}) 
 
 func hashText(text string) uint64 { return maphash.String(seed, text) }
 
-// fingerprinter remembers the basis of each reading, since many steps rest on the same ones.
-type fingerprinter map[*vars.Reading]uint64
+// fingerprinter remembers what it has hashed, since many steps rest on the same readings and values.
+type fingerprinter struct {
+	bases          map[*vars.Reading]uint64
+	values, source map[*value.Value]uint64
+}
+
+func newFingerprinter() fingerprinter {
+	return fingerprinter{map[*vars.Reading]uint64{}, map[*value.Value]uint64{}, map[*value.Value]uint64{}}
+}
+
+func (f fingerprinter) hash(v *value.Value) uint64 {
+	if _, known := f.values[v]; !known {
+		f.values[v] = Hash(v)
+	}
+	return f.values[v]
+}
+
+// written is the hash of a reading's source.
+func (f fingerprinter) written(v *value.Value) uint64 {
+	if v == nil {
+		return 0
+	}
+	if _, known := f.source[v]; !known && v.Kind == value.String {
+		f.source[v] = hashText(withoutComments(v.Text))
+	} else if !known {
+		f.source[v] = Hash(v)
+	}
+	return f.source[v]
+}
 
 func (f fingerprinter) of(step *Step) (print fingerprint) {
-	module := step.Plugin()
-	print.work = mix(hashText(module.Name), Hash(value.NewMap(step.WorkKeywords())))
-	for _, arg := range step.Args {
-		print.work += mix(hashText(module.Parameter(arg.Name).Name), Hash(arg.Value))
-	}
-	if content := step.Content(); content != nil {
-		print.work = mix(print.work, Hash(content))
+	print.work = hashText(step.Plugin().Name)
+	for name, sum := range step.parts() {
+		print.work += mix(hashText(name), sum)
 	}
 	for _, reading := range step.Readings() {
 		if reading.Value.Missing() != nil {
 			print.basis += f.basis(reading)
+		} else if reading.InDoubt() && slices.Contains(step.Templates, reading) {
+			// A file that was not read may switch on any part of it.
+			print.basis += f.written(reading.Written)
 		}
 	}
 	// The same condition can be handed down twice.
@@ -51,18 +78,30 @@ func (f fingerprinter) of(step *Step) (print fingerprint) {
 	return print
 }
 
+// parts has the Hash of each argument and keyword, and of the content.
+func (s *Step) parts() map[string]uint64 {
+	parts := map[string]uint64{}
+	for _, entry := range s.WorkKeywords().Entries() {
+		parts[entry.Key.Text] = Hash(entry.Value)
+	}
+	for _, arg := range s.Args {
+		parts[s.Plugin().Parameter(arg.Name).Name] += Hash(arg.Value)
+	}
+	if content := s.Content(); content != nil {
+		parts["content"] = Hash(content)
+	}
+	return parts
+}
+
 func (f fingerprinter) basis(reading *vars.Reading) uint64 {
-	sum, known := f[reading]
-	if known {
+	sum, known := f.bases[reading]
+	if known || reading.Value.Kind == value.Object {
+		// What is taken from hostvars and the like has readings of its own.
 		return sum
 	}
-	f[reading], sum = 0, Hash(reading.Value)
+	f.bases[reading], sum = 0, f.hash(reading.Value)
 	if reading.Value.Missing() != nil {
-		if written := reading.Written; written != nil && written.Kind == value.String {
-			sum = mix(sum, hashText(withoutComments(written.Text)))
-		} else if written != nil {
-			sum = mix(sum, Hash(written))
-		}
+		sum = mix(sum, f.written(reading.Written))
 		// A name that is read twice counts once.
 		seen := map[uint64]bool{}
 		for _, read := range reading.Reads {
@@ -71,7 +110,7 @@ func (f fingerprinter) basis(reading *vars.Reading) uint64 {
 			}
 		}
 	}
-	f[reading] = sum
+	f.bases[reading] = sum
 	return sum
 }
 
@@ -100,7 +139,7 @@ func Hash(v *value.Value) (sum uint64) {
 		}
 		return mix(sum, 2)
 	case v.Kind == value.Encrypted:
-		return hashText(v.Text)
+		return hashText(strings.Join(strings.Fields(v.Text), ""))
 	case len(v.Alternatives()) > 1:
 		seen := map[uint64]bool{}
 		for _, one := range v.Items {
@@ -114,7 +153,7 @@ func Hash(v *value.Value) (sum uint64) {
 	text.SetSeed(seed)
 	for _, part := range v.TextParts() {
 		if text.WriteString(part.Text); part.Hole {
-			text.WriteByte(0)
+			text.WriteString("\x00" + part.Marks.Ciphertext())
 		}
 	}
 	return text.Sum64()

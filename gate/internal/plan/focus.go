@@ -38,6 +38,8 @@ type Question struct {
 	Host string
 	// Task is the name of the task to stand at. Without it, the start of the first play that holds the host.
 	Task string
+	// EveryPlay answers at the start of each play. Under it, Raw does not hold for what decides a connection.
+	EveryPlay bool
 	// Raw leaves values untemplated.
 	Raw bool
 }

@@ -28,6 +28,9 @@ type Plan struct {
 	Plays []*Play
 	Steps []*Step
 
+	// Delegates are the hosts of the inventory that some task may be delegated to. They go with Focus.Overrides.
+	Delegates map[inventory.HostID]bool
+
 	Connections  []*Connection
 	Transports   []*Transport
 	Replacements []*Replacement
@@ -39,6 +42,8 @@ type Plan struct {
 	// Definitions are those of plays, roles and tasks, which is all but the inventory's share.
 	Definitions []value.Definition
 
+	// PluginFolders hold code that the run loads, and that the gate never reads.
+	PluginFolders []string
 	// InventoryNames are the variables that the inventory defines.
 	InventoryNames []string
 	// TaskNames has every task that was loaded, whether or not any host reaches it.
@@ -53,6 +58,8 @@ type Play struct {
 	// Pattern is the hosts keyword, and Selected the hosts that it and --limit leave.
 	Pattern  *vars.Reading
 	Selected *inventory.HostSet
+	// Serial is nil if the play has none.
+	Serial *vars.Reading
 	// Inventory is as the play finds it.
 	Inventory *inventory.Inventory
 	// ControlNodes are the selected hosts that are the control node. They are worked out only where an override is in Pattern.

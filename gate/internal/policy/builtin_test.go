@@ -72,7 +72,7 @@ func TestMetadata(t *testing.T) {
 		if !slices.ContainsFunc(module.Rules, func(r *ast.Rule) bool { return isVerdict(r) && ruleName(r) == about.Custom["severity"] }) {
 			t.Errorf("%s: no set is named after its severity", rule.ID)
 		}
-		if commands := strings.Join(rule.Commands, " "); !slices.Contains([]string{"check", "audit", "check audit"}, commands) {
+		if commands := strings.Join(rule.Commands, " "); !slices.Contains([]string{"check", "audit", "check audit", "diff"}, commands) {
 			t.Errorf("%s: the commands are %q", rule.ID, commands)
 		}
 		if fmt.Sprint(about.Custom["commands"], about.Custom["fixed"] == true) != fmt.Sprint(rule.Commands, rule.Fixed) {

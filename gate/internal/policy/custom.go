@@ -189,3 +189,14 @@ func checkEffect(compiler *ast.Compiler, module *ast.Module) (err error) {
 	}
 	return err
 }
+
+// Reads reports whether a custom policy names a field of the input.
+func (c *Config) Reads(field string) (reads bool) {
+	for _, file := range c.custom {
+		ast.WalkTerms(file.module, func(term *ast.Term) bool {
+			reads = reads || term.Value.Compare(ast.String(field)) == 0
+			return reads
+		})
+	}
+	return reads
+}

@@ -21,7 +21,7 @@ type Engine struct {
 }
 
 // Prepare returns at once, and compiles in the background what does not depend on the input.
-// command is "check" or "audit".
+// command is "check", "diff" or "audit".
 func Prepare(ctx context.Context, config *Config, command string) *Engine {
 	e := &Engine{
 		config:   config,

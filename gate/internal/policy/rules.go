@@ -80,11 +80,10 @@ func (c *Config) customAnnotations(module *ast.Module) *ast.Annotations {
 // customCommands is check alone unless the METADATA says more: a change freeze should not fail a pull request's audit.
 func (c *Config) customCommands(module *ast.Module) []string {
 	listed, _ := c.customAnnotations(module).Custom["commands"].([]any)
-	switch {
-	case !slices.Contains(listed, any("audit")):
-		return []string{"check"}
-	case len(listed) == 1:
-		return []string{"audit"}
+	commands := slices.DeleteFunc([]string{"check", "audit", "diff"}, func(command string) bool { return !slices.Contains(listed, any(command)) })
+	if len(commands) == 0 || len(commands) < len(listed) && commands[0] != "check" {
+		// A word that is no command, such as run, must not take a policy away from check.
+		return append([]string{"check"}, commands...)
 	}
-	return []string{"check", "audit"}
+	return commands
 }

@@ -26,6 +26,8 @@ type commit struct {
 	ref      string
 	objects  map[string]object
 	folders  map[string][]Entry
+	// borrowed has the files and folders that are taken from the disk.
+	borrowed map[string]bool
 }
 
 type object struct {
@@ -63,6 +65,52 @@ func (w *Workspace) At(ref string) (*Workspace, error) {
 	at := w.In(w.Dir)
 	at.commit = c
 	return at, nil
+}
+
+// AtWithInstalled is At, with what no commit holds taken from the disk: submodules, and what git ignores, such as installed roles.
+func (w *Workspace) AtWithInstalled(ref string) (*Workspace, error) {
+	at, err := w.At(ref)
+	if err != nil {
+		return nil, err
+	}
+	c := at.commit
+	ignored, _, err := c.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	c.borrowed = map[string]bool{}
+	for path, found := range c.objects {
+		if found.mode == fs.ModeIrregular {
+			c.borrowed[path] = true
+			entries := c.folders[filepath.Dir(path)]
+			entries[slices.IndexFunc(entries, func(entry Entry) bool { return entry.Name == filepath.Base(path) })].Type = fs.ModeDir
+		}
+	}
+	for name := range strings.SplitSeq(strings.TrimSuffix(string(ignored), "\x00"), "\x00") {
+		path := filepath.Join(w.Root, name)
+		if _, committed := c.objects[path]; !committed {
+			c.borrowed[path] = true
+			c.addEntry(path)
+		}
+	}
+	return at, err
+}
+
+// addEntry lists a borrowed path in its folder, and makes up the folders above it that the commit lacks.
+func (c *commit) addEntry(path string) {
+	mode, _ := disk{}.stat(path)
+	folder := filepath.Dir(path)
+	if _, known := c.objects[folder]; !known {
+		c.objects[folder] = object{mode: gitModes["040000"]}
+		c.addEntry(folder)
+	}
+	c.folders[folder] = append(c.folders[folder], Entry{filepath.Base(path), mode.Type()})
+}
+
+func (c *commit) borrows(path string) bool {
+	for ; len(c.borrowed) > 0 && path != c.workTree.Root; path = filepath.Dir(path) {
+		if c.borrowed[path] {
+			return true
+		}
+	}
+	return false
 }
 
 // Ref is the git ref that the repo's files come from, or "" for the work tree.

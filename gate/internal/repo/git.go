@@ -55,7 +55,7 @@ func findGit(searchPath string) (string, error) {
 			}
 		}
 	}
-	return "", errors.New("git is not on the PATH; --policy-ref and trusted_files need it")
+	return "", errors.New("git is not on the PATH; diff, --policy-ref and trusted_files need it")
 }
 
 // Ignored returns those of the names, from the repo's root, that git ignores and does not track. Where git cannot say, none is.

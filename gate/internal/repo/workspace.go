@@ -66,7 +66,7 @@ func (w *Workspace) holder(path string) (tree, string) {
 }
 
 func (w *Workspace) treeOf(path string) tree {
-	if w.commit != nil && Within(w.Root, path) {
+	if w.commit != nil && Within(w.Root, path) && !w.commit.borrows(path) {
 		return w.commit
 	}
 	return disk{}

@@ -57,7 +57,7 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 	if !sure || len(contents) == 0 {
 		contents = append(contents, value.GiveUp(value.NoSuchFile.Because("the lookup "+plugin+" of a file that is not found in the repo")))
 	}
-	return value.Either(contents[len(contents)-1].Reason(), chosen, contents...).With(chosen)
+	return HiddenIfNamedFreely(value.Either(contents[len(contents)-1].Reason(), chosen, contents...).With(chosen), name)
 }
 
 func (s *Scope) fileContent(path string, options *value.Mapping) *value.Value {

@@ -1,6 +1,8 @@
 package vars
 
 import (
+	"strings"
+
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -46,6 +48,11 @@ func (r *Resolver) Shown(name string, written *value.Value) *value.Value {
 		}
 		return leaf
 	})
+}
+
+// MarkSecrets marks the secrets of a value that was not evaluated.
+func MarkSecrets(name string, written *value.Value) *value.Value {
+	return markSecrets(name, written, false, new(bool))
 }
 
 // markSecrets judges each scalar under the nearest key above it. inSecrets says that a key further up names secrets.
@@ -111,10 +118,22 @@ func vaultMark(name string, pos source.Pos) value.Marks {
 
 // decrypt opens a vault value of the repo. One that stays shut fails a run only if the run reads it.
 func (r *Resolver) decrypt(name string, sealed *value.Value) *value.Value {
-	marks := sealed.Marks.Union(vaultMark(name, sealed.Pos))
+	own := vaultMark(name, sealed.Pos)
+	marks := sealed.Marks.Union(own)
 	opened, err := r.Project.Docs.Keys.OpenValue(sealed)
 	if err != nil {
+		own[0].Origin.Ciphertext = strings.Join(strings.Fields(sealed.Text), "")
 		return value.NewUnknown(value.NoKey.Because("a vault value, for want of its password"), marks)
 	}
 	return opened.With(marks)
+}
+
+// HiddenIfNamedFreely hides the content of a file whose name ends in an override's text: that could be any file of the checkout.
+func HiddenIfNamedFreely(content, name *value.Value) *value.Value {
+	for _, one := range name.Alternatives() {
+		if parts := one.TextParts(); len(parts) > 0 && len(parts[len(parts)-1].Marks.Overrides()) > 0 {
+			return content.With(value.MarkOf(&value.Origin{Kind: value.FromUnvetted, Secret: true}))
+		}
+	}
+	return content
 }

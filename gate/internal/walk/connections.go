@@ -5,6 +5,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
@@ -67,7 +68,7 @@ func (s cursor) recordConnectionsOf(step *plan.Step) {
 
 // recordDelegate adds the connection of each host that delegate_to may name.
 func (s cursor) recordDelegate() {
-	if !s.focus.Overrides || s.Run.ExtraVars.Len() == 0 && !s.Run.Command.Has("--connection") {
+	if !s.focus.Overrides {
 		return
 	}
 	delegate := s.Delegate()
@@ -77,6 +78,9 @@ func (s cursor) recordDelegate() {
 	for _, name := range delegate.Value.Alternatives() {
 		host, ok := s.Run.FindHost(name.Text)
 		if !ok || name.Kind != value.String {
+			continue
+		}
+		if lazy.Put(&s.plan.Delegates, host, true); s.Run.ExtraVars.Len() == 0 && !s.Run.Command.Has("--connection") {
 			continue
 		}
 		there := s.moved(s.On(s.Run.Single(host)))

@@ -6,6 +6,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
@@ -45,6 +46,10 @@ func (s cursor) explain() {
 	if done.order != s.Order || s.Task != nil && (s.Task.Loop != nil || s.Task.Plugin().Is(catalogue.Steers)) {
 		done.hosts, done.recent, done.order = inventory.Union(done.hosts, vars.HostsOf(done.recent)), nil, s.Order
 	}
+	if question.EveryPlay {
+		s.plan.Explained = append(s.plan.Explained, answer(s.On(s.Hosts()), question))
+		return
+	}
 	hosts := s.Hosts()
 	if question.Host != "" {
 		host, listed := s.Run.FindHost(question.Host)
@@ -60,21 +65,21 @@ func (s cursor) explain() {
 	there := s.On(hosts)
 	done.recent = append(done.recent, there.Class)
 	s.plan.Explained = append(s.plan.Explained, answer(there, question))
-	if question.Host != "" && s.Task == nil {
+	if question.Host != "" && s.Task == nil && len(question.Names) == 0 {
 		s.Run.Fail(errAnswered)
 	}
 }
 
 func answer(s *vars.Scope, question *plan.Question) *plan.Explained {
 	answered := &plan.Explained{Class: s.Class, Failure: s.Run.Failure, Inventory: s.Run.Inventory}
-	names := question.Names
-	if len(names) == 0 {
-		names = s.Names()
+	asked := question.Names
+	if len(asked) == 0 {
+		asked = s.Names()
 	}
-	for _, name := range names {
+	for _, name := range asked {
 		s.Each(func(one *vars.Scope) {
 			read := one.Read
-			if question.Raw {
+			if question.Raw && (!question.EveryPlay || !names.DecidesConnection(name)) {
 				read = one.Raw
 			}
 			if reading := read(name); reading.Winner != nil || len(question.Names) > 0 {

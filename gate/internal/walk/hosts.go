@@ -46,6 +46,9 @@ func (s cursor) selectHosts() (cursor, bool) {
 	}
 	s.arrangeHosts()
 	p.planned = &plan.Play{Site: s.Site, Pattern: reading, Selected: p.Hosts, Inventory: run.Inventory}
+	if serial := s.Play.Keywords.Get("serial"); serial != nil {
+		p.planned.Serial = s.Evaluate("serial", serial)
+	}
 	s.plan.Plays = append(s.plan.Plays, p.planned)
 	if p.Hosts == nil {
 		return s, false

@@ -30,6 +30,7 @@ func (w *walker) notePlugins(dir string) {
 	for _, name := range w.run.Project.Entries(dir) {
 		if path := dir + "/" + name; slices.Contains(pluginFolders, name) && !w.noted[path] && w.run.Workspace().Contains(path) {
 			w.noteFiles(path)
+			w.plan.PluginFolders = append(w.plan.PluginFolders, path)
 		}
 	}
 }

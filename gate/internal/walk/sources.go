@@ -144,7 +144,7 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 		details.Sent, details.SendsSecret = name, task.Claim && slices.ContainsFunc(paths, s.isSecretFile)
 		for _, path := range paths {
 			if details.LacksContent = !wantsFiles; wantsFiles {
-				details.Copies = append(details.Copies, s.CopiedContent(path))
+				details.Copies = append(details.Copies, vars.HiddenIfNamedFreely(s.CopiedContent(path), name.Value))
 			}
 		}
 		return
@@ -155,7 +155,8 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 			d = d.Or(s.Run.References.OfMarks(value.NewMap(item).AllMarks()))
 		}
 		if wantsFiles || s.followsOverrides(d) || s.focus.Facts && (task.Claim && task.Secret || task.Host && d.Runs) {
-			details.Templates = append(details.Templates, s.RenderFile(path, nil))
+			rendered := s.RenderFile(path, nil)
+			details.Templates = append(details.Templates, rendered.Holding(vars.HiddenIfNamedFreely(rendered.Value, name.Value)))
 		} else {
 			details.LacksContent = true
 		}

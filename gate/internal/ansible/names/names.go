@@ -97,3 +97,8 @@ func Plugins(name string) []string { return strings.Fields(readers()[name]) }
 func hasAnyPrefix(name string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(start string) bool { return strings.HasPrefix(name, start) })
 }
+
+// DecidesConnection is true of the variables that say how Ansible reaches a host, and as whom.
+func DecidesConnection(name string) bool {
+	return Class(name) == Connection || Class(name) == LoginPassword
+}

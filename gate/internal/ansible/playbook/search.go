@@ -93,9 +93,14 @@ func (p *Project) inCollection(name, folder, playbookDir string, exists func(str
 
 // HasRequirements reports whether the repo has a Galaxy requirements file or submodules, so that a missing role may just not be installed yet.
 func (p *Project) HasRequirements(playbookDir string) bool {
+	return len(p.Requirements(playbookDir)) > 0
+}
+
+// Requirements has the paths of those files.
+func (p *Project) Requirements(playbookDir string) (paths []string) {
 	workspace := p.Docs.Workspace
-	if workspace.IsFile(workspace.Root + "/.gitmodules") {
-		return true
+	if submodules := workspace.Root + "/.gitmodules"; workspace.IsFile(submodules) {
+		paths = append(paths, submodules)
 	}
 	for _, base := range []string{playbookDir, filepath.Dir(playbookDir), workspace.Dir, workspace.Root} {
 		if !repo.Within(workspace.Root, base) {
@@ -105,12 +110,12 @@ func (p *Project) HasRequirements(playbookDir string) bool {
 			entries, _ := workspace.List(base + folder)
 			for _, entry := range entries {
 				if isRequirements(folder + "/" + entry.Name) {
-					return true
+					paths = append(paths, base+folder+"/"+entry.Name)
 				}
 			}
 		}
 	}
-	return false
+	return paths
 }
 
 func isRequirements(path string) bool {

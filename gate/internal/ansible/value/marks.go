@@ -39,6 +39,8 @@ type Origin struct {
 	Secret bool
 	// Vaulted says that the repo keeps the secret encrypted.
 	Vaulted bool
+	// Ciphertext is that of a vault value which stays shut. It still shows whether the secret has changed.
+	Ciphertext string
 	// NamedBy are the marks of the name that a secret is fetched by.
 	NamedBy Marks
 	// Local says that the fact is the control node's own.
@@ -178,6 +180,14 @@ func (m Marks) Secrets() Marks {
 	return m.Where(func(mark Mark) bool {
 		return mark.Origin.Secret && mark.Via != Choice && mark.Origin.Kind != FromUnvetted
 	})
+}
+
+// Ciphertext joins that of each origin.
+func (m Marks) Ciphertext() (text string) {
+	for _, mark := range m.Flowing() {
+		text += mark.Origin.Ciphertext
+	}
+	return text
 }
 
 // With returns v with more marks. Text reaches every key and element of a list or map; a choice stays on top.

@@ -79,7 +79,9 @@ func (from Supplier) in(meaning catalogue.Meaning, format Format, s Stretch) []E
 	case catalogue.OneValue:
 		return append(from.text(meaning, s), OneValue)
 	case catalogue.Path, catalogue.LocalPath:
-		if !strings.Contains(s.Text, "://") {
+		if from.WasPath && s.Start == 0 && !hasScheme(s.Text) && !strings.Contains(s.supplied(), "..") {
+			return []Effect{WholePath}
+		} else if !hasScheme(s.Text) {
 			return path(s)
 		}
 	default:

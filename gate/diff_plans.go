@@ -1,0 +1,179 @@
+package gate
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/discover"
+	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/repo"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+	"github.com/vargate/vargate/gate/internal/walk"
+)
+
+var diffFocus = plan.Focus{Everything: true, Explain: &plan.Question{EveryPlay: true, Raw: true}}
+
+// version is the runs of the repo, at a ref or in the work tree.
+type version struct {
+	plans []*plan.Plan
+	// failed has why each playbook that has no plan has none, by its name.
+	failed map[string]error
+}
+
+// versions are those runs that both could plan.
+type versions struct {
+	evidence.Versions
+	notCompared []Step
+}
+
+func planVersions(r *reading, options Options, ref string) (*versions, error) {
+	old, err := r.workspace.AtWithInstalled(ref)
+	if err != nil {
+		return nil, err
+	}
+	var before version
+	var beforeErr error
+	var work sync.WaitGroup
+	work.Go(func() {
+		var earlier *reading
+		if earlier, beforeErr = readIn(old, options, proposal.Request{}); beforeErr == nil {
+			before, beforeErr = planVersion(earlier, options)
+		}
+	})
+	after, err := planVersion(r, options)
+	if work.Wait(); err != nil {
+		return nil, err
+	}
+	both := &versions{}
+	if beforeErr != nil && !isNew(r, old, beforeErr) {
+		// A change that mends the repo must not be held up by what it mends.
+		both.notCompared = []Step{{Note: "the repo cannot be planned at " + ref + ": " + beforeErr.Error()}}
+		return both, nil
+	}
+	failed := func(p *plan.Plan) bool {
+		name := evidence.RunOf(p).Playbooks[0]
+		return before.failed[name] != nil || after.failed[name] != nil
+	}
+	both.Before, both.After = append([]*plan.Plan{}, slices.DeleteFunc(before.plans, failed)...), slices.DeleteFunc(after.plans, failed)
+	for _, name := range slices.Sorted(maps.Keys(after.failed)) {
+		both.notCompared = append(both.notCompared, Step{File: name, Note: "it cannot be planned: " + after.failed[name].Error()})
+	}
+	for _, name := range slices.Sorted(maps.Keys(before.failed)) {
+		if after.failed[name] == nil {
+			both.notCompared = append(both.notCompared, Step{File: name, Note: "it cannot be planned at " + ref + ": " + before.failed[name].Error()})
+		}
+	}
+	both.notCompared = append(both.notCompared, changedButUnread(slices.Concat(both.After, both.Before), r.workspace, old)...)
+	return both, nil
+}
+
+// isNew says that the ref has nothing to plan because it lacks a playbook of the command, or has no Ansible at all.
+func isNew(r *reading, old *repo.Workspace, cause error) bool {
+	return errors.Is(cause, discover.ErrNothingFound) || slices.ContainsFunc(r.proposal.Command.Playbooks, func(name string) bool {
+		_, err := old.Mode(old.Abs(name))
+		return errors.Is(err, fs.ErrNotExist) && r.workspace.Exists(r.workspace.Abs(name))
+	})
+}
+
+// planVersion plans the command, or if that names no playbook, every run that is found.
+func planVersion(r *reading, options Options) (version, error) {
+	runs := runOptions(r.proposal, false)
+	runs.Lenient, runs.OpenInputs = true, true
+	if len(r.proposal.Command.Playbooks) == 0 {
+		return planFound(r, options, runs)
+	}
+	resolver, err := r.resolver(options)
+	if err != nil {
+		return version{}, err
+	}
+	marked, err := withRepoSecrets(resolver, r.proposal)
+	if err != nil {
+		return version{}, err
+	}
+	runs.ExtraVars = runOptions(marked, false).ExtraVars
+	p, err := walk.Plan(resolver, runs, diffFocus)
+	if err != nil {
+		return version{}, err
+	}
+	return version{plans: []*plan.Plan{p}}, nil
+}
+
+func planFound(r *reading, options Options, runs vars.Options) (version, error) {
+	found, err := discover.Find(discover.Request{Docs: r.docs, Command: r.proposal.Command, Snapshot: options.InventorySnapshot})
+	if err != nil {
+		return version{}, err
+	}
+	all, planner := version{failed: map[string]error{}}, resolvers{}
+	found.Cover(func(wave []*discover.Run) (failures []error) {
+		for _, run := range wave {
+			p, err := planner.plan(run, runs, diffFocus, len(run.Fleet.Hosts()) == 0)
+			if failures = append(failures, err); err != nil {
+				all.failed[run.Playbook.File.Name] = err
+			} else {
+				all.plans = append(all.plans, p)
+			}
+		}
+		return failures
+	})
+	for _, fault := range found.Faults {
+		if fault.Rejected && all.failed[fault.File] == nil {
+			all.failed[fault.File] = errors.New(fault.Detail)
+		}
+	}
+	return all, found.Fatal
+}
+
+// changedButUnread has the files that differ and whose effect no plan shows: encrypted or broken ones, inventory scripts, plugins, and lists of roles to install.
+func changedButUnread(plans []*plan.Plan, now, old *repo.Workspace) (changed []Step) {
+	seen := map[string]bool{}
+	compare := func(path, why string) {
+		if seen[path] {
+			return
+		}
+		seen[path] = true
+		is, _ := now.SumOf(path)
+		if was, _ := old.SumOf(path); is != was {
+			changed = append(changed, Step{File: now.File(path).Name, Note: "it has changed; " + why})
+		}
+	}
+	for _, p := range plans {
+		for _, gap := range p.Gaps {
+			if gap.Pos.FileName() != "" && (gap.Part == value.InVault || gap.Part == value.InInventory || gap.Cause == value.Unparsable) {
+				compare(gap.Pos.File.Path, strings.Replace(gap.Words, gap.Pos.FileName(), "it", 1))
+			}
+		}
+		for _, folder := range p.PluginFolders {
+			for path, entry := range now.Tree(folder, repo.Anywhere) {
+				if entry.Type.IsRegular() {
+					compare(path, "the gate runs no plugin")
+				}
+			}
+		}
+		if len(p.Plays) > 0 {
+			for _, path := range p.Resolver.Project.Requirements(p.Plays[0].Play.Dir) {
+				compare(path, "both versions are planned with the roles that are installed now")
+			}
+		}
+	}
+	return changed
+}
+
+// unreadRoles says that a variable which changes may be read by what is not installed.
+func unreadRoles(plans []*plan.Plan) []Step {
+	for _, p := range plans {
+		for _, gap := range p.Gaps {
+			if place := source.PlaceOf(gap.Pos); gap.HidesTasks && gap.Cause == value.NotInstalled {
+				return []Step{{File: place.File, Line: place.Line, Note: gap.Words + ", and may read the variables above"}}
+			}
+		}
+	}
+	return nil
+}
