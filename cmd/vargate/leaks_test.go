@@ -51,7 +51,7 @@ func TestWhatIsNoSecretShowsInEveryOutput(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"check.sarif": "note", "check.junit": "note", "audit.json": "nobody", "baseline.json": "nobody",
-		"config from the command": "note", "config from the script": "note",
+		"diff of all": "echo plain", "config from the command": "note", "config from the script": "note",
 	} {
 		if !strings.Contains(outputs[name], want) {
 			t.Errorf("%s lacks %q:\n%s", name, want, outputs[name])
@@ -104,6 +104,8 @@ func everyOutput(t *testing.T, repo sampleRepo, line string, secrets []string, k
 	}
 	dash := slices.Index(words, "--")
 	flags, args := words[:dash], slices.Concat([]string{"site.yml"}, words[dash+1:])
+	earlier := repo
+	earlier.body = encryptMarked(strings.NewReplacer("AGE-SECRET", "AGE-SECRET", "SECRET", secrets[1], "SECOND", secrets[0], "<NL>", "\n").Replace(repo.body))
 	repo.body = encryptMarked(plant.Replace(repo.body))
 	c := repo.testCase()
 	c.Files["deploy.sh"] = "#!/bin/sh\nansible-playbook " + quoted(args) + "\n"
@@ -133,6 +135,12 @@ func everyOutput(t *testing.T, repo sampleRepo, line string, secrets []string, k
 			_ = os.Rename(filepath.Join(p.dir, ".vargate.yml"), filepath.Join(out, "config from "+name)) // A refusal writes none.
 		}
 	}
+	// One ref has the secrets swapped, so that they differ. The one before it has no files, so that every task starts.
+	commit(t, p, testCase{})
+	commit(t, p, earlier.testCase())
+	p.env["PATH"] = os.Getenv("PATH")
+	ask("diff", []string{"diff", "HEAD"}, reportFiles(out, "diff"), []string{"--"}, args)
+	ask("diff of all", []string{"diff", "HEAD^", "--format", "json"})
 	mustDo(t, filepath.WalkDir(out, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			outputs[entry.Name()] += string(must(os.ReadFile(path)))

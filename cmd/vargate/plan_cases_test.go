@@ -57,17 +57,22 @@ func (c testCase) checkChanges(t *testing.T, p process) {
 
 // commitEarlier makes the case's folder a git work tree whose HEAD has the earlier files.
 func (c testCase) commitEarlier(t *testing.T, p process) {
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not on PATH, so no ref is read")
-	}
 	earlier := testCase{Files: maps.Clone(c.Files)}
 	for name, content := range c.Before {
 		if delete(earlier.Files, name); content != nil {
 			earlier.Files[name] = *content
 		}
 	}
-	files := "--work-tree=" + earlier.unpack(t).dir
-	for _, args := range [][]string{{"init", "-q"}, {files, "add", "-A"}, append([]string{files}, strings.Fields("-c user.name=case -c user.email=case@example.com commit -qm before")...)} {
+	commit(t, p, earlier)
+}
+
+// commit adds a commit with the files of a case to the folder of p, and leaves that folder's own files alone.
+func commit(t *testing.T, p process, c testCase) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not on PATH, so no ref is read")
+	}
+	files := "--work-tree=" + c.unpack(t).dir
+	for _, args := range [][]string{{"init", "-q"}, {files, "add", "-A"}, append([]string{files}, strings.Fields("-c user.name=case -c user.email=case@example.com commit --allow-empty -qm before")...)} {
 		git := exec.CommandContext(t.Context(), "git", args...)
 		git.Dir, git.Env = p.dir, []string{"HOME=" + p.env["HOME"]}
 		if output, err := git.CombinedOutput(); err != nil {

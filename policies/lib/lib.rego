@@ -88,7 +88,7 @@ flow_finding(flow, words, advice) := finding(
 
 # words says what each effect of the rule does.
 landing_finding(landing, words, advice) := finding(landing, landing.name, message, advice) if {
-	said := [words[effect] | some effect in array.concat(landing.effects, [""]); effect in object.keys(words)]
+	said := [text | some effect in array.concat(landing.effects, [""]); text := object.get(words, effect, ""); text != ""]
 	done := array.concat(said, ["lands at a guarded place"])[0]
 	place := object.union(landing, {"places": count(landing.places)})
 	message := sprintf("%s %s, for %s%s", [landing.name, done, hosts(landing.hosts), reach(place)])
@@ -97,29 +97,29 @@ landing_finding(landing, words, advice) := finding(landing, landing.name, messag
 box_findings(found, words, advice) := {landing_finding(each, words, advice) | some each in found; boxed[each.name]}
 
 # The same for what the command itself sets. The keys of one @file are one finding.
-owner_findings(found, words, advice) := {_owner_finding(group, words, advice) |
-	owned := [each | some each in found; not boxed[each.name]; not _secret[each.name]]
-	some source in {_source[each.name] | some each in owned}
-	group := [each | some each in owned; _source[each.name] == source]
+owner_findings(found, words, advice) := {_owner_finding(source, group, words, advice) |
+	some source, names in _names_by_source
+	group := [each | some each in found; each.name in names]
+	group != []
 }
 
-# No value can be listed for a secret, so a warning would leave its reader nothing to do.
-_secret contains override.name if {
+_names_by_source[_file_or_name(override)] contains override.name if {
 	some override in overrides
-	override.value == "<hidden>"
-}
+	not boxed[override.name]
 
-_source := object.union_n([{override.name: _file_or_name(override)} | some override in overrides])
+	# No value can be listed for a secret, so a warning would leave its reader nothing to do.
+	override.value != "<hidden>"
+}
 
 _file_or_name(override) := override.name if {
 	override.file == ""
 } else := concat("", ["@", override.file])
 
-_owner_finding(group, words, advice) := landing_finding(group[0], words, advice) if {
+_owner_finding(source, group, words, advice) := landing_finding(group[0], words, advice) if {
 	count(group) == 1
 } else := finding({"file": file, "line": 0, "path": first.path}, "", message, trust) if {
 	first := landing_finding(group[0], words, advice)
-	file := substring(_source[group[0].name], 1, -1)
+	file := substring(source, 1, -1)
 	message := sprintf("%s, and so do %s of %s", [first.message, counted(count(group) - 1, "more key"), file])
 	trust := object.union(advice, {"fix": "Have the file reviewed, and list it as trusted.", "remedy": {"kind": "trust"}})
 }

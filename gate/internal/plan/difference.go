@@ -214,8 +214,8 @@ func (c *changes) add(pair [2]*printed, hosts *Hosts, inBoth bool, repeats map[c
 		c.byPrints[key] = &gathered{Change: change, step: step}
 		c.order = append(c.order, c.byPrints[key])
 	}
-	if shares := c.byPrints[key].shares; len(shares) == 0 || shares[len(shares)-1] != hosts {
-		c.byPrints[key].shares = append(shares, hosts)
+	if all := c.byPrints[key]; len(all.shares) == 0 || all.shares[len(all.shares)-1] != hosts {
+		all.shares = append(all.shares, hosts)
 	}
 }
 

@@ -54,17 +54,17 @@ func (f fingerprinter) written(v *value.Value) uint64 {
 	return f.source[v]
 }
 
-func (f fingerprinter) of(step *Step) (print fingerprint) {
-	print.work = hashText(step.Plugin().Name)
+func (f fingerprinter) of(step *Step) (sums fingerprint) {
+	sums.work = hashText(step.Plugin().Name)
 	for name, sum := range step.parts() {
-		print.work += mix(hashText(name), sum)
+		sums.work += mix(hashText(name), sum)
 	}
 	for _, reading := range step.Readings() {
 		if reading.Value.Missing() != nil {
-			print.basis += f.basis(reading)
+			sums.basis += f.basis(reading)
 		} else if reading.InDoubt() && slices.Contains(step.Templates, reading) {
 			// A file that was not read may switch on any part of it.
-			print.basis += f.written(reading.Written)
+			sums.basis += f.written(reading.Written)
 		}
 	}
 	// The same condition can be handed down twice.
@@ -72,10 +72,10 @@ func (f fingerprinter) of(step *Step) (print fingerprint) {
 	for _, guard := range step.OpenGuards() {
 		if written := guard.Reading.Written; written != nil && !seen[Hash(written)] {
 			seen[Hash(written)] = true
-			print.conditions, print.basis = print.conditions+Hash(written), print.basis+f.basis(guard.Reading)
+			sums.conditions, sums.basis = sums.conditions+Hash(written), sums.basis+f.basis(guard.Reading)
 		}
 	}
-	return print
+	return sums
 }
 
 // parts has the Hash of each argument and keyword, and of the content.

@@ -11,6 +11,7 @@ test_a_connection_variable if {
 }
 
 test_a_keyword_is_one_finding if {
-	run := fixtures.run({"changes": [fixtures.change({"parameters": ["remote_user"], "line": line}) | some line in [1, 2]]})
+	changes := [fixtures.change({"parameters": ["remote_user"], "line": line}) | some line in [1, 2]]
+	run := fixtures.run({"changes": changes})
 	count(rule.warn) == 1 with input as run
 }

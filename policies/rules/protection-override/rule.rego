@@ -13,12 +13,12 @@ deny contains _finding(flow) if {
 	lib.boxed[flow.name]
 }
 
+deny contains finding if some finding in lib.box_findings(_found, _words, _advice)
+
 warn contains _finding(flow) if {
 	some flow in _landings
 	not lib.boxed[flow.name]
 }
-
-deny contains finding if some finding in lib.box_findings(_found, _words, _advice)
 
 warn contains finding if some finding in lib.owner_findings(_found, _words, _advice)
 

@@ -21,12 +21,15 @@ _found := [landing |
 
 # Another rule denies these, and one cause is one finding.
 _has_own_rule(landing) if {
+	landing.meaning in {
+		"script", "command", "local-script", "foreign-script", "likely-script",
+		"connection", "fact-setting",
+	}
 	some flow in input.flows
 	flow.name == landing.name
 	flow.sink in {"shell", "connection", "fact-setting", "controller-path"}
 	flow.via == "text"
 	{file | some file in landing.files} - {file | some file in flow.files} == set()
-	landing.meaning in {"script", "command", "local-script", "foreign-script", "likely-script", "connection", "fact-setting"}
 }
 
 _has_own_rule(landing) if {
