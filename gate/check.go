@@ -103,7 +103,7 @@ func establish(ctx context.Context, options Options, focus plan.Focus) (*checkin
 	c.compared = compareWithout(c.traces[0].plan)
 	input.Landings = c.landings()
 	if c.compared != nil && c.compared.err == nil {
-		c.changes = plan.Difference([]*plan.Plan{c.compared.without}, []*plan.Plan{c.compared.with})
+		c.changes = plan.Difference([]*plan.Plan{c.compared.without}, []*plan.Plan{c.compared.with}, func(string) bool { return false })
 		input.Changes = evidence.ChangesOf(c.changes, evidence.Versions{After: []*plan.Plan{c.compared.with}}, j.protective())
 	}
 	if input, err = j.engine.WithReasons(ctx, input); err != nil {

@@ -53,7 +53,7 @@ func Diff(ctx context.Context, options Options, ref string) (*Result, error) {
 		return nil, err
 	}
 	options.progress("Comparing")
-	changes, variables := plan.Difference(both.Before, both.After), plan.VariableChanges(both.Before, both.After)
+	changes, variables := plan.Difference(both.Before, both.After, both.edited), plan.VariableChanges(both.Before, both.After)
 	diff := &RefDiff{Ref: ref, Variables: []VariableChange{}, Memberships: append([]Membership{}, plan.Memberships(both.Before, both.After)...)}
 	input := newInput("diff", options)
 	input.Changes, input.Diff = evidence.ChangesOf(changes, both.Versions, j.protective()), evidence.DiffOf(ref, variables, diff.Memberships, both.Versions)

@@ -32,6 +32,19 @@ type version struct {
 type versions struct {
 	evidence.Versions
 	notCompared []Step
+	now, old    *repo.Workspace
+	// edits has whether each file that was asked about differs.
+	edits map[string]bool
+}
+
+func (v *versions) edited(path string) bool {
+	if _, known := v.edits[path]; !known {
+		// A file that one version lacks has no sum there.
+		is, _ := v.now.SumOf(path)
+		was, _ := v.old.SumOf(path)
+		v.edits[path] = is != was
+	}
+	return v.edits[path]
 }
 
 func planVersions(r *reading, options Options, ref string) (*versions, error) {
@@ -52,7 +65,7 @@ func planVersions(r *reading, options Options, ref string) (*versions, error) {
 	if work.Wait(); err != nil {
 		return nil, err
 	}
-	both := &versions{}
+	both := &versions{now: r.workspace, old: old, edits: map[string]bool{}}
 	if beforeErr != nil && !isNew(r, old, beforeErr) {
 		// A change that mends the repo must not be held up by what it mends.
 		both.notCompared = []Step{{Note: "the repo cannot be planned at " + ref + ": " + beforeErr.Error()}}
@@ -71,7 +84,7 @@ func planVersions(r *reading, options Options, ref string) (*versions, error) {
 			both.notCompared = append(both.notCompared, Step{File: name, Note: "it cannot be planned at " + ref + ": " + before.failed[name].Error()})
 		}
 	}
-	both.notCompared = append(both.notCompared, changedButUnread(slices.Concat(both.After, both.Before), r.workspace, old)...)
+	both.notCompared = append(both.notCompared, both.changedButUnread()...)
 	return both, nil
 }
 
@@ -132,26 +145,21 @@ func planFound(r *reading, options Options, runs vars.Options) (version, error) 
 }
 
 // changedButUnread has the files that differ and whose effect no plan shows: encrypted or broken ones, inventory scripts, plugins, and lists of roles to install.
-func changedButUnread(plans []*plan.Plan, now, old *repo.Workspace) (changed []Step) {
+func (v *versions) changedButUnread() (changed []Step) {
 	seen := map[string]bool{}
 	compare := func(path, why string) {
-		if seen[path] {
-			return
-		}
-		seen[path] = true
-		is, _ := now.SumOf(path)
-		if was, _ := old.SumOf(path); is != was {
-			changed = append(changed, Step{File: now.File(path).Name, Note: "it has changed; " + why})
+		if !seen[path] && v.edited(path) {
+			seen[path], changed = true, append(changed, Step{File: v.now.File(path).Name, Note: "it has changed; " + why})
 		}
 	}
-	for _, p := range plans {
+	for _, p := range slices.Concat(v.After, v.Before) {
 		for _, gap := range p.Gaps {
 			if gap.Pos.FileName() != "" && (gap.Part == value.InVault || gap.Part == value.InInventory || gap.Cause == value.Unparsable) {
 				compare(gap.Pos.File.Path, strings.Replace(gap.Words, gap.Pos.FileName(), "it", 1))
 			}
 		}
 		for _, folder := range p.PluginFolders {
-			for path, entry := range now.Tree(folder, repo.Anywhere) {
+			for path, entry := range v.now.Tree(folder, repo.Anywhere) {
 				if entry.Type.IsRegular() {
 					compare(path, "the gate runs no plugin")
 				}

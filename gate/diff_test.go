@@ -89,11 +89,12 @@ func TestWhatOverridesChange(t *testing.T) {
 - {set_fact: {a: 1}, when: v is undefined}
 - {set_fact: {b: 1}, when: a is undefined}
 - {name: late, debug: {msg: "{{ b | default(0) }}"}}`, "v=1"},
-		"stops inner 2":    {"- {include_tasks: more.yml, when: v is undefined}\n-- more.yml --\n- {name: inner, ping: {}}", "v=1"},
-		"starts after 2":   {"- {meta: end_play, when: v is undefined}\n- {name: after, ping: {}}", "v=1"},
-		"differs maybe 2?": {"- {name: maybe, debug: {msg: '{{ v | default(0) }}'}, when: ansible_os_family == 'Debian'}", "v=1"},
-		"differs kept 1":   {"- hosts: '{{ target }}'\n  tasks: [{name: kept, debug: {msg: '{{ v | default(0) }}'}}, ping: {}]", "target=db v=1"},
-		"differs picked 2": {"- include_vars: '{{ env }}.yml'\n- {name: picked, debug: {msg: '{{ a }}'}}\n-- vars/prod.yml --\na: 1\n-- vars/dev.yml --\na: 2", "env=prod a=3"},
+		"stops a 2, starts b 2": {"- {name: a, ping: {}, when: v is undefined}\n- {name: b, ping: {}, when: v is defined}", "v=1"},
+		"stops inner 2":         {"- {include_tasks: more.yml, when: v is undefined}\n-- more.yml --\n- {name: inner, ping: {}}", "v=1"},
+		"starts after 2":        {"- {meta: end_play, when: v is undefined}\n- {name: after, ping: {}}", "v=1"},
+		"differs maybe 2?":      {"- {name: maybe, debug: {msg: '{{ v | default(0) }}'}, when: ansible_os_family == 'Debian'}", "v=1"},
+		"differs kept 1":        {"- hosts: '{{ target }}'\n  tasks: [{name: kept, debug: {msg: '{{ v | default(0) }}'}}, ping: {}]", "target=db v=1"},
+		"differs picked 2":      {"- include_vars: '{{ env }}.yml'\n- {name: picked, debug: {msg: '{{ a }}'}}\n-- vars/prod.yml --\na: 1\n-- vars/dev.yml --\na: 2", "env=prod a=3"},
 	} {
 		if got := changesOf(mustCheck(t, command(testrepo.LayOut(t, c[0]), "-e", c[1]))); got != want {
 			t.Errorf("-e %s: got %q, want %q", c[1], got, want)

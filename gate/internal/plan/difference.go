@@ -84,7 +84,8 @@ type printed struct {
 type sides [2][]*printed
 
 // Difference has the changes between the plans of two versions, in the order of their runs. It compares the steps that are described; see Lacking.
-func Difference(before, after []*Plan) []*Change {
+// edited says whether a file differs between the versions. Only a task of such a file can have been renamed or moved.
+func Difference(before, after []*Plan, edited func(path string) bool) []*Change {
 	tasks, keys := map[taskKey]*sides{}, []taskKey{}
 	prints, book := newFingerprinter(), newHostBook()
 	for side, plans := range slices.Backward([][]*Plan{before, after}) {
@@ -105,7 +106,7 @@ func Difference(before, after []*Plan) []*Change {
 	for _, key := range keys {
 		found.compare(*tasks[key])
 	}
-	return found.withoutMoves()
+	return found.withoutMoves(edited)
 }
 
 type changeKey struct {
@@ -220,14 +221,14 @@ func (c *changes) add(pair [2]*printed, hosts *Hosts, inBoth bool, repeats map[c
 }
 
 // withoutMoves drops work that stops under one name or role and starts under another, on the same hosts.
-func (c *changes) withoutMoves() (kept []*Change) {
+func (c *changes) withoutMoves(edited func(string) bool) (kept []*Change) {
 	type work struct {
 		fingerprint
 		*Hosts
 	}
 	open, moved := map[work][]*gathered{}, map[*gathered]bool{}
 	for _, one := range c.order {
-		if one.Hosts = c.book.union(one.shares); one.Kind() == "differs" {
+		if one.Hosts = c.book.union(one.shares); one.Kind() == "differs" || !edited(one.step.Task.Pos.File.Path) {
 			continue
 		}
 		key := work{one.step.fingerprint, one.Hosts}
