@@ -37,6 +37,8 @@ const (
 	Address Meaning = "address"
 	Package Meaning = "package"
 	Image   Meaning = "image"
+	// Repository is an address whose whole path names it.
+	Repository Meaning = "repository"
 	// Source is anything else that decides that, such as a signing key.
 	Source Meaning = "source"
 	// Checksum is what a download must match.

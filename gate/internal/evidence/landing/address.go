@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 )
 
 const (
@@ -56,9 +58,13 @@ func hostIn(address string) (start, end int) {
 	return start, end
 }
 
-// address judges a stretch of an address. used says that the task itself fetches from it or sends to it.
-func (from Supplier) address(s Stretch, used bool) []Effect {
-	supplied := s.supplied()
+func isAddress(meaning catalogue.Meaning) bool {
+	return meaning == catalogue.Address || meaning == catalogue.Repository
+}
+
+// address judges a stretch of an address, at a place with some meaning.
+func (from Supplier) address(meaning catalogue.Meaning, s Stretch) []Effect {
+	supplied, isCalled := s.supplied(), isAddress(meaning) || meaning == catalogue.Path || meaning == catalogue.Package
 	// The host is sought with a plain word in place of the stretch too, since the stretch may end the repo's own host early.
 	start, end := hostIn(s.Text)
 	ownStart, ownEnd := hostIn(s.before() + strings.Repeat("x", len(supplied)) + s.after())
@@ -73,12 +79,14 @@ func (from Supplier) address(s Stretch, used bool) []Effect {
 		return when(from.Secret && isOneLine(supplied) && !strings.ContainsAny(supplied, " \"'"), OneValue)
 	case inHost && from.IsHost(host) && isHostAndPort(s, start, end):
 		return []Effect{NamesHosts}
-	case inHost && !used && IsPlain(supplied) && s.Start >= start && isOwnDomain(s.Text[min(s.End, end):end]):
+	case inHost && !isCalled && IsPlain(supplied) && s.Start >= start && isOwnDomain(s.Text[min(s.End, end):end]):
 		return nil
 	case inHost:
 		return []Effect{NamesAddress}
 	case s.Text[end] == ':' && s.Start == end+1 && isNumber(supplied):
 		return nil
+	case meaning == catalogue.Repository && !from.isVersion(supplied) && !strings.Contains(supplied, "..") && !strings.ContainsAny(s.before()[end:], "@#"):
+		return []Effect{NamesOwner}
 	}
 	return from.addressPath(s.cut(end, len(s.Text)), strings.HasPrefix(s.Text[end:], ":") && !hasScheme(s.Text))
 }

@@ -58,7 +58,7 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		return from.file(FormatOf("", argument.WritesTo), word)
 	case meaning == catalogue.Message && !argument.Piped:
 		return []Effect{OneValue}
-	case meaning == catalogue.Message, IsSwitch(word.Text) && meaning == catalogue.Address:
+	case meaning == catalogue.Message, IsSwitch(word.Text) && isAddress(meaning):
 		meaning = catalogue.Code
 	case isPath(word.value().before()) && meaning == catalogue.Privilege:
 		// It is the file that chown or chmod is given.

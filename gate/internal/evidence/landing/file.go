@@ -39,7 +39,7 @@ func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool
 	meaning := catalogue.Key(key)
 	supplied := s.supplied()
 	if isSmall := IsSwitch(supplied) || isNumber(supplied) && len(supplied) <= len("65535"); isSmall && s.word().value().isWhole() &&
-		(meaning == catalogue.Address || meaning == catalogue.Path || meaning == catalogue.Image) {
+		(isAddress(meaning) || meaning == catalogue.Path || meaning == catalogue.Image) {
 		// It says whether or how many, as in use_proxy and max_per_host.
 		meaning = catalogue.Setting
 	}
@@ -63,7 +63,7 @@ func keyOf(s Stretch) string {
 	end := max(strings.LastIndexByte(lead, '='), strings.LastIndex(lead, ": "), strings.LastIndex(lead, `":`))
 	if end < 0 {
 		// Past the first value of a line, an address is known by its form alone.
-		if words := strings.Fields(lead); len(words) == 1 || len(words) > 1 && catalogue.Key(words[0]) != catalogue.Address {
+		if words := strings.Fields(lead); len(words) == 1 || len(words) > 1 && !isAddress(catalogue.Key(words[0])) {
 			return words[0]
 		}
 		return ""

@@ -36,7 +36,7 @@ var formatsByName = []struct {
 	{YAML, "*.yml *.yaml"},
 	{INI, "*.ini *.cfg *.cnf *.properties *.repo"},
 	{Lines, "*.conf *.cf *.toml *_config *.service *.timer *.socket *.mount /etc/nginx/sites-*/*"},
-	{Prose, "*.txt *.md *.log motd issue issue.net README NOTES CHANGELOG REVISION VERSION RELEASE /dev/null /dev/stderr"},
+	{Prose, "*.txt *.md *.log motd issue issue.net README *NOTES CHANGELOG REVISION VERSION RELEASE /dev/null /dev/stderr"},
 }
 
 // FormatOf knows a file by its first line, or else by the first of its names that tells.

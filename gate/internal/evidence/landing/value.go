@@ -116,15 +116,15 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 	case meaning == catalogue.Ref || meaning == catalogue.Version:
 		return version(word)
 	case hasScheme(word.Text):
-		return from.address(word.value(), meaning == catalogue.Address || meaning == catalogue.Path || meaning == catalogue.Package)
+		return from.address(meaning, word.value())
 	case meaning == catalogue.Image:
 		return image(word.value())
 	case meaning == catalogue.Path || meaning == catalogue.LocalPath || isPath(word.value().Text):
 		return path(word.value())
 	case meaning == catalogue.Package:
 		return packageName(s.within(" \t\r\n\"',"))
-	case meaning == catalogue.Address && !hasScheme(s.Text):
-		return from.address(word.value(), true)
+	case isAddress(meaning) && !hasScheme(s.Text):
+		return from.address(meaning, word.value())
 	}
 	return from.anywhere(word.value())
 }
@@ -138,7 +138,7 @@ func (from Supplier) anywhere(word Stretch) []Effect {
 	case strings.ContainsAny(supplied, ",:") && !slices.ContainsFunc(strings.Split(strings.ReplaceAll(supplied, ":", ","), ","), from.isUnlisted):
 		return []Effect{NamesHosts}
 	case IsAddress(word.Text) && !from.isVersion(supplied), IsAddress(supplied) && word.isWhole():
-		return from.address(word, false)
+		return from.address(catalogue.NoMeaning, word)
 	case from.WasAddress && from.IsHost(supplied):
 		return []Effect{NamesHosts}
 	case from.WasAddress:
