@@ -120,7 +120,7 @@ _owner_finding(source, group, words, advice) := landing_finding(group[0], words,
 } else := finding({"file": file, "line": 0, "path": first.path}, "", message, trust) if {
 	first := landing_finding(group[0], words, advice)
 	file := substring(source, 1, -1)
-	message := sprintf("%s, and so do %s of %s", [first.message, counted(count(group) - 1, "more key"), file])
+	message := sprintf("%s; the same goes for %s of %s", [first.message, counted(count(group) - 1, "more key"), file])
 	trust := object.union(advice, {"fix": "Have the file reviewed, and list it as trusted.", "remedy": {"kind": "trust"}})
 }
 

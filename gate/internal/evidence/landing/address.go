@@ -87,6 +87,9 @@ func (from Supplier) address(meaning catalogue.Meaning, s Stretch) []Effect {
 		return nil
 	case meaning == catalogue.Repository && !from.isVersion(supplied) && !strings.Contains(supplied, "..") && !strings.ContainsAny(s.before()[end:], "@#"):
 		return []Effect{NamesOwner}
+	case host == "" && isOneOf(s.Text[:start], "file:// unix://"):
+		// These hold a path of the machine itself. After another scheme, a client may skip the third slash.
+		return path(s.cut(end, len(s.Text)))
 	}
 	return from.addressPath(s.cut(end, len(s.Text)), strings.HasPrefix(s.Text[end:], ":") && !hasScheme(s.Text))
 }
