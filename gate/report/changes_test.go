@@ -73,9 +73,22 @@ func TestALongReportPutsTheRiskiestFirstAndCountsTheRest(t *testing.T) {
 	wantParts(t, renderResult(t, JSON, result), "Say 99")
 }
 
+func TestAgainstARefTheWarningsComeBeforeTheChanges(t *testing.T) {
+	result := changed()
+	result.RefDiff = &gate.RefDiff{}
+	result.Findings = []gate.Finding{{Rule: "connection-change", Severity: gate.Warn, Message: "a new jump host"}}
+	for _, format := range []Format{Text, Markdown} {
+		text := renderResult(t, format, result)
+		if strings.Count(text, "a new jump host") != 1 || strings.Index(text, "a new jump host") > strings.Index(text, "Drop the cache") {
+			t.Error(text)
+		}
+	}
+}
+
 func TestANarrowTerminalGetsWholeWords(t *testing.T) {
 	result := changed()
 	result.Findings = denied().Findings
+	*result.Changes.Changes[0].After.Content += "motd = a line of many words that is wider than the terminal\n"
 	text := render(t, Printer{Width: 48}, func(p Printer) error { return p.Result(result) })
 	for line := range strings.Lines(text) {
 		if utf8.RuneCountInString(line) > 48+1 {

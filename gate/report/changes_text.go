@@ -9,7 +9,7 @@ func (s *screen) changeLine(indent string, line changeLine) {
 		s.wrapped(indent, indent+"  ", line.text)
 		return
 	}
-	s.line(indent + s.paint(signStyles[line.sign], string(line.sign)+" "+line.text))
+	s.wrapped(indent, indent+"    ", s.paint(signStyles[line.sign], string(line.sign)+" "+line.text))
 }
 
 func (s *screen) changes(all *gate.Changes) {
@@ -56,7 +56,7 @@ func (s *screen) refDiff(result *gate.Result) {
 	}
 	variables, rest := first(result.Variables, shownVariables)
 	for _, change := range variables {
-		s.line(s.paint(bold, cut(change.Name, nameWidth)) + " on " + hostList(result.HostSets[change.HostSet]))
+		s.wrapped(s.paint(bold, cut(change.Name, nameWidth))+" ", "    ", "on "+hostList(result.HostSets[change.HostSet]))
 		lines, places := variableLines(change)
 		for _, line := range lines {
 			s.changeLine("  ", line)

@@ -28,13 +28,14 @@ func markdownResult(result *gate.Result) string {
 	denials := slices.DeleteFunc(slices.Clone(findings), func(finding gate.Finding) bool { return finding.Severity != gate.Deny })
 	page.WriteString(section("Denials", "denial", denials, markdownFinding))
 	page.WriteString(section("Overrides", "override", result.Overrides, markdownOverride))
+	warnings := slices.DeleteFunc(findings, func(finding gate.Finding) bool { return finding.Severity == gate.Deny })
 	if result.RefDiff != nil {
-		page.WriteString(markdownRefDiff(result))
+		page.WriteString(section("Warnings", "warning", warnings, markdownFinding) + markdownRefDiff(result))
+		warnings = nil
 	}
 	if result.Changes != nil {
 		page.WriteString(markdownChanges(result.Changes))
 	}
-	warnings := slices.DeleteFunc(findings, func(finding gate.Finding) bool { return finding.Severity == gate.Deny })
 	page.WriteString(section("Warnings", "warning", warnings, markdownFinding))
 	return page.String()
 }

@@ -14,6 +14,7 @@ const (
 )
 
 // result puts the verdict first, then denials, overrides, changes and warnings. The digest is last, where pipelines read it.
+// Against a git ref the warnings name the riskiest changes, so they come before the rest.
 func (s *screen) result(result *gate.Result) {
 	color := green
 	if result.Blocks() {
@@ -30,12 +31,15 @@ func (s *screen) result(result *gate.Result) {
 		s.line("")
 	}
 	if result.RefDiff != nil {
+		s.findings(findings, gate.Warn)
 		s.refDiff(result)
 	}
 	if result.Changes != nil {
 		s.changes(result.Changes)
 	}
-	s.findings(findings, gate.Warn)
+	if result.RefDiff == nil {
+		s.findings(findings, gate.Warn)
+	}
 	if result.Digest != "" {
 		s.line("digest: " + visible(result.Digest))
 		return
