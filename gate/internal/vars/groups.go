@@ -34,7 +34,7 @@ func (g groupMembers) Get(key *value.Value) *value.Value {
 		chosen := name.Marks.As(value.Choice)
 		_, dynamic := g.Run.Inventory.StandIn()
 		if !name.Known() || dynamic {
-			return value.NewUnknown(value.DynamicInventory.Because("the hosts of a dynamic inventory, or of a group that a run names"), chosen)
+			return value.NewUnknown(value.DynamicInventory.Because("the hosts of a dynamic inventory, or of a group that a run names"), chosen.Union(g.Run.added.marks()))
 		}
 		members := g.listed.Get(name.Str())
 		if members == nil {

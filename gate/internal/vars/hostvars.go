@@ -91,7 +91,11 @@ func (h hostVars) Get(key *value.Value) *value.Value {
 func (h hostVars) Whole() *value.Value {
 	hosts := value.NewMapping(0)
 	for _, host := range h.Run.Inventory.Members("all") {
-		hosts.Put(h.Run.Inventory.Name(host), value.NewObject(variables{h.hostView(host)}))
+		key := value.NewString(h.Run.Inventory.Name(host))
+		if added := h.Run.added.names[host]; added != nil {
+			key = key.With(added.AllMarks().Overrides())
+		}
+		hosts.Set(key, value.NewObject(variables{h.hostView(host)}))
 	}
 	return value.NewMap(hosts)
 }

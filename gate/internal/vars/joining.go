@@ -42,6 +42,7 @@ func (j *Joining) Join(s *Scope, groups, parents *Reading, hosts []string) {
 		for _, host := range hosts {
 			j.additions = append(j.additions, inventory.Addition{Host: host, Groups: candidates, Parents: above, Maybe: !AllSure(guards)})
 		}
+		s.noteLateName(name)
 		if len(guards) > 0 {
 			j.after = append(j.after, func() { s.recordMembership(joined, hosts) })
 		}
@@ -71,13 +72,14 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 		}
 		j.additions = append(j.additions, inventory.Addition{Host: listed, Vars: definitions})
 		j.Join(s, groups, nil, []string{listed})
-		if _, exists := run.FindHost(listed); !exists && (!one.Known() || len(one.Marks) > 0) {
+		if host, exists := run.FindHost(listed); (!exists || run.added.names[host] != nil) && (!one.Known() || len(one.Marks) > 0) {
 			for _, magic := range []string{"inventory_hostname", "inventory_hostname_short", "ansible_host", "groups", "ansible_play_hosts", "ansible_play_hosts_all", "ansible_play_batch", "play_hosts"} {
 				run.References.Mark(magic, one.Marks)
 			}
+			s.noteLateName(one)
 			j.after = append(j.after, func() {
 				host, _ := run.FindHost(listed)
-				lazy.Put(&run.added.names, host, one)
+				run.added.name(host, one)
 			})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // membership is a group that group_by or add_host puts hosts in, where that is not sure or has marks.
@@ -22,6 +23,26 @@ type addedHosts struct {
 	bindings map[*value.Definition]Binding
 	// names has each name that is not known, or that has marks.
 	names map[inventory.HostID]*value.Value
+}
+
+// name records what a host is called. One entry stands for every host that its task adds, so it keeps the origins of each.
+func (a *addedHosts) name(host inventory.HostID, name *value.Value) {
+	switch earlier := a.names[host]; {
+	case earlier == nil:
+	case name.Known():
+		name = name.With(earlier.Marks)
+	default:
+		name = value.Either(name.Reason(), nil, earlier, name)
+	}
+	lazy.Put(&a.names, host, name)
+}
+
+// marks are those of all the names.
+func (a *addedHosts) marks() (marks value.Marks) {
+	for _, name := range a.names {
+		marks = marks.Union(name.AllMarks())
+	}
+	return marks
 }
 
 func (m membership) matches(group string) bool { return m.pattern.MatchString(group) }

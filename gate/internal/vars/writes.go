@@ -60,6 +60,11 @@ type lateWrite struct {
 	name, override string
 }
 
+// noteLateName is noteLateWrite for the name of a new host or group.
+func (s *Scope) noteLateName(name *value.Value) {
+	s.noteLateWrite(Binding{Definition: value.Definition{Name: "groups", Value: name}})
+}
+
 func (s *Scope) noteLateWrite(binding Binding) {
 	graph, held := s.Run.References, binding.Value.AllMarks().Overrides().Names()
 	for _, entry := range s.Run.ExtraVars.Entries() {

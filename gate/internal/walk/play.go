@@ -59,10 +59,10 @@ func (s cursor) runPlay() {
 	s.moved(s.View()).recordPlayEnd()
 }
 
-// batches walks a play whose later hosts can read, through hostvars, what earlier ones set at any of its tasks.
+// batches walks a play whose later hosts can read, through hostvars and groups, what earlier ones set at any of its tasks.
 func (s cursor) batches(batch func(later bool)) {
 	s.untilSettled(s.Play.Pos, func(later bool) {
-		if !later || len(s.Run.References.Uses("hostvars")) > 0 {
+		if uses := s.Run.References.Uses; !later || len(uses("hostvars"))+len(uses("groups")) > 0 {
 			batch(later)
 		}
 	})
