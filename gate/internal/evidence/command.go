@@ -45,7 +45,7 @@ func (t *Trace) commands(step *plan.Step) {
 	if name := step.Module; name != nil {
 		t.arrive(step.Site, name.Value.AllMarks().Overrides(), arrival{
 			sink: Shell, effect: Effect(shell.NamesProgram), subject: "action", reading: name,
-			question: ask(step, func(other *plan.Step) *vars.Reading { return other.Module }, name),
+			question: ask(step, &stepReader{name: "action", find: func(other *plan.Step) *vars.Reading { return other.Module }}, name),
 		})
 		modules = modulesNamed(name.Value)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -17,23 +18,32 @@ type Comparison struct {
 	Focus   plan.Focus
 }
 
-// stepReader finds one reading of a step, in this plan or another. It returns nil if the step has none.
-type stepReader func(*plan.Step) *vars.Reading
+// stepReader finds one reading of a step, in this plan or another. Two with the same name and pos find the same.
+type stepReader struct {
+	name string
+	pos  source.Pos
+	// find returns nil if the step has no such reading.
+	find func(*plan.Step) *vars.Reading
+}
 
-func argument(name string) stepReader {
-	return func(step *plan.Step) *vars.Reading { return step.Arg(name) }
+func argument(name string) *stepReader {
+	return &stepReader{name: "argument " + name, find: func(step *plan.Step) *vars.Reading { return step.Arg(name) }}
+}
+
+func keyword(name string) *stepReader {
+	return &stepReader{name: "keyword " + name, find: func(step *plan.Step) *vars.Reading { return step.KeywordReading(name) }}
 }
 
 // question asks what another plan has at a place. Exactly one of read, setting and targets is set.
 type question struct {
 	place   plan.Place
 	actual  *value.Value
-	read    stepReader
+	read    *stepReader
 	setting *plan.Setting
 	targets *plan.Play
 }
 
-func ask(step *plan.Step, read stepReader, actual *vars.Reading) *question {
+func ask(step *plan.Step, read *stepReader, actual *vars.Reading) *question {
 	return &question{place: plan.PlaceOf(step.Site), read: read, actual: actual.Value}
 }
 
@@ -64,8 +74,22 @@ type otherPlan struct {
 	*plan.Plan
 	steps    map[plan.Place][]*plan.Step
 	settings map[plan.Place][]*plan.Connection
-	// byHost has the steps of a place that many classes part at.
-	byHost map[plan.Place]map[inventory.HostID][]*plan.Step
+	// holders has the values that each question can be answered with, by their plan.Hash.
+	holders map[questionKey]map[uint64][]*holders
+}
+
+// questionKey is a question without its value.
+type questionKey struct {
+	place   plan.Place
+	reader  string
+	pos     source.Pos
+	setting plan.Setting
+}
+
+// holders are the hosts that have one value at a place.
+type holders struct {
+	value *value.Value
+	hosts []*inventory.HostSet
 }
 
 func index(p *plan.Plan) *otherPlan {
@@ -83,25 +107,41 @@ func index(p *plan.Plan) *otherPlan {
 	return other
 }
 
-// stepsFor returns the steps at a place that some of hosts take.
-func (other *otherPlan) stepsFor(place plan.Place, hosts *inventory.HostSet) []*plan.Step {
-	if steps := other.steps[place]; len(steps) <= hosts.Len() {
-		return steps
+// holdersOf sorts the hosts by what they have at a question's place. That is done once, however many classes and turns ask.
+func (other *otherPlan) holdersOf(q *question) map[uint64][]*holders {
+	key := questionKey{place: q.place}
+	if q.read != nil {
+		key.reader, key.pos = q.read.name, q.read.pos
+	} else {
+		key.setting = *q.setting
 	}
-	if other.byHost[place] == nil {
-		byHost := map[inventory.HostID][]*plan.Step{}
-		for _, step := range other.steps[place] {
-			for _, host := range step.Hosts().IDs() {
-				byHost[host] = append(byHost[host], step)
+	if byHash, done := other.holders[key]; done {
+		return byHash
+	}
+	var byHash map[uint64][]*holders
+	add := func(v *value.Value, hosts *inventory.HostSet) {
+		hash := plan.Hash(v)
+		if i := slices.IndexFunc(byHash[hash], func(h *holders) bool { return value.Same(h.value, v) }); i >= 0 {
+			byHash[hash][i].hosts = append(byHash[hash][i].hosts, hosts)
+		} else {
+			lazy.Put(&byHash, hash, append(byHash[hash], &holders{v, []*inventory.HostSet{hosts}}))
+		}
+	}
+	if q.read != nil {
+		for _, step := range other.steps[q.place] {
+			if was := q.read.find(step); was != nil {
+				add(was.Value, step.Hosts())
 			}
 		}
-		lazy.Put(&other.byHost, place, byHost)
+	} else {
+		for _, connection := range other.settings[q.place] {
+			if connection.Setting == *q.setting {
+				add(connection.Reading.Value, connection.Hosts())
+			}
+		}
 	}
-	var steps []*plan.Step
-	for _, host := range hosts.IDs() {
-		steps = append(steps, other.byHost[place][host]...)
-	}
-	return slices.Compact(steps)
+	lazy.Put(&other.holders, key, byHash)
+	return byHash
 }
 
 // changed returns those of hosts that have nothing like the question's value in the other plan.
@@ -109,20 +149,13 @@ func (other *otherPlan) changed(q *question, hosts *inventory.HostSet) *inventor
 	if q.targets != nil {
 		return other.addedTargets(q.targets, hosts)
 	}
-	var same []*inventory.HostSet
-	for _, connection := range other.settings[q.place] {
-		if q.setting != nil && connection.Setting == *q.setting && alike(connection.Reading.Value, q.actual) {
-			same = append(same, connection.Hosts())
+	for _, h := range other.holdersOf(q)[plan.Hash(q.actual)] {
+		if alike(h.value, q.actual) {
+			h.hosts = []*inventory.HostSet{inventory.Union(h.hosts...)}
+			hosts = hosts.Without(h.hosts[0])
 		}
 	}
-	if q.read != nil {
-		for _, step := range other.stepsFor(q.place, hosts) {
-			if was := q.read(step); was != nil && alike(was.Value, q.actual) {
-				same = append(same, step.Hosts())
-			}
-		}
-	}
-	return hosts.Without(inventory.Union(same...))
+	return hosts
 }
 
 // compared returns the arrivals, each for the hosts where it changes something, or else noted as unchanged.

@@ -20,7 +20,7 @@ import (
 func (l *landings) inStep(step *plan.Step) {
 	module := step.Plugin()
 	protective := sync.OnceValue(func() bool { return l.protective.Work(step.Site) != "" })
-	visit := func(reading *vars.Reading, like Landing, read stepReader, judgeAll func(spot)) {
+	visit := func(reading *vars.Reading, like Landing, read *stepReader, judgeAll func(spot)) {
 		marks := overridesIn(reading.Value)
 		if len(marks) == 0 || like.Meaning == catalogue.Variable || like.Meaning == catalogue.Structure {
 			return
@@ -44,12 +44,12 @@ func (l *landings) inStep(step *plan.Step) {
 		visit(arg, like, argument(arg.Name), func(at spot) { l.inArgument(at, step) })
 	}
 	for _, keyword := range step.Keywords {
-		read := func(other *plan.Step) *vars.Reading { return readingAt(other.Keywords, keyword.Pos) }
+		read := &stepReader{"keyword", keyword.Pos, func(other *plan.Step) *vars.Reading { return readingAt(other.Keywords, keyword.Pos) }}
 		like := Landing{LandingKind: LandingKind{Meaning: catalogue.Keyword(keyword.Name)}, Parameter: keyword.Name, Subject: keyword.Name}
 		visit(keyword, like, read, func(at spot) { l.inValue(at, keyword.Value, "", true) })
 	}
 	for _, template := range step.Templates {
-		read := func(other *plan.Step) *vars.Reading { return readingAt(other.Templates, template.Pos) }
+		read := &stepReader{"template", template.Pos, func(other *plan.Step) *vars.Reading { return readingAt(other.Templates, template.Pos) }}
 		like := Landing{LandingKind: LandingKind{Meaning: catalogue.Content}, Module: module.Name, Parameter: "content", Subject: "the template"}
 		visit(template, like, read, func(at spot) { l.inFile(at, step, template.Pos.FileName()) })
 	}

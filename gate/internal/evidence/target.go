@@ -118,7 +118,7 @@ func (t *Trace) machines(step *plan.Step) {
 		reading, supplied := machine.Reading, machine.Name.AllMarks().Overrides()
 		like := arrival{sink: Target, subject: "add_host", reading: reading, question: ask(step, argument("name"), reading)}
 		if reading.Name == "delegate_to" {
-			like.subject, like.question.read = reading.Name, func(other *plan.Step) *vars.Reading { return other.KeywordReading("delegate_to") }
+			like.subject, like.question.read = reading.Name, keyword("delegate_to")
 		}
 		switch {
 		case machine.IsControlNode:

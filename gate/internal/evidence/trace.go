@@ -73,7 +73,7 @@ func (t *Trace) factSettings(step *plan.Step) {
 		}
 		if step.Plugin().Parameter(reading.Name).Meaning == catalogue.FactSetting && read(step) == reading {
 			t.arrive(step.Site, reading.Value.AllMarks().Overrides(), arrival{
-				sink: FactSetting, effect: Changes, subject: reading.Name, reading: reading, question: ask(step, read, reading),
+				sink: FactSetting, effect: Changes, subject: reading.Name, reading: reading, question: ask(step, &stepReader{name: "setting " + reading.Name, find: read}, reading),
 			})
 		}
 	}

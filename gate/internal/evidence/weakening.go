@@ -44,7 +44,8 @@ func (t *Trace) weakened(step *plan.Step) {
 	if arg == nil {
 		return
 	}
-	like := arrival{sink: Protection, effect: SwitchesOff, subject: quoteTask(step.Task), reading: arg, question: ask(step, weakens, arg)}
+	q := ask(step, &stepReader{name: "weakening", find: weakens}, arg)
+	like := arrival{sink: Protection, effect: SwitchesOff, subject: quoteTask(step.Task), reading: arg, question: q}
 	like.Note(step.Doubted(), "reached-only-in-doubt")
 	t.arrive(step.Site, overridesIn(arg.Value), like)
 	for _, guard := range step.Guards {
@@ -55,8 +56,8 @@ func (t *Trace) weakened(step *plan.Step) {
 
 // rehearsed records protective work that an override puts in check mode.
 func (t *Trace) rehearsed(step *plan.Step) {
-	read := func(step *plan.Step) *vars.Reading { return step.KeywordReading("check_mode") }
-	if reading := read(step); reading != nil && vars.FlagOf(reading.Value) == vars.Yes {
+	read := keyword("check_mode")
+	if reading := read.find(step); reading != nil && vars.FlagOf(reading.Value) == vars.Yes {
 		if work := t.protective.Work(step.Site); work != "" {
 			t.arrive(step.Site, overridesIn(reading.Value), arrival{
 				sink: Protection, effect: SwitchesOff, subject: work, reading: reading, question: ask(step, read, reading),
