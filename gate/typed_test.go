@@ -47,6 +47,23 @@ func TestTypedText(t *testing.T) {
 	}
 }
 
+func TestAVersionPassesInAMapThatIsNotWorkedOut(t *testing.T) {
+	dir := testrepo.LayOut(t, `- file: {path: /srv/a, owner: "{{ item.owner }}"}
+  loop: "{{ [{'owner': 'app', 'image': 'app:' ~ app_version | default(1), 'peer': build_host | default(1)}] | acme.tools.enabled }}"
+- copy: {dest: /etc/app.conf, content: "peer = {{ build_host | default(1) }}"}
+`)
+	for box, want := range map[string]string{
+		"app_version=1.32.2": "", "app_version=3f2a9c1": "", "app_version=root": "privilege-override",
+		"build_host=10.9.9.9": "privilege-override source-override",
+	} {
+		options := command(dir)
+		options.Box = box
+		if got := denials(mustCheck(t, options)); got != want {
+			t.Errorf("%s: want %q, got %q", box, want, got)
+		}
+	}
+}
+
 func TestTextThatIsNotPlainNeverPassesAtAnUnknownParameter(t *testing.T) {
 	random := rand.New(rand.NewPCG(13, 1))
 	pick := func(words string) string {

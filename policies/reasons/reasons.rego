@@ -21,6 +21,10 @@ _reason(kind) := "unchanged" if {
 	kind.meaning == "message"
 } else := "choice" if {
 	{"repo-word", "plain"} - {effect | some effect in kind.effects} == set()
+} else := "version" if {
+	# Giving up on a map puts its origins on every field, so the image's tag seems to reach the file's owner too.
+	"version-somewhere" in kind.effects
+	not kind.protective
 } else := "hosts" if {
 	"names-hosts" in kind.effects
 } else := _held(kind) if {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -146,8 +147,11 @@ func (l *landings) effectsOf(one supplied, j judge) []landing.Effect {
 	origin, from := one.mark.Origin, l.supplier
 	standing := l.standings.at(origin)
 	from.Secret, from.Unsure, from.WasAddress, from.WasPath = origin.Secret, one.unsure, standing.wasAddress, standing.wasPath
-	from.NamedAsVersion = says(origin.Name+" "+origin.Path, "version", "ver", "release", "tag", "build", "branch", "ref", "commit", "sha", "revision", "rev")
+	from.NamedAsVersion = namesVersion(origin.Name + " " + origin.Path)
 	effects := j.effects(from, one.Stretch)
+	if from.IsVersionSomewhereIn(one.Stretch) {
+		effects = append(effects, landing.VersionSomewhere)
+	}
 	if standing.isRepoWord {
 		return append(effects, landing.RepoWord)
 	}
@@ -155,6 +159,14 @@ func (l *landings) effectsOf(one supplied, j judge) []landing.Effect {
 		return append(effects, landing.AddsKey)
 	}
 	return effects
+}
+
+// namesVersion goes by the noun of a name, so that build_number is a version and build_host is not.
+func namesVersion(name string) bool {
+	words := slices.DeleteFunc(wordsOf(name), func(word string) bool {
+		return says(word, "number", "id", "name", "hash") || strings.Trim(word, "0123456789") == ""
+	})
+	return len(words) > 0 && says(words[len(words)-1], "version", "ver", "release", "tag", "build", "branch", "ref", "commit", "sha", "revision", "rev")
 }
 
 // inChoice records the overrides that only pick what a value is.

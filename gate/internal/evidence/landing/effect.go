@@ -18,6 +18,8 @@ const (
 	StaysInFolder Effect = "stays-in-folder"
 	// NamesHosts is a host of the inventory where an address is wanted.
 	NamesHosts Effect = "names-hosts"
+	// VersionSomewhere is a version, by its name and its shape, in a value that could not be worked out.
+	VersionSomewhere Effect = "version-somewhere"
 	// RepoWord is a plain word by which the run finds one of the repo's own keys, files, roles or groups.
 	RepoWord Effect = "repo-word"
 	// AddsSyntax changes the structure of the command or file around it.

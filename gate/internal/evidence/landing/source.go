@@ -23,6 +23,11 @@ func (from Supplier) isVersion(text string) bool {
 		(!IsAddress(text) || from.NamedAsVersion && strings.Trim(text, "0123456789.") == "")
 }
 
+// IsVersionSomewhereIn reports whether a stretch is VersionSomewhere.
+func (from Supplier) IsVersionSomewhereIn(s Stretch) bool {
+	return from.Unsure && from.NamedAsVersion && from.isVersion(s.supplied())
+}
+
 // isPullRequest is true of a ref that anyone who can propose a change can create: one outside the branches and tags.
 func isPullRequest(ref string) bool {
 	names := strings.Split(strings.ToLower(strings.TrimLeft(ref, "+/")), "/")
