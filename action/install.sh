@@ -7,6 +7,12 @@ source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # A job may use the action twice, and in two versions.
 install_dir=$RUNNER_TEMP/vargate-bin-$(cksum <<<"$source_dir" | cut -d ' ' -f 1)
 
+# The runner unpacks an action at _actions/OWNER/REPO/REF. Its contexts will not do: inside another composite action, they name that one.
+repository='' ref=''
+if [[ $source_dir =~ .*/_actions/([^/]+/[^/]+)/(.+)$ ]]; then
+  repository=${BASH_REMATCH[1]} ref=${BASH_REMATCH[2]}
+fi
+
 fail() {
   echo "::error title=Cannot install vargate::$1"
   exit 2
@@ -14,7 +20,7 @@ fail() {
 
 release_tag() {
   local tag
-  for tag in "${ACTION_REF:-}" "$(cat "$source_dir/action/version")"; do
+  for tag in "$ref" "$(cat "$source_dir/action/version")"; do
     if [[ $tag =~ ^v[0-9]+\.[0-9]+\.[0-9]+(-[a-z]+\.?[0-9]+)?$ ]]; then
       echo "$tag"
       return
@@ -46,7 +52,7 @@ sha256() {
 # download returns 1 if the release cannot be had. An archive that fails its check ends the step.
 download() {
   local tag=$1 archive=vargate_${1#v}_$2.tar.gz expected
-  local release=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$tag
+  local release=$GITHUB_SERVER_URL/$repository/releases/download/$tag
   fetch "$release/checksums.txt" "$scratch/checksums.txt" || return 1
   fetch "$release/$archive" "$scratch/$archive" || return 1
   expected=$(awk -v name="$archive" '$2 == name { print $1 }' "$scratch/checksums.txt")
@@ -69,7 +75,7 @@ if [[ ! -x $install_dir/vargate ]]; then
   scratch=$(mktemp -d "$RUNNER_TEMP/vargate-install.XXXXXX")
   trap 'rm -rf "$scratch"' EXIT
   tag=$(release_tag)
-  if [[ -z $tag || -z ${ACTION_REPOSITORY:-} ]] || ! download "$tag" "$target"; then
+  if [[ -z $tag || -z $repository ]] || ! download "$tag" "$target"; then
     build
   fi
   mkdir -p "$install_dir"

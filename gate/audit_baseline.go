@@ -8,9 +8,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/vargate/vargate/gate/internal/policy"
+	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 const baselineVersion = 1
@@ -69,6 +73,24 @@ func (r *Result) ApplyBaseline(content []byte) (stale []BaselineEntry, err error
 	r.setFindings(slices.DeleteFunc(r.Findings, func(finding Finding) bool { return take(entryOf(finding)) }))
 	r.Baselined += before - len(r.Findings)
 	return slices.DeleteFunc(entries, func(entry BaselineEntry) bool { return !take(entry) }), nil
+}
+
+// ReadBaseline returns the content of a baseline file. With Options.PolicyRef it is the one at that ref, so that a branch
+// cannot accept its own findings, and one that only the branch has holds none.
+func ReadBaseline(options Options, name string) ([]byte, error) {
+	ws, err := repo.Open(options.Dir, options.Env)
+	if err != nil {
+		return nil, err
+	}
+	config, err := policy.LoadConfig(ws, options.policySource())
+	if err != nil {
+		return nil, err
+	}
+	content, err := config.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) && ws.IsFile(ws.Abs(name)) {
+		return new(Result).Baseline()
+	}
+	return content, err
 }
 
 func parseBaseline(content []byte) ([]BaselineEntry, error) {

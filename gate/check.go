@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"sync"
@@ -46,6 +47,7 @@ func check(ctx context.Context, options Options, focus plan.Focus) (*Result, err
 	if c.compared != nil && c.compared.err != nil {
 		result.NotCompared = append(result.NotCompared, Step{Note: "the run without its overrides cannot be planned: " + c.compared.err.Error()})
 	}
+	result.Record = c.record()
 	result.judged = &judged{c.workspace, c.proposal}
 	return result, nil
 }
@@ -70,7 +72,9 @@ type checking struct {
 	// compared is nil where no override can be left out.
 	compared *compared
 	changes  []*plan.Change
-	input    *evidence.Input
+	// covered is Record.Covered.
+	covered map[string]string
+	input   *evidence.Input
 }
 
 func establish(ctx context.Context, options Options, focus plan.Focus) (*checking, error) {
@@ -88,20 +92,28 @@ func establish(ctx context.Context, options Options, focus plan.Focus) (*checkin
 	}
 	options.progress("Planning the run")
 	c, err := j.follow(r, options, focus)
-	if err != nil {
+	if err == nil {
+		err = refuseEmptyLimit(c.traces[0].plan)
+	}
+	if ignored := r.settings.Ignored; err != nil && ignored != "" {
+		return nil, fmt.Errorf("%w\nAnsible ignores %s, since its folder is world-writable", err, ignored)
+	} else if err != nil {
 		return nil, err
 	}
 	input, err := c.policyInput(options)
 	if err != nil {
 		return nil, err
 	}
-	if input.Approval, err = c.approval(options); err != nil {
+	if input.Approval, err = c.approval(options, input.Waivers); err != nil {
 		return nil, err
 	}
 	// The run without its overrides may read other files, which the digest must not cover.
 	options.progress("Comparing with the run without overrides")
 	c.compared = compareWithout(c.traces[0].plan)
-	input.Landings = c.landings()
+	input.Landings, input.Failures = c.landings(), sureFailures(c.traces[0].plan)
+	if input.Skipped, err = skippedProtection(c.traces[0].plan, j.protective()); err != nil {
+		return nil, err
+	}
 	if c.compared != nil && c.compared.err == nil {
 		c.changes = plan.Difference([]*plan.Plan{c.compared.without}, []*plan.Plan{c.compared.with}, func(string) bool { return false })
 		input.Changes = evidence.ChangesOf(c.changes, evidence.Versions{After: []*plan.Plan{c.compared.with}}, j.protective())
@@ -163,7 +175,12 @@ func (c *checking) traceOf(override *proposal.Override) *traced {
 // policyInput gathers the evidence of the proposal, the plans and the config.
 func (c *checking) policyInput(options Options) (*evidence.Input, error) {
 	input, proposed := newInput("check", options), c.traces[0].plan
+	var err error
+	if input.Waivers, err = c.config.Waivers(options.Waive, options.Reason); err != nil {
+		return nil, err
+	}
 	input.Run, input.Gaps = evidence.RunOf(proposed), evidence.GapsOf(proposed)
+	input.OptionFields, input.Unmatched, input.Outranked = evidence.OptionFieldsOf(proposed), evidence.UnmatchedOf(proposed), evidence.OutrankedOf(proposed)
 	input.Plays = evidence.PlaysOf(proposed, c.config.Reads("host_names"))
 	for _, t := range c.traces {
 		for _, flow := range t.flows {

@@ -1,20 +1,49 @@
 package gate
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/launch/approval"
 	"github.com/vargate/vargate/gate/internal/repo"
 )
 
 // approval digests the run, and compares that with what was approved.
-func (c *checking) approval(options Options) (evidence.Approval, error) {
+func (c *checking) approval(options Options, waivers []evidence.Waiver) (evidence.Approval, error) {
 	ledger, err := c.ledgerWithoutKeys(options)
 	if err != nil {
 		return evidence.Approval{}, err
 	}
-	return approval.Compare(options.Expect, approval.Digest(approval.Parts{
-		Proposal: c.proposal, Workspace: c.workspace, Settings: c.settings, Ledger: ledger, Policy: c.config.Sums(),
-	}))
+	expected, err := readExpected(c.workspace, options.Expect)
+	if err != nil {
+		return evidence.Approval{}, err
+	}
+	actual := approval.Digest(approval.Parts{
+		Proposal: c.proposal, Waivers: waivers, Workspace: c.workspace, Settings: c.settings,
+		Snapshot: options.InventorySnapshot, Ledger: ledger, Policy: c.config.Sums(),
+	})
+	c.covered = actual.Covered
+	return approval.Compare(expected, actual)
+}
+
+// readExpected takes a digest, or the name of a JSON report. What is shaped like a digest is never a name, or the repo could hold that file.
+func readExpected(ws *repo.Workspace, expect string) (expected approval.Run, err error) {
+	if expect == "" || approval.LooksLikeDigest(expect) || !ws.IsFile(ws.Abs(expect)) && !strings.HasSuffix(expect, ".json") {
+		return approval.Run{Digest: expect}, nil
+	}
+	_, data, err := ws.ReadPrivate(ws.Abs(expect))
+	if err != nil {
+		return expected, fmt.Errorf("--expect: %w", err)
+	}
+	// The decoder's message would quote the file.
+	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &expected) != nil || expected.Digest == "" {
+		return expected, errors.New("--expect names a file that is not the JSON report of a check with a verdict")
+	}
+	return expected, nil
 }
 
 // ledgerWithoutKeys is the files that a dry run reads. Secret values steer a walk, so with them it may read others.

@@ -23,6 +23,8 @@ func (c *checking) overrides(findings []Finding) []Override {
 	for _, finding := range findings {
 		if finding.Severity == Deny {
 			delete(passes, finding.Variable)
+		} else if finding.Waiver != "" && passes[finding.Variable] != "" {
+			passes[finding.Variable] = "the rule that objects to it is waived"
 		}
 	}
 	described := []Override{}
@@ -33,7 +35,7 @@ func (c *checking) overrides(findings []Finding) []Override {
 		}
 		place, outcome := source.PlaceOf(override.Pos), c.traces[0].outcomes[override.Name]
 		one := Override{
-			Name: override.Name, Value: shown(entry.Value), Source: override.Source, File: place.File, Line: place.Line,
+			Name: override.Name, Value: shown(entry.Value), Source: override.Source, Field: override.IsField, File: place.File, Line: place.Line,
 			Passes: passes[override.Name], Effects: []Effect{}, Silences: notes(outcome.Silenced), Selects: notes(outcome.Selected),
 		}
 		// What a secret replaces is as likely to be one.

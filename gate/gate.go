@@ -16,6 +16,9 @@ type Options struct {
 	Args []string
 	// Box is free text from a form field. It is not trusted.
 	Box string
+	// Fields has the text of each field of a form that fills one variable, by that variable. OptionFields has those that
+	// fill "limit", "tags" or "skip-tags". Neither is trusted, and a blank one is left out.
+	Fields, OptionFields map[string]string
 	// SecretEnv holds VAR=ENVNAME for each extra var whose value is in Env. A dry run gives VAR alone.
 	SecretEnv []string
 	// IdentityFile holds the age key. VARGATE_AGE_IDENTITY in Env may hold it instead.
@@ -30,10 +33,13 @@ type Options struct {
 	PolicyRef string
 	// Mode is "enforce" or "warn". If it is empty, the config decides.
 	Mode string
-	// Context is handed to custom policies, on top of what GitHub Actions or Jenkins put in Env.
+	// Context is handed to custom policies, on top of what GitHub Actions, GitLab CI or Jenkins put in Env.
 	Context map[string]string
-	// Expect is the digest that was approved.
+	// Expect is the digest that was approved, or the path of the JSON report that has it.
 	Expect string
+	// Waive holds RULE or RULE:VARIABLE for each denial to let through in this run, and Reason says why.
+	Waive  []string
+	Reason string
 
 	// Progress, if set, is told of each stage as it starts.
 	Progress func(stage string)

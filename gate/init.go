@@ -118,10 +118,7 @@ func readGiven(ws *repo.Workspace, args []string) (pipeline.Invocation, error) {
 	if err != nil {
 		return pipeline.Invocation{}, err
 	}
-	if r.proposal.Command.Program != "" {
-		args = args[1:]
-	}
-	return pipeline.Given(ws, args), nil
+	return pipeline.Given(ws, args[len(r.proposal.Command.Program):]), nil
 }
 
 // writeNew fails if anything has the name, even a symlink that leads nowhere.

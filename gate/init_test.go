@@ -80,6 +80,7 @@ func TestInitChangesNoFindingOfItsCommand(t *testing.T) {
 
 const initRepo = `
 - debug: {msg: "{{ app_env }} {{ app_version }} {{ workers }} {{ dry }} {{ note }} {{ db_password }} {{ build }}"}
+  ignore_errors: true
 -- hotfix.yml --
 - hosts: web
   tasks: [debug: {msg: "{{ ticket }} {{ app_env }}"}]

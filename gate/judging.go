@@ -58,7 +58,7 @@ func publicFindings(findings []policy.Finding) []Finding {
 	for i, f := range findings {
 		public[i] = Finding{
 			Rule: f.Rule, Severity: f.Severity, Variable: f.Variable, Message: f.Message, Why: f.Why, Fix: f.Fix,
-			Config: f.Config, Exception: f.Exception, File: f.File, Line: f.Line, Path: publicSteps(f.Path),
+			Config: f.Config, Exception: f.Exception, Waiver: f.Waiver, File: f.File, Line: f.Line, Path: publicSteps(f.Path),
 		}
 	}
 	return public

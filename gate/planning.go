@@ -20,7 +20,7 @@ import (
 
 func (r *reading) resolver(options Options) (*vars.Resolver, error) {
 	command := r.proposal.Command
-	hosts, err := inventory.Load(r.docs, inventory.Options{Sources: command.Values("--inventory"), Snapshot: options.InventorySnapshot})
+	hosts, err := inventory.Load(r.docs, options.inventory(command))
 	if err != nil {
 		return nil, err
 	}
@@ -142,4 +142,19 @@ func trace(proposed *plan.Plan, protective evidence.Protective) (*traced, error)
 		}
 	}
 	return &traced{t, proposed, t.Flows(settings, protection), t.Outcomes()}, nil
+}
+
+// sureFailures walks the run again for the tasks that may fail. A run that cannot be planned that far shows none.
+func sureFailures(proposed *plan.Plan) []evidence.Failure {
+	focus, needed := evidence.FailureFocus(proposed)
+	if !needed {
+		return nil
+	}
+	options := proposed.Options
+	options.EveryGuard = true
+	closer, err := walk.Plan(proposed.Resolver, options, focus)
+	if err != nil {
+		return nil
+	}
+	return evidence.FailuresOf(closer)
 }

@@ -17,7 +17,7 @@ import (
 
 var (
 	exampleFile    = regexp.MustCompile("(?s)`([^`\n]+)`\n\n```\\w+\n(.*?)```")
-	exampleCommand = regexp.MustCompile("(?s)```sh\n(.*?)\n```")
+	exampleCommand = regexp.MustCompile("(?s)```sh\n(?:chmod [^\n]*\n)?(.*?)\n```")
 )
 
 // A rule's Bad section holds the files of a repo and a command. Its Good section adds to those files.
@@ -52,6 +52,11 @@ func judgeExample(t *testing.T, dir string, rule gate.Rule, heading string) []ga
 	}
 	for _, file := range exampleFile.FindAllStringSubmatch(section, -1) {
 		writeRepoFile(t, dir, file[1], file[2])
+	}
+	for change, mode := range map[string]os.FileMode{"chmod o+w .\n": 0o777, "chmod o-w .\n": 0o755} {
+		if strings.Contains(section, change) && os.Chmod(dir, mode) != nil {
+			t.Fatalf("cannot %s", change)
+		}
 	}
 	words, err := shell.Fields(command[1], func(string) string { return "" })
 	if err != nil || words[1] != "check" {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/proposal"
@@ -36,7 +37,7 @@ func readAs(options Options, request proposal.Request) (*reading, error) {
 func readIn(workspace *repo.Workspace, options Options, request proposal.Request) (*reading, error) {
 	r := &reading{workspace: workspace}
 	var err error
-	request.Box, request.SecretEnv = options.Box, options.SecretEnv
+	request.Box, request.Fields, request.SecretEnv = options.Box, options.Fields, options.SecretEnv
 	if request.Command, err = proposal.ParseCommand(options.Args); err != nil {
 		return nil, err
 	}
@@ -49,10 +50,18 @@ func readIn(workspace *repo.Workspace, options Options, request proposal.Request
 		}
 	}
 	r.docs = &document.Loader{Workspace: r.workspace, Settings: r.settings, Keys: r.keys}
+	request.Command.ReadEnvironment(options.Env)
+	if err := request.Command.Narrow(r.docs, options.inventory(request.Command), options.OptionFields); err != nil {
+		return nil, err
+	}
 	if r.proposal, err = proposal.Read(r.docs, request); err != nil {
 		return nil, err
 	}
 	return r, nil
+}
+
+func (o Options) inventory(command *proposal.Command) inventory.Options {
+	return inventory.Options{Sources: command.Values("--inventory"), Snapshot: o.InventorySnapshot}
 }
 
 func (r *reading) keySources(command *proposal.Command, identityFile string) secret.KeySources {

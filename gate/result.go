@@ -26,6 +26,8 @@ type Result struct {
 	Overrides []Override `json:"overrides"`
 	// Findings has the denials first.
 	Findings []Finding `json:"findings"`
+	// Record is nil for an audit and a diff.
+	*Record
 	// Changes is nil for an audit, and RefDiff for all but a diff.
 	*Changes
 	*RefDiff
@@ -60,8 +62,10 @@ type Override struct {
 	Value json.RawMessage `json:"value"`
 	// Source is "command", "box" or "secret-env".
 	Source string `json:"source"`
-	File   string `json:"file,omitempty"`
-	Line   int    `json:"line,omitempty"`
+	// Field says that it is from a field of its own, and not from the box's free text.
+	Field bool   `json:"field,omitempty"`
+	File  string `json:"file,omitempty"`
+	Line  int    `json:"line,omitempty"`
 	// Passes is why the gate lets it through. It is absent where a finding denies it.
 	Passes string `json:"passes,omitempty"`
 	// Effects has the value that it replaces, for each set of hosts.
@@ -110,6 +114,8 @@ type Finding struct {
 	Config string `json:"config,omitempty"`
 	// Exception is the reason given by the exception that made a denial a warning.
 	Exception string `json:"exception,omitempty"`
+	// Waiver is the reason given with the --waive that made a denial a warning.
+	Waiver string `json:"waiver,omitempty"`
 	// File is empty for a finding about the command line.
 	File string `json:"file"`
 	Line int    `json:"line"`

@@ -43,13 +43,13 @@ func (s actionStep) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	sarif := filepath.Join(folder, "vargate.sarif")
-	s.reports.files = []reportFile{{report.SARIF, sarif}}
+	sarif, record := filepath.Join(folder, "vargate.sarif"), filepath.Join(folder, "report.json")
+	s.reports.files = []reportFile{{report.SARIF, sarif}, {report.JSON, record}}
 	inputs := newActionInputs(s.env)
-	if err := errors.Join(s.github.Mask(inputs.ageKey()), s.github.Output("sarif-file", sarif)); err != nil {
+	if err := errors.Join(s.github.Mask(inputs.ageKey()), s.github.Output("sarif-file", sarif), s.github.Output("report-file", record)); err != nil {
 		return err
 	}
-	options, command, err := inputs.read(s.dir, s.stdout)
+	options, command, err := inputs.read(s.dir)
 	if err != nil {
 		return err
 	}
@@ -69,9 +69,16 @@ func (s actionStep) run(ctx context.Context) error {
 	case command == "run":
 		// Ansible's output may repeat the box.
 		return s.github.Paused(func() (err error) {
-			s.status, err = result.Run(ctx, s.stdin, s.stdout, s.stdout)
+			if s.status, err = result.Run(ctx, s.stdin, s.stdout, s.stdout); err == nil {
+				s.recordExit(result)
+			}
 			return err
 		})
+	}
+	for name, text := range result.Selection() {
+		if err := s.github.Output(name, text); err != nil {
+			return err
+		}
 	}
 	return s.offerVarsFile(result, filepath.Join(folder, "vars.json"))
 }
@@ -84,8 +91,8 @@ func judgeAs(ctx context.Context, command string, inputs actionInputs, options g
 	if err != nil {
 		return nil, err
 	}
-	if options.Box != "" || options.Expect != "" {
-		return nil, errors.New("the command diff judges no box and no approval; use check for those")
+	if options.Box != "" || options.Expect != "" || len(options.Fields)+len(options.OptionFields)+len(options.Waive) > 0 {
+		return nil, errors.New("the command diff judges no form, waiver or approval; use check for those")
 	}
 	return gate.Diff(ctx, options, ref)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"strings"
 
@@ -44,7 +43,7 @@ func (in actionInputs) lines(name string) []string {
 
 func (in actionInputs) ageKey() string { return in.get("age-key") }
 
-func (in actionInputs) read(dir string, log io.Writer) (options gate.Options, command string, err error) {
+func (in actionInputs) read(dir string) (options gate.Options, command string, err error) {
 	options = gate.Options{
 		Dir:               under(dir, in.get("working-directory")),
 		Env:               in.ansibleEnv(),
@@ -53,14 +52,18 @@ func (in actionInputs) read(dir string, log io.Writer) (options gate.Options, co
 		Config:            in.get("config"),
 		PolicyDirs:        in.lines("policy"),
 		PolicyRef:         in.get("policy-ref"),
+		Waive:             in.lines("waive"),
+		Reason:            in.get("reason"),
 	}
-	var problems [5]error
+	var problems [7]error
 	if command = in.get("command"); command != "diff" || in.get("args") != "" {
 		options.Args, problems[0] = shellWords(in.get("args"))
 	}
-	options.Box, problems[1] = in.box(log)
+	options.Box, problems[1] = in.box()
 	options.Expect, problems[2] = in.expect()
 	options.Context, problems[3] = in.context()
+	options.Fields, problems[5] = in.fields("fields")
+	options.OptionFields, problems[6] = in.fields("option-fields")
 	if mode := in.get("mode"); mode != "" && modeChoice(&options.Mode).Set(mode) != nil {
 		problems[4] = errors.New("the input mode is enforce or warn")
 	}
@@ -107,30 +110,6 @@ func (in actionInputs) context() (map[string]string, error) {
 		}
 	}
 	return context, nil
-}
-
-// box prefers the event file to an input, since the runner logs inputs before the step starts.
-func (in actionInputs) box(log io.Writer) (string, error) {
-	name := in.get("propose-input")
-	if name == "" {
-		return in.get("propose"), nil
-	}
-	if in.get("propose") != "" {
-		return "", errors.New("give the input propose or propose-input, not both")
-	}
-	github, err := in.action.Context()
-	if err != nil || github.Event == nil {
-		return "", errors.New("propose-input: cannot read the event in the file that GITHUB_EVENT_PATH names")
-	}
-	fields, _ := github.Event["inputs"].(map[string]any)
-	switch field := fields[name].(type) {
-	case string:
-		return field, nil
-	case nil: // A field left blank may be missing from the event, and a push has none at all.
-		fmt.Fprintln(log, "The event has no field of the name in propose-input, so the box is empty.")
-		return "", nil
-	}
-	return "", errors.New("propose-input must name a field of type string")
 }
 
 // shellWords splits the input args as a shell would, and expands nothing.

@@ -51,6 +51,9 @@ func (a *app) audit(cmd *cobra.Command, args []string) error {
 	if baseline != "" && written != "" {
 		return usageError(cmd, "give --baseline or --write-baseline, not both")
 	}
+	if written != "" && a.options.PolicyRef != "" {
+		return usageError(cmd, "--write-baseline accepts the work tree's findings, which --policy-ref is there to prevent")
+	}
 	options, err := a.proposedOptions(cmd, args)
 	if err != nil {
 		return err
@@ -82,14 +85,10 @@ func (a *app) writeBaseline(result *gate.Result, name string) error {
 }
 
 func (a *app) applyBaseline(result *gate.Result, name string) error {
-	info, err := os.Stat(a.path(name))
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	content, err := gate.ReadBaseline(a.baseOptions(), name)
+	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("--baseline: there is no %s. Write it with --write-baseline", name)
-	case err == nil && !info.Mode().IsRegular():
-		return fmt.Errorf("--baseline: %s is not a regular file", name)
 	}
-	content, err := os.ReadFile(a.path(name))
 	if err != nil {
 		return fmt.Errorf("--baseline: %w", err)
 	}

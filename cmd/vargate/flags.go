@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -62,6 +60,8 @@ func (a *app) proposalFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&a.options.Box, "propose", "", "the box: untrusted `TEXT` from a form field, holding extra vars")
 	flags.String("propose-env", "", "read the box from the environment variable `NAME`")
+	flags.StringArray("field", nil, "an untrusted form field that fills one variable, as `VAR=ENVNAME`; may be repeated")
+	flags.StringArray("option-field", nil, "one that fills limit, tags or skip-tags, as `NAME=ENVNAME`; may be repeated")
 	flags.StringArrayVar(&a.options.SecretEnv, "secret-env", nil, "an extra var from the environment, as `VAR=ENVNAME`; a dry run gives VAR alone")
 	flags.StringVar(&a.options.IdentityFile, "identity", "", "`FILE` with the age key (or set VARGATE_AGE_IDENTITY to the key)")
 }
@@ -92,7 +92,9 @@ func (a *app) verdictFlags(cmd *cobra.Command) {
 func (a *app) judgeFlags(cmd *cobra.Command) {
 	a.proposalFlags(cmd)
 	a.verdictFlags(cmd)
-	cmd.Flags().StringVar(&a.options.Expect, "expect", "", "deny unless the run has this `DIGEST`, as approved")
+	cmd.Flags().StringVar(&a.options.Expect, "expect", "", "deny unless the run has this `DIGEST`, as approved; or give the JSON report that has it")
+	cmd.Flags().StringArrayVar(&a.options.Waive, "waive", nil, "make the denials of `RULE[:VARIABLE]` warnings, if the config lists it as waivable")
+	cmd.Flags().StringVar(&a.options.Reason, "reason", "", "the `TEXT` that says why, for --waive")
 }
 
 func addPair(pairs map[string]string, pair string) error {
@@ -111,31 +113,25 @@ func (a *app) baseOptions() gate.Options {
 	return options
 }
 
-// proposedOptions adds the command after -- and the box to baseOptions.
+// proposedOptions adds the command after --, the fields and the box to baseOptions.
 func (a *app) proposedOptions(cmd *cobra.Command, args []string) (gate.Options, error) {
 	options := a.baseOptions()
 	_, options.Args = splitAtDash(cmd, args)
-	flag := cmd.Flags().Lookup("propose-env")
-	if flag == nil || !flag.Changed {
+	if cmd.Flags().Lookup("propose-env") == nil {
 		return options, nil
+	}
+	var err error
+	if options.Fields, err = a.fieldsOf(cmd, "field"); err != nil {
+		return options, err
+	}
+	if options.OptionFields, err = a.fieldsOf(cmd, "option-field"); err != nil || !cmd.Flags().Changed("propose-env") {
+		return options, err
 	}
 	if cmd.Flags().Changed("propose") {
 		return options, usageError(cmd, "give --propose or --propose-env, not both")
 	}
-	// Were an unset variable an empty box, a misspelt name would get an allow for text that nobody judged.
-	var set bool
-	if options.Box, set = a.env[flag.Value.String()]; !set {
-		return options, unsetBox(flag.Value.String())
-	}
-	return options, nil
-}
-
-func unsetBox(name string) error {
-	// Anything else may be the box itself, passed in place of its name.
-	if !regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`).MatchString(name) {
-		return errors.New("--propose-env: no environment variable has that name. Give the name, without a $")
-	}
-	return fmt.Errorf("--propose-env: %s is not set. For an empty box, set it to the empty string", name)
+	options.Box, err = a.typedText("propose-env", cmd.Flag("propose-env").Value.String())
+	return options, err
 }
 
 // judgedOptions is proposedOptions for a command that needs a playbook.

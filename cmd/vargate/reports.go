@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	allFormats   = []report.Format{report.Text, report.JSON, report.SARIF, report.JUnit, report.Markdown}
+	allFormats   = []report.Format{report.Text, report.JSON, report.SARIF, report.JUnit, report.Markdown, report.Digest}
 	plainFormats = []report.Format{report.Text, report.JSON}
 )
 
@@ -74,6 +74,14 @@ func (a *app) reportResult(result *gate.Result, options gate.Options) error {
 	}
 	a.reports.printed = true
 	return write(printer)
+}
+
+// recordExit writes the JSON reports again, now that they hold the playbook's status. That status stands, whatever becomes of them.
+func (a *app) recordExit(result *gate.Result) {
+	a.reports.files = slices.DeleteFunc(a.reports.files, func(file reportFile) bool { return file.format != report.JSON })
+	if err := a.writeFiles(report.Printer{}, func(p report.Printer) error { return p.Result(result) }); err != nil {
+		_ = report.Printer{Out: a.stderr}.Failure(err)
+	}
 }
 
 // catalog loads the rules' documentation if a report will use it.

@@ -36,7 +36,7 @@ type junitProblem struct {
 // junitResult has a case for the verdict, so that the report is never empty, and one for each finding.
 // A finding that stops the pipeline fails. Any other is skipped, which shows it without marking the build.
 func junitResult(result *gate.Result) junitSuite {
-	verdict := junitCase{Class: "vargate", Name: "verdict", Output: joined("\n", outcome(result)+": "+tally(result), reasons(result), visible(result.Digest))}
+	verdict := junitCase{Class: "vargate", Name: "verdict", Output: joined("\n", outcome(result)+": "+tally(result), reasons(result), recordText(result.Record), visible(result.Digest))}
 	if result.Blocks() {
 		verdict.Failure = &junitProblem{Message: outcome(result) + ": " + tally(result)}
 	}

@@ -21,6 +21,9 @@ func markdownResult(result *gate.Result) string {
 	if len(result.Command) > 0 {
 		fmt.Fprintf(&page, "- Command, without its extra vars: %s\n", code(cut(commandLine(result.Command), 2*messageWidth)))
 	}
+	for _, line := range recordLines(result.Record) {
+		fmt.Fprintf(&page, "- %s%s: %s\n", strings.ToUpper(line.label[:1]), line.label[1:], code(line.text))
+	}
 	if result.Digest != "" {
 		fmt.Fprintf(&page, "- Digest: %s\n", code(result.Digest))
 	}
@@ -75,6 +78,7 @@ func markdownFinding(finding gate.Finding) string {
 		}
 	}
 	item += detail("Excepted", prose(finding.Exception))
+	item += detail("Waived", prose(finding.Waiver))
 	item += detail("Fix", prose(finding.Fix))
 	if lines := configLines(finding); lines != nil {
 		item += fenced("yaml", "    ", lines)

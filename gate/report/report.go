@@ -11,13 +11,15 @@ import (
 // Format is a kind of report.
 type Format string
 
-// The formats. Results and errors have all five; the rest have Text and JSON.
+// The formats. Results and errors have them all; the rest have Text and JSON.
 const (
 	Text     Format = "text"
 	JSON     Format = "json"
 	SARIF    Format = "sarif"
 	JUnit    Format = "junit"
 	Markdown Format = "markdown"
+	// Digest is that one line. It is empty where there is no digest, or the run may not go on.
+	Digest Format = "digest"
 )
 
 // Printer writes reports in one format.
@@ -45,6 +47,11 @@ func (p Printer) Result(result *gate.Result) error {
 		return writeJUnit(p.Out, junitResult(result))
 	case Markdown:
 		return p.write(markdownResult(result))
+	case Digest:
+		if result.Blocks() || result.Digest == "" {
+			return nil
+		}
+		return p.write(result.Digest + "\n")
 	}
 	return p.text(func(s *screen) { s.result(result) })
 }
@@ -60,6 +67,8 @@ func (p Printer) Failure(cause error) error {
 		return writeJUnit(p.Out, junitFailure(cause))
 	case Markdown:
 		return p.write(markdownFailure(cause))
+	case Digest:
+		return nil
 	}
 	return p.text(func(s *screen) { s.failure(cause) })
 }

@@ -33,7 +33,9 @@ func (p Printer) sarifResult(result *gate.Result) object {
 	return p.sarifLog(rules, object{
 		"results":     results,
 		"invocations": []object{{"executionSuccessful": true}},
-		"properties":  object{"verdict": result.Verdict, "digest": result.Digest, "summary": tally(result), "passes": reasons(result)},
+		"properties": object{
+			"verdict": result.Verdict, "digest": result.Digest, "summary": tally(result), "passes": reasons(result), "record": recordText(result.Record),
+		},
 	})
 }
 
@@ -114,7 +116,7 @@ func sarifLocation(step gate.Step) object {
 	}}
 }
 
-// sarifMessage keeps [text](target) from becoming a link, which SARIF allows even in plain text.
+// sarifMessage keeps [text](target) from becoming a link, which SARIF allows even in plain text, and {0} from being a placeholder.
 func sarifMessage(text string) object {
-	return object{"text": strings.ReplaceAll(text, "](", "] (")}
+	return object{"text": strings.NewReplacer("](", "] (", "{", "{{", "}", "}}").Replace(text)}
 }

@@ -40,6 +40,9 @@ func (s *screen) result(result *gate.Result) {
 	if result.RefDiff == nil {
 		s.findings(findings, gate.Warn)
 	}
+	for _, line := range recordLines(result.Record) {
+		s.wrapped(line.label+": ", "  ", line.text)
+	}
 	if result.Digest != "" {
 		s.line("digest: " + visible(result.Digest))
 		return
@@ -142,6 +145,9 @@ func (s *screen) findingDetails(finding gate.Finding) {
 	s.labelled("  ", "path", findingLabel, stepLines(shownPath(finding.Path))...)
 	if finding.Exception != "" {
 		s.labelled("  ", "note", findingLabel, "An exception makes this a warning: "+cut(finding.Exception, messageWidth))
+	}
+	if finding.Waiver != "" {
+		s.labelled("  ", "note", findingLabel, "A waiver makes this a warning: "+cut(finding.Waiver, messageWidth))
 	}
 	s.labelled("  ", "fix", findingLabel, cut(finding.Fix, messageWidth))
 	for _, line := range configLines(finding) {

@@ -120,6 +120,9 @@ func shownPath(path []gate.Step) []gate.Step {
 // origin says where an override came from, unless that is the command line itself.
 func origin(override gate.Override) string {
 	sources := map[string]string{"box": "the box", "secret-env": "the environment"}
+	if override.Field {
+		return "a field"
+	}
 	return joined(", ", sources[override.Source], place(override.File, override.Line))
 }
 
@@ -128,6 +131,8 @@ func outcome(result *gate.Result) string {
 	switch {
 	case result.Blocks():
 		return "denied"
+	case result.Verdict == gate.Allow && slices.ContainsFunc(result.Findings, func(finding gate.Finding) bool { return finding.Waiver != "" }):
+		return "allowed by a waiver"
 	case result.Verdict == gate.Deny:
 		return "would be denied, but the mode is warn"
 	}
@@ -208,6 +213,9 @@ func standalone(finding gate.Finding) string {
 	lines := []string{cut(finding.Message, messageWidth), cut(finding.Why, messageWidth), cut(finding.Fix, messageWidth)}
 	if finding.Exception != "" {
 		lines = append(lines, "Excepted: "+cut(finding.Exception, messageWidth))
+	}
+	if finding.Waiver != "" {
+		lines = append(lines, "Waived: "+cut(finding.Waiver, messageWidth))
 	}
 	return joined("\n", append(lines, configLines(finding)...)...)
 }

@@ -128,6 +128,8 @@ origin(override) := " (set if the box's raw text is handed to -e)" if {
 	override.second_reading
 } else := sprintf(" (set%s)", [at(override)]) if {
 	override.file != ""
+} else := " (set in a field)" if {
+	override.field
 } else := " (set in the box)" if {
 	override.source == "box"
 } else := ""

@@ -1,16 +1,30 @@
 # METADATA
-# title: Severities and exceptions
-# description: Applies the severity and exceptions of .vargate.yml to the findings of every rule.
+# title: Severities, exceptions and waivers
+# description: Applies the severity and exceptions of .vargate.yml, and then the waivers of the run, to the findings of every rule.
 # entrypoint: true
 package settle
 
-changes contains object.union({"index": i}, _outcome(finding)) if {
+changes contains object.union({"index": i}, _waived(finding, _outcome(finding))) if {
 	some i, finding in input.findings
 	_mentioned[finding.rule]
 	finding.rule != "approval-mismatch"
 }
 
-_mentioned := object.keys(input.severity) | {exception.rule | some exception in input.exceptions}
+_mentioned := object.keys(input.severity) | {each.rule | some each in array.concat(input.exceptions, input.waivers)}
+
+_waived(finding, outcome) := outcome if {
+	outcome.severity == "warn"
+} else := {"severity": "warn", "waiver": _waivers(finding)[0].reason} if {
+	finding.rule in input.waivable
+} else := object.union(outcome, {"unwaivable": true}) if {
+	_waivers(finding) != []
+} else := outcome
+
+_waivers(finding) := [waiver |
+	some waiver in input.waivers
+	waiver.rule == finding.rule
+	waiver.variable in {"", finding.variable}
+]
 
 # A finding may stand for places in several files, and is excepted only where all of them are.
 _outcome(finding) := {"severity": "warn", "exception": concat("; ", reasons)} if {

@@ -31,8 +31,17 @@ test_approval_mismatch_is_fixed if {
 	settle.changes == set() with input as {
 		"severity": {"approval-mismatch": "warn"},
 		"exceptions": [object.union(_exception, {"rule": "approval-mismatch"})],
+		"waivers": [{"rule": "approval-mismatch", "variable": "", "reason": "why"}],
+		"waivable": ["approval-mismatch"],
 		"findings": [object.union(_finding, {"rule": "approval-mismatch"})],
 	}
+}
+
+test_waiver if {
+	waiver := {"rule": "r", "variable": "x", "reason": "an outage"}
+	_outcome({"waivers": [waiver], "waivable": ["r"]}) == {"index": 0, "severity": "warn", "waiver": "an outage"}
+	_outcome({"waivers": [waiver]}) == {"index": 0, "severity": "deny", "unwaivable": true}
+	_outcome({"waivers": [object.union(waiver, {"variable": "y"})], "waivable": ["r"]}) == {"index": 0, "severity": "deny"}
 }
 
 _finding := {"rule": "r", "severity": "deny", "variable": "x", "files": ["roles/a.yml", "roles/b.yml"]}
@@ -42,7 +51,8 @@ _exception := {"rule": "r", "variable": "", "files": _finding.files, "reason": "
 _excepted(fields) := _outcome({"exceptions": [object.union(_exception, fields)]})
 
 _outcome(fields) := change if {
-	run := object.union({"today": "2030-06-15", "severity": {}, "exceptions": [], "findings": [_finding]}, fields)
+	empty := {"today": "2030-06-15", "severity": {}, "exceptions": [], "waivers": [], "waivable": []}
+	run := object.union_n([empty, {"findings": [_finding]}, fields])
 
 	# regal ignore:with-outside-test-context
 	some change in settle.changes with input as run

@@ -101,6 +101,8 @@ type FreeText struct {
 	source.Place
 	Name string        `json:"name"`
 	Path []source.Step `json:"path"`
+	// Gated says that the command is the one that vargate is given.
+	Gated bool `json:"gated"`
 }
 
 // CommittedOverride is a constant -e of a script or pipeline that differs from the repo's own value.

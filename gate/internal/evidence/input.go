@@ -22,9 +22,15 @@ type Input struct {
 	Run     Run               `json:"run"`
 	Plays   []Play            `json:"plays"`
 	// Changes has what the overrides change, or in a diff what the work tree does.
-	Changes []Change `json:"changes"`
-	Diff    Diff     `json:"diff"`
-	Options []Option `json:"options"`
+	Changes      []Change      `json:"changes"`
+	Diff         Diff          `json:"diff"`
+	Options      []Option      `json:"options"`
+	OptionFields []OptionField `json:"option_fields"`
+	Unmatched    []Unmatched   `json:"unmatched"`
+	Outranked    []Outranked   `json:"outranked"`
+	Skipped      []Skipped     `json:"skipped"`
+	Failures     []Failure     `json:"failures"`
+	Waivers      []Waiver      `json:"waivers"`
 	// Overrides has every name that the command or the box sets, even where a later -e replaces it.
 	Overrides []Override `json:"overrides"`
 	// Files has the @files that were not opened.
@@ -54,6 +60,8 @@ type Run struct {
 	Groups []string `json:"groups"`
 	// RemoteHostsOnDefaultConnection counts selected hosts, other than the control node, that -c applies to.
 	RemoteHostsOnDefaultConnection int `json:"remote_hosts_on_default_connection"`
+	// IgnoredConfig is the ansible.cfg that Ansible passes over, since anyone can write to its folder.
+	IgnoredConfig string `json:"ignored_config"`
 }
 
 // Play is one play of the run.
@@ -73,8 +81,9 @@ type Option struct {
 	// Name is the long spelling, such as "--connection".
 	Name  string `json:"name"`
 	Value string `json:"value"`
-	// Source is "command" or "box".
-	Source string `json:"source"`
+	// Source is "command", "environment" or "box". Variable is the one of the environment that gives it.
+	Source   string `json:"source"`
+	Variable string `json:"variable"`
 	// SSHSettings are the ssh keywords, in lower case, and flags, such as "-F", that the value sets.
 	SSHSettings []string `json:"ssh_settings"`
 	// Templated says that the value holds Jinja, which may be in a part that is hidden.
@@ -92,6 +101,8 @@ type Override struct {
 	Type  string          `json:"type"`
 	// Source is "command", "box" or "secret-env".
 	Source string `json:"source"`
+	// Field says that it is from a field of its own. Its Source is "box" all the same.
+	Field bool `json:"field"`
 	// Outranked says that a later -e replaces it.
 	Outranked bool `json:"outranked"`
 	// SecondReading says that it is set only if the box's raw text is handed to -e.
@@ -165,6 +176,16 @@ type Approval struct {
 	Digest   string `json:"digest"`
 	// Changed has the parts that differ: "proposal", "repo" or "policy".
 	Changed []string `json:"changed"`
+	// Differences names each file, variable or option that differs, if --expect was given a report.
+	Differences []string `json:"differences"`
+}
+
+// Waiver asks to make the denials of a rule warnings, for this run.
+type Waiver struct {
+	Rule string `json:"rule"`
+	// Variable narrows it to the findings on one variable.
+	Variable string `json:"variable"`
+	Reason   string `json:"reason"`
 }
 
 // Gap is a part of the run that could not be read.

@@ -30,6 +30,9 @@ func Describe(p *proposal.Proposal) (overrides []Override, options []Option, fil
 			options = append(options, describeOption(option, proposal.FromCommand))
 		}
 	}
+	for _, option := range p.Command.Environment {
+		options = append(options, describeOption(option, "environment"))
+	}
 	for _, option := range p.BoxOptions {
 		options = append(options, describeOption(option, proposal.FromBox))
 	}
@@ -48,7 +51,7 @@ func describeOverride(o *proposal.Override) Override {
 	return Override{
 		Place: source.PlaceOf(o.Pos), Name: o.Name, NameClass: names.Class(o.Name),
 		Value: o.Value.Rewrite(hideUnknown).JSON(false), Type: kind.String(),
-		Source: o.Source, Outranked: o.Outranked, SecondReading: o.SecondReading, Stray: o.Stray,
+		Source: o.Source, Field: o.IsField, Outranked: o.Outranked, SecondReading: o.SecondReading, Stray: o.Stray,
 		Protection: o.Protection, Sealed: o.Sealed, EncryptedUnderPlainName: o.EncryptedUnderPlainName,
 		Secrets: slices.Clone(o.Secrets), Templated: o.Templated,
 		ShellSyntax: o.Value.Any(hasShellSyntax),
@@ -65,7 +68,7 @@ func hideUnknown(v *value.Value) *value.Value {
 
 func describeOption(o proposal.Option, from string) Option {
 	return Option{
-		Name: o.Name, Value: secret.Redact(o.Value), Source: from, SSHSettings: proposal.SSHSettings(o), Templated: jinja.Contains(o.Value),
+		Name: o.Name, Value: secret.Redact(o.Value), Source: from, Variable: o.Variable, SSHSettings: proposal.SSHSettings(o), Templated: jinja.Contains(o.Value),
 	}
 }
 

@@ -23,7 +23,7 @@ func RunOf(p *plan.Plan) Run {
 	run := Run{
 		Inventories: secret.RedactEach(p.Inventory.Sources()), Limit: secret.Redact(command.Value("--limit")),
 		Tags: secret.RedactEach(resolver.RunTags()), SkipTags: secret.RedactEach(resolver.SkipTags()),
-		CheckMode: command.Has("--check"), Hosts: hosts.Len(),
+		CheckMode: command.Has("--check"), Hosts: hosts.Len(), IgnoredConfig: resolver.Settings().Ignored,
 	}
 	for _, name := range command.Playbooks {
 		run.Playbooks = append(run.Playbooks, resolver.Workspace().File(name).Name)

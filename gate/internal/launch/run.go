@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
@@ -26,7 +27,11 @@ func Run(ctx context.Context, ws *repo.Workspace, p *proposal.Proposal, stdin io
 	if err != nil {
 		return 0, err
 	}
-	program, err := findProgram(ws, cmp.Or(p.Command.Program, "ansible-playbook"))
+	args := slices.Clone(p.Command.Program)
+	if len(args) == 0 {
+		args = []string{"ansible-playbook"}
+	}
+	program, err := findProgram(ws, args[0])
 	if err != nil {
 		return 0, err
 	}
@@ -38,7 +43,7 @@ func Run(ctx context.Context, ws *repo.Workspace, p *proposal.Proposal, stdin io
 	}
 	defer extraVars.close()
 
-	args := []string{program}
+	args[0] = program
 	for _, path := range extraVars.paths {
 		args = append(args, "--extra-vars", "@"+path)
 	}
@@ -57,8 +62,11 @@ func supervise(ctx context.Context, caught <-chan os.Signal, command *exec.Cmd) 
 		return 0, fmt.Errorf("cannot start Ansible: %w", err)
 	}
 	ended := make(chan struct{})
+	var relaying sync.WaitGroup
+	relaying.Go(func() { relay(ctx, command.Process, caught, ended) })
+	// The watcher must be gone before vargate is, or it would signal a process that is no longer Ansible.
+	defer relaying.Wait()
 	defer close(ended)
-	go relay(ctx, command.Process, caught, ended)
 	if err := command.Wait(); command.ProcessState == nil {
 		return 0, err
 	}

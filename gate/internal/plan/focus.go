@@ -20,6 +20,8 @@ type Focus struct {
 	Tasks func(vars.Site) bool
 	// Files fills in the template files of those too.
 	Files bool
+	// Failures describes the picked tasks for a few classes only, with what an assert checks, and asks for Plan.RoleArguments.
+	Failures bool
 	// Settings picks further Connections.
 	Settings map[Place][]Setting
 	// Explain asks for Explained.

@@ -33,6 +33,7 @@ type Plan struct {
 
 	Connections  []*Connection
 	Transports   []*Transport
+	Outranked    []*Outranked
 	Replacements []*Replacement
 	Derivations  []*Derivation
 	Explained    []*Explained
@@ -42,12 +43,18 @@ type Plan struct {
 	// Definitions are those of plays, roles and tasks, which is all but the inventory's share.
 	Definitions []value.Definition
 
+	// RoleArguments go with Focus.Failures. HasArgumentSpecs says whether a plan with that Focus may have any.
+	RoleArguments    []*RoleArgument
+	HasArgumentSpecs bool
+
 	// PluginFolders hold code that the run loads, and that the gate never reads.
 	PluginFolders []string
 	// InventoryNames are the variables that the inventory defines.
 	InventoryNames []string
 	// TaskNames has every task that was loaded, whether or not any host reaches it.
 	TaskNames []string
+	// Tags has those of every task that was loaded.
+	Tags map[string]bool
 	// UnmatchedPatterns are the hosts keywords that selected no host at some point of the run, sorted.
 	UnmatchedPatterns []string
 }

@@ -44,6 +44,8 @@ type Details struct {
 	Module *vars.Reading
 	// Args are named as they are written. UnnamedArgs may hold further ones, under names that only a run can tell.
 	Args, UnnamedArgs []*vars.Reading
+	// Checks are the conditions of an assert, if the Focus asks for Failures.
+	Checks []*vars.Reading
 	// Keywords has those that hold a template, nearest first. Only environment can be there twice.
 	Keywords []*vars.Reading
 	// Templates has each template file that it may send, filled in, if the Focus may reach into that file.

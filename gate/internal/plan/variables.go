@@ -4,6 +4,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -96,4 +97,19 @@ type Ranking struct {
 	Winner *value.Definition
 	// Column has the inventory's definitions, and is nil if there are none.
 	Column *inventory.Column
+}
+
+// Outranked is an option that a variable beats on some hosts.
+type Outranked struct {
+	Class    *vars.Class
+	Option   proposal.Option
+	Variable *vars.Reading
+}
+
+// RoleArgument is a variable that a role's argument spec declares, as the role starts.
+type RoleArgument struct {
+	vars.Site
+	// Spec is the entry of the spec's options.
+	Spec    value.Entry
+	Reading *vars.Reading
 }

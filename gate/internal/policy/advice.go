@@ -13,7 +13,7 @@ import (
 
 // remedy is a rule's word on what config could rightly do about its finding. advisor writes the lines.
 type remedy struct {
-	// Kind is "vet", "list" or "widen" for the finding's variable, "trust" for its file, "accept" for Option, or "except".
+	// Kind is "vet", "list" or "widen" for the finding's variable, "trust" for its file, "accept" for Option, "vet-field" for the field that Option names, or "except".
 	Kind   string `json:"kind"`
 	Option string `json:"option"`
 }
@@ -36,7 +36,8 @@ type advisor struct {
 	keys      []string
 	overrides map[string][]*evidence.Override
 	// denied has the keys that need vetting before the run can pass.
-	denied map[string]bool
+	denied       map[string]bool
+	optionFields []evidence.OptionField
 }
 
 func (c *Config) adviseOn(findings []Finding, input *evidence.Input) {
@@ -50,7 +51,7 @@ func (c *Config) adviseOn(findings []Finding, input *evidence.Input) {
 		}
 	}
 	for i := range findings {
-		if finding := &findings[i]; finding.Exception == "" {
+		if finding := &findings[i]; finding.Exception == "" && finding.Waiver == "" {
 			finding.Config = cmp.Or(finding.Config, a.lines(finding))
 			if file := a.changedTrustedFile(finding); file != "" {
 				finding.Fix = file + " is under trusted_files, but is not the same as at " + c.trustedRef() + ". " + finding.Fix
@@ -61,7 +62,7 @@ func (c *Config) adviseOn(findings []Finding, input *evidence.Input) {
 
 func newAdvisor(c *Config, input *evidence.Input) *advisor {
 	a := &advisor{
-		config: c, today: input.Today, scopes: c.scopesOf(input.Run.Playbooks),
+		config: c, today: input.Today, optionFields: input.OptionFields, scopes: c.scopesOf(input.Run.Playbooks),
 		overrides: map[string][]*evidence.Override{}, denied: map[string]bool{},
 	}
 	for i := range input.Overrides {
@@ -112,6 +113,8 @@ func (a *advisor) lines(finding *Finding) string {
 		if option := finding.remedy.Option; !strings.Contains(option, value.Hidden) {
 			return "options:\n  - " + YAMLText(option) + "\n"
 		}
+	case "vet-field":
+		return a.vettedField(finding.remedy.Option)
 	case "except":
 		// An exception makes a denial a warning, so it has nothing to offer one that already is.
 		if finding.Severity == deny {
@@ -119,6 +122,19 @@ func (a *advisor) lines(finding *Finding) string {
 		}
 	}
 	return ""
+}
+
+func (a *advisor) vettedField(name string) string {
+	i := slices.IndexFunc(a.optionFields, func(field evidence.OptionField) bool { return field.Name == name })
+	if i < 0 || len(a.optionFields[i].Items) == 0 || len(a.optionFields[i].Items) > maxAdvisedValues {
+		return ""
+	}
+	items := value.NewStrings(a.optionFields[i].Items)
+	e := a.config.optionFields[name].widened(items, true)
+	if e.misfit(items) != "" || strings.Contains(e.yaml(), value.Hidden) {
+		return ""
+	}
+	return "option_fields:\n  " + name + ": " + e.yaml() + "\n"
 }
 
 // newList lists every key of the run, since a list is fixed once there is one. All denials get the same list.

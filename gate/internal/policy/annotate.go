@@ -5,6 +5,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/proposal"
 )
 
 // Annotate fills in what the config says of the run. values is parallel to input.Overrides.
@@ -14,10 +15,11 @@ func (c *Config) Annotate(input *evidence.Input, values []*value.Value) error {
 		return err
 	}
 	for i, option := range input.Options {
-		input.Options[i].Accepted = option.Source == "command" &&
+		input.Options[i].Accepted = option.Source != "box" &&
 			slices.ContainsFunc(c.options, func(accepted acceptedOption) bool { return accepted.accepts(option) })
 	}
 	c.annotateLists(input, values)
+	c.annotateOptionFields(input)
 	return c.annotateTrust(input)
 }
 
@@ -36,6 +38,20 @@ func (c *Config) annotateLists(input *evidence.Input, values []*value.Value) {
 	input.Allow = evidence.AllowList{
 		Present: lists.present(),
 		Missing: slices.DeleteFunc(lists.required(), func(name string) bool { return given[name] }),
+	}
+}
+
+func (c *Config) annotateOptionFields(input *evidence.Input) {
+	for _, name := range proposal.OptionFieldNames {
+		e := c.optionFields[name]
+		i := slices.IndexFunc(input.OptionFields, func(field evidence.OptionField) bool { return field.Name == name })
+		if i >= 0 {
+			field := &input.OptionFields[i]
+			field.Misfit = e.misfit(value.NewStrings(field.Items))
+			field.Vetted = e.vets() && field.Misfit == ""
+		} else if e.isRequired() {
+			input.OptionFields = append(input.OptionFields, evidence.OptionField{Name: name, Plain: true, Misfit: "is required, but empty"})
+		}
 	}
 }
 

@@ -37,12 +37,14 @@ type Config struct {
 	// base is the folder that the config's paths start from.
 	base string
 
-	lists      []allowList
-	trusted    []glob
-	options    []acceptedOption
-	severity   map[string]string
-	exceptions []exception
-	policyDirs []policyDir
+	lists        []allowList
+	trusted      []glob
+	options      []acceptedOption
+	optionFields map[string]entry
+	waivable     []string
+	severity     map[string]string
+	exceptions   []exception
+	policyDirs   []policyDir
 	// mentions has each use of a rule's id, to be checked once the custom rules are known.
 	mentions []mention
 
@@ -86,6 +88,12 @@ func LoadConfig(ws *repo.Workspace, from Source) (*Config, error) {
 
 // Sums returns the sums of the config and of each custom policy, by name.
 func (c *Config) Sums() map[string]repo.Sum { return maps.Clone(c.sums) }
+
+// ReadFile reads a file from where the config comes from.
+func (c *Config) ReadFile(name string) ([]byte, error) {
+	path := c.locate(c.workspace.Dir, name)
+	return c.tree(path).read(path)
+}
 
 func (c *Config) readConfig(given string) error {
 	path, data, err := c.findConfig(given)

@@ -6,12 +6,14 @@ import (
 	"strings"
 )
 
-// Context is input.context: what GitHub Actions or Jenkins says of the run, under what was given.
+// Context is input.context: what GitHub Actions, GitLab CI or Jenkins says of the run, under what was given.
 func Context(env, given map[string]string) map[string]string {
 	context := map[string]string{}
 	switch {
 	case env["GITHUB_ACTIONS"] == "true":
 		context = githubContext(env)
+	case env["GITLAB_CI"] != "":
+		context = gitlabContext(env)
 	case env["JENKINS_URL"] != "" || strings.HasPrefix(env["BUILD_TAG"], "jenkins-"):
 		context = jenkinsContext(env)
 	}
@@ -33,6 +35,27 @@ func githubContext(env map[string]string) map[string]string {
 		"environment": cmp.Or(env["ENVIRONMENT"], env["DEPLOY_ENV"]),
 		"repository":  env["GITHUB_REPOSITORY"],
 		"job":         env["GITHUB_JOB"],
+	}
+}
+
+// gitlabContext spells the ref and the event as GitHub does, so that one policy serves both.
+func gitlabContext(env map[string]string) map[string]string {
+	ref, event := "refs/heads/"+env["CI_COMMIT_REF_NAME"], env["CI_PIPELINE_SOURCE"]
+	switch {
+	case env["CI_MERGE_REQUEST_IID"] != "":
+		ref, event = "refs/pull/"+env["CI_MERGE_REQUEST_IID"]+"/merge", "pull_request"
+	case env["CI_COMMIT_TAG"] != "":
+		ref = "refs/tags/" + env["CI_COMMIT_TAG"]
+	}
+	return map[string]string{
+		"ci": "gitlab",
+		// In a manual job, this is whoever started the job.
+		"actor":       env["GITLAB_USER_LOGIN"],
+		"ref":         ref,
+		"event":       event,
+		"environment": cmp.Or(env["CI_ENVIRONMENT_NAME"], env["ENVIRONMENT"], env["DEPLOY_ENV"]),
+		"repository":  env["CI_PROJECT_PATH"],
+		"job":         env["CI_JOB_NAME"],
 	}
 }
 

@@ -104,29 +104,35 @@ func isVerdict(rule *ast.Rule) bool { return ruleName(rule) == deny || ruleName(
 // checkMentions refuses a severity or an exception for a rule that does not exist, or cannot be changed.
 func (c *Config) checkMentions() error {
 	for _, m := range c.mentions {
-		rule := findBuiltin(m.rule)
-		if rule != nil && rule.Fixed {
-			return source.Errorf(m.pos, "%s takes no severity and no exception; remove this", m.rule)
+		if err := c.checkMention(m); err != nil {
+			return err
 		}
-		// A custom finding may carry an id of its own, which then stands in the policy as a string.
-		if rule != nil || slices.ContainsFunc(c.custom, func(file policyFile) bool {
-			return packageID(file.module) == m.rule || strings.Contains(file.text, strconv.Quote(m.rule))
-		}) {
-			continue
-		}
-		var known []string
-		for _, rule := range builtins() {
-			known = append(known, rule.ID)
-		}
-		for _, file := range c.custom {
-			known = append(known, packageID(file.module))
-		}
-		if near := spelling.Nearest(m.rule, known); near != "" {
-			return source.Errorf(m.pos, "unknown rule %q; did you mean %s?", m.rule, near)
-		}
-		return source.Errorf(m.pos, "unknown rule %q; `vargate policy list` names them all", m.rule)
 	}
 	return nil
+}
+
+func (c *Config) checkMention(m mention) error {
+	rule := findBuiltin(m.rule)
+	if rule != nil && rule.Fixed {
+		return source.Errorf(m.pos, "%s takes no severity, exception or waiver; remove this", m.rule)
+	}
+	// A custom finding may carry an id of its own, which then stands in the policy as a string.
+	if rule != nil || slices.ContainsFunc(c.custom, func(file policyFile) bool {
+		return packageID(file.module) == m.rule || strings.Contains(file.text, strconv.Quote(m.rule))
+	}) {
+		return nil
+	}
+	var known []string
+	for _, rule := range builtins() {
+		known = append(known, rule.ID)
+	}
+	for _, file := range c.custom {
+		known = append(known, packageID(file.module))
+	}
+	if near := spelling.Nearest(m.rule, known); near != "" {
+		return source.Errorf(m.pos, "unknown rule %q; did you mean %s?", m.rule, near)
+	}
+	return source.Errorf(m.pos, "unknown rule %q; `vargate policy list` names them all", m.rule)
 }
 
 func (c *Config) customModules() (map[string]*ast.Module, error) {

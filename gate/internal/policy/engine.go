@@ -62,7 +62,7 @@ func (e *Engine) Judge(ctx context.Context, input *evidence.Input) ([]Finding, e
 		return nil, err
 	}
 	findings = append(findings, custom...)
-	if err := e.settle(ctx, findings, input.Today); err != nil {
+	if err := e.settle(ctx, findings, input); err != nil {
 		return nil, err
 	}
 	e.config.adviseOn(findings, input)

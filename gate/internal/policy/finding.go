@@ -29,6 +29,7 @@ type Finding struct {
 	Fix       string        `json:"fix"`
 	Config    string        `json:"config"`
 	Exception string        `json:"-"`
+	Waiver    string        `json:"-"`
 	File      string        `json:"file"`
 	Line      int           `json:"line"`
 	Path      []source.Step `json:"path"`

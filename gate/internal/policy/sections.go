@@ -4,10 +4,13 @@ import (
 	"time"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/proposal"
 )
 
 // repeatableSections add up when they are written twice, so that a finding's lines can be appended as they are.
-var repeatableSections = []string{"allow", "playbooks", "trusted_files", "options", "exceptions"}
+var repeatableSections = []string{"allow", "playbooks", "trusted_files", "options", "option_fields", "waivable", "exceptions"}
 
 func (p configParser) parse(data []byte) error {
 	root, err := p.document(data)
@@ -24,6 +27,8 @@ func (p configParser) sections() fields {
 		"playbooks":     p.playbooks,
 		"trusted_files": p.trustedFiles,
 		"options":       p.options,
+		"option_fields": p.optionFields,
+		"waivable":      p.waivable,
 		"severity":      p.severities,
 		"policies":      p.policies,
 		"exceptions": func(node *yaml.Node) error {
@@ -71,6 +76,29 @@ func (p configParser) options(node *yaml.Node) error {
 			return p.errorf(item, "%v", err)
 		}
 		p.config.options = append(p.config.options, option)
+		return nil
+	})
+}
+
+func (p configParser) optionFields(node *yaml.Node) error {
+	const example = "option_fields: {tags: {values: [app, wipe]}}"
+	known := fields{}
+	for _, name := range proposal.OptionFieldNames {
+		known[name] = func(body *yaml.Node) error {
+			var e entry
+			all := p.entryFields(&e)
+			err := p.object(body, example, fields{"values": all["values"], "pattern": all["pattern"], "required": all["required"]})
+			lazy.Put(&p.config.optionFields, name, p.config.optionFields[name].under(e))
+			return err
+		}
+	}
+	return p.object(node, example, known)
+}
+
+func (p configParser) waivable(node *yaml.Node) error {
+	return p.texts(node, "waivable: [connection-override]", func(rule string, item *yaml.Node) error {
+		p.config.waivable = append(p.config.waivable, rule)
+		p.config.mentions = append(p.config.mentions, mention{rule, p.pos(item)})
 		return nil
 	})
 }

@@ -3,13 +3,17 @@ package policy
 import (
 	"context"
 	"strings"
+
+	"github.com/vargate/vargate/gate/internal/evidence"
 )
 
-// settlement is the input of policies/settle, which applies severities and exceptions.
+// settlement is the input of policies/settle, which applies severities, exceptions and waivers.
 type settlement struct {
 	Today      string             `json:"today"`
 	Severity   map[string]string  `json:"severity"`
 	Exceptions []settledException `json:"exceptions"`
+	Waivers    []evidence.Waiver  `json:"waivers"`
+	Waivable   []string           `json:"waivable"`
 	Findings   []settledFinding   `json:"findings"`
 }
 
@@ -31,8 +35,8 @@ type settledFinding struct {
 
 func (c *Config) adjustsFindings() bool { return len(c.mentions) > 0 }
 
-func (c *Config) settlementOf(findings []Finding, today string) settlement {
-	s := settlement{Today: today, Severity: c.severity}
+func (c *Config) settlementOf(findings []Finding, input *evidence.Input) settlement {
+	s := settlement{Today: input.Today, Severity: c.severity, Waivers: input.Waivers, Waivable: c.waivable}
 	for _, e := range c.exceptions {
 		item := settledException{Rule: e.rule, Variable: e.variable, Reason: e.reason, Expires: e.expires}
 		for _, f := range findings {
@@ -50,21 +54,25 @@ func (c *Config) settlementOf(findings []Finding, today string) settlement {
 	return s
 }
 
-func (e *Engine) settle(ctx context.Context, findings []Finding, today string) error {
-	if len(findings) == 0 || !e.config.adjustsFindings() {
+func (e *Engine) settle(ctx context.Context, findings []Finding, input *evidence.Input) error {
+	if len(findings) == 0 || !e.config.adjustsFindings() && len(input.Waivers) == 0 {
 		return nil
 	}
 	var changes []struct {
-		Index                        int
-		Severity, Exception, Expired string
-		Uncovered                    []string
+		Index                                int
+		Severity, Exception, Expired, Waiver string
+		Unwaivable                           bool
+		Uncovered                            []string
 	}
-	if err := ask(ctx, e.settler, e.config.settlementOf(findings, today), dataRef("settle", "changes"), &changes); err != nil {
+	if err := ask(ctx, e.settler, e.config.settlementOf(findings, input), dataRef("settle", "changes"), &changes); err != nil {
 		return err
 	}
 	for _, change := range changes {
 		finding := &findings[change.Index]
-		finding.Severity, finding.Exception = change.Severity, change.Exception
+		finding.Severity, finding.Exception, finding.Waiver = change.Severity, change.Exception, change.Waiver
+		if change.Unwaivable {
+			finding.Fix = strings.TrimSpace("The waiver has no effect, since .vargate.yml does not list this rule under waivable. " + finding.Fix)
+		}
 		if change.Expired != "" {
 			finding.Fix = strings.TrimSpace("Its exception expired on " + change.Expired + ". " + finding.Fix)
 		}

@@ -60,7 +60,14 @@ func (t *trust) unchanged(path string) (bool, error) {
 		}
 		t.revision = head
 	}
-	committed, err := tree{t.revision}.read(path)
+	holder, err := t.revision.Holding(path)
+	if errors.Is(err, repo.ErrNoSuchRef) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	committed, err := tree{holder}.read(path)
 	if _, irregular := errors.AsType[*source.Error](err); irregular || errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,16 +16,23 @@ type Option struct {
 	Name     string
 	Value    string
 	HasValue bool
+	// Variable is set where the environment gives the option.
+	Variable string
 }
 
 // Command is an ansible-playbook command line.
 type Command struct {
-	// Program is as it was given, or empty.
-	Program   string
+	// Program is ansible-playbook as it was given, after any wrapper. It may be empty.
+	Program   []string
 	Playbooks []string
 	ExtraVars []string
 	// Options has all but -e, in order.
 	Options []Option
+	// Environment has the ANSIBLE_* variables that equal an option.
+	Environment []Option
+	// Fields have been worked into Options. OwnTags are the values that --tags had before that.
+	Fields  []OptionField
+	OwnTags []string
 }
 
 var errSplitPlaybooks = errors.New("it is not an option, and not next to the playbook: " +
@@ -34,10 +40,11 @@ var errSplitPlaybooks = errors.New("it is not an option, and not next to the pla
 
 // ParseCommand reads the arguments as ansible-playbook does. It also takes --playbook-dir, and needs no playbook.
 func ParseCommand(args []string) (*Command, error) {
-	c := &Command{}
-	if len(args) > 0 && filepath.Base(args[0]) == "ansible-playbook" {
-		c.Program, args = args[0], args[1:]
+	program, args, err := cutProgram(args)
+	if err != nil {
+		return nil, err
 	}
+	c := &Command{Program: program}
 	reader := &optionReader{words: args}
 	for len(reader.words) > 0 {
 		number := len(args) - len(reader.words) + 1

@@ -13,7 +13,7 @@ func TestParseCommand(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := strings.Fields("--verbose --become --inventory=hosts --limit=a --limit=b --private-key=key --playbook-dir=. ./-site.yml")
-	if !slices.Equal(c.Args(), want) || c.Program != "/bin/ansible-playbook" || c.Value("--limit") != "b" || !slices.Equal(c.ExtraVars, []string{"x=1"}) {
+	if !slices.Equal(c.Args(), want) || !slices.Equal(c.Program, []string{"/bin/ansible-playbook"}) || c.Value("--limit") != "b" || !slices.Equal(c.ExtraVars, []string{"x=1"}) {
 		t.Errorf("got %+v", c)
 	}
 }

@@ -4,7 +4,6 @@ package proposal
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,6 +29,8 @@ const OutsideRepo = "outside-repo"
 type Request struct {
 	Command *Command
 	Box     string
+	// Fields has the text of each field that fills a variable.
+	Fields map[string]string
 	// SecretEnv holds VAR=ENVNAME, or VAR alone for a dry run.
 	SecretEnv []string
 	// WithoutKeys treats every SecretEnv as a dry run.
@@ -51,6 +52,7 @@ type Override struct {
 	// These are as in evidence.Override.
 	Source, Protection                      string
 	Sealed, Outranked, SecondReading, Stray bool
+	IsField                                 bool
 	Origins                                 []*value.Origin
 
 	// Secrets are the parts of it that are secrets in clear.
@@ -92,7 +94,7 @@ type EncryptedFile struct {
 // Proposal is everything that a run would be given.
 type Proposal struct {
 	Command *Command
-	// Overrides are in order: the command's, the box's, --secret-env, then the box's second reading.
+	// Overrides are in order: the command's, the box's, the fields', --secret-env, then the box's second reading.
 	Overrides []*Override
 	// Vars is merged as Ansible would merge it, and leaves out the second reading.
 	Vars   *value.Mapping
@@ -129,6 +131,9 @@ func Read(docs *document.Loader, request Request) (*Proposal, error) {
 		return nil, err
 	}
 	if err := from(FromBox).box(request.Box); err != nil {
+		return nil, err
+	}
+	if err := from(FromBox).fields(request.Fields); err != nil {
 		return nil, err
 	}
 	if err := from(FromSecretEnv).secretEnv(request.SecretEnv, request.WithoutKeys); err != nil {
@@ -180,8 +185,7 @@ func (p *Proposal) markOutranked() {
 // findPlaybooks checks that each is a file, or could be a collection's.
 func findPlaybooks(ws *repo.Workspace, playbooks []string) error {
 	for _, playbook := range playbooks {
-		extension := filepath.Ext(playbook)
-		namedAsFile := extension == ".yml" || extension == ".yaml"
+		namedAsFile := isPlaybookFile(playbook)
 		switch {
 		case ws.IsFile(ws.Abs(playbook)), !namedAsFile && isCollectionPlaybook(playbook):
 		case playbook != "" && ws.IsDir(ws.Abs(playbook)):

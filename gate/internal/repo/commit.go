@@ -93,6 +93,20 @@ func (w *Workspace) AtWithInstalled(ref string) (*Workspace, error) {
 	return at, err
 }
 
+// Holding returns the workspace that has a path as the commit fixes it: this one, or a submodule at the commit that is recorded for it.
+func (w *Workspace) Holding(path string) (*Workspace, error) {
+	for dir := filepath.Dir(path); w.commit != nil && dir != w.Root && Within(w.Root, dir); dir = filepath.Dir(dir) {
+		if found := w.commit.objects[dir]; found.mode == fs.ModeIrregular {
+			submodule, err := (&Workspace{Dir: dir, Root: dir, Env: w.Env, InGit: true}).At(found.id)
+			if err != nil {
+				return nil, err
+			}
+			return submodule.Holding(path)
+		}
+	}
+	return w, nil
+}
+
 // addEntry lists a borrowed path in its folder, and makes up the folders above it that the commit lacks.
 func (c *commit) addEntry(path string) {
 	mode, _ := disk{}.stat(path)

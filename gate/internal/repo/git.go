@@ -58,6 +58,24 @@ func findGit(searchPath string) (string, error) {
 	return "", errors.New("git is not on the PATH; diff, --policy-ref and trusted_files need it")
 }
 
+// Head is the commit that is checked out, or "" where git cannot say.
+func (w *Workspace) Head() string {
+	if !w.InGit {
+		return ""
+	}
+	id, _, _ := w.git("", "rev-parse", "--verify", "--quiet", "HEAD")
+	return strings.TrimSpace(string(id))
+}
+
+// IsTracked reports whether git has a file in its index.
+func (w *Workspace) IsTracked(path string) bool {
+	if !w.InGit {
+		return false
+	}
+	listed, _, _ := w.git("", "--literal-pathspecs", "ls-files", "--", path)
+	return len(listed) > 0
+}
+
 // Ignored returns those of the names, from the repo's root, that git ignores and does not track. Where git cannot say, none is.
 func (w *Workspace) Ignored(names []string) map[string]bool {
 	ignored := map[string]bool{}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"sync"
 
 	"github.com/vargate/vargate/gate/internal/source"
@@ -49,11 +50,28 @@ func (w *Workspace) ReadPrivate(path string) (file *source.File, data []byte, er
 
 // Note enters a file of any size in the ledger without keeping its content.
 func (w *Workspace) Note(path string) error {
+	if w.isNoted(w.File(path).Name) {
+		return nil
+	}
 	sum, err := w.SumOf(path)
 	if err == nil {
 		w.record(w.File(path).Name, sum)
 	}
 	return err
+}
+
+// NoteLink enters where a symlink points.
+func (w *Workspace) NoteLink(path string) {
+	if target, err := w.treeOf(path).readLink(path); err == nil {
+		w.record(w.File(filepath.Dir(path)).Name+"/"+filepath.Base(path)+" (a link)", sha256.Sum256([]byte(target)))
+	}
+}
+
+func (w *Workspace) isNoted(name string) bool {
+	w.ledger.Lock()
+	defer w.ledger.Unlock()
+	_, noted := w.ledger.sums[name]
+	return noted
 }
 
 // SumOf returns the sum of a file of any size.

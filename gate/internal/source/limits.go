@@ -27,6 +27,7 @@ var (
 	// SecretSearch costs plain text nothing, and fits 250 KB of any text.
 	SecretSearch = Limit{"secret search", 16_000_000, "steps"}
 	PipelineSize = Limit{"pipeline size", 1_000_000, "steps"}
+	OptionField  = Limit{"option field", 64 << 10, "bytes"}
 	PolicyTime   = Limit{"policy time", 1500, "milliseconds"}
 )
 

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
@@ -52,6 +54,8 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 			contents = append(contents, rendered.Value)
 		case sure:
 			contents = append(contents, s.fileContent(path, call.Options))
+		default:
+			_ = s.Run.Workspace().Note(path)
 		}
 	}
 	if !sure || len(contents) == 0 {
@@ -135,6 +139,36 @@ func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
 		found = append(found, matches...)
 	}
 	return value.NewStrings(found).With(chosen)
+}
+
+// noteOpened enters the files of the repo that a lookup may open in the ledger, where the gate does not work out its result.
+func (s *Scope) noteOpened(call jinja.LookupCall, plugin *catalogue.Plugin) {
+	for _, term := range append(slices.Clip(call.Terms), call.Options.Get("file")) {
+		if term == nil {
+			continue
+		}
+		if plugin.Is(catalogue.ByName) && term.Kind == value.String {
+			// Further settings may follow the file's name.
+			name, _, _ := strings.Cut(spelt(inlineFile(term)), " ")
+			term = value.NewString(name)
+		}
+		paths, _ := s.Without().Locate(s.termReading(term), s.SearchDirs("files"), func(path string, exact bool) bool {
+			return exact && s.Run.Workspace().Exists(path) && s.Run.Workspace().Contains(path)
+		})
+		for _, path := range paths {
+			_ = s.Run.Workspace().Note(path)
+			for inner := range s.Run.Workspace().Tree(path, repo.Anywhere) {
+				_ = s.Run.Workspace().Note(inner)
+			}
+		}
+	}
+}
+
+func spelt(v *value.Value) (text string) {
+	for _, part := range v.TextParts() {
+		text += part.Text
+	}
+	return text
 }
 
 // inlineFile is what follows "file=" in a term, or else the whole term.

@@ -43,7 +43,11 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 			}
 		}
 	}
-	switch known := catalogue.Lookup(plugin); {
+	known := catalogue.Lookup(plugin)
+	if known.ReadsGivenFile() {
+		s.noteOpened(call, known)
+	}
+	switch {
 	case known.Is(catalogue.ReadsVariables):
 		return unknown(marks.As(value.Choice).Union(s.anyVariable(unknown(nil)).AllMarks()))
 	case known.Is(catalogue.Secret):

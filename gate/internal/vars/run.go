@@ -27,8 +27,9 @@ type Resolver struct {
 	Given   *inventory.Inventory
 	Command *proposal.Command
 
-	prepared map[preparedKey]prepared
-	layers   map[layerKey]*Layer
+	prepared  map[preparedKey]prepared
+	layers    map[layerKey]*Layer
+	unskipped []string
 }
 
 // NewResolver returns a resolver for command.

@@ -23,7 +23,15 @@ func (r *Resolver) RunTags() []string {
 
 // SkipTags are the tags that they leave out.
 func (r *Resolver) SkipTags() []string {
-	return SplitTags(slices.Concat(r.Settings().SkipTags, r.Command.Values("--skip-tags"))...)
+	tags := SplitTags(slices.Concat(r.Settings().SkipTags, r.Command.Values("--skip-tags"))...)
+	return slices.DeleteFunc(tags, func(tag string) bool { return slices.Contains(r.unskipped, tag) })
+}
+
+// WithoutSkipping returns the resolver of the same run, had it not skipped some tags.
+func (r *Resolver) WithoutSkipping(tags []string) *Resolver {
+	other := *r
+	other.unskipped = slices.Concat(r.unskipped, tags)
+	return &other
 }
 
 // EffectiveTags are RunTags, or else all.
@@ -32,4 +40,29 @@ func (r *Resolver) EffectiveTags() []string {
 		return tags
 	}
 	return []string{"all"}
+}
+
+// UnknownTag stands for a tag that only a run can tell. A task that has it is taken as selected.
+const UnknownTag = "\x00"
+
+// TagSelection is the tags that a run asks for, and those that it skips.
+type TagSelection struct{ Run, Skip []string }
+
+// Selects reports whether a task with the tags runs.
+func (sel TagSelection) Selects(tags []string) bool {
+	if slices.Contains(tags, UnknownTag) {
+		return true
+	}
+	tagged := len(tags) > 0
+	if !tagged {
+		tags = []string{"untagged"}
+	}
+	has := func(tag string) bool { return slices.Contains(tags, tag) }
+	asked := func(tag string) bool { return slices.Contains(sel.Run, tag) }
+	skipped := func(tag string) bool { return slices.Contains(sel.Skip, tag) }
+	runs := has("always") || slices.ContainsFunc(tags, asked) || !has("never") && (asked("all") || tagged && asked("tagged"))
+	if skipped("all") {
+		return runs && has("always") && !skipped("always")
+	}
+	return runs && !slices.ContainsFunc(tags, skipped) && (!tagged || !skipped("tagged"))
 }

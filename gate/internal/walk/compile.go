@@ -72,6 +72,7 @@ func (c *compiler) tasks(tasks []*playbook.Task, f *vars.Frame) []*node {
 			nodes = append(nodes, c.importRole(s)...)
 		default:
 			nodes, c.plan.TaskNames = append(nodes, &node{task: task, frame: f}), append(c.plan.TaskNames, task.Name)
+			s.noteTags(task.Tags)
 		}
 	}
 	return nodes

@@ -80,7 +80,7 @@ func (s cursor) recordDelegate() {
 		if !ok || name.Kind != value.String {
 			continue
 		}
-		if lazy.Put(&s.plan.Delegates, host, true); s.Run.ExtraVars.Len() == 0 && !s.Run.Command.Has("--connection") {
+		if lazy.Put(&s.plan.Delegates, host, true); s.Run.ExtraVars.Len() == 0 && s.Run.Command.Given("--connection") == nil {
 			continue
 		}
 		there := s.moved(s.On(s.Run.Single(host)))
@@ -136,7 +136,7 @@ func (s cursor) isNamedAsControlNode(setting plan.Setting) bool {
 // recordTransports notes which plugins the hosts use, where an option or an override makes that matter.
 func (s cursor) recordTransports() {
 	isPluginSetting := func(entry value.Entry) bool { return names.Class(entry.Key.Text) == names.Plugin }
-	if !s.focus.Overrides || !s.Run.Command.Has("--connection") && !slices.ContainsFunc(s.Run.ExtraVars.Entries(), isPluginSetting) {
+	if !s.focus.Overrides || s.Run.Command.Given("--connection") == nil && !slices.ContainsFunc(s.Run.ExtraVars.Entries(), isPluginSetting) {
 		return
 	}
 	s.Each(func(one *vars.Scope) {
@@ -146,4 +146,25 @@ func (s cursor) recordTransports() {
 		transport := &plan.Transport{Class: one.Class, Plugin: connection.Value, RemoteOnDefault: onDefault && !one.IsNamedAsControlNode()}
 		s.plan.Transports = append(s.plan.Transports, transport)
 	})
+}
+
+// optionKeywords has the options that a variable can beat, each with its keyword.
+var optionKeywords = [...][2]string{{"--user", "remote_user"}, {"--connection", "connection"}, {"--become-user", "become_user"}}
+
+// recordOutranked notes each of those options that some host of the play has a variable for.
+func (s cursor) recordOutranked() {
+	for _, pair := range optionKeywords {
+		given := s.Run.Command.Given(pair[0])
+		if !s.focus.Overrides || given == nil {
+			continue
+		}
+		s.Each(func(one *vars.Scope) {
+			for _, name := range keywordVariables[pair[1]] {
+				variable := one.Raw(name)
+				if winner := variable.Winner; winner != nil && winner.Level > value.CommandLineOption && !winner.Maybe && (pair[0] == "--become-user" || !one.IsControlNode()) {
+					s.plan.Outranked = append(s.plan.Outranked, &plan.Outranked{Class: one.Class, Option: given[len(given)-1], Variable: variable})
+				}
+			}
+		})
+	}
 }

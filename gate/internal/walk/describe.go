@@ -16,7 +16,7 @@ import (
 // describes reports whether the Focus reaches the cursor's task, or the start of its play, for any of its hosts.
 func (s cursor) describes() bool {
 	d := s.dependence()
-	return s.isPicked() || s.followsOverrides(d) || s.focus.Facts && s.Task != nil && (d.Claim || d.Host && (d.Runs || runsCommand(s.Task)))
+	return s.isPicked() || s.followsOverrides(d) || s.opensFiles(d) || s.focus.Facts && s.Task != nil && (d.Claim || d.Host && (d.Runs || runsCommand(s.Task)))
 }
 
 func (s cursor) isPicked() bool {
@@ -27,6 +27,9 @@ func (s cursor) followsOverrides(d references.Dependence) bool {
 	return d.OnOverride() && (s.focus.Reach || s.focus.Overrides && s.Run.ExtraVars.Len() > 0)
 }
 
+// opensFiles is true where evaluation enters a file in the ledger, for the digest.
+func (s cursor) opensFiles(d references.Dependence) bool { return s.focus.Overrides && d.Files }
+
 func runsCommand(task *playbook.Task) bool {
 	return task.ArgsTemplate != nil || slices.ContainsFunc(task.Args.Entries(), func(arg value.Entry) bool {
 		return task.Plugin().Parameter(arg.Key.Text).Meaning.Runs()
@@ -35,7 +38,7 @@ func runsCommand(task *playbook.Task) bool {
 
 // needsDetails is describes for one class. Most tasks that read a fact can show nothing by their arguments.
 func (s cursor) needsDetails(d references.Dependence) bool {
-	if s.isPicked() || s.followsOverrides(d) || d.Host && d.Runs {
+	if s.isPicked() || s.followsOverrides(d) || s.opensFiles(d) || d.Host && d.Runs {
 		return true
 	}
 	decided := slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return len(guard.Marks.From(value.FromFact)) > 0 })
@@ -65,6 +68,9 @@ func (s cursor) details(d references.Dependence) (details plan.Details) {
 	details.Args, details.UnnamedArgs = s.arguments()
 	if written := s.Task.ModuleTemplate; written != nil {
 		details.Module = s.Evaluate("action", written)
+	}
+	if that := s.Task.Arg("that"); s.focus.Failures && s.Task.Module == "assert" && that != nil {
+		details.Checks = s.expressions("that", that)
 	}
 	details.Keywords = s.keywords("task")
 	details.OnControlNode, details.HostIsControlNode = s.RunsOnControlNode(), s.IsControlNode()
@@ -180,6 +186,7 @@ func (s cursor) recordVariables(step *plan.Step) {
 	switch {
 	case s.Task == nil:
 		s.recordTransports()
+		s.recordOutranked()
 	case s.Keyword("delegate_to") == nil:
 	case step != nil:
 		s.recordDelegate()

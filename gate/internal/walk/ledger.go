@@ -1,26 +1,40 @@
 package walk
 
 import (
+	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 // pluginFolders hold the code that Ansible loads from beside a playbook, and from a role.
 var pluginFolders = strings.Fields(`library module_utils action_plugins filter_plugins test_plugins lookup_plugins vars_plugins
-	callback_plugins connection_plugins become_plugins strategy_plugins`)
+	callback_plugins connection_plugins become_plugins strategy_plugins shell_plugins cache_plugins inventory_plugins
+	terminal_plugins cliconf_plugins netconf_plugins httpapi_plugins`)
 
-// noteFiles enters a file, or those under a folder, in the ledger.
+// litter is what a desktop or an editor leaves in a folder.
+var litter = strings.Fields(`.DS_Store ._* Thumbs.db desktop.ini .*.sw[op] *~ .#* *.retry`)
+
+// noteFiles enters a file, or those under a folder, in the ledger. It follows the links that stay in the repo.
 func (w *walker) noteFiles(path string) {
-	if w.noted[path] {
+	ws := w.run.Workspace()
+	if path = ws.Real(path); w.noted[path] {
 		return
 	}
 	w.noted[path] = true
-	ws := w.run.Workspace()
-	path = ws.Real(path)
 	_ = ws.Note(path)
-	for inner, entry := range ws.Tree(path, func(name string) bool { return name != "__pycache__" }) {
-		if entry.Type.IsRegular() {
+	for inner, entry := range ws.Tree(path, func(name string) bool { return name != "__pycache__" && name != ".git" }) {
+		isLitter := slices.ContainsFunc(litter, func(pattern string) bool { matches, _ := filepath.Match(pattern, entry.Name); return matches })
+		switch {
+		case entry.Type.IsDir(), entry.Name == ".git", isLitter && !ws.IsTracked(inner):
+		case entry.Type.IsRegular():
 			_ = ws.Note(inner)
+		case entry.Type == fs.ModeSymlink:
+			if ws.NoteLink(inner); ws.Contains(ws.Real(inner)) {
+				w.noteFiles(inner)
+			}
 		}
 	}
 }
@@ -28,9 +42,66 @@ func (w *walker) noteFiles(path string) {
 // notePlugins enters the code in a playbook's or role's plugin folders in the ledger. It is never read, but it changes the run.
 func (w *walker) notePlugins(dir string) {
 	for _, name := range w.run.Project.Entries(dir) {
-		if path := dir + "/" + name; slices.Contains(pluginFolders, name) && !w.noted[path] && w.run.Workspace().Contains(path) {
-			w.noteFiles(path)
-			w.plan.PluginFolders = append(w.plan.PluginFolders, path)
+		if slices.Contains(pluginFolders, name) {
+			w.noteCode(dir + "/" + name)
+		}
+	}
+}
+
+func (w *walker) noteCode(folder string) {
+	if ws := w.run.Workspace(); !slices.Contains(w.plan.PluginFolders, folder) && ws.Contains(folder) && ws.IsDir(folder) {
+		w.noteFiles(folder)
+		w.plan.PluginFolders = append(w.plan.PluginFolders, folder)
+	}
+}
+
+// noteCollections does the same for the collections under a folder of the search path.
+func (w *walker) noteCollections(root string) {
+	if filepath.Base(root) != "ansible_collections" {
+		root += "/ansible_collections"
+	}
+	if w.noted[root+"/"] || !w.run.Workspace().Contains(root) {
+		return
+	}
+	w.noted[root+"/"] = true
+	for _, namespace := range w.run.Project.Entries(root) {
+		for _, name := range w.run.Project.Entries(root + "/" + namespace) {
+			dir := root + "/" + namespace + "/" + name
+			w.noteCode(dir + "/plugins")
+			_ = w.run.Workspace().Note(dir + "/meta/runtime.yml")
+		}
+	}
+}
+
+// noteConfigured enters what the settings and options point to in the repo: plugins, collections, and the config of ssh.
+func (w *walker) noteConfigured() {
+	settings, ws := w.run.Settings(), w.run.Workspace()
+	folders, arguments := settings.PluginFolders(), settings.SSHArguments()
+	for _, option := range w.run.Command.Options {
+		if option.Name == "--module-path" {
+			folders = append(folders, strings.Split(option.Value, ":")...)
+		} else if strings.HasSuffix(option.Name, "-args") {
+			arguments = append(arguments, option.Value)
+		}
+	}
+	for _, folder := range folders {
+		// An empty entry, or the repo itself, would take in whatever a job leaves there.
+		if folder = ws.Abs(folder); folder != ws.Dir && folder != ws.Root {
+			w.noteCode(folder)
+		}
+	}
+	for _, root := range settings.CollectionsPath {
+		w.noteCollections(root)
+	}
+	words, _ := phrase.Shlex.Split(strings.Join(arguments, " "))
+	for i, word := range words {
+		if path, isConfig := strings.CutPrefix(word, "-F"); isConfig {
+			if path == "" && i+1 < len(words) {
+				path = words[i+1]
+			}
+			if ws.Contains(ws.Abs(path)) {
+				_ = ws.Note(ws.Abs(path))
+			}
 		}
 	}
 }

@@ -15,7 +15,7 @@ type playState struct {
 	planned *plan.Play
 	// shuffled says that any host may be the first.
 	shuffled bool
-	tags     selection
+	tags     vars.TagSelection
 	handlers []*handler
 	stops    []stop
 	// mayHaveFailed has the blocks in which a fail task may have run.
@@ -29,6 +29,7 @@ type playState struct {
 // runPlay starts in a play that has no hosts yet.
 func (s cursor) runPlay() {
 	s.notePlugins(s.Play.Dir)
+	s.noteCollections(s.Play.Dir + "/collections")
 	s.LoadVarsFiles()
 	s.AnswerPrompts()
 	sections := s.compilePlay()

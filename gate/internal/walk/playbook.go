@@ -54,7 +54,7 @@ func (w *walker) enter(play *playbook.Play, imports []imported) cursor {
 		importers[i] = outer.Play
 	}
 	variables, scope := w.run.Enter(play, importers)
-	s := cursor{Scope: scope, walker: w, play: &playState{Play: variables, tags: selection{w.run.EffectiveTags(), w.run.SkipTags()}}}
+	s := cursor{Scope: scope, walker: w, play: &playState{Play: variables, tags: vars.TagSelection{Run: w.run.EffectiveTags(), Skip: w.run.SkipTags()}}}
 	w.order++
 	s.Order = w.order
 	for _, outer := range imports {

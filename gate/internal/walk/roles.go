@@ -17,6 +17,8 @@ type roleRun struct {
 	// identity is equal for calls that Ansible runs only once on a host, unless the role repeats.
 	identity string
 	repeats  bool
+	// arguments are the options of its argument spec.
+	arguments *value.Value
 }
 
 // roleCall is a role as an entry, an import or an include asks for it.
@@ -155,7 +157,7 @@ func (c *compiler) role(use *vars.Role, dir string, call roleCall, outer *vars.F
 	c.notePlugins(dir)
 	use.Give(c.Run, c.roleLayers(use, "defaults", value.RoleDefaults, call), c.roleLayers(use, "vars", value.RoleVars, call), call.vars, call.params)
 	repeats := call.duplicates == vars.Yes || call.duplicates == vars.Maybe && use.AllowDuplicates
-	compiled := &node{frame: f, role: &roleRun{dir + call.identity, repeats}}
+	compiled := &node{frame: f, role: &roleRun{dir + call.identity, repeats, c.argumentSpec(dir, call, f)}}
 	var dependencies []*vars.Role
 	for _, entry := range use.Dependencies {
 		nodes, uses := c.roleEntry(entry, f, true)

@@ -104,13 +104,11 @@ func (s cursor) linkSources(file *sent, name *vars.Reading) {
 	if file.isTemplate && playbook.IsOpenEnded(name.Value) {
 		s.Run.UnnamedTemplate(name)
 	}
-	ws := s.Run.Workspace()
 	for _, path := range s.sourceFiles(file, name) {
 		if file.isTemplate {
 			s.Run.References.LinkTemplate(s.Task, path, s.SearchDirs("templates"))
 			s.Run.UnreadableTemplateFile(s.Run.Project.TemplateFile(path))
-		} else if !ws.IsDir(path) || strings.Contains(path[len(ws.Root):]+"/", "/files/") {
-			// Any other folder may be a whole checkout, with what a build leaves in it.
+		} else {
 			s.noteFiles(path)
 		}
 	}
@@ -154,7 +152,7 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 		if item, _ := s.Locals(); item != nil {
 			d = d.Or(s.Run.References.OfMarks(value.NewMap(item).AllMarks()))
 		}
-		if wantsFiles || s.followsOverrides(d) || s.focus.Facts && (task.Claim && task.Secret || task.Host && d.Runs) {
+		if wantsFiles || s.followsOverrides(d) || s.opensFiles(d) || s.focus.Facts && (task.Claim && task.Secret || task.Host && d.Runs) {
 			rendered := s.RenderFile(path, nil)
 			details.Templates = append(details.Templates, rendered.Holding(vars.HiddenIfNamedFreely(rendered.Value, name.Value)))
 		} else {

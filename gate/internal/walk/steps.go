@@ -32,7 +32,7 @@ func (s cursor) nodes(nodes []*node) *inventory.HostSet {
 			if len(next.task.Tags) > 0 {
 				inner.Tags = slices.Concat(inner.Tags, inner.over(nil).tags(next.task.Tags))
 			}
-			if next.frame.InHandler || s.play.tags.selects(inner.Tags) {
+			if next.frame.InHandler || s.play.tags.Selects(inner.Tags) {
 				ran = append(ran, inner.afterStart().visit()...)
 			}
 		}
@@ -59,6 +59,7 @@ func (s cursor) runRole(role *node) *inventory.HostSet {
 	if !role.role.repeats {
 		hosts = hosts.Without(p.finished[identity])
 	}
+	s.over(hosts).recordArguments(role.role.arguments)
 	ran := s.over(hosts).nodes(role.body)
 	p.resume(role.frame)
 	lazy.Put(&p.finished, identity, inventory.Union(p.finished[identity], ran))

@@ -59,10 +59,10 @@ func (s cursor) visit() []*inventory.HostSet {
 	}
 	steers := task.Plugin().Is(catalogue.Steers) || task.Module == "fail" && s.Rescued() || s.linkSourceFile()
 	v := &visit{first: s.firstHost(), described: s.describes()}
-	exact := steers || v.described || s.isAskedAbout()
+	exact := steers || v.described && !s.focus.Failures || s.isAskedAbout()
 	passed := []*inventory.HostSet{s.Hosts()}
 	// What a task notifies or registers is worth evaluating for a few classes, which for most repos is all of them.
-	if exact || s.leavesTraces() {
+	if exact || v.described || s.leavesTraces() {
 		classes := 0
 		passed = s.Some(func(one *vars.Scope) bool {
 			v.class(s.moved(one))

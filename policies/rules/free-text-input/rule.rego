@@ -1,5 +1,5 @@
 # METADATA
-# title: A form field reaches an ungated ansible-playbook
+# title: A form field is pasted into ansible-playbook
 # description: A workflow or Jenkinsfile pastes a free-text field into ansible-playbook.
 # custom:
 #   severity: deny
@@ -10,14 +10,19 @@ import data.lib
 
 deny contains lib.finding(field, field.name, message, advice) if {
 	some field in input.audit.free_text
-	message := sprintf("the free-text field %s reaches ansible-playbook with no gate", [field.name])
+	message := sprintf("the free-text field %s reaches ansible-playbook %s", [field.name, _way(field)])
 	advice := {
 		"why": "Whoever fills in the field can set any variable, and so run commands on the control node and every host.",
 		"fix": concat(" ", [
-			"If it fills one value, put `vargate run --` before the command and keep the same -e.",
-			"If it holds whole extra vars, use `vargate run --propose-env NAME -- ARGS` in place of -e.",
+			"Take it out of the arguments. Give it to vargate as --field VAR=ENVNAME if it fills one variable,",
+			"--option-field if it is a limit or tags, or --propose-env if it holds whole extra vars.",
+			"The Action has fields, option-fields and propose-input.",
 			"Or make the field a fixed choice.",
 		]),
 		"remedy": {"kind": "except"},
 	}
 }
+
+_way(field) := "in the command that vargate is given, where it counts as the owner's" if {
+	field.gated
+} else := "with no gate"

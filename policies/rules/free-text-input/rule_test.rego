@@ -11,7 +11,7 @@ test_field if {
 test_fix_names_both_ways if {
 	run := {"audit": {"free_text": [{"name": "branch", "file": "Jenkinsfile", "line": 6, "path": []}]}}
 	some finding in rule.deny with input as run
-	contains(finding.fix, "keep the same -e")
+	contains(finding.fix, "--field")
 	contains(finding.fix, "--propose-env")
 }
 

@@ -25,3 +25,14 @@ deny contains lib.finding({"file": "", "line": 0}, name, sprintf("%s is required
 		"fix": sprintf("Add -e %s=VALUE, or set it in the box.", [name]),
 	}
 }
+
+deny contains lib.finding({"file": "", "line": 0}, "", message, advice) if {
+	some field in input.option_fields
+	field.misfit != ""
+	message := sprintf("the %s field %s", [field.name, field.misfit])
+	advice := {
+		"why": "Its entry under option_fields in .vargate.yml says which names the repo's owners accept.",
+		"fix": "Give names that fit, or widen the entry.",
+		"remedy": {"kind": "vet-field", "option": field.name},
+	}
+}

@@ -15,12 +15,39 @@ deny contains _finding(flow) if {
 
 deny contains finding if some finding in lib.box_findings(_found, _words, _advice)
 
+deny contains _skipping(skipped, "the skip-tags field", advice) if {
+	some skipped in input.skipped
+	skipped.source == "box"
+	not _skips_vetted
+	advice := {
+		"fix": "Skip other tags, or list those that you accept in .vargate.yml.",
+		"remedy": {"kind": "vet-field", "option": "skip-tags"},
+	}
+}
+
+warn contains _skipping(skipped, "--skip-tags", {"fix": "Make sure that this is meant, or skip other tags."}) if {
+	some skipped in input.skipped
+	skipped.source == "command"
+}
+
 warn contains _finding(flow) if {
 	some flow in _landings
 	not lib.boxed[flow.name]
 }
 
 warn contains finding if some finding in lib.owner_findings(_found, _words, _advice)
+
+_skips_vetted if {
+	some field in input.option_fields
+	field.name == "skip-tags"
+	field.vetted
+}
+
+_skipping(skipped, who, advice) := lib.finding(skipped, "", message, object.union(advice, {"why": _silent})) if {
+	message := sprintf("%s skips protective work on %s%s", [who, lib.hosts(skipped.hosts), lib.reach(skipped)])
+}
+
+_silent := "The run still ends green, and nothing in the repo shows that the work was skipped."
 
 _found := [landing | some landing in lib.objections("protection-override"); not _switching[landing.name]]
 
@@ -37,7 +64,7 @@ _advice := {
 _landings := [flow | some flow in lib.landings("protection", ["switches-off"]); not lib.vetted[flow.name]]
 
 _finding(flow) := lib.flow_finding(flow, sprintf("switches protective work off on %s", [lib.hosts(flow.hosts)]), {
-	"why": "The run still ends green, and nothing in the repo shows that the work was skipped.",
+	"why": _silent,
 	"fix": "Drop it, set it in the inventory where it is reviewed, or list the values that you accept in .vargate.yml.",
 	"remedy": {"kind": "vet"},
 })

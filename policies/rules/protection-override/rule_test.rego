@@ -36,3 +36,14 @@ test_the_command_is_warned if {
 test_a_vetted_setting if {
 	rule.deny == set() with input as fixtures.arrival({"source": "box", "vetted": true}, _landing)
 }
+
+test_skipped_tags if {
+	skipped := {"subject": "a task", "hosts": 2, "places": 1, "file": "site.yml", "line": 3}
+	run := fixtures.run({"skipped": [object.union(skipped, {"source": source}) | some source in ["box", "command"]]})
+	rest := "skips protective work on 2 hosts (a task at site.yml:3)"
+	fixtures.messages(rule.deny) == {concat(" ", ["the skip-tags field", rest])} with input as run
+	fixtures.messages(rule.warn) == {concat(" ", ["--skip-tags", rest])} with input as run
+
+	vetted := object.union(run, {"option_fields": [{"name": "skip-tags", "vetted": true}]})
+	rule.deny == set() with input as vetted
+}

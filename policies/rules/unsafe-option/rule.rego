@@ -1,6 +1,6 @@
 # METADATA
 # title: An option runs a program or moves the run
-# description: The box holds an option, or the command holds one that runs code on the control node.
+# description: The box holds an option, a field widens the run, or an option runs code on the control node.
 # custom:
 #   severity: deny
 #   commands: [check]
@@ -28,7 +28,7 @@ deny contains lib.finding(_nowhere, "", _message(option), advice) if {
 	}
 }
 
-deny contains lib.finding(_nowhere, "", sprintf("%s holds Jinja, which Ansible would run", [option.name]), advice) if {
+deny contains lib.finding(_nowhere, "", sprintf("%s holds Jinja, which Ansible would run", [_spelt(option)]), advice) if {
 	some option in input.options
 	option.source != "box"
 	not option.accepted
@@ -43,20 +43,43 @@ deny contains lib.finding(_nowhere, "", sprintf("%s holds Jinja, which Ansible w
 	}
 }
 
+deny contains lib.finding(_place(field), "", sprintf("the %s field %s", [field.name, _misuse(field)]), advice) if {
+	some field in input.option_fields
+	not field.vetted
+	advice := {
+		"why": "A field may only narrow what the command selects, by names that the repo has.",
+		"fix": "Give other names, or list those that you accept in .vargate.yml.",
+		"remedy": {"kind": "vet-field", "option": field.name},
+	}
+}
+
+_misuse(field) := "names a file" if {
+	field.names_file
+} else := "holds more than names and wildcards" if {
+	not field.plain
+} else := sprintf("adds %s, which the command alone does not run", [field.adds[0].note])
+
+_place(field) := array.concat(field.adds, [_nowhere])[0]
+
 _nowhere := {"file": "", "line": 0}
 
-_message(option) := "--module-path loads modules that can stand in for Ansible's own" if {
+_spelt(option) := option.name if {
+	option.variable == ""
+} else := option.variable
+
+_message(option) := sprintf("%s loads modules that can stand in for Ansible's own", [_spelt(option)]) if {
 	option.name == "--module-path"
 }
 
-_message(option) := sprintf("--connection=local runs the tasks of %s on the control node", [lib.hosts(remote)]) if {
+_message(option) := sprintf("%s=local runs the tasks of %s on the control node", [_spelt(option), hosts]) if {
 	option.name == "--connection"
 	option.value in {"local", "ansible.builtin.local", "ansible.legacy.local"}
 	remote := input.run.remote_hosts_on_default_connection
 	remote > 0
+	hosts := lib.hosts(remote)
 }
 
-_message(option) := sprintf("%s runs a program or loads a config, by %s", [option.name, concat(", ", found)]) if {
+_message(option) := sprintf("%s runs a program or loads a config, by %s", [_spelt(option), concat(", ", found)]) if {
 	found := [_unsafe(option.name, setting) | some setting in option.ssh_settings]
 	found != []
 }

@@ -82,9 +82,30 @@ test_template_in_the_name_of_a_task if {
 	rule.deny == set() with input as run
 }
 
+test_environment if {
+	run := _with_option({"name": "--module-path", "source": "environment", "variable": "ANSIBLE_LIBRARY"}, 0)
+	want := {"ANSIBLE_LIBRARY loads modules that can stand in for Ansible's own"}
+	fixtures.messages(rule.deny) == want with input as run
+}
+
+test_fields if {
+	plain := {"name": "tags", "names_file": false, "plain": true, "adds": [], "vetted": false}
+	run := fixtures.run({"option_fields": [
+		plain,
+		object.union(plain, {"name": "limit", "names_file": true}),
+		object.union(plain, {"name": "skip-tags", "plain": false, "vetted": true}),
+		object.union(plain, {"adds": [{"file": "site.yml", "line": 3, "note": "a task"}]}),
+	]})
+	want := {"the limit field names a file", "the tags field adds a task, which the command alone does not run"}
+	fixtures.messages(rule.deny) == want with input as run
+}
+
 _with_option(fields, remote) := fixtures.run({
 	"options": [object.union(_option, fields)],
 	"run": {"remote_hosts_on_default_connection": remote},
 })
 
-_option := {"value": "", "source": "command", "ssh_settings": [], "templated": false, "accepted": false}
+_option := {
+	"value": "", "source": "command", "variable": "",
+	"ssh_settings": [], "templated": false, "accepted": false,
+}

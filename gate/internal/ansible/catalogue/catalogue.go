@@ -46,6 +46,12 @@ func (p *Plugin) IsKnown(parameter string) bool {
 		!p.namesake && slices.ContainsFunc(p.rules, func(r rule) bool { return !r.general && r.matches(parameter) }))
 }
 
+// IsListed is false of a module that the catalogue has no parameters for, such as a repo's own.
+func (p *Plugin) IsListed() bool { return len(p.parameters) > 0 && !p.namesake }
+
+// ReadsGivenFile is true of a lookup that opens a file which is there before the run. The password lookup makes its own.
+func (p *Plugin) ReadsGivenFile() bool { return p.Is(OpensFiles) && p.Name != "password" }
+
 var plugins sync.Map
 
 // Module finds a module by any name that a task may use. One that the catalogue lacks has only what holds for every module.

@@ -61,6 +61,25 @@ func (inv *Inventory) Limit(limit string) ([]HostID, error) {
 	return inv.evaluate(terms, func(term string) bool { return slices.Contains(localNames, term) })
 }
 
+// Knows reports whether a term of a pattern matches any group or host, even an empty group.
+func (inv *Inventory) Knows(term string) bool {
+	name, _ := cutSubscript(strings.TrimLeft(term, "&!"))
+	if name == "" || slices.Contains(localNames, name) {
+		return true
+	}
+	groups, hosts, _ := inv.named(name)
+	return len(groups)+len(hosts) > 0
+}
+
+// KnownNames are those of every group and listed host.
+func (inv *Inventory) KnownNames() []string {
+	names := inv.Names(NewHostSet(inv.Members("all")...))
+	for _, group := range inv.groups {
+		names = append(names, group.Name)
+	}
+	return names
+}
+
 // evaluate takes the union of the plain terms, then applies each & and each !.
 func (inv *Inventory) evaluate(terms []string, excludesStandIn func(term string) bool) ([]HostID, error) {
 	var plain, filters []string

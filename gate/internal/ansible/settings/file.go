@@ -24,6 +24,9 @@ type entry struct {
 
 func (s *Settings) readFile() error {
 	path := locate(s.workspace)
+	if own := s.workspace.File(fileName); path != own.Path && s.workspace.Env["ANSIBLE_CONFIG"] == "" && s.workspace.IsFile(own.Path) {
+		s.Ignored = own.Name
+	}
 	if path == "" {
 		return nil
 	}

@@ -17,6 +17,8 @@ import (
 type Settings struct {
 	// File is nil without an ansible.cfg.
 	File *source.File
+	// Ignored names the ansible.cfg of a world-writable working folder, which Ansible passes over.
+	Ignored string
 
 	Inventory          []string
 	InventoryIsDefault bool

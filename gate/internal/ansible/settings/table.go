@@ -50,9 +50,11 @@ var definitions = sync.OnceValue(func() map[string]*definition {
 })
 
 // find reads a setting by the name that ansible-config gives it. The environment beats the file.
-func (s *Settings) find(name string) (found setting) {
+func (s *Settings) find(name string) setting { return s.findIn(definitions()[name].places) }
+
+func (s *Settings) findIn(places []string) (found setting) {
 	var fromEnvironment setting
-	for _, place := range definitions()[name].places {
+	for _, place := range places {
 		if variable, isVariable := strings.CutPrefix(place, "$"); !isVariable {
 			section, key, _ := strings.Cut(place, ".")
 			found = cmp.Or(s.sections.find(section, key), found)

@@ -31,7 +31,7 @@ func changesNothing(invocation pipeline.Invocation) bool {
 }
 
 func (a *Auditor) freeText(invocation pipeline.Invocation, field pipeline.FreeText) evidence.FreeText {
-	found := evidence.FreeText{Place: a.Place(invocation.Pos), Name: field.Name, Path: field.Via}
+	found := evidence.FreeText{Place: a.Place(invocation.Pos), Name: field.Name, Gated: invocation.Gated, Path: field.Via}
 	if declared := a.Place(field.Pos); len(found.Path) == 0 || found.Path[0].Place != declared {
 		found.Path = slices.Concat([]source.Step{{Place: declared, Note: field.Name + " takes any text"}}, field.Via)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/repo"
 )
@@ -18,8 +19,8 @@ var uncovered = []string{
 }
 
 func (r *record) command(ws *repo.Workspace, command *proposal.Command) {
-	r.add("folder", pathName(ws, "."))
-	r.add("playbooks", each(command.Playbooks, func(path string) string { return pathName(ws, path) })...)
+	r.about("the working folder").add("folder", pathName(ws, "."))
+	r.about("the list of playbooks").add("playbooks", each(command.Playbooks, func(path string) string { return pathName(ws, path) })...)
 	given := map[string][]string{}
 	for _, option := range command.Options {
 		if !slices.Contains(uncovered, option.Name) {
@@ -27,7 +28,13 @@ func (r *record) command(ws *repo.Workspace, command *proposal.Command) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		r.add(name, normalOption(ws, name, given[name])...)
+		r.about("the option "+name).add(name, normalOption(ws, name, given[name])...)
+	}
+}
+
+func (r *record) waivers(waivers []evidence.Waiver) {
+	for _, waiver := range waivers {
+		r.about("the waiver of "+waiver.Rule).add("waiver", waiver.Rule, waiver.Variable, waiver.Reason)
 	}
 }
 

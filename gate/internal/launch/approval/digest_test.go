@@ -64,7 +64,7 @@ func (r run) digest(t *testing.T) string {
 	docs.Keys = must(secret.NewKeyring(ws, secret.KeySources{VaultIDs: command.Values("--vault-id")}))
 	p := must(proposal.Read(docs, proposal.Request{Command: command, Box: r.box, SecretEnv: strings.Fields(r.secretEnv)}))
 	policy := map[string]repo.Sum{".vargate.yml": sha256.Sum256([]byte(r.policy))}
-	return Digest(Parts{Proposal: p, Workspace: ws, Settings: docs.Settings, Ledger: ws.Ledger(), Policy: policy})
+	return Digest(Parts{Proposal: p, Workspace: ws, Settings: docs.Settings, Ledger: ws.Ledger(), Policy: policy}).Digest
 }
 
 func TestWhatIsCovered(t *testing.T) {
@@ -108,7 +108,7 @@ func TestWhatIsCovered(t *testing.T) {
 		},
 		"policy": {run{files: text{".vargate.yml": ""}}, run{files: text{".vargate.yml": "x"}, policy: "x"}, "policy"},
 	} {
-		if got := strings.Join(must(Compare(c.a.digest(t), c.b.digest(t))).Changed, " "); got != c.changed {
+		if got := strings.Join(must(Compare(Run{Digest: c.a.digest(t)}, Run{Digest: c.b.digest(t)})).Changed, " "); got != c.changed {
 			t.Errorf("%s: changed %q, want %q", name, got, c.changed)
 		}
 	}
@@ -130,14 +130,14 @@ func TestDigestIsStable(t *testing.T) {
 
 func TestCompareReadsWhatIsPasted(t *testing.T) {
 	for _, expected := range []string{"", " `" + strings.ToUpper(golden) + "`\r\n"} {
-		if approval, err := Compare(expected, golden); err != nil || approval.Changed != nil {
+		if approval, err := Compare(Run{Digest: expected}, Run{Digest: golden}); err != nil || approval.Changed != nil {
 			t.Errorf("%q: %v, %v", expected, approval, err)
 		}
 	}
 	for expected, want := range map[string]string{
 		" ": "not a whole digest", "hunter2": "not a whole digest", golden[:len(golden)-1]: "not a whole digest", "vg2-abc": "newer",
 	} {
-		if _, err := Compare(expected, golden); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		if _, err := Compare(Run{Digest: expected}, Run{Digest: golden}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: %v", expected, err)
 		}
 	}
@@ -146,7 +146,7 @@ func TestCompareReadsWhatIsPasted(t *testing.T) {
 func FuzzCompare(f *testing.F) {
 	f.Add(golden)
 	f.Fuzz(func(t *testing.T, expected string) {
-		approval, err := Compare(expected, golden)
+		approval, err := Compare(Run{Digest: expected}, Run{Digest: golden})
 		if expected != "" && err == nil && approval.Changed == nil && !strings.Contains(strings.ToLower(expected), golden) {
 			t.Errorf("%q matched", expected)
 		}

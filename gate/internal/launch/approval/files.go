@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/repo"
 )
@@ -18,13 +19,14 @@ type file struct{ name, sum string }
 func (r *record) files(files []file) {
 	slices.SortFunc(files, func(a, b file) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.sum, b.sum)) })
 	for _, f := range slices.Compact(files) {
-		r.add("file", f.name, f.sum)
+		r.about(f.name).add("file", f.name, f.sum)
 	}
 }
 
 // settings records those that change what the gate resolves, wherever they were set.
 func (r *record) settings(parts Parts) {
 	s := parts.Settings
+	r.about("Ansible's settings")
 	r.add("hash_behaviour merge", strconv.FormatBool(s.MergeHashes))
 	r.add("private_role_vars", strconv.FormatBool(s.PrivateRoleVars))
 	r.add("inject_facts_as_vars", strconv.FormatBool(s.InjectFacts))
@@ -35,6 +37,16 @@ func (r *record) settings(parts Parts) {
 	r.add("skip tags", tagSet(s.SkipTags)...)
 	if !parts.Proposal.Command.Has("--inventory") {
 		r.add("inventory", inventoryNames(parts.Workspace, s.Inventory)...)
+	}
+	for _, setting := range s.SetOutsideRepo() {
+		text := secret.Redact(setting.Text)
+		if setting.IsPaths {
+			text = strings.Join(each(setting.Paths, func(path string) string { return pathName(parts.Workspace, path) }), ":")
+		}
+		// A folder outside the repo is the machine's own, like the plugins in it.
+		if !setting.IsPaths || slices.ContainsFunc(setting.Paths, parts.Workspace.Contains) {
+			r.about("the setting "+setting.Name).add("setting", setting.Name, text)
+		}
 	}
 }
 
@@ -115,6 +127,9 @@ func outsideAnchors(parts Parts) (anchors []anchor) {
 	}
 	for i, path := range command.Playbooks {
 		add("playbook", i, path, ".")
+	}
+	if parts.Snapshot != "" {
+		add("snapshot", 0, parts.Snapshot)
 	}
 	return anchors
 }

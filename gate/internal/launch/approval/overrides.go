@@ -2,6 +2,7 @@ package approval
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ func (r *record) overrides(p *proposal.Proposal, mergeHashes bool) {
 	done := 0
 	for _, file := range p.Encrypted {
 		r.merged(p.Overrides[done:file.After], mergeHashes)
-		r.add("encrypted file", file.Source, string(file.Content))
+		r.about("the encrypted @file "+filepath.Base(file.Name)).add("encrypted file", file.Source, string(file.Content))
 		done = file.After
 	}
 	r.merged(p.Overrides[done:], mergeHashes)
@@ -42,7 +43,7 @@ func (r *record) merged(overrides []*proposal.Override, mergeHashes bool) {
 		variables[o.Name] = next
 	}
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		r.add("variable", append([]string{name}, variables[name].sources...)...)
+		r.about("the override "+secret.Redact(name)).add("variable", append([]string{name}, variables[name].sources...)...)
 		if v := variables[name].value; v != nil {
 			r.value(v)
 		}

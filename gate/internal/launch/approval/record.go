@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/binary"
+	"encoding/hex"
 	"hash"
 )
 
@@ -16,10 +17,15 @@ const (
 )
 
 // record hashes a sequence of lists of strings. Each is counted, so no two sequences give the same bytes.
-type record struct{ hash hash.Hash }
+type record struct {
+	hash hash.Hash
+	// subject names what is being added, for people, and hints has all that was added under each subject. Neither is hashed.
+	subject string
+	hints   map[string][]byte
+}
 
-func newRecord(part string) *record {
-	r := &record{sha256.New()}
+func newRecord(part string, hints map[string][]byte) *record {
+	r := &record{hash: sha256.New(), hints: hints}
 	r.add(version, part)
 	return r
 }
@@ -29,7 +35,25 @@ func (r *record) add(label string, fields ...string) {
 	for _, field := range append([]string{label}, fields...) {
 		data = append(binary.AppendUvarint(data, uint64(len(field))), field...)
 	}
-	r.hash.Write(data)
+	if r.hash.Write(data); r.subject != "" {
+		r.hints[r.subject] = append(r.hints[r.subject], data...)
+	}
+}
+
+// about starts a subject.
+func (r *record) about(subject string) *record {
+	r.subject = subject
+	return r
+}
+
+// shortened keeps 16 bits of each subject's hash: enough to see a change, and too few to confirm a guess at a file's content.
+func shortened(hints map[string][]byte) map[string]string {
+	short := make(map[string]string, len(hints))
+	for subject, data := range hints {
+		sum := sha256.Sum256(data)
+		short[subject] = hex.EncodeToString(sum[:2])
+	}
+	return short
 }
 
 func (r *record) sum() string {

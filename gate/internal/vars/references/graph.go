@@ -27,6 +27,8 @@ type Dependence struct {
 	// Lookup is one that takes more than constants, or that renders a template.
 	// Runs is one that may start a shell.
 	Lookup, Runs bool
+	// Files says that a lookup may open a file of the repo that only evaluation can name.
+	Files bool
 	// Secret is one that its name, its encryption or its lookup shows.
 	Secret bool
 	// Indirect says that it reads variables in a way that names do not show, as hostvars does.
@@ -40,7 +42,7 @@ func (d Dependence) OnOverride() bool { return d.overrides != 0 || d.Indirect }
 func (d Dependence) Or(other Dependence) Dependence {
 	return Dependence{
 		d.overrides | other.overrides, d.Host || other.Host, d.Claim || other.Claim, d.Lookup || other.Lookup,
-		d.Runs || other.Runs, d.Secret || other.Secret, d.Indirect || other.Indirect,
+		d.Runs || other.Runs, d.Files || other.Files, d.Secret || other.Secret, d.Indirect || other.Indirect,
 	}
 }
 

@@ -73,7 +73,7 @@ func (g *Graph) link(n *node, template *playbook.Template, pos source.Pos) {
 }
 
 // unseen is the dependence of a template that only evaluation can find.
-var unseen = Dependence{Lookup: true, Runs: true, Indirect: true}
+var unseen = Dependence{Lookup: true, Runs: true, Files: true, Indirect: true}
 
 // linkLookup reports whether the lookup can read any variable that the text mentions.
 func (g *Graph) linkLookup(n *node, lookup jinja.LookupUse, pos source.Pos) bool {
@@ -90,6 +90,8 @@ func (g *Graph) linkLookup(n *node, lookup jinja.LookupUse, pos source.Pos) bool
 		n.raise(Dependence{Lookup: true, Indirect: true})
 	case plugin == "template":
 		n.raise(unseen)
+	case plugin == "file", known.ReadsGivenFile():
+		n.raise(Dependence{Files: true})
 	}
 	return nested || plugin == "vars" || plugin == "varnames" || known.Is(catalogue.ReadsVariables) || plugin == ""
 }

@@ -1,0 +1,67 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// Skipped is protective work that skipped tags leave out. Its Place and Subject are those of the first such task.
+type Skipped struct {
+	source.Place
+	// Source is "box" for the tags of a field, and "command" for those of the command and its environment.
+	Source  string   `json:"source"`
+	Tags    []string `json:"tags"`
+	Subject string   `json:"subject"`
+	Hosts   int      `json:"hosts"`
+	Places  int      `json:"places"`
+	Files   []string `json:"files"`
+}
+
+// SkippedTags returns the tags that a field skips beyond the command's own, and those.
+func SkippedTags(p *plan.Plan) (byField, byCommand []string) {
+	field := p.Resolver.Command.Field("skip-tags").Items
+	given := p.Resolver.Command.Given("--skip-tags")
+	if len(field) > 0 {
+		given = given[:len(given)-1]
+	}
+	for _, option := range given {
+		byCommand = append(byCommand, vars.SplitTags(option.Value)...)
+	}
+	return slices.DeleteFunc(slices.Clone(field), func(tag string) bool { return slices.Contains(byCommand, tag) }), byCommand
+}
+
+// Unreached returns a Focus on the protective work that no host of a plan comes to.
+func (p Protective) Unreached(skipping *plan.Plan) plan.Focus {
+	reached := map[*playbook.Task]bool{}
+	for _, step := range skipping.Steps {
+		reached[step.Task] = true
+	}
+	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && p.Work(site) != "" }}
+}
+
+// Skipped finds the work that a plan with such a Focus has, now that it skips none of tags.
+func (p Protective) Skipped(unskipped *plan.Plan, focus plan.Focus, from string, tags []string) []Skipped {
+	found := Skipped{Source: from, Tags: secret.RedactEach(tags)}
+	var hosts []*inventory.HostSet
+	seen := map[*playbook.Task]bool{}
+	for _, step := range unskipped.Steps {
+		if step.Depth == plan.Passed || step.Doubted() || step.Frame.InHandler || !focus.Tasks(step.Site) || weakens(step) != nil {
+			continue
+		}
+		if hosts = append(hosts, step.Hosts()); len(seen) == 0 {
+			found.Place, found.Subject = source.PlaceOf(step.Task.Pos), p.Work(step.Site)
+		}
+		seen[step.Task], found.Files = true, append(found.Files, step.Task.Pos.FileName())
+	}
+	if len(seen) == 0 {
+		return nil
+	}
+	found.Hosts, found.Places, found.Files = inventory.Union(hosts...).Len(), len(seen), sortedSet(found.Files)
+	return []Skipped{found}
+}

@@ -1,0 +1,39 @@
+package proposal
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// otherPrograms of Ansible's take their options and extra vars by rules of their own.
+var otherPrograms = []string{"ansible", "ansible-pull", "ansible-navigator", "ansible-runner", "ansible-console"}
+
+// cutProgram splits off the words that start ansible-playbook, such as "uv run ansible-playbook". There may be none.
+func cutProgram(args []string) (program, rest []string, err error) {
+	if len(args) == 0 || isOption(args[0]) || isPlaybookFile(args[0]) {
+		return nil, args, nil
+	}
+	if end := slices.IndexFunc(args, func(word string) bool { return filepath.Base(word) == "ansible-playbook" }); end >= 0 {
+		if slices.ContainsFunc(args[:end], func(word string) bool { return strings.Contains(word, "ANSIBLE_") }) {
+			return nil, nil, errors.New("a word before ansible-playbook sets one of Ansible's variables, where the gate would not see it. " +
+				"Set it in the environment of vargate")
+		}
+		return args[:end+1], args[end+1:], nil
+	}
+	for _, word := range args {
+		if isOption(word) || isPlaybookFile(word) {
+			break
+		}
+		if name := filepath.Base(word); slices.Contains(otherPrograms, name) {
+			return nil, nil, fmt.Errorf("%s is not judged: vargate reads only the command of ansible-playbook", name)
+		}
+	}
+	return nil, args, nil
+}
+
+func isPlaybookFile(word string) bool {
+	return strings.HasSuffix(word, ".yml") || strings.HasSuffix(word, ".yaml")
+}
