@@ -25,6 +25,9 @@ type Options struct {
 	IdentityFile string
 	// InventorySnapshot is saved output of ansible-inventory --list, read in place of dynamic sources.
 	InventorySnapshot string
+	// AnsibleVersion is that of ansible-core, such as "2.16". If it is empty, the config decides. With neither, values are
+	// shown as the newest gives them, and a verdict holds for all.
+	AnsibleVersion string
 
 	// Config replaces .vargate.yml, and PolicyDirs add to its policies.
 	Config     string
