@@ -144,7 +144,7 @@ func TestInitFromPipelines(t *testing.T) {
 
 func TestInitLeavesRoomForWhatItCannotSee(t *testing.T) {
 	dir := testrepo.LayOut(t, `
-- debug: {msg: "{{ app_env }} {{ other }} {{ dry }} {{ zone }}"}
+- debug: {msg: "{{ app_env }} {{ other }} {{ dry }} {{ zone | default(1) }}"}
 -- .github/workflows/deploy.yml --
 on:
   push:

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"fmt"
 	"maps"
 	"strings"
 
@@ -64,9 +65,16 @@ func selectingOptions(command *proposal.Command) map[string]string {
 }
 
 // Selection has the limit, tags and skip-tags that were judged, whether the command or a field gave them.
-func (r *Result) Selection() map[string]string {
+// It fails rather than give out a secret: with that part hidden, the option would select something else.
+func (r *Result) Selection() (map[string]string, error) {
 	if r.judged == nil || r.Blocks() {
-		return nil
+		return nil, errNotAllowed
 	}
-	return selectingOptions(r.judged.proposal.Command)
+	options := selectingOptions(r.judged.proposal.Command)
+	for _, name := range proposal.OptionFieldNames {
+		if secret.Redact(options[name]) != options[name] {
+			return nil, fmt.Errorf("--%s holds what looks like a secret, so it is not written out", name)
+		}
+	}
+	return options, nil
 }

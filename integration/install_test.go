@@ -43,7 +43,7 @@ func TestInstallBuildsWhereThereIsNoRelease(t *testing.T) {
 	t.Parallel()
 	for _, ref := range []string{"main", "v9.9.9"} {
 		j := newJob(t, "ansible_host=10.9.9.9")
-		j.context["github.action_ref"] = ref
+		j.layAction(ref, checkout)
 		j.judge(1)
 		wantParts(t, j.log, "building vargate from source", "connection-override")
 	}
@@ -58,10 +58,20 @@ func TestInstallFindsTheReleaseOfAPinnedCommit(t *testing.T) {
 	git(t, repo, "commit", "-qm", "later", "--allow-empty")
 	for commit, says := range map[string]string{"HEAD^": "Downloaded vargate v1.2.3", "HEAD": "from source"} {
 		j := newJob(t, "")
-		j.actionDir, j.context["github.action_ref"] = t.TempDir(), strings.Repeat("a", 40)
+		j.layAction(strings.Repeat("a", 40), t.TempDir())
 		git(t, repo, "archive", "-o", filepath.Join(j.temp, "action.tar"), commit)
 		succeed(t, j.actionDir, "tar", "-xf", filepath.Join(j.temp, "action.tar"))
 		j.runScript(loadYAML[actionFile](checkout, "action.yml").Runs.Steps[0], j.context, nil)
 		wantParts(t, j.log, says)
 	}
+}
+
+// Inside another composite action, the runner's contexts and variables name that one.
+func TestInstallInsideAnotherAction(t *testing.T) {
+	t.Parallel()
+	j := newJob(t, "app_version=2.4.1")
+	j.context["github.action_repository"], j.context["github.action_ref"] = "example/deploy", "v7.0.0"
+	j.event = map[string]string{"GITHUB_ACTION_REPOSITORY": "example/deploy", "GITHUB_ACTION_REF": "v7.0.0"}
+	j.judge(0)
+	wantParts(t, j.log, "Downloaded vargate v1.2.3")
 }

@@ -61,13 +61,21 @@ func newJob(t *testing.T, box string) *job {
 	// The archive only forwards to the binary, so that each job need not unpack its own.
 	archive := packRelease(fmt.Sprintf("#!/bin/sh\nexec '%s' \"$@\"\n", installed(t)))
 	j := &job{
-		t: t, workspace: newShop(t), temp: t.TempDir(), actionDir: checkout, ansible: newFakeAnsible(t),
+		t: t, workspace: newShop(t), temp: t.TempDir(), ansible: newFakeAnsible(t),
 		server:  serveRelease(t, archive, strings.Repeat("0", 64)+"  another.tar.gz\n"+checksumLine(archive)),
-		context: map[string]string{"github.action_repository": "vargate/vargate", "github.action_ref": "v1.2.3"},
+		context: map[string]string{},
 	}
+	j.layAction("v1.2.3", checkout)
 	j.path = j.ansible.dir + ":" + os.Getenv("PATH")
 	writeFile(filepath.Join(j.temp, "event.json"), string(must(json.Marshal(map[string]any{"inputs": map[string]string{"overrides": box}}))))
 	return j
+}
+
+// layAction puts an action's source where the runner unpacks that ref.
+func (j *job) layAction(ref, source string) {
+	j.actionDir = filepath.Join(j.t.TempDir(), "_actions/vargate/vargate", ref)
+	check(os.MkdirAll(filepath.Dir(j.actionDir), 0o755))
+	check(os.Symlink(source, j.actionDir))
 }
 
 // asPullRequest commits the workspace as main, and then a change to it, given as names and contents.

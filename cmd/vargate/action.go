@@ -75,12 +75,7 @@ func (s actionStep) run(ctx context.Context) error {
 			return err
 		})
 	}
-	for name, text := range result.Selection() {
-		if err := s.github.Output(name, text); err != nil {
-			return err
-		}
-	}
-	return s.offerVarsFile(result, filepath.Join(folder, "vars.json"))
+	return s.offerArguments(result, filepath.Join(folder, "vars.json"))
 }
 
 func judgeAs(ctx context.Context, command string, inputs actionInputs, options gate.Options) (*gate.Result, error) {
@@ -112,15 +107,22 @@ func (s actionStep) publish(result *gate.Result, options gate.Options) error {
 	return s.github.Result(result)
 }
 
-// offerVarsFile does not fail where a secret rules the file out: a check before an approval needs none.
-func (s actionStep) offerVarsFile(result *gate.Result, path string) error {
-	content, err := result.VarsFile()
-	if err != nil {
+// offerArguments sets the outputs that a later step hands to Ansible. It does not fail where a secret rules them out,
+// since a check before an approval needs none. An empty vars-file then says that none of them is set.
+func (s actionStep) offerArguments(result *gate.Result, path string) error {
+	content, varsErr := result.VarsFile()
+	selection, err := result.Selection()
+	if err = errors.Join(varsErr, err); err != nil {
 		fmt.Fprintln(s.stdout, "The vars-file output is empty. To deploy these overrides, use this action with \"command: run\".")
 		return report.Printer{Out: s.stdout}.Failure(err)
 	}
 	if err := writeVarsFile(path, content); err != nil {
 		return err
+	}
+	for name, text := range selection {
+		if err := s.github.Output(name, text); err != nil {
+			return err
+		}
 	}
 	return s.github.Output("vars-file", path)
 }

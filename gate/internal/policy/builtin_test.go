@@ -175,6 +175,9 @@ func randomInput(random *rand.Rand) *evidence.Input {
 		l := landings[random.IntN(len(landings))]
 		input.Flows[i].Sink, input.Flows[i].Effect = l.sink, l.effect
 	}
+	for i := range input.Failures {
+		input.Failures[i].Kind = []string{"undefined", "invalid", "assert", "fail", "argument"}[random.IntN(5)]
+	}
 	for i, option := range input.Options {
 		if !strings.Contains(option.Name, "ssh") {
 			input.Options[i].SSHSettings = nil

@@ -44,7 +44,10 @@ var mistakes = map[string]string{
 	"mode: warn\n---\nallow: {}":                  ":2: a second YAML document",
 	"mode: warn\n\tallow: {}":                     "a tab is used",
 
-	"exceptions: [{rule: approval-mismatch, reason: x}]": "no exception",
+	"exceptions: [{rule: approval-mismatch, reason: x}]": "no severity, exception or waiver",
+	"waivable: [approval-mismatch]":                      "no severity, exception or waiver",
+	"waivable: [connection-overide]":                     "did you mean connection-override?",
+	"option_fields: {tag: {values: [a]}}":                "did you mean tags?",
 }
 
 func TestMistakes(t *testing.T) {

@@ -18,7 +18,7 @@ func TestTheManualStatesEveryLimit(t *testing.T) {
 		t.Fatal(err)
 	}
 	limits := []Limit{
-		FileSize, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
+		FileSize, OptionField, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
 		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PolicyTime,
 		Alternatives, Combinations, ExactSteps, UnknownLoopTurns, UnsureRecursion, RegexWork, NameGuesses,
 		DistantFiles, ExactClasses, ShownVariables, SampledClasses, ShellDepth, ShellText,
