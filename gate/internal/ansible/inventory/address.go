@@ -8,6 +8,15 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
+// SplitAddress takes the port off name:22 or [ipv6]:22, as add_host does. Without one, port is nil.
+func SplitAddress(text string) (name string, port *value.Value) {
+	name, port, _ = parseAddress(text)
+	if strings.Contains(name, "[") {
+		return text, nil
+	}
+	return name, port
+}
+
 // parseAddress takes the port off name:22 or [ipv6]:22. The name may hold ranges.
 // Text that is not shaped like an address comes back whole.
 func parseAddress(text string) (name string, port *value.Value, ok bool) {

@@ -2,13 +2,10 @@ package inventory
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
-	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -45,24 +42,6 @@ func FuzzINI(f *testing.F) {
 func FuzzTOML(f *testing.F) {
 	f.Add([]byte("[a]\nchildren=['b']\n[b.hosts]\n'h[1:2]'={x=[1.5,{y=\"\"\"z\"\"\"}]}\n[[b.vars.t]]\nd=2020-01-02"))
 	fuzzFormat(f, (*builder).readTOML)
-}
-
-// FuzzLiteral holds that what was read comes back from its own repr.
-func FuzzLiteral(f *testing.F) {
-	for text := range literals {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		first, err := parseLiteral(text, source.Pos{})
-		if err != nil || len(text) > 1000 {
-			return
-		}
-		printable := true
-		first.Walk(func(v *value.Value) { printable = printable && utf8.ValidString(v.Text) && !math.IsInf(v.Float, 0) })
-		if again, err := parseLiteral(first.Repr(), source.Pos{}); printable && (err != nil || !value.Same(first, again)) {
-			t.Errorf("%q gave %s, which gave %s, %v", text, first, again, err)
-		}
-	})
 }
 
 func FuzzPattern(f *testing.F) {

@@ -2,11 +2,13 @@ package inventory
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/ansible/literal"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -192,6 +194,19 @@ func parseVariable(name, text string, pos source.Pos) (variable, error) {
 		return variable{}, err
 	}
 	return markSecret(variable{name, v, pos}), nil
+}
+
+// parseLiteral reads an INI value: a Python literal if the whole of it is one, and otherwise text.
+func parseLiteral(text string, pos source.Pos) (*value.Value, error) {
+	v, err := literal.Parse(text, pos, false)
+	if refused, ok := errors.AsType[*literal.NoValueError](err); ok {
+		return nil, source.Errorf(pos, "Ansible reads a value here as Python, where it holds %s; put quotes inside the value to keep it as text", refused.Holds)
+	}
+	if v == nil {
+		return &value.Value{Kind: value.String, Text: text, Pos: pos}, err
+	}
+	v.Walk(func(part *value.Value) { part.Tuple = false })
+	return v, nil
 }
 
 func requireUTF8(pos source.Pos, text string) error {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/repo"
@@ -19,6 +20,7 @@ type Options struct {
 	Sources []string
 	// Snapshot is saved output of ansible-inventory --list, read in place of the sources that cannot be.
 	Snapshot string
+	Release  *release.Release
 }
 
 // Load reads the sources. It opens no file under group_vars or host_vars; see Vars.
@@ -115,9 +117,9 @@ func (c *config) sourcePath(given string) string {
 func (b *builder) readHostList(list string) error {
 	pos := source.Pos{File: &source.File{Name: "-i"}}
 	for _, item := range splitAtCommas(list) {
-		name, port, _ := parseAddress(item)
-		if !b.rangesInLists && strings.Contains(name, "[") {
-			name, port = item, nil
+		name, port := SplitAddress(item)
+		if b.rangesInLists {
+			name, port, _ = parseAddress(item)
 		}
 		names := []string{name}
 		if b.rangesInLists {

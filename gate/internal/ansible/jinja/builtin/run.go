@@ -3,6 +3,7 @@
 package builtin
 
 import (
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -21,8 +22,10 @@ const (
 
 // Run is the budget of one evaluation. Passing a limit panics, and Catch turns that into an error.
 type Run struct {
-	ticks int
-	depth int
+	// Release is the version of Ansible whose filters and tests apply.
+	Release *release.Release
+	ticks   int
+	depth   int
 }
 
 type exceeded struct{ limit source.Limit }

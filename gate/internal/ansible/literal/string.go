@@ -1,4 +1,4 @@
-package inventory
+package literal
 
 import (
 	"slices"
@@ -13,7 +13,7 @@ import (
 var stringPrefixes = []string{"", "r", "u", "b", "br", "rb"}
 
 // strings reads one Python string, or several side by side. Ansible turns bytes into text.
-func (p *literalParser) strings() *value.Value {
+func (p *parser) strings() *value.Value {
 	var text []byte
 	count, wasBytes := 0, false
 	for ; ; count++ {
@@ -46,7 +46,7 @@ func (p *literalParser) strings() *value.Value {
 }
 
 // quoted takes a string's body from between single or triple quotes.
-func (p *literalParser) quoted() (string, bool) {
+func (p *parser) quoted() (string, bool) {
 	quote := p.rest[:1]
 	if triple := strings.Repeat(quote, 3); strings.HasPrefix(p.rest, triple) {
 		quote = triple
@@ -54,6 +54,8 @@ func (p *literalParser) quoted() (string, bool) {
 	for i := len(quote); i < len(p.rest); i++ {
 		if p.rest[i] == '\\' {
 			i++
+		} else if p.rest[i] == '\n' && len(quote) == 1 {
+			break
 		} else if rest, closed := strings.CutPrefix(p.rest[i:], quote); closed {
 			body := p.rest[len(quote):i]
 			p.rest = rest
@@ -64,7 +66,7 @@ func (p *literalParser) quoted() (string, bool) {
 }
 
 // unescape appends body to text. A backslash that starts no escape stays.
-func (p *literalParser) unescape(text []byte, body string, isBytes bool) ([]byte, bool) {
+func (p *parser) unescape(text []byte, body string, isBytes bool) ([]byte, bool) {
 	for {
 		before, after, found := strings.Cut(body, `\`)
 		text = append(text, before...)

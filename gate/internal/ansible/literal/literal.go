@@ -1,4 +1,5 @@
-package inventory
+// Package literal reads text as a Python literal, as Ansible does with INI values and, before 2.19, with what a template writes.
+package literal
 
 import (
 	"math/big"
@@ -13,54 +14,73 @@ import (
 // maxIntegerDigits is where Python stops reading a decimal integer.
 const maxIntegerDigits = 4300
 
-// parseLiteral reads an INI value: a Python literal if the whole of it is one, and otherwise text.
-func parseLiteral(text string, pos source.Pos) (*value.Value, error) {
-	p := literalParser{rest: text, pos: pos}
+// NoValueError is a literal that has no plain value, such as a set.
+type NoValueError struct{ Holds string }
+
+func (e *NoValueError) Error() string { return "a Python literal that holds " + e.Holds }
+
+// Parse returns nil if the whole of text is not one literal. Every part of the result is placed at pos.
+// json also takes true, false and null. The error is a *NoValueError or a *source.LimitError.
+func Parse(text string, pos source.Pos, json bool) (*value.Value, error) {
+	p := parser{rest: text, pos: pos, json: json}
 	v := p.tuple()
-	p.skipBlanks()
-	switch {
+	switch rest := strings.TrimLeft(p.rest, " \t\f"); {
 	case p.limit != nil:
 		return nil, p.limit
-	case v == nil || p.rest != "" && p.rest[0] != '#':
-		return &value.Value{Kind: value.String, Text: text, Pos: pos}, nil
+	case v == nil || strings.TrimLeft(rest, "\r\n") != "" && rest[0] != '#':
+		return nil, nil
 	case p.refused != "":
-		return nil, source.Errorf(pos, "Ansible reads a value here as Python, where it holds %s; put quotes inside the value to keep it as text", p.refused)
+		return nil, &NoValueError{p.refused}
 	}
-	v.Walk(func(part *value.Value) { part.Pos, part.Tuple = pos, false })
+	v.Walk(func(part *value.Value) { part.Pos = pos })
 	return v, nil
 }
 
-// literalParser's methods return nil for what is no literal.
-type literalParser struct {
+// parser's methods return nil for what is no literal.
+type parser struct {
 	rest          string
 	pos           source.Pos
 	depth, values int
 	limit         error
+	json          bool
+	// brackets counts those that are open. Within them, a line may end anywhere.
+	brackets int
 	// refused names a literal that has no plain value. It matters only if the whole text is a literal.
 	refused string
 }
 
-func (p *literalParser) skipBlanks() { p.rest = strings.TrimLeft(p.rest, " \t\f") }
+func (p *parser) skipBlanks() {
+	blanks := " \t\f"
+	if p.brackets > 0 {
+		blanks += "\r\n"
+	}
+	p.rest = strings.TrimLeft(p.rest, blanks)
+}
 
-func (p *literalParser) take(token string) bool {
+func (p *parser) take(token string) bool {
 	p.skipBlanks()
 	rest, ok := strings.CutPrefix(p.rest, token)
 	p.rest = rest
+	if ok && strings.Contains("([{", token) {
+		p.brackets++
+	} else if ok && strings.Contains(")]}", token) {
+		p.brackets--
+	}
 	return ok
 }
 
-func (p *literalParser) atEnd() bool {
+func (p *parser) atEnd() bool {
 	p.skipBlanks()
 	return p.rest == "" || strings.IndexByte(")]}#", p.rest[0]) >= 0
 }
 
-func (p *literalParser) refuse(what string) *value.Value {
+func (p *parser) refuse(what string) *value.Value {
 	p.refused = what
 	return value.NewNull()
 }
 
 // tuple reads one item, or several with commas.
-func (p *literalParser) tuple() *value.Value {
+func (p *parser) tuple() *value.Value {
 	first := p.item()
 	if first == nil || !p.take(",") {
 		return first
@@ -72,7 +92,7 @@ func (p *literalParser) tuple() *value.Value {
 	return list
 }
 
-func (p *literalParser) items(items ...*value.Value) *value.Value {
+func (p *parser) items(items ...*value.Value) *value.Value {
 	for more := true; more && !p.atEnd(); more = p.take(",") {
 		item := p.item()
 		if item == nil {
@@ -83,7 +103,7 @@ func (p *literalParser) items(items ...*value.Value) *value.Value {
 	return value.NewList(items...)
 }
 
-func (p *literalParser) item() *value.Value {
+func (p *parser) item() *value.Value {
 	p.depth++
 	defer func() { p.depth-- }()
 	if p.values++; p.values > source.DocumentSize.Max {
@@ -100,14 +120,14 @@ func (p *literalParser) item() *value.Value {
 		return p.closedBy("}", p.dict())
 	case p.take("("):
 		if p.take(")") {
-			return value.NewList()
+			return &value.Value{Kind: value.List, Tuple: true}
 		}
 		return p.closedBy(")", p.tuple())
-	case p.take("True"):
+	case p.take("True"), p.json && p.take("true"):
 		return value.NewBool(true)
-	case p.take("False"):
+	case p.take("False"), p.json && p.take("false"):
 		return value.NewBool(false)
-	case p.take("None"):
+	case p.take("None"), p.json && p.take("null"):
 		return value.NewNull()
 	case p.take("..."):
 		return value.NewString("...")
@@ -119,14 +139,14 @@ func (p *literalParser) item() *value.Value {
 	return p.strings()
 }
 
-func (p *literalParser) closedBy(bracket string, v *value.Value) *value.Value {
+func (p *parser) closedBy(bracket string, v *value.Value) *value.Value {
 	if v == nil || !p.take(bracket) {
 		return nil
 	}
 	return v
 }
 
-func (p *literalParser) dict() *value.Value {
+func (p *parser) dict() *value.Value {
 	mapping := value.NewMapping(0)
 	for more := true; more && !p.atEnd(); more = p.take(",") {
 		key := p.item()
@@ -151,7 +171,7 @@ func (p *literalParser) dict() *value.Value {
 	return value.NewMap(mapping)
 }
 
-func (p *literalParser) signedNumber() *value.Value {
+func (p *parser) signedNumber() *value.Value {
 	start := p.rest
 	negative := p.take("-")
 	brackets := 0
@@ -189,7 +209,7 @@ var (
 	imaginaryPart = lazy.Regexp(`^(?i:(?:[ \t]*[+-][ \t]*` + floatPattern + `)?j)`)
 )
 
-func (p *literalParser) number(negative bool) *value.Value {
+func (p *parser) number(negative bool) *value.Value {
 	p.skipBlanks()
 	token := numberToken().FindString(p.rest)
 	p.rest = p.rest[len(token):]
@@ -214,3 +234,5 @@ func (p *literalParser) number(negative bool) *value.Value {
 	}
 	return value.NewBigInt(n)
 }
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
