@@ -41,7 +41,7 @@ func Explain(_ context.Context, options Options, query Query) (*Explanation, err
 		}
 	}
 	question := &plan.Question{Names: query.Names, Host: query.Host, Task: query.Task, Raw: query.Raw}
-	p, err := walk.Plan(resolver, runOptions(proposed, false), plan.Focus{Explain: question})
+	p, err := walk.Plan(resolver, runOptions(proposed, false), plan.Focus{Explain: question, Exact: true})
 	if err != nil {
 		return nil, err
 	}
@@ -92,11 +92,30 @@ func (e explainer) explanation() *Explanation {
 			}
 		}
 	}
-	explanation := &Explanation{Hosts: e.plan.Inventory.Names(vars.HostsOf(classes)), Unresolved: unresolved(e.plan)}
+	explanation := &Explanation{Hosts: e.plan.Inventory.Names(vars.HostsOf(classes)), Unsure: e.unsure(), Unresolved: unresolved(e.plan)}
 	for _, name := range slices.Sorted(maps.Keys(answers)) {
 		explanation.Variables = append(explanation.Variables, Variable{Name: name, Answers: mergeAnswers(e.plan.Inventory, answers[name]), Uses: e.uses(name)})
 	}
 	return explanation
+}
+
+func (e explainer) unsure() (all []Unsure) {
+	var classes [][]*vars.Class
+	for _, explained := range e.plan.Explained {
+		open := conditionTexts(explained.Open)
+		if len(open) == 0 {
+			continue
+		}
+		i := slices.IndexFunc(all, func(known Unsure) bool { return slices.Equal(known.DependsOn, open) })
+		if i < 0 {
+			i, all, classes = len(all), append(all, Unsure{DependsOn: open}), append(classes, nil)
+		}
+		classes[i] = append(classes[i], explained.Class)
+	}
+	for i := range all {
+		all[i].Hosts = e.plan.Inventory.Names(vars.HostsOf(classes[i]))
+	}
+	return all
 }
 
 // uses has the references to a variable that was asked for, then those to the variables that are made from it.

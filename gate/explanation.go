@@ -19,10 +19,19 @@ type Query struct {
 type Explanation struct {
 	// Hosts has every selected host, or with a task, those that reach it.
 	Hosts []string
+	// Unsure has those of Hosts that only may reach the task.
+	Unsure []Unsure
 	// Variables is sorted by name.
 	Variables []Variable
 	// Unresolved has the parts of the run that could not be read.
 	Unresolved []Step
+}
+
+// Unsure is hosts that reach a task only as a run decides.
+type Unsure struct {
+	Hosts []string `json:"hosts"`
+	// DependsOn has each open condition, as the repo writes it.
+	DependsOn []string `json:"depends_on"`
 }
 
 // Variable has one answer for each set of hosts that resolve alike. Hosts where it is undefined are in none.

@@ -50,7 +50,7 @@ func Plan(_ context.Context, options Options) (*RunPlan, error) {
 		return nil, err
 	}
 	options.progress("Planning the run")
-	_, plans, err := planReadings(resolver, r.proposal, false, plan.Focus{Everything: true, Overrides: true})
+	_, plans, err := planReadings(resolver, r.proposal, false, plan.Focus{Everything: true, Overrides: true, Exact: true})
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +92,10 @@ func mergeClasses(visit []*plan.Step) (merged []*sharedStep) {
 }
 
 // openConditions has each decision on the way to a step that only a run can make, as the repo writes it.
-func openConditions(step *plan.Step) (open []string) {
-	for _, guard := range step.OpenGuards() {
+func openConditions(step *plan.Step) []string { return conditionTexts(step.OpenGuards()) }
+
+func conditionTexts(guards []*vars.Guard) (open []string) {
+	for _, guard := range guards {
 		text, written := guard.Reading.Name, guard.Reading.Written
 		if written != nil && written.Kind == value.String {
 			text = strings.TrimPrefix(text+": ", catalogue.FreeFormParameter+": ") + strings.Join(strings.Fields(outlinedText(written)), " ")

@@ -34,6 +34,10 @@ func streamExplanation(w io.Writer, explanation *gate.Explanation) error {
 	if err != nil {
 		return err
 	}
+	unsure, err := encode(list(explanation.Unsure), "")
+	if err != nil {
+		return err
+	}
 	uses := map[string][]gate.Step{}
 	for _, variable := range explanation.Variables {
 		if variable.Uses != nil {
@@ -67,7 +71,7 @@ func streamExplanation(w io.Writer, explanation *gate.Explanation) error {
 		}
 		write("\n    }")
 	}
-	write("\n  },\n  \"uses\": " + used + ",\n  \"unresolved\": " + unresolved + "\n}\n")
+	write("\n  },\n  \"unsure\": " + unsure + ",\n  \"uses\": " + used + ",\n  \"unresolved\": " + unresolved + "\n}\n")
 	return out.Flush()
 }
 

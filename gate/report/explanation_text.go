@@ -27,6 +27,16 @@ func (s *screen) explanation(explanation *gate.Explanation) {
 		s.variable(variable, explanation.Hosts, width)
 		s.line("")
 	}
+	unsure, others := first(explanation.Unsure, shownAnswers)
+	for _, some := range unsure {
+		s.line(s.paint(yellow, "may not reach the task") + ": " + hostList(some.Hosts))
+		s.labelled("  ", "depends on", len("depends on  "), some.DependsOn...)
+		s.line("")
+	}
+	if others > 0 {
+		s.line("and " + count(others, "other set") + " of hosts that may not")
+		s.line("")
+	}
 	if len(explanation.Unresolved) > 0 {
 		s.line(s.paint(yellow, "not read") + ", so a run may differ:")
 		shown, rest := first(explanation.Unresolved, shownSteps)

@@ -91,7 +91,7 @@ func Difference(before, after []*Plan, edited func(path string) bool) []*Change 
 	for side, plans := range slices.Backward([][]*Plan{before, after}) {
 		for i, p := range plans {
 			for _, step := range p.Steps {
-				if step.Depth != Described || !isWork(step) {
+				if step.Depth != Described || !isWork(step) || step.OnStandby() {
 					continue
 				}
 				key := keyOf(step)

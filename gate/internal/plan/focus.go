@@ -10,6 +10,9 @@ import (
 type Focus struct {
 	// Everything describes every step, and fills in every template file.
 	Everything bool
+	// Exact keeps to the course that a run takes while nothing unforeseen fails. Without it, the walk also goes where a host
+	// would come only if another failed, or if the gate misjudged a check. A verdict needs those places.
+	Exact bool
 	// Overrides describes what an override may reach, with the Connections, Transports, Replacements and Derivations.
 	Overrides bool
 	// Reach describes what an override or a watched variable may reach, and no more.

@@ -75,7 +75,9 @@ type Derivation struct {
 type Explained struct {
 	Class *vars.Class
 	// Failure is what would surely have failed the run by then.
-	Failure   error
+	Failure error
+	// Open has what may keep the hosts from coming to the task.
+	Open      []*vars.Guard
 	Inventory *inventory.Inventory
 	Variables []Variable
 }

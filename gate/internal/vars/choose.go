@@ -57,6 +57,10 @@ func Unnamed(thing string, name *Reading) value.Reason {
 
 // Missing reports a file that is not there. An earlier task may yet make it.
 func (s *Scope) Missing(name *Reading, part value.RunPart) {
+	if s.Keyword("failed_when") != nil && part == value.InVarsFile {
+		// The repo has said that the file is optional.
+		return
+	}
 	s.WouldFail(NotFound(name))
 	s.Run.Gap(name.Pos, part, value.NoSuchFile.Because("no file matches "+DescribeName(name)), part == value.InInclude)
 }

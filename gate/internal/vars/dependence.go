@@ -38,8 +38,8 @@ func (s *Scope) Names() []string {
 	for _, name := range slices.Concat(s.play.inventoryVars().Names(), slices.Collect(maps.Keys(s.Run.setFacts)), slices.Collect(maps.Keys(s.Run.includeVars))) {
 		defined[name] = true
 	}
-	for name, setting := range connectionSettings {
-		defined[name] = defined[name] || s.Run.Command.Has(setting.option)
+	for _, name := range []string{"ansible_user", "ansible_connection"} {
+		defined[name] = defined[name] || s.Run.Command.Has(connectionFallbacks[name].option)
 	}
 	maps.DeleteFunc(defined, func(_ string, kept bool) bool { return !kept })
 	return slices.Sorted(maps.Keys(defined))

@@ -14,17 +14,19 @@ type blindSpot struct {
 	reason value.Reason
 }
 
-func (s *Scope) doubt(bindings []Binding) value.Reason {
+func (s *Scope) doubt(name string, bindings []Binding) value.Reason {
 	var level value.Level
 	if len(bindings) > 0 {
-		if level = bindings[len(bindings)-1].Level; level == 0 {
-			return value.Reason{}
-		}
+		level = bindings[len(bindings)-1].Level
 	}
 	switch {
+	case slices.Contains(playHostNames, name):
+		return s.play.Departures.Doubt
+	case level == 0 && len(bindings) > 0 && connectionFallbacks[name].alias == "":
+		return value.Reason{}
 	case level == value.PlayPrompt && s.Run.OpenInputs:
 		return value.Prompt.Because("someone may answer the prompt")
-	case s.hostOnly && s.play.Keywords.Get("serial") != nil && s.play.Hosts.Len() > 1 && s.play.Hosts.Has(s.host) &&
+	case s.hostOnly && s.play.InBatches() && !s.play.Batches.InTurn && s.play.Hosts.Len() > 1 && s.play.Hosts.Has(s.host) &&
 		(level == 0 || level == value.SetFact || level == value.IncludeVars):
 		return value.Batch.Because("a host of an earlier batch may have set it")
 	}

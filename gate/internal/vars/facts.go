@@ -126,9 +126,11 @@ type factTable struct{ *Scope }
 func (f factTable) Get(key *value.Value) *value.Value {
 	return key.Apply(func(name *value.Value) *value.Value {
 		chosen := name.Marks.As(value.Choice).Union(f.Run.cachedMarks(name))
-		switch {
+		switch cached := f.cachedFact(name); {
 		case name.Kind != value.String:
 			return f.fact("ansible_facts").With(chosen)
+		case cached != nil:
+			return cached.With(name.Marks.As(value.Choice))
 		case strings.HasPrefix(name.Text, "ansible_") || strings.HasPrefix(name.Text, "facter_") || strings.HasPrefix(name.Text, "ohai_"):
 			return f.fact(name.Text).With(chosen)
 		case len(name.Marks.Flowing()) > 0:
@@ -140,6 +142,24 @@ func (f factTable) Get(key *value.Value) *value.Value {
 		return f.fact("ansible_" + name.Text).With(chosen)
 	})
 }
+
+// cachedFact is what set_fact has surely put under a name that setup does not use, or nil.
+func (f factTable) cachedFact(name *value.Value) (found *value.Value) {
+	if f.Run.cachedFacts[name.Text] == nil || names.FactClass("ansible_"+name.Text) != "" || f.Run.hostFacts.cached[""] != nil {
+		return nil
+	}
+	d := descent{Scope: f.Scope, name: name.Text, yield: func(latest Binding) bool {
+		if !latest.Maybe {
+			found = latest.Value.With(latest.Marks)
+		}
+		return false
+	}}
+	d.store(f.Run.cachedFacts)
+	return found
+}
+
+// ClearFacts forgets what is known of the hosts' facts.
+func (r *Run) ClearFacts() { r.cachedFacts = store{} }
 
 func (f factTable) Whole() *value.Value {
 	whole := f.fact("ansible_facts")

@@ -15,6 +15,9 @@ func (s *Scope) WouldFail(err error) {
 	}
 }
 
+// MayHaveMadeFiles reports whether some module has run.
+func (r *Run) MayHaveMadeFiles() bool { return r.hostFacts.contacted }
+
 // WouldFailOn is wouldFail for a reading that is undefined or invalid.
 func (s *Scope) WouldFailOn(reading *Reading) {
 	if s.Run.hostFacts.contacted || reading.InDoubt() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -47,6 +48,8 @@ type Guard struct {
 	Task *playbook.Task
 	// Doubted says that it is false unless something that could not be read changes it.
 	Doubted bool
+	// Standby says that it is false unless something fails. A verdict allows for that, and a list of changes does not.
+	Standby bool
 
 	condition *Condition
 }
@@ -68,6 +71,7 @@ func Apart(guards []*Guard) []*Guard {
 	copies := make([]*Guard, len(guards))
 	for i, guard := range guards {
 		copies[i] = new(*guard)
+		copies[i].condition = nil
 	}
 	return copies
 }
@@ -92,6 +96,13 @@ func Unsure(reason value.Reason) *Guard {
 	return &Guard{Truth: Maybe, Reading: &Reading{Name: reason.Words, Value: value.GiveUp(reason)}}
 }
 
+// Standby is the guard of a task that a host would take only in a run that goes wrong.
+func Standby(reason value.Reason) *Guard {
+	guard := Unsure(reason)
+	guard.Standby = true
+	return guard
+}
+
 // Decide makes a guard of reading. It returns none where there is nothing to record.
 func (s *Scope) Decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
 	marks := reading.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Origin.Kind < value.FromSecret })
@@ -113,7 +124,7 @@ func (s *Scope) Test(conditions []*Condition) ([]*Guard, bool) {
 	var guards []*Guard
 	for _, condition := range conditions {
 		reading := s.Expression("when", condition.written)
-		if reading.Value.Known() && reading.Value.Kind != value.Bool {
+		if reading.Value.Known() && reading.Value.Kind != value.Bool && s.Run.Release.Refuses(release.NewTemplating) {
 			s.WouldFail(source.Errorf(reading.Pos, "the condition gives a %s, and Ansible 2.19 and later take only a boolean", reading.Value.Kind))
 		}
 		s.WouldFailOn(reading)
@@ -208,7 +219,7 @@ func FlagOf(v *value.Value) Truth {
 func GuardsKey(guards []*Guard) string {
 	var text strings.Builder
 	for _, guard := range guards {
-		fmt.Fprint(&text, guard.Truth, guard.Doubted, guard.Marks)
+		fmt.Fprint(&text, guard.Truth, guard.Doubted, guard.Standby, guard.Marks)
 	}
 	return text.String()
 }

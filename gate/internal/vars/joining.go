@@ -1,7 +1,9 @@
 package vars
 
 import (
+	"net"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -70,7 +72,15 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 		if one.Known() && !one.Marks.Secret() {
 			listed = one.Str()
 		}
-		j.additions = append(j.additions, inventory.Addition{Host: listed, Vars: definitions})
+		own := definitions
+		if host, port, ok := splitPort(listed); ok && one.Known() {
+			listed, own = host, slices.Clip(own)
+			for _, name := range []string{"ansible_port", "ansible_ssh_port"} {
+				own = append(own, &value.Definition{Name: name, Value: value.NewInt(port).With(one.Marks), Level: value.InventoryHostVars, Pos: s.Task.Pos})
+			}
+			one = value.NewString(host).With(one.Marks)
+		}
+		j.additions = append(j.additions, inventory.Addition{Host: listed, Vars: own})
 		j.Join(s, groups, nil, []string{listed})
 		if host, exists := run.FindHost(listed); (!exists || run.added.names[host] != nil) && (!one.Known() || len(one.Marks) > 0) {
 			for _, magic := range []string{"inventory_hostname", "inventory_hostname_short", "ansible_host", "groups", "ansible_play_hosts", "ansible_play_hosts_all", "ansible_play_batch", "play_hosts"} {
@@ -165,4 +175,12 @@ func (s *Scope) groupsLike(joined membership) []string {
 		}
 	}
 	return names
+}
+
+func splitPort(name string) (host string, port int64, ok bool) {
+	host, digits, err := net.SplitHostPort(name)
+	if err == nil {
+		port, err = strconv.ParseInt(digits, 10, 64)
+	}
+	return host, port, err == nil
 }

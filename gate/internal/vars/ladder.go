@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
@@ -61,6 +62,9 @@ func (d *descent) taskLadder() {
 	d.layers(d.loop)
 	d.builtin(0, d.playMagic)
 	d.builtin(0, d.runMagic)
+	if d.name == "ansible_managed" && d.stack.files > 0 && d.isDefined() && d.Run.Release.Before(release.NewTemplating) {
+		d.builtin(0, d.templateMagic)
+	}
 	d.extraVars()
 	d.layers(d.Frame.includeParams...)
 	d.layers(role.params...)
@@ -79,8 +83,12 @@ func (d *descent) taskLadder() {
 	d.layers(role.defaults...)
 	d.layers(d.play.public.defaults[d.name]...)
 	d.connectionDefault()
+	d.builtin(0, d.templateMagic)
 	d.builtin(value.HostFacts, d.ungatheredFact)
 }
+
+// isDefined reports whether the name has a definition outside any template file.
+func (d *descent) isDefined() bool { return len(d.Without(d.ignored...).contenders(d.name)) > 0 }
 
 func (d *descent) hostLadder() {
 	d.builtin(0, d.runMagic)

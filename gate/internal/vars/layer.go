@@ -72,6 +72,12 @@ func (b Binding) Under(guards []*Guard) Binding {
 	return b
 }
 
+// While returns the binding as one that is sure only where guard still holds.
+func (b Binding) While(guard *Guard) Binding {
+	b.Maybe, b.hangsOn = true, append(slices.Clip(b.hangsOn), guard)
+	return b
+}
+
 func (l *Layer) binding(entry value.Entry) Binding {
 	binding := l.like
 	binding.Name, binding.Value, binding.Pos = entry.Key.Text, entry.Value, entry.Key.Pos

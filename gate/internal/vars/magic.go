@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
@@ -63,13 +64,10 @@ func (s *Scope) playMagic(name string) *value.Value {
 		return value.NewObject(variables{s})
 	case "ansible_play_name":
 		return s.play.name()
-	case "ansible_play_hosts", "ansible_play_hosts_all":
+	case "ansible_play_hosts_all":
 		return s.play.hostNames()
-	case "ansible_play_batch", "play_hosts":
-		if s.play.Keywords.Get("serial") != nil {
-			return value.GiveUp(value.Batch.Because("the batch that serial makes"), s.play.hostNames())
-		}
-		return s.play.hostNames()
+	case "ansible_play_hosts", "ansible_play_batch", "play_hosts":
+		return s.playHosts(name != "ansible_play_hosts")
 	case "role_names", "ansible_play_role_names":
 		return value.NewStrings(s.play.roleNames)
 	case "ansible_dependent_role_names":
@@ -82,13 +80,46 @@ func (s *Scope) playMagic(name string) *value.Value {
 		return value.NewUnknown(value.Outcome.Because("the task that failed"), s.play.FailedOutput)
 	case "ansible_failed_result":
 		return NewResult(value.Result.Because("the result of the task that failed"), s.play.FailedOutput, nil)
-	case "ansible_managed":
-		return value.NewString("Ansible managed")
+	case "environment":
+		return s.environmentKeywords()
 	}
 	if s.Frame.Role != nil {
 		return s.Frame.Role.magic(name)
 	}
 	return nil
+}
+
+// environmentKeywords is what a task reads as environment, whatever variable has that name.
+func (s *Scope) environmentKeywords() *value.Value {
+	if s.Task == nil {
+		return nil
+	}
+	var all []*value.Value
+	for _, keywords := range slices.Backward(s.KeywordTables()) {
+		all = append(all, playbook.AsList(keywords.Get("environment"))...)
+	}
+	return value.NewList(all...)
+}
+
+// templateMagic gives what only a template file can read.
+func (s *Scope) templateMagic(name string) *value.Value {
+	if s.stack.files == 0 {
+		return nil
+	}
+	switch name {
+	case "ansible_managed":
+		text, set := s.Run.Settings().Get("DEFAULT_MANAGED_STR")
+		if !set {
+			text = "Ansible managed"
+		}
+		if !strings.ContainsAny(text, "{%") {
+			return value.NewString(text)
+		}
+	case "template_host", "template_path", "template_fullpath", "template_destpath", "template_uid", "template_mtime", "template_run_date":
+	default:
+		return nil
+	}
+	return value.GiveUp(value.Machine.Because("the control node's " + name))
 }
 
 func (u *Role) magic(name string) *value.Value {
@@ -149,8 +180,10 @@ func (s *Scope) inventorySource(name string) *value.Value {
 	hosts := s.Run.Inventory
 	narrow(s, "source", hosts.SourceOf)
 	switch path := hosts.SourceOf(s.host); {
-	case path == "":
+	case path == "" && s.host == hosts.Localhost():
 		return nil
+	case path == "":
+		return value.NewNull()
 	case name == "inventory_dir":
 		return value.NewString(filepath.Dir(path))
 	default:

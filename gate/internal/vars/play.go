@@ -16,7 +16,9 @@ type Play struct {
 	Run   *Run
 	Hosts *inventory.HostSet
 	// Order is the hosts as the pattern and the order keyword give them.
-	Order []inventory.HostID
+	Order      []inventory.HostID
+	Batches    Batches
+	Departures Departures
 	// FailedOutput has the marks of what a task that fails into a rescue may have printed.
 	FailedOutput value.Marks
 
@@ -56,8 +58,13 @@ func (p *Play) hostNames() *value.Value {
 
 // InBatches reports whether some hosts may finish the play's tasks before others start them.
 func (p *Play) InBatches() bool {
+	return len(p.Batches.List) > 1 || p.Keywords.Get("serial") != nil && p.Batches.Doubt.Cause != 0 || !p.InStep()
+}
+
+// InStep reports whether the hosts of a batch take each task together.
+func (p *Play) InStep() bool {
 	strategy := p.Keywords.Get("strategy")
-	return p.Keywords.Get("serial") != nil || strategy != nil && !strings.HasSuffix(strategy.Text, "linear") && strategy.Text != "debug"
+	return strategy == nil || strings.HasSuffix(strategy.Text, "linear") || strategy.Text == "debug"
 }
 
 func (p *Play) filesFor(host inventory.HostID) store {

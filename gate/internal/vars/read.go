@@ -57,6 +57,8 @@ type stack struct {
 	depth   int
 	// cycles counts the times that a template was found to need itself.
 	cycles int
+	// files counts the template files that are being filled in.
+	files int
 	// guessed has the templates and variables tried so far for a name that is not known, since each may hold such a name itself.
 	guessed map[string]bool
 }
@@ -112,7 +114,7 @@ func (s *Scope) Raw(name string) *Reading {
 func (s *Scope) resolve(reading *Reading, finish func(string, *value.Value) *value.Value) *value.Value {
 	bindings := s.contenders(reading.Name)
 	if len(bindings) > 0 || reading.Name != "item" && names.Class(reading.Name) != names.Magic {
-		reading.Doubt = s.doubt(bindings)
+		reading.Doubt = s.doubt(reading.Name, bindings)
 	}
 	if len(bindings) == 0 {
 		if strings.HasPrefix(reading.Name, "vault_") && reading.Doubt.Cause == value.NoKey {

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
-	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/proposal"
@@ -26,6 +26,8 @@ type Resolver struct {
 	// Given is the inventory before any task has added to it.
 	Given   *inventory.Inventory
 	Command *proposal.Command
+	// Release is the Ansible that the runs are read for.
+	Release *release.Release
 
 	prepared  map[preparedKey]prepared
 	layers    map[layerKey]*Layer
@@ -70,6 +72,7 @@ type Run struct {
 	Err error
 
 	setFacts, includeVars store
+	cachedFacts           store
 	unnamed               []unnamedWrite
 	lateWrites            map[lateWrite]bool
 	blindSpots            []blindSpot
@@ -89,18 +92,14 @@ type Run struct {
 func (r *Resolver) Start(options Options) *Run {
 	run := &Run{
 		Resolver: r, Options: options, Inventory: r.Given, References: references.New(r.Project, options.ExtraVars, slices.Sorted(maps.Keys(options.Watched))),
-		setFacts: store{}, includeVars: store{},
+		setFacts: store{}, includeVars: store{}, cachedFacts: store{},
 		selections: map[selectionKey]*inventory.HostSet{}, loaded: map[loadKey]bool{}, groupsValue: map[*inventory.Inventory]*value.Value{},
 	}
 	run.Gaps = slices.Concat(r.Given.Unread(), r.Settings().Gaps)
 	if options.SealedExtraVars {
 		run.Blind(value.ExtraVars, value.NoKey.Because("an encrypted @file may set it"))
 	}
-	for _, entry := range r.Settings().Connection.Entries() {
-		if jinja.IsTemplate(entry.Value) {
-			run.References.Define(entry.Key.Text, entry.Value)
-		}
-	}
+	run.defineConnectionFallbacks()
 	return run
 }
 

@@ -25,6 +25,8 @@ type Scope struct {
 	hostOnly bool
 	// beforeTasks is the view that the names of vars_files have, without set_fact and include_vars.
 	beforeTasks bool
+	// ownConnection is the view in which no connection variable stands in for another.
+	ownConnection bool
 	// ignored are the extra vars that this view leaves out. Such a view records nothing.
 	ignored []string
 	stack   *stack

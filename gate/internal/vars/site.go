@@ -35,6 +35,11 @@ func (s Site) Doubted() bool {
 	return slices.ContainsFunc(s.Guards, func(guard *Guard) bool { return guard.Doubted })
 }
 
+// OnStandby is true of a place that the hosts reach only in a run that goes wrong.
+func (s Site) OnStandby() bool {
+	return slices.ContainsFunc(s.Guards, func(guard *Guard) bool { return guard.Standby })
+}
+
 // IsConditional reports whether the task has or inherits a condition.
 func (s Site) IsConditional() bool { return len(s.Frame.When)+len(s.Task.When) > 0 }
 

@@ -21,7 +21,9 @@ func (s *Scope) RenderFile(path string, locals *value.Mapping) *Reading {
 	if locals.Len() > 0 {
 		inner = s.WithLocals(locals)
 	}
+	s.stack.files++
 	inner.within(reading, func() *value.Value { return value.Concat(inner.render(template, reading.Pos)) })
+	s.stack.files--
 	if template.File.Decrypted {
 		reading.Value = reading.Value.With(secretMark(template.File.Name, reading.Pos))
 	}

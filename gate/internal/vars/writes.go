@@ -16,6 +16,8 @@ type Write struct {
 	Binding
 	// Hosts, if set, receive it in place of the task's own.
 	Hosts *inventory.HostSet
+	// Cacheable says that it goes among the host's facts too.
+	Cacheable bool
 	// Pattern is set where only a run can tell the name, and matches all that it may be.
 	Pattern *regexp.Regexp
 }
@@ -87,7 +89,9 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	case w.Level == value.IncludeVars:
 		s.Run.includeVars.put(s.Task, hosts, w.Binding)
 	default:
-		s.Run.setFacts.put(s.Task, hosts, w.Binding)
+		if s.Run.setFacts.put(s.Task, hosts, w.Binding); w.Cacheable {
+			s.Run.cachedFacts.put(s.Task, hosts, w.Binding)
+		}
 	}
 }
 

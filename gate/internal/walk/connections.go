@@ -51,7 +51,7 @@ func (s cursor) recordConnectionsOf(step *plan.Step) {
 		return
 	}
 	beats := func(variable string) bool {
-		winner := s.Raw(variable).Winner
+		winner := s.OwnConnection().Raw(variable).Winner
 		return winner != nil && winner.Level > value.CommandLineOption && !winner.Maybe
 	}
 	for _, keyword := range step.Keywords {
@@ -118,9 +118,9 @@ func (s cursor) readSetting(setting plan.Setting) *vars.Reading {
 	case setting.From == plan.FromKeyword && s.Keyword(setting.Name) != nil:
 		return s.Evaluate(setting.Name, s.Keyword(setting.Name))
 	case setting.From == plan.FromVariable && setting.Delegate == "":
-		return s.Read(setting.Name)
+		return s.OwnConnection().Read(setting.Name)
 	case setting.From == plan.FromVariable && listed:
-		return s.On(s.Run.Single(host)).Read(setting.Name)
+		return s.On(s.Run.Single(host)).OwnConnection().Read(setting.Name)
 	}
 	return nil
 }
@@ -160,7 +160,7 @@ func (s cursor) recordOutranked() {
 		}
 		s.Each(func(one *vars.Scope) {
 			for _, name := range keywordVariables[pair[1]] {
-				variable := one.Raw(name)
+				variable := one.OwnConnection().Raw(name)
 				if winner := variable.Winner; winner != nil && winner.Level > value.CommandLineOption && !winner.Maybe && (pair[0] == "--become-user" || !one.IsControlNode()) {
 					s.plan.Outranked = append(s.plan.Outranked, &plan.Outranked{Class: one.Class, Option: given[len(given)-1], Variable: variable})
 				}

@@ -15,6 +15,8 @@ type cursor struct {
 	*vars.Scope
 	*walker
 	play *playState
+	// rescue is nil where a failure would end the run for a host.
+	rescue *rescue
 	// turnCount is the length of the task's loop.
 	turnCount int
 }

@@ -51,8 +51,9 @@ func (s cursor) recordPassed() {
 }
 
 // recordStep adds one turn of a task to the plan.
-func (s cursor) recordStep(described bool) *plan.Step {
-	step := &plan.Step{Site: s.Site, Depth: plan.Reached}
+// unsure are guards that put only the step itself in doubt, and not what it sets.
+func (s cursor) recordStep(described bool, unsure ...*vars.Guard) *plan.Step {
+	step := &plan.Step{Site: s.Guarded(unsure...).Site, Depth: plan.Reached}
 	step.Item, _ = s.Locals()
 	s.plan.Steps = append(s.plan.Steps, step)
 	if described {
@@ -197,7 +198,7 @@ func (s cursor) recordVariables(step *plan.Step) {
 		s.recordReplacements()
 	}
 	if s.Task == nil || step != nil {
-		s.explain()
+		s.explain(step)
 	}
 	s.rank()
 }

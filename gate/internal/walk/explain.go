@@ -7,7 +7,9 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -17,6 +19,37 @@ type explained struct {
 	// recent are classes that may still narrow. The hosts that they lose come round in their turn.
 	recent []*vars.Class
 	order  int
+	// stopped has the checks that hosts are sure to fail, where nothing rescues them.
+	stopped []failedCheck
+}
+
+type failedCheck struct {
+	class *vars.Class
+	pos   source.Pos
+}
+
+func (s cursor) noteStopped(e ending) {
+	if host, listed := s.Run.FindHost(s.focus.Explain.Host); s.focus.Explain.Host != "" && (!listed || !s.IsIn(s.Run.Single(host))) {
+		return
+	}
+	s.explained.stopped = append(s.explained.stopped, failedCheck{s.Class, s.Task.Pos})
+	if e.broken == nil {
+		host, _ := s.Host()
+		s.WouldFail(source.Errorf(s.Task.Pos, "Ansible would stop here for %s", s.Run.Inventory.Name(host)))
+	}
+}
+
+// doubts says why the cursor's hosts may not come here.
+func (s cursor) doubts(step *plan.Step) (open []*vars.Guard) {
+	if step == nil {
+		return nil
+	}
+	for _, failed := range s.explained.stopped {
+		if failed.class != s.Class && s.IsIn(failed.class.Hosts()) {
+			open = append(open, vars.Unsure(value.Fails.Because("the check at "+failed.pos.String()+" fails with these values")))
+		}
+	}
+	return append(open, slices.DeleteFunc(slices.Clone(step.Guards), func(guard *vars.Guard) bool { return guard.Truth == vars.Yes })...)
 }
 
 // isAskedAbout takes a task's name as it is written, or as Ansible prints it.
@@ -38,7 +71,7 @@ func (s cursor) isAskedAbout() bool {
 }
 
 // explain answers the Focus's question, if this is the place for it.
-func (s cursor) explain() {
+func (s cursor) explain(step *plan.Step) {
 	question, done := s.focus.Explain, &s.explained
 	if question == nil || (s.Task == nil) != (question.Task == "") || s.Task != nil && !s.isAskedAbout() {
 		return
@@ -50,6 +83,7 @@ func (s cursor) explain() {
 		s.plan.Explained = append(s.plan.Explained, answer(s.On(s.Hosts()), question))
 		return
 	}
+	open := s.doubts(step)
 	hosts := s.Hosts()
 	if question.Host != "" {
 		host, listed := s.Run.FindHost(question.Host)
@@ -64,7 +98,9 @@ func (s cursor) explain() {
 	// The hosts of the class as it stands now are explained, even if what the task reads next narrows it.
 	there := s.On(hosts)
 	done.recent = append(done.recent, there.Class)
-	s.plan.Explained = append(s.plan.Explained, answer(there, question))
+	answered := answer(there, question)
+	answered.Open = open
+	s.plan.Explained = append(s.plan.Explained, answered)
 	if question.Host != "" && s.Task == nil && len(question.Names) == 0 {
 		s.Run.Fail(errAnswered)
 	}

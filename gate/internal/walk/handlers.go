@@ -74,10 +74,14 @@ func (v *visit) notify(s cursor) (notified []*playbook.Task) {
 // changed gives what decides whether the task reports a change, and false if it surely does not.
 func (s cursor) changed() ([]*vars.Guard, bool) {
 	written := playbook.AsList(s.Task.Keywords.Get("changed_when"))
-	byResult := []*vars.Guard{vars.Unsure(value.Outcome.Because("whether a task changes anything"))}
 	if len(written) == 0 {
-		return byResult, !s.Task.Plugin().Is(catalogue.Unchanging)
+		return []*vars.Guard{vars.Unsure(value.Outcome.Because("whether a task changes anything"))}, !s.Task.Plugin().Is(catalogue.Unchanging)
 	}
+	return s.testResult(written)
+}
+
+// testResult is Test for conditions that may read the task's own result.
+func (s cursor) testResult(written []*value.Value) ([]*vars.Guard, bool) {
 	// The task's own result is not bound yet, so an older one of that name must not answer for it.
 	name := s.Task.Keywords.Get("register")
 	others := slices.DeleteFunc(slices.Clone(written), func(one *value.Value) bool {
@@ -85,7 +89,7 @@ func (s cursor) changed() ([]*vars.Guard, bool) {
 	})
 	guards, holds := s.Test(vars.Conditions(others))
 	if len(others) < len(written) {
-		guards = append(guards, byResult...)
+		guards = append(guards, vars.Unsure(value.Outcome.Because("the result of the task")))
 	}
 	return guards, holds
 }

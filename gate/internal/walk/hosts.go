@@ -26,8 +26,13 @@ func (s cursor) selectHosts() (cursor, bool) {
 		if pattern.Known() {
 			text = pattern.Str()
 		}
+		if strings.TrimSpace(text) == "" && len(reading.Value.Alternatives()) == 1 && !reading.InDoubt() && !run.Lenient {
+			run.Fail(source.Errorf(reading.Pos, "hosts comes out empty, so Ansible would refuse the play; default takes a blank value only as default(VALUE, true)"))
+		}
 		for _, joining := range run.JoinGroups(text) {
-			p.stop(joining.Hosts, nil, joining.Guards)
+			if p.stop(joining.Hosts, nil, joining.Guards); s.Play.Keywords.Get("serial") != nil {
+				p.Batches.Doubt = value.Batch.Because("which hosts are in the play")
+			}
 		}
 		set, err := run.Select(text)
 		if err != nil && !source.IsLimit(err) && len(reading.Value.AllMarks()) > 0 {
@@ -49,6 +54,7 @@ func (s cursor) selectHosts() (cursor, bool) {
 	if serial := s.Play.Keywords.Get("serial"); serial != nil {
 		p.planned.Serial = s.Evaluate("serial", serial)
 	}
+	p.Divide(p.planned.Serial)
 	s.plan.Plays = append(s.plan.Plays, p.planned)
 	if p.Hosts == nil {
 		return s, false
@@ -84,7 +90,9 @@ func (s cursor) arrangeHosts() {
 		return
 	}
 	order := s.Evaluate("order", written).Value
-	p.Order, p.shuffled = slices.Clone(p.Order), order.Text == "shuffle" || !order.Known()
+	if p.Order = slices.Clone(p.Order); order.Text == "shuffle" || !order.Known() {
+		p.Batches.Doubt = value.Batch.Because("which host comes first")
+	}
 	if strings.HasSuffix(order.Text, "sorted") {
 		slices.SortFunc(p.Order, func(a, b inventory.HostID) int { return strings.Compare(hosts.Name(a), hosts.Name(b)) })
 	}
@@ -111,13 +119,7 @@ func (v *visit) addHost(s cursor) {
 			s.Run.Gap(w.Pos, value.InVarsFile, value.RunTimeName.Because("add_host puts an override under a name that only a run can tell"), true)
 		}
 	}
-	v.later(func() {
-		// It runs for the first host alone, of the play or of each batch.
-		switch {
-		case s.Hosts().Has(v.first):
-			v.joining.AddHost(s.Scope, name.Value, variables, groups)
-		case s.play.InBatches() || s.play.shuffled:
-			v.joining.AddHost(s.Guarded(vars.Unsure(value.Batch.Because("which host comes first"))), name.Value, variables, groups)
-		}
-	})
+	if !s.OnStandby() || !slices.Contains(s.Guards, v.once.others) {
+		v.later(func() { v.joining.AddHost(s.Scope, name.Value, variables, groups) })
+	}
 }

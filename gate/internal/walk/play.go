@@ -1,10 +1,7 @@
 package walk
 
 import (
-	"slices"
-
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
-	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
@@ -12,14 +9,12 @@ import (
 // playState is the progress of one play.
 type playState struct {
 	*vars.Play
-	planned *plan.Play
-	// shuffled says that any host may be the first.
-	shuffled bool
+	planned  *plan.Play
 	tags     vars.TagSelection
 	handlers []*handler
 	stops    []stop
-	// mayHaveFailed has the blocks in which a fail task may have run.
-	mayHaveFailed map[*vars.Frame]bool
+	// ended has the stops that end_play has made, which hold for later batches too.
+	ended []stop
 	// guessed has the hosts for which each task file was walked as one that a name may stand for.
 	guessed map[string]*inventory.HostSet
 	// finished has the hosts on which each role has run, by its identity.
@@ -40,33 +35,8 @@ func (s cursor) runPlay() {
 	s.LoadVarsFiles()
 	s.gatherFacts()
 	s.recordPlayStart()
-	atStart := slices.Clone(s.play.stops)
-	batch := func(later bool) {
-		s := s
-		if later {
-			s.play.stops, s.play.finished, s.play.guessed = slices.Clone(atStart), nil, nil
-			s = s.guarded(vars.Unsure(value.Batch.Because("a later batch")))
-		}
-		for _, section := range sections {
-			s.nodes(section)
-			s.flushHandlers()
-		}
-	}
-	if s.play.InBatches() && s.play.Hosts.Len() > 1 {
-		s.batches(batch)
-	} else {
-		batch(false)
-	}
+	s.runBatches(sections[:])
 	s.moved(s.View()).recordPlayEnd()
-}
-
-// batches walks a play whose later hosts can read, through hostvars and groups, what earlier ones set at any of its tasks.
-func (s cursor) batches(batch func(later bool)) {
-	s.untilSettled(s.Play.Pos, func(later bool) {
-		if uses := s.Run.References.Uses; !later || len(uses("hostvars"))+len(uses("groups")) > 0 {
-			batch(later)
-		}
-	})
 }
 
 func (s cursor) compilePlay() [3][]*node {

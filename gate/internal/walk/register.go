@@ -20,10 +20,9 @@ type outcome struct {
 
 type turnOutcome struct {
 	cursor
-	runs bool
+	runs  bool
+	ended ending
 }
-
-func (o *outcome) add(turn cursor, runs bool) { o.turns = append(o.turns, turnOutcome{turn, runs}) }
 
 // register binds the task's result. A task that is skipped sets it too, so its own guards only mark it.
 func (s cursor) register(o outcome) {
@@ -66,7 +65,21 @@ func (t turnOutcome) result(reason value.Reason, origin *value.Origin, unevaluat
 		return vars.NewResult(reason, decided.Marks.Union(t.hostOutput(origin)), known), causes
 	}
 	marks, printed := t.output(origin)
+	t.status(known)
 	return vars.NewResult(reason, decided.Marks.Union(marks), known), slices.Concat(causes, printed, t.ownFields(known))
+}
+
+// status adds how a task that does no work on a host has ended, where that needs no run.
+func (t turnOutcome) status(known *value.Mapping) {
+	if module := t.Task.Plugin(); !module.Is(catalogue.Bookkeeping) || !t.Sure() || t.ended.fails == vars.Maybe {
+		return
+	}
+	marks := vars.Binding{}.Under(t.Guards).Marks.Union(t.ended.marks)
+	known.Put("failed", value.NewBool(t.ended.fails == vars.Yes).With(marks))
+	known.Put("skipped", value.NewUndefined("skipped").With(marks))
+	if t.Task.Plugin().Is(catalogue.Unchanging) && t.Keyword("changed_when") == nil && t.ended.broken == nil {
+		known.Put("changed", value.NewBool(false))
+	}
 }
 
 func (s cursor) hostOutput(origin *value.Origin) value.Marks {

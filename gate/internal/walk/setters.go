@@ -14,7 +14,9 @@ import (
 
 // write sets a variable for the task's hosts, or for those that delegate_facts names.
 func (s cursor) write(w vars.Write) {
-	w.Maybe = w.Maybe || s.mayLeaveOverride(w.Name)
+	if w.Maybe = w.Maybe || s.mayLeaveOverride(w.Name); !w.Maybe {
+		w = s.skippable(w)
+	}
 	delegate := s.factsDelegate()
 	if delegate == nil {
 		s.Set(w)
@@ -34,7 +36,7 @@ func (s cursor) write(w vars.Write) {
 // mayLeaveOverride is true where a failure could skip this write to name, and the run go on with an override still in it.
 func (s cursor) mayLeaveOverride(name string) bool {
 	survivesFailure := slices.ContainsFunc(s.Enclosing(), func(block *playbook.Task) bool { return len(block.Rescue)+len(block.Always) > 0 })
-	return survivesFailure && s.Run.ExtraVars.Get(name) == nil && len(s.Without().Read(name).Value.AllMarks().Overrides()) > 0
+	return s.focus.Explain == nil && survivesFailure && s.Run.ExtraVars.Get(name) == nil && len(s.Without().Read(name).Value.AllMarks().Overrides()) > 0
 }
 
 func (s cursor) factsDelegate() *vars.Reading {
@@ -97,10 +99,15 @@ func (s cursor) named(binding vars.Binding, name *value.Value) (writes []vars.Wr
 }
 
 func (*visit) setFact(s cursor) {
+	if whole := s.Task.ArgsTemplate; whole != nil && whole != s.Task.Keywords.Get("args") && s.Task.Args.Len() == 0 {
+		// A template in place of the arguments is taken as free text, and sets none of its keys.
+		return
+	}
 	for _, w := range s.assignments(value.SetFact) {
 		s.WouldFailOn(w.Causes[0])
-		if s.write(w); s.ArgFlag("cacheable", false) {
+		if w.Cacheable = s.ArgFlag("cacheable", false); w.Cacheable {
 			s.Run.NoteCached(w)
 		}
+		s.write(w)
 	}
 }

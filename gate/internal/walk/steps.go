@@ -1,10 +1,11 @@
 package walk
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
-	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -33,23 +34,34 @@ func (s cursor) nodes(nodes []*node) *inventory.HostSet {
 				inner.Tags = slices.Concat(inner.Tags, inner.over(nil).tags(next.task.Tags))
 			}
 			if next.frame.InHandler || s.play.tags.Selects(inner.Tags) {
-				ran = append(ran, inner.afterStart().visit()...)
+				ran = append(ran, inner.fromStart()...)
 			}
 		}
 	}
 	return inventory.Union(ran...)
 }
 
-// afterStart makes the tasks before that of --start-at-task ones that may not run.
-func (s cursor) afterStart() cursor {
-	command := s.Run.Command
-	if s.started || !command.Has("--start-at-task") {
-		return s
+// fromStart visits the task, unless it comes before that of --start-at-task.
+func (s cursor) fromStart() []*inventory.HostSet {
+	if s.started || !s.Run.Command.Has("--start-at-task") {
+		return s.visit()
 	}
-	if s.started = s.Task.Name == command.Value("--start-at-task"); s.started {
-		return s
+	names, wanted := []string{s.Task.Name}, s.Run.Command.Value("--start-at-task")
+	if role := s.Frame.Role; role != nil {
+		names = append(names, role.FullName()+" : "+s.Task.Name)
 	}
-	return s.guarded(vars.Unsure(value.Outcome.Because("--start-at-task")))
+	// No file is included before the start, so none can hold it.
+	s.started = !s.OnStandby() && slices.ContainsFunc(names, func(name string) bool {
+		matches, _ := path.Match(strings.ReplaceAll(wanted, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
+		return matches || name == wanted
+	})
+	switch {
+	case s.started:
+		return s.visit()
+	case s.focus.Exact:
+		return nil
+	}
+	return s.guarded(vars.Standby(value.Outcome.Because("--start-at-task"))).visit()
 }
 
 func (s cursor) runRole(role *node) *inventory.HostSet {
@@ -64,32 +76,6 @@ func (s cursor) runRole(role *node) *inventory.HostSet {
 	p.resume(role.frame)
 	lazy.Put(&p.finished, identity, inventory.Union(p.finished[identity], ran))
 	return inventory.Union(ranBefore, ran)
-}
-
-func (s cursor) runBlock(block *node) *inventory.HostSet {
-	ran := s.nodes(block.body)
-	hosts := s.Hosts()
-	for _, failed := range s.play.resume(block.frame) {
-		s.over(failed.hosts).guarded(failed.guards...).nodes(block.rescue)
-		if vars.AllSure(failed.guards) {
-			hosts = hosts.Without(failed.hosts)
-		}
-	}
-	if len(block.rescue) > 0 && (mayFail(block.body) || s.play.mayHaveFailed[block.frame]) {
-		s.over(hosts).guarded(vars.Unsure(value.Outcome.Because("a rescue"))).nodes(block.rescue)
-	}
-	return inventory.Union(ran, s.nodes(block.always))
-}
-
-func mayFail(nodes []*node) bool {
-	return slices.ContainsFunc(nodes, func(one *node) bool {
-		if one.task == nil {
-			return mayFail(one.before) || mayFail(one.body) || mayFail(one.always)
-		}
-		task := one.task
-		return !slices.Contains([]string{"debug", "set_fact", "fail", "meta"}, task.Module) || task.Keywords.Get("failed_when") != nil ||
-			task.Module != "fail" && (len(task.When) > 0 || value.NewList(value.NewMap(task.Keywords), value.NewMap(task.Args)).Any(jinja.IsTemplate) || task.ArgsTemplate != nil)
-	})
 }
 
 // visitUnread stands for the tasks of a role that is not installed.

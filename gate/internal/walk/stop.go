@@ -7,15 +7,14 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // stop is hosts that have left a play, a role or a block: surely, or as its guards decide.
 type stop struct {
 	hosts *inventory.HostSet
-	// until is the frame at whose end they come back. It is nil for the rest of the play.
-	until  *vars.Frame
+	// until is the role's *vars.Frame, or the *rescue, at which they come back. It is nil for the rest of the play.
+	until  any
 	guards []*vars.Guard
 }
 
@@ -30,7 +29,10 @@ func (p *playState) running(hosts *inventory.HostSet) *inventory.HostSet {
 }
 
 // stop records that hosts leave. Those that leave alike share one entry, so that the list stays short.
-func (p *playState) stop(hosts *inventory.HostSet, until *vars.Frame, guards []*vars.Guard) {
+func (p *playState) stop(hosts *inventory.HostSet, until any, guards []*vars.Guard) {
+	if until == nil {
+		p.Depart(hosts, guards)
+	}
 	for i, known := range p.stops {
 		if known.until == until && vars.GuardsKey(known.guards) == vars.GuardsKey(guards) {
 			p.stops[i].hosts = inventory.Union(known.hosts, hosts)
@@ -40,14 +42,14 @@ func (p *playState) stop(hosts *inventory.HostSet, until *vars.Frame, guards []*
 	p.stops = append(p.stops, stop{hosts, until, guards})
 }
 
-// resume ends the stops that last until f, and returns them.
-func (p *playState) resume(f *vars.Frame) []stop {
+// resume ends the stops that last until here, and returns them.
+func (p *playState) resume(here any) []stop {
 	var ended []stop
 	p.stops = slices.DeleteFunc(p.stops, func(stopped stop) bool {
-		if stopped.until == f {
+		if stopped.until == here {
 			ended = append(ended, stopped)
 		}
-		return stopped.until == f
+		return stopped.until == here
 	})
 	return ended
 }
@@ -64,14 +66,11 @@ func (v *visit) meta(s cursor) {
 	case "end_host":
 		v.later(func() { s.play.stop(s.Hosts(), nil, s.Guards) })
 	case "end_play", "end_batch":
-		v.later(func() {
-			// The first host decides for all, unless there are batches, each with a first host of its own.
-			if s.play.Keywords.Get("serial") != nil {
-				s.play.stop(s.play.Hosts, nil, append(slices.Clip(s.Guards), vars.Unsure(value.Outcome.Because("the batch"))))
-			} else if s.Hosts().Has(v.first) {
-				s.play.stop(s.play.Hosts, nil, s.Guards)
-			}
-		})
+		if !s.OnStandby() {
+			v.later(func() { s.endBatch(action.Value.Text == "end_play") })
+		}
+	case "clear_facts":
+		s.Run.ClearFacts()
 	case "end_role":
 		for f := s.Frame; f != nil; f = f.Parent {
 			if f.Role != nil && f.File == f.Role.Dir {
@@ -82,25 +81,31 @@ func (v *visit) meta(s cursor) {
 	}
 }
 
-// fail sends hosts that surely fail to the nearest rescue. With none they go on,
-// so that a check which the gate misjudges cannot hide the tasks after it.
-func (v *visit) fail(s cursor) {
-	if s.Flag(s.Keyword("ignore_errors"), vars.No) != vars.No || s.Keyword("failed_when") != nil {
-		return
+// endBatch stops the batches of the cursor's hosts, and if asked all later ones.
+func (s cursor) endBatch(laterToo bool) {
+	p, guards := s.play, s.Guards
+	if p.Batches.Doubt.Cause != 0 && p.InBatches() {
+		guards = append(slices.Clip(guards), vars.Unsure(p.Batches.Doubt))
 	}
-	for f := s.Frame; f != nil; f = f.Parent {
-		if f.Task != nil && len(f.Task.Rescue) > 0 && encloses(f.Task.Block, s.Task, s.Enclosing()) {
-			// Where a fact decides it, the rescue lets a host skip the rest of the block in silence.
-			if s.Sure() || len(vars.Binding{}.Under(s.Guards).Marks.From(value.FromFact)) > 0 {
-				v.later(func() { s.play.stop(s.Hosts(), f, s.Guards) })
-			} else {
-				lazy.Put(&s.play.mayHaveFailed, f, true)
-			}
-			return
+	p.stop(p.BatchesOf(s.Hosts()), nil, guards)
+	switch {
+	case !laterToo || !p.InBatches():
+	case p.Batches.InTurn:
+		p.ended = append(p.ended, stop{p.Hosts, nil, guards})
+	default:
+		// The walk has taken later batches through the tasks before this one, which the run may not.
+		reason := value.Batch.Because("an earlier batch may end the play")
+		p.stop(p.Hosts, nil, append(slices.Clip(guards), vars.Unsure(reason)))
+		if s.focus.Exact {
+			s.Run.Blind(value.SetFact, reason)
 		}
 	}
 }
 
-func encloses(block []*playbook.Task, task *playbook.Task, enclosing []*playbook.Task) bool {
-	return slices.ContainsFunc(block, func(child *playbook.Task) bool { return child == task || slices.Contains(enclosing, child) })
+// metaAction is what a meta task does, as it is written.
+func metaAction(task *playbook.Task) string {
+	if action := task.Arg(catalogue.FreeFormParameter); task.Module == "meta" && action != nil {
+		return action.Text
+	}
+	return ""
 }

@@ -13,8 +13,8 @@ import (
 
 // visit is one task as it is evaluated for each class in turn.
 type visit struct {
-	// first is the host that decides a task which runs once.
-	first inventory.HostID
+	// once is nil for a task that each host takes for itself.
+	once *once
 	// described says that the Focus reaches the task.
 	described bool
 	deferred  []func()
@@ -57,8 +57,11 @@ func (s cursor) visit() []*inventory.HostSet {
 		// Ansible prints the name, and so runs its lookups, even of a task that every host skips.
 		s.Over(run.Single(s.firstHost())).Evaluate("name", name)
 	}
-	steers := task.Plugin().Is(catalogue.Steers) || task.Module == "fail" && s.Rescued() || s.linkSourceFile()
-	v := &visit{first: s.firstHost(), described: s.describes()}
+	steers := task.Plugin().Is(catalogue.Steers) || s.failureMatters() || s.linkSourceFile()
+	v := &visit{once: s.runsOnce(), described: s.describes()}
+	if v.once != nil && v.once.others.Standby && s.focus.Exact {
+		s = s.over(v.once.firsts)
+	}
 	exact := steers || v.described && !s.focus.Failures || s.isAskedAbout()
 	passed := []*inventory.HostSet{s.Hosts()}
 	// What a task notifies or registers is worth evaluating for a few classes, which for most repos is all of them.
@@ -93,6 +96,7 @@ func (s cursor) firstHost() inventory.HostID {
 // class evaluates the task for the cursor's first host, and so for all that resolve alike.
 func (v *visit) class(s cursor) {
 	s.StartTask()
+	s = v.once.taker(s)
 	for _, stopped := range s.play.stops {
 		if s.IsIn(stopped.hosts) {
 			s = s.guarded(stopped.guards...)
@@ -102,9 +106,11 @@ func (v *visit) class(s cursor) {
 	s.turns(&outcome, func(turn cursor) bool {
 		guards, runs := turn.Test(slices.Concat(s.Frame.When, vars.Conditions(s.Task.When)))
 		turn = turn.guarded(guards...)
-		if outcome.add(turn, runs); runs {
-			v.turn(turn)
+		var ended ending
+		if runs {
+			ended = v.turn(turn)
 		}
+		outcome.turns = append(outcome.turns, turnOutcome{turn, runs, ended})
 		return !turn.breaks()
 	})
 	if s.Task.Keywords.Get("register") != nil {
@@ -114,15 +120,16 @@ func (v *visit) class(s cursor) {
 }
 
 // turn is one run of the task's module.
-func (v *visit) turn(s cursor) {
+func (v *visit) turn(s cursor) ending {
 	// A template that only now has a name may read what the task itself does not.
 	v.described = s.linkChosenSource() && s.describes() || v.described
-	step := s.recordStep(v.described)
-	written := len(s.Pending())
+	step := s.recordStep(v.described, v.once.doubts(s)...)
+	written, ended := len(s.Pending()), s.ending()
+	if v.fail(s, ended); ended.broken != nil && s.focus.Exact && s.survivesFailure() {
+		return ended
+	}
 	if effect := effectOf(s.Task.Module); effect != nil {
 		effect(v, s)
-	} else if s.Task.Module == "fail" {
-		v.fail(s)
 	}
 	step.Writes = s.silenced(s.Pending()[written:])
 	step.Notifies = v.notify(s)
@@ -132,6 +139,7 @@ func (v *visit) turn(s cursor) {
 	if s.Sure() {
 		v.later(func() { v.ran = append(v.ran, s.Hosts()) })
 	}
+	return ended
 }
 
 // pass takes the task as one that may have run, without evaluating it.
@@ -145,37 +153,13 @@ func (v *visit) pass(s cursor) {
 	}
 	s.guarded(vars.Unsure(value.PastCap(source.ExactClasses))).each(func(one cursor) {
 		one.StartTask()
+		one = v.once.taker(one)
 		v.notify(one)
 		if s.Task.Keywords.Get("register") != nil {
-			one.register(outcome{turns: []turnOutcome{{one, true}}, unevaluated: true})
+			one.register(outcome{turns: []turnOutcome{{cursor: one, runs: true}}, unevaluated: true})
 		}
 		v.later(func() { v.commit(one) })
 	})
-}
-
-// commit stores what a class wrote. What a task that runs once writes goes to every host.
-func (v *visit) commit(s cursor) {
-	if len(s.Pending()) == 0 {
-		return
-	}
-	hosts, everyone := s.Hosts(), s.play.running(s.play.Hosts)
-	once, serial := s.Flag(s.Keyword("run_once"), vars.No), s.Play.Keywords.Get("serial")
-	for _, w := range s.Pending() {
-		switch {
-		case once == vars.Yes && serial == nil && s.play.shuffled:
-			s.Commit(w, everyone, hosts != s.play.Hosts)
-		case once == vars.Yes && serial == nil:
-			if hosts.Has(v.first) {
-				s.Commit(w, everyone, false)
-			}
-		default:
-			s.Commit(w, hosts, false)
-			if once != vars.No && (serial == nil || serial.Str() != "1") && s.holdsOverride(w) {
-				// It may be the first of a batch, whose other hosts then get this in place of their own.
-				v.later(func() { s.Commit(w, everyone, true) })
-			}
-		}
-	}
 }
 
 func (s cursor) holdsOverride(w vars.Write) bool {

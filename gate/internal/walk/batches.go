@@ -1,0 +1,52 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// runBatches walks the sections of a play. Its batches go together, so that the cost does not follow their number,
+// unless an exact answer may hang on their order.
+func (s cursor) runBatches(sections [][]*node) {
+	p := s.play
+	atStart, present := slices.Clone(p.stops), p.Departures
+	run := func(s cursor) {
+		p.stops, p.Departures, p.finished, p.guessed = slices.Concat(atStart, p.ended), present, nil, nil
+		for _, section := range sections {
+			s.nodes(section)
+			s.flushHandlers()
+		}
+	}
+	p.Batches.InTurn = s.focus.Exact && p.InStep() && p.Batches.Doubt.Cause == 0 && len(p.Batches.List) > 1 &&
+		len(p.Batches.List) <= source.ExactClasses.Max && (s.focus.Explain != nil || slices.ContainsFunc(sections, endsPlay))
+	switch {
+	case p.Batches.InTurn:
+		for _, batch := range p.Batches.List {
+			run(s.over(inventory.NewHostSet(batch...)))
+		}
+	case p.InBatches() && p.Hosts.Len() > 1:
+		// Later hosts can read, through hostvars and groups, what earlier ones set at any task.
+		s.untilSettled(s.Play.Pos, func(later bool) {
+			if uses := s.Run.References.Uses; !later {
+				run(s)
+			} else if len(uses("hostvars"))+len(uses("groups")) > 0 {
+				run(s.guarded(vars.Unsure(value.Batch.Because("a later batch"))))
+			}
+		})
+	default:
+		run(s)
+	}
+}
+
+func endsPlay(nodes []*node) bool {
+	return slices.ContainsFunc(nodes, func(one *node) bool {
+		if one.task == nil {
+			return slices.ContainsFunc([][]*node{one.before, one.body, one.rescue, one.always}, endsPlay)
+		}
+		return metaAction(one.task) == "end_play"
+	})
+}

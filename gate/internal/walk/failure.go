@@ -1,0 +1,240 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// rescue is a block that a failure inside it comes to next. It is set only where some rescue section will take that failure.
+type rescue struct {
+	outer *rescue
+	// handles is false of a block that only runs its always section, and hands the failure on.
+	handles bool
+	// mayFail has the hosts that come to the rescue section only if a run says so.
+	mayFail *inventory.HostSet
+	// intact is the guard of the tasks that come before any failure.
+	intact *vars.Guard
+}
+
+func (s cursor) runBlock(block *node) *inventory.HostSet {
+	body := s.within(block, len(block.rescue) > 0)
+	ran := body.nodes(block.body)
+	var failed []stop
+	if body.rescue != s.rescue {
+		failed = s.play.resume(body.rescue)
+	}
+	if len(block.rescue) > 0 {
+		failed = s.runRescue(block, failed, body.rescue.mayFail)
+	}
+	ran = inventory.Union(ran, s.nodes(block.always))
+	for _, one := range failed {
+		s.play.stop(one.hosts, s.rescue, one.guards)
+	}
+	return ran
+}
+
+// within moves into the body or the rescue section of a block.
+func (s cursor) within(block *node, handles bool) cursor {
+	if handles || s.rescue != nil && len(block.always) > 0 {
+		s.rescue = &rescue{outer: s.rescue, handles: handles}
+	}
+	if handles && s.focus.Explain != nil {
+		s.rescue.intact = vars.Unsure(value.Outcome.Because("a rescue"))
+		s.rescue.intact.Truth = vars.Yes
+		return s.guarded(s.rescue.intact)
+	}
+	return s
+}
+
+// runRescue returns the failures of the rescue section itself that have to wait for the always section.
+func (s cursor) runRescue(block *node, failed []stop, unsure *inventory.HostSet) []stop {
+	inner := s.within(block, false)
+	if !s.focus.Exact && mayFail(block.body) {
+		unsure = s.Hosts()
+	}
+	for _, one := range failed {
+		inner.over(one.hosts).guarded(vars.Apart(one.guards)...).nodes(block.rescue)
+		if vars.AllSure(one.guards) {
+			unsure = unsure.Without(one.hosts)
+		}
+	}
+	inner.over(unsure).guarded(vars.Unsure(value.Outcome.Because("a rescue"))).nodes(block.rescue)
+	if inner.rescue == s.rescue {
+		return nil
+	}
+	return s.play.resume(inner.rescue)
+}
+
+// mayFail is false of tasks that nothing but a fail task can stop, whatever their variables hold.
+func mayFail(nodes []*node) bool {
+	return slices.ContainsFunc(nodes, func(one *node) bool {
+		if one.task == nil {
+			return slices.ContainsFunc([][]*node{one.before, one.body, one.rescue, one.always}, mayFail)
+		}
+		task := one.task
+		return !slices.Contains([]string{"debug", "set_fact", "fail", "meta"}, task.Module) || task.Keywords.Get("failed_when") != nil ||
+			task.Module != "fail" && (len(task.When) > 0 || value.NewList(value.NewMap(task.Keywords), value.NewMap(task.Args)).Any(jinja.IsTemplate) || task.ArgsTemplate != nil)
+	})
+}
+
+// failureMatters is true of a task that must be evaluated for every class, to see where the hosts go after it.
+func (s cursor) failureMatters() bool {
+	checks := s.Task.Module == "fail" || s.Task.Module == "assert"
+	return s.rescue != nil && (s.focus.Exact || s.Task.Module == "fail") || checks && s.focus.Explain != nil && s.focus.Explain.Task != ""
+}
+
+// ending is whether one turn of a task fails. Its zero value is that of a turn which was not looked into.
+type ending struct {
+	looked bool
+	fails  vars.Truth
+	// broken is an argument, a condition or a loop that cannot be filled in.
+	broken *vars.Reading
+	// marks are those of what decides it.
+	marks value.Marks
+}
+
+func (s cursor) ending() ending {
+	module := s.Task.Plugin()
+	if !s.failureMatters() && (!module.Is(catalogue.Bookkeeping) || s.Task.Keywords.Get("register") == nil && !(s.focus.Exact && s.survivesFailure())) {
+		return ending{fails: vars.Maybe}
+	}
+	var given []*vars.Reading
+	for _, guard := range s.Guards {
+		if guard.Task == s.Task && guard.Kind != vars.Choosing {
+			given = append(given, guard.Reading)
+		}
+	}
+	if s.Task.Module == "assert" {
+		if that := s.Task.Arg("that"); that != nil {
+			return s.judged(given, s.expressions("that", that))
+		}
+	}
+	args, unnamed := s.Args()
+	return s.judged(slices.Concat(given, args, unnamed), nil)
+}
+
+// judged gives the ending of a turn that fills in given, and then asserts checks in order.
+func (s cursor) judged(given, checks []*vars.Reading) ending {
+	e := ending{looked: true, fails: vars.No}
+	for i, reading := range slices.Concat(given, checks) {
+		e.marks = e.marks.Union(reading.Value.AllMarks().As(value.Choice))
+		switch missing := reading.Value.Missing(); {
+		case reading.InDoubt(), missing != nil && missing.Kind < value.Undefined:
+			e.fails = vars.Maybe
+		case missing != nil:
+			if i < len(given) && e.fails == vars.Maybe && slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Reading == given[0] }) {
+				// A condition before it may skip the task.
+				return e
+			}
+			e.fails, e.broken = vars.Yes, reading
+			return e
+		case i >= len(given) && !reading.Value.Truthy():
+			e.fails = vars.Yes
+			return s.overruled(e)
+		}
+	}
+	switch s.Task.Module {
+	case "fail":
+		e.fails = vars.Yes
+	case "assert", "debug", "set_fact", "meta", "add_host", "group_by":
+	case "include_vars", "include_tasks":
+		e.fails = max(e.fails, s.lacksFile())
+	default:
+		e.fails = vars.Maybe
+	}
+	return s.overruled(e)
+}
+
+func (s cursor) lacksFile() vars.Truth {
+	name, dirs := s.Arg(catalogue.FreeFormParameter, "file"), s.TaskDirs()
+	if s.Task.Module == "include_vars" {
+		dirs = s.SearchDirs("vars")
+	}
+	if name == nil {
+		return vars.Maybe
+	}
+	switch files, sure := s.Without().Locate(name, dirs, s.Run.Project.DataFile); {
+	case sure && len(files) > 0:
+		return vars.No
+	case sure && s.Task.Module == "include_vars" && !s.Run.MayHaveMadeFiles():
+		return vars.Yes
+	}
+	return vars.Maybe
+}
+
+// overruled lets failed_when have the last word.
+func (s cursor) overruled(e ending) ending {
+	written := playbook.AsList(s.Keyword("failed_when"))
+	if len(written) == 0 {
+		return e
+	}
+	guards, holds := s.testResult(written)
+	switch e.marks = e.marks.Union(vars.Binding{}.Under(guards).Marks); {
+	case !holds && e.fails != vars.Maybe, !holds && !s.Task.Plugin().Is(catalogue.Bookkeeping):
+		e.fails = vars.No
+	case holds && vars.AllSure(guards):
+		e.fails = vars.Yes
+	default:
+		e.fails = vars.Maybe
+	}
+	return e
+}
+
+// survivesFailure reports whether the hosts go on after the task has failed.
+func (s cursor) survivesFailure() bool {
+	return s.rescue != nil || s.Flag(s.Keyword("ignore_errors"), vars.No) != vars.No
+}
+
+// fail sends the hosts that fail towards a rescue. With none they go on, so that a check which the gate misjudges cannot hide the tasks after it.
+func (v *visit) fail(s cursor, e ending) {
+	ignored := vars.No
+	if e.looked && e.fails != vars.No {
+		ignored = s.Flag(s.Keyword("ignore_errors"), vars.No)
+	}
+	if !e.looked || e.fails == vars.No || ignored == vars.Yes {
+		return
+	}
+	// What is broken fails the task, whatever it would have decided.
+	guards := slices.DeleteFunc(slices.Clone(s.Guards), func(guard *vars.Guard) bool { return guard.Reading == e.broken })
+	sure := e.fails == vars.Yes && ignored == vars.No
+	// Where a fact decides a fail task, the rescue lets a host skip the rest of the block in silence.
+	byFact := s.Task.Module == "fail" && len(vars.Binding{}.Under(guards).Marks.From(value.FromFact)) > 0
+	switch {
+	case s.rescue == nil:
+		if sure && vars.AllSure(guards) && s.focus.Explain != nil {
+			s.noteStopped(e)
+		}
+	case sure && (byFact || vars.AllSure(guards) && (s.focus.Exact || s.Task.Module == "fail")):
+		v.later(func() { s.play.stop(s.Hosts(), s.rescue, guards) })
+		if v.once != nil {
+			// Releases differ on whether the rest of the batch fails with it.
+			v.later(func() { s.rescue.note(s.play.BatchesOf(s.Hosts())) })
+		}
+	default:
+		v.later(func() { s.rescue.note(s.Hosts()) })
+	}
+}
+
+// note records that hosts may fail here.
+func (r *rescue) note(hosts *inventory.HostSet) {
+	for !r.handles {
+		r = r.outer
+	}
+	r.mayFail = inventory.Union(r.mayFail, hosts)
+}
+
+// skippable returns a write as one that a failure earlier in its block may have skipped, once that block is over.
+func (s cursor) skippable(w vars.Write) vars.Write {
+	for r := s.rescue; r != nil; r = r.outer {
+		if r.intact != nil && r.mayFail != nil && s.IsIn(r.mayFail) {
+			w.Binding = w.While(r.intact)
+		}
+	}
+	return w
+}
