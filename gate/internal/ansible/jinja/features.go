@@ -9,7 +9,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
 )
 
-// Feature is something in a template that goes beyond plain references and pure filters.
+// Feature is something in a template that goes beyond plain references, pure filters, and if and for over those.
 type Feature struct {
 	// Kind is "statement", "lookup", "call", "filter", "all-variables", "header" or "syntax".
 	Kind string
@@ -67,11 +67,32 @@ func (s *featureSet) note(node syntax.Node) {
 		s.call(n)
 	case *syntax.Filter:
 		s.filter(n)
+	case *syntax.If:
+	case *syntax.For:
+		if n.Recursive || !isReference(n.Over) {
+			s.add("statement", "for")
+		}
 	default:
 		if keyword := syntax.Keyword(node); keyword != "" {
 			s.add("statement", keyword)
 		}
 	}
+}
+
+// isReference is true of a variable, with any keys, filters and methods after it.
+func isReference(node syntax.Node) bool {
+	switch n := node.(type) {
+	case *syntax.Index:
+		return isReference(n.Of)
+	case *syntax.Slice:
+		return isReference(n.Of)
+	case *syntax.Filter:
+		return isReference(n.Input)
+	case *syntax.Call:
+		return methodName(n) != "" && isReference(n.Callee)
+	}
+	_, isName := node.(*syntax.Name)
+	return isName
 }
 
 // key notes an attribute that starts with an underscore, which is the way to Python's internals.

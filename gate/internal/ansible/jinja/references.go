@@ -13,7 +13,7 @@ type Use uint8
 
 // The uses.
 const (
-	// UseOther is an argument, an element, an operand of arithmetic and the like.
+	// UseOther is an argument, an element and the like.
 	UseOther Use = iota
 	// UseTruth is if, not, and, or, a whole condition, ternary, or a comparison with a boolean.
 	UseTruth
@@ -25,8 +25,11 @@ const (
 	UseCompared
 	// UseTested is the subject of a test, such as "is defined".
 	UseTested
-	// UseIterated is what a loop goes over, or what "in" searches.
+	// UseIterated is what a loop goes over, and UseSearched what "in" searches.
 	UseIterated
+	UseSearched
+	// UseNumber is a bound of a slice or a range, an operand of arithmetic, or is set against a number.
+	UseNumber
 )
 
 // Reference is one mention of a free variable.
@@ -215,8 +218,11 @@ func (f *referenceFinder) expression(node syntax.Node, use Use) {
 	case *syntax.Unary:
 		f.expression(n.Operand, operandUse(n.Op))
 	case *syntax.Binary:
-		f.expression(n.Left, operandUse(n.Op))
-		f.expression(n.Right, operandUse(n.Op))
+		f.expression(n.Left, binaryUse(n.Op, n.Right))
+		f.expression(n.Right, binaryUse(n.Op, n.Left))
+	case *syntax.Slice:
+		f.expression(n.Of, UseOther)
+		f.expressions(n.Bounds[:], UseNumber)
 	case *syntax.Concat:
 		f.expressions(n.Operands, UseText)
 	case *syntax.Compare:
@@ -242,13 +248,28 @@ func operandUse(operator string) Use {
 	return UseOther
 }
 
+// binaryUse allows for the operators that also join, repeat and format text.
+func binaryUse(operator string, other syntax.Node) Use {
+	if slices.Contains([]string{"-", "/", "//", "**"}, operator) || isNumber(other) && operandUse(operator) != UseTruth {
+		return UseNumber
+	}
+	return operandUse(operator)
+}
+
+func isNumber(node syntax.Node) bool {
+	literal, ok := node.(*syntax.Const)
+	return ok && (literal.Value.Kind == value.Int || literal.Value.Kind == value.Float)
+}
+
 func comparedUse(n *syntax.Compare, position int) Use {
 	if position > 0 && (n.Ops[position-1] == "in" || n.Ops[position-1] == "not in") {
-		return UseIterated
+		return UseSearched
 	}
 	for _, operand := range n.Operands[max(position-1, 0):min(position+2, len(n.Operands))] {
 		if literal, ok := operand.(*syntax.Const); ok && literal.Value.Kind == value.Bool {
 			return UseTruth
+		} else if isNumber(operand) {
+			return UseNumber
 		}
 	}
 	return UseCompared
@@ -257,7 +278,10 @@ func comparedUse(n *syntax.Compare, position int) Use {
 func (f *referenceFinder) call(n *syntax.Call) {
 	switch callee := n.Callee.(type) {
 	case *syntax.Name:
-		if !isGlobal(callee.Name) {
+		if callee.Name == "range" {
+			f.expressions(n.Args.Nodes(), UseNumber)
+			return
+		} else if !isGlobal(callee.Name) {
 			f.chain(callee, UseOther)
 		}
 	case *syntax.Index:

@@ -14,6 +14,7 @@ import (
 var useNames = map[jinja.Use]string{
 	jinja.UseOther: "other", jinja.UseTruth: "truth", jinja.UseWhole: "whole", jinja.UseText: "text",
 	jinja.UseCompared: "compared", jinja.UseTested: "tested", jinja.UseIterated: "iterated",
+	jinja.UseSearched: "searched", jinja.UseNumber: "number",
 }
 
 func spellReferences(template *jinja.Template) string {
@@ -32,8 +33,8 @@ func TestReferences(t *testing.T) {
 		"{{ a.b[k].c | int }}":                                                              "a.b:other k:other",
 		"{{ (a | first).b | int }}":                                                         "a|first:other",
 		"{{ a if not b | bool else c | d(0) | ternary(1, 2) }}":                             "a:whole b|bool:truth c|d:truth",
-		"{{ [a == true, b > 1, c in d, e is defined] }}":                                    "a:truth b:compared c:compared d:iterated e:tested",
-		"{{ a.get('b') }}{{ c.split(d) }}{{ range(e) }}":                                    "a.b:other c:other d:other e:other",
+		"{{ [a == true, b > 1, c in d, e is defined] }}":                                    "a:truth b:number c:compared d:searched e:tested",
+		"{{ a.get('b') }}{{ c.split(d) }}{{ range(e) }}":                                    "a.b:other c:other d:other e:number",
 		"{% for i in a if i %}{{ i }}{{ loop.index }}{% endfor %}{{ i }}":                   "a:iterated i:text",
 		"{% set a = a %}{{ a }}":                                                            "a:other",
 		"{% if c %}{% set a, b = 1, 2 %}{% else %}{% set b = 1 %}{% endif %}{{ a }}{{ b }}": "c:truth a:text",
@@ -62,7 +63,7 @@ func TestFeatures(t *testing.T) {
 	for text, want := range map[string]string{
 		"v{{ a.b | default('x') | lower }}{{ c.split('.')[0] if d is defined }}{# note #}": "[]",
 		"{{ a | map('upper') | selectattr('b', 'eq', 1) | select }}":                       "[]",
-		"{% if a %}{% set b = 1 %}{% endif %}":                                             "[{statement if} {statement set}]",
+		"{% if a %}{% set b = 1 %}{% endif %}":                                             "[{statement set}]",
 		"{{ lookup('pipe', 'id') }}{{ q(a) }}":                                             "[{lookup pipe} {lookup }]",
 		"{{ range(3) }}{{ a.append(1) }}{{ a.format(b) }}{{ a[b]() }}":                     "[{call range} {call append} {call format} {call }]",
 		"{{ a.__class__ }}":                               underscore,
