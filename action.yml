@@ -55,6 +55,8 @@ inputs:
     description: Extra vars whose values are in the step's environment, as VAR=ENVNAME, one a line. A check may give VAR alone.
   inventory-snapshot:
     description: A file with the output of ansible-inventory --list, for a dynamic inventory.
+  ansible-version:
+    description: The version of ansible-core that will run it, such as "2.16", in quotes. By default the config decides.
 
 outputs:
   verdict:
@@ -115,4 +117,5 @@ runs:
         INPUT_AGE_KEY: ${{ inputs.age-key }}
         INPUT_SECRET_ENV: ${{ inputs.secret-env }}
         INPUT_INVENTORY_SNAPSHOT: ${{ inputs.inventory-snapshot }}
+        INPUT_ANSIBLE_VERSION: ${{ inputs.ansible-version }}
       run: exec "$VARGATE_BINARY" action

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/discover/pipeline"
@@ -34,6 +35,9 @@ func Init(ctx context.Context, options Options) (*InitResult, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := release.Parse(options.AnsibleVersion); err != nil && options.AnsibleVersion != "" {
+		return nil, fmt.Errorf("--ansible-version: %w", err)
+	}
 	if err := refuseSecondConfig(ws); err != nil {
 		return nil, err
 	}
@@ -44,13 +48,13 @@ func Init(ctx context.Context, options Options) (*InitResult, error) {
 	}
 	options.progress("Checking the commands")
 	draft := scaffold.New(ws, commands, func(dir string, args, secrets []string) (scaffold.Judgement, error) {
-		return trial(ctx, Options{Dir: dir, Env: options.Env, Args: args, SecretEnv: secrets})
+		return trial(ctx, Options{Dir: dir, Env: options.Env, AnsibleVersion: options.AnsibleVersion, Args: args, SecretEnv: secrets})
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	file := ws.File(policy.ConfigName)
-	if err := writeNew(file.Path, draft.Text()); err != nil {
+	if err := writeNew(file.Path, draft.Text(options.AnsibleVersion)); err != nil {
 		return nil, err
 	}
 	return &InitResult{File: scaffold.Visible(file.Name), Commands: len(commands), Keys: draft.Keys(), NextSteps: draft.NextSteps()}, nil

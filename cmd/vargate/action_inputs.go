@@ -49,6 +49,7 @@ func (in actionInputs) read(dir string) (options gate.Options, command string, e
 		Env:               in.ansibleEnv(),
 		SecretEnv:         in.lines("secret-env"),
 		InventorySnapshot: in.get("inventory-snapshot"),
+		AnsibleVersion:    in.get("ansible-version"),
 		Config:            in.get("config"),
 		PolicyDirs:        in.lines("policy"),
 		PolicyRef:         in.get("policy-ref"),

@@ -38,6 +38,7 @@ that only a run could tell is given as unknown.`,
 		},
 	}
 	a.proposalFlags(cmd)
+	a.ansibleVersionFlag(cmd)
 	a.snapshotFlag(cmd)
 	a.formatFlag(cmd, plainFormats)
 	cmd.Flags().StringVar(&query.Host, "host", "", "explain this `HOST` alone")

@@ -70,6 +70,10 @@ func (a *app) snapshotFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.options.InventorySnapshot, "inventory-snapshot", "", "`FILE` saved from ansible-inventory --list, for a dynamic inventory")
 }
 
+func (a *app) ansibleVersionFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.options.AnsibleVersion, "ansible-version", "", "the version of ansible-core that will run it, as `X.Y`")
+}
+
 // policyFlags adds where the config and custom policies come from.
 func (a *app) policyFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
@@ -82,6 +86,7 @@ func (a *app) policyFlags(cmd *cobra.Command) {
 func (a *app) verdictFlags(cmd *cobra.Command) {
 	a.policyFlags(cmd)
 	a.snapshotFlag(cmd)
+	a.ansibleVersionFlag(cmd)
 	modeChoice(&a.options.Mode).addTo(cmd, "mode", "`MODE` is %s; warn reports denials and goes on")
 	cmd.Flags().Func("context", "`KEY=VALUE` for custom policies; may be repeated", func(pair string) error {
 		return addPair(a.options.Context, pair)

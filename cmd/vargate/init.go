@@ -12,7 +12,7 @@ import (
 func init() { commands = append(commands, (*app).initCommand) }
 
 func (a *app) initCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "init [flags] [-- [ansible-playbook] ARGS]",
 		Short: "Write .vargate.yml from the commands already in use",
 		Long: `Write a first .vargate.yml with the extra vars in use and their types. With no command, it reads those in the
@@ -25,6 +25,8 @@ An existing config is never replaced.`,
 		Args: onlyAfterDash,
 		RunE: a.writeConfig,
 	}
+	a.ansibleVersionFlag(cmd)
+	return cmd
 }
 
 func (a *app) writeConfig(cmd *cobra.Command, args []string) error {
@@ -51,7 +53,7 @@ func initSummary(result *gate.InitResult) string {
 		}
 		return fmt.Sprintf("%d %ss", count, noun)
 	}
-	const starter = " is a starter: it is all comments, and changes no verdict."
+	const starter = " is a starter: it lists no key, and denies none."
 	switch {
 	case result.Commands == 0:
 		return "Found no ansible-playbook command that runs from this folder.\n" + result.File + starter +

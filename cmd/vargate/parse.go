@@ -30,6 +30,7 @@ func (a *app) parseCommand() *cobra.Command {
 		},
 	}
 	a.proposalFlags(cmd)
+	a.ansibleVersionFlag(cmd)
 	a.formatFlag(cmd, plainFormats)
 	showSecretsFlag(cmd, &showSecrets)
 	return cmd

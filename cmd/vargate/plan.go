@@ -30,6 +30,7 @@ so what only a run could tell stands between angle brackets. Secrets are hidden.
 		},
 	}
 	a.proposalFlags(cmd)
+	a.ansibleVersionFlag(cmd)
 	a.snapshotFlag(cmd)
 	a.formatFlag(cmd, plainFormats)
 	return cmd

@@ -74,6 +74,48 @@ func TestAnsibleReceivesWhatWasJudged(t *testing.T) {
 	}
 }
 
+// pasting uses each text in the ways that a mark could change, and writes down what came of it.
+const pasting = `
+- hosts: localhost
+  gather_facts: false
+  tasks:
+    - debug: {msg: "{{ texts[item] }}"}
+      when: "'{{ texts[item] }}' != 'other'"
+      loop: "{{ range(texts | length) | list }}"
+      register: pasted
+    - debug:
+      when: "{{ flag }}"
+      register: evaluated
+    - copy:
+        dest: "{{ playbook_dir }}/received"
+        content: "got {{ pasted.results | map(attribute='msg') | list | to_json }} {{ evaluated is skipped }} {{ marked }}"
+`
+
+func TestTheHandoverChangesNoConditionInAnyAnsible(t *testing.T) {
+	needAnsible(t)
+	const vars = `{"texts": ["prod", "", "two words", "a/b:c@d,e=f", "web*!db", "1.10", "[1, 2]", "é", "a\nb"], "flag": "true",
+		"marked": {"__ansible_unsafe": "{{ 1 + 1 }}"}}`
+	for name, program := range map[string]string{"current": "ansible-playbook", "2.16": os.Getenv("VARGATE_ANSIBLE_2_16") + "/ansible-playbook"} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := exec.LookPath(program); err != nil {
+				t.Skip("VARGATE_ANSIBLE_2_16 does not name the bin folder of ansible-core 2.16")
+			}
+			t.Parallel()
+			ws, status, output, err := request{extraVars: []string{vars}, options: program, files: text{"site.yml": pasting}}.run(t, "")
+			if err != nil || status != 0 {
+				t.Fatalf("status %d, %v\n%s", status, err, output)
+			}
+			got := string(must(os.ReadFile(ws.Abs("received"))))
+			direct := exec.Command(program, "site.yml", "-e", vars)
+			direct.Dir, direct.Env = ws.Dir, environment(ws, nil)
+			must(direct.Output())
+			if want := string(must(os.ReadFile(ws.Abs("received")))); got != want || !strings.HasSuffix(got, "False {{ 1 + 1 }}") {
+				t.Errorf("got  %s\nwant %s", got, want)
+			}
+		})
+	}
+}
+
 // Ansible reopens the file that a failing value came from, to quote it.
 func TestAnsibleErrorNeitherHangsNorQuotesThePipe(t *testing.T) {
 	needAnsible(t)

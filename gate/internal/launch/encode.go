@@ -10,15 +10,11 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
-var (
-	// conditionLiteral matches the strings that `when: "{{ x }}"` takes, and refuses once they are marked.
-	conditionLiteral = lazy.Regexp(`^(true|True|false|False|-?\d+(\.\d+)?)$`)
-	// typedInYAML matches at least the strings that !unsafe would turn into another type. None can be a template.
-	typedInYAML = lazy.Regexp(`^((?i:yes|no|on|off|true|false|null|[-+]?\.(inf|nan))|[~=!&*]|<<|[-+.\d][-+.:\w \t]*)?\n?$`)
-)
+// jinjaSyntax has the characters that text needs to start a template, to leave a quoted literal, or to call anything.
+// Text without them goes unmarked: Ansible before 2.19 refuses every condition that a marked string is pasted into.
+const jinjaSyntax = `{}%#'"\(|`
 
 // encoder writes extra vars so that Ansible reads back the same values, and templates no literal string.
 type encoder struct {
@@ -104,7 +100,7 @@ func (e *encoder) key(key *value.Value) {
 
 func (e *encoder) text(v *value.Value) {
 	isTemplate := !v.Unsafe && jinja.Contains(v.Text)
-	if isTemplate || conditionLiteral().MatchString(v.Text) || e.yaml && typedInYAML().MatchString(v.Text) {
+	if isTemplate || !strings.ContainsAny(v.Text, jinjaSyntax) {
 		e.scalar(v)
 	} else {
 		e.marked("unsafe", v.Text)

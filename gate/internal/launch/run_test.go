@@ -40,7 +40,7 @@ func TestRunHandsOverThroughPipes(t *testing.T) {
 	}
 	_, status, output, err := r.run(t, "typed")
 	want := "drwx------\nprw-------\n" + `{"a": "1"}` + "\n" + vaulted +
-		`{"v": ` + vaultValue + `, "token": {"__ansible_unsafe": "{{ x }}"}, "pw": {"__ansible_unsafe": "hunter2"}}` + "\n" +
+		`{"v": ` + vaultValue + `, "token": {"__ansible_unsafe": "{{ x }}"}, "pw": "hunter2"}` + "\n" +
 		"--limit=web site.yml kept [] typed pw\n"
 	if err != nil || status != 4 || output != want {
 		t.Errorf("status %d, %v\n%s\nwant\n%s", status, err, output, want)

@@ -77,12 +77,12 @@ func vars(extraVars ...string) request { return request{extraVars: extraVars} }
 func TestVarsFile(t *testing.T) {
 	for want, r := range map[string]request{
 		`{}`: {},
-		`{"a": {"__ansible_unsafe": "x"}, "b": "true", "c": "-12", "password": "{{ v }}"}`: vars("b=0 a=x", "b=true c=-12 password={{ v }}"),
-		`{"a": [{"__ansible_unsafe": "{{ v }}"}, 1.0, 1.0e+30, NaN, null, false]}`:         vars(`{"a": [{"__ansible_unsafe": "{{ v }}"}, 1.0, 1e30, NaN, null, false]}`),
-		`{"a": [` + vaultValue + `]}`:                             {extraVars: []string{`{"a": [` + vaultValue + `]}`}, options: "--vault-id pw"},
-		`{"m": {"a": 1, "b": 2}}`:                                 {extraVars: []string{`{m: {a: 1}}`, `{m: {b: 2}}`}, env: text{"ANSIBLE_HASH_BEHAVIOUR": "merge"}},
-		`{"a": {"__ansible_unsafe": "b=1"}}`:                      {box: "a: b=1"},
-		"---\n" + `{? "m": {? 80: !unsafe "http", ? "on": "no"}}`: vars(`{m: {80: http, "on": "no"}}`),
+		`{"a": {"__ansible_unsafe": "f(x)"}, "b": "true", "c": "-12", "password": "{{ v }}"}`: vars("b=0 a=f(x)", "b=true c=-12 password={{ v }}"),
+		`{"a": [{"__ansible_unsafe": "{{ v }}"}, 1.0, 1.0e+30, NaN, null, false]}`:            vars(`{"a": [{"__ansible_unsafe": "{{ v }}"}, 1.0, 1e30, NaN, null, false]}`),
+		`{"a": [` + vaultValue + `]}`: {extraVars: []string{`{"a": [` + vaultValue + `]}`}, options: "--vault-id pw"},
+		`{"m": {"a": 1, "b": 2}}`:     {extraVars: []string{`{m: {a: 1}}`, `{m: {b: 2}}`}, env: text{"ANSIBLE_HASH_BEHAVIOUR": "merge"}},
+		`{"a": "b=1"}`:                {box: "a: b=1"},
+		"---\n" + `{? "m": {? 80: !unsafe "5%", ? "on": "no"}}`: vars(`{m: {80: 5%, "on": "no"}}`),
 	} {
 		_, p := r.read(t.TempDir())
 		if got, err := VarsFile(p); string(got) != want+"\n" {

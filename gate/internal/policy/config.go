@@ -28,7 +28,9 @@ type Source struct {
 // Config is .vargate.yml with the custom policies. It is immutable once loaded.
 type Config struct {
 	// Mode is "enforce" or "warn".
-	Mode       string
+	Mode string
+	// Ansible is the version of ansible-core that runs the repo, or "".
+	Ansible    string
 	Protective struct{ Roles, Tags []string }
 
 	workspace *repo.Workspace

@@ -15,6 +15,7 @@ import (
 var mistakes = map[string]string{
 	"alow: {}":                                    `:1: unknown key "alow"; did you mean allow?`,
 	"mode: enforce\nmode: warn":                   `:2: "mode" is already on line 1`,
+	"\nansible: 2.9":                              ":2: the version must be one of ansible-core",
 	"mode: warning":                               "did you mean warn?",
 	"allow: [a, b]":                               "expected keys with values",
 	"allow:\n  a: {}\n  a: {}":                    `:3: "a" is already on line 2`,
@@ -69,6 +70,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	wantFindings(t, judge(t, config, run(override("a", "1"), override("b", `"é"`), override("c", "1"))), "deny not-allowed c")
 	if config.Mode != "warn" || !reflect.DeepEqual(config.Protective.Tags, []string{"pci"}) {
 		t.Errorf("read as %s, %v", config.Mode, config.Protective)
+	}
+}
+
+func TestTheAnsibleVersionIsReadByItsSpelling(t *testing.T) {
+	if got := load(t, files{ConfigName: "ansible: 2.20"}).Ansible; got != "2.20" {
+		t.Errorf("got %q", got)
 	}
 }
 

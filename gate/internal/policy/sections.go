@@ -5,6 +5,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/proposal"
 )
@@ -23,6 +24,7 @@ func (p configParser) parse(data []byte) error {
 func (p configParser) sections() fields {
 	return fields{
 		"mode":          p.choiceField(&p.config.Mode, "mode", "enforce", "warn"),
+		"ansible":       p.ansible,
 		"allow":         func(node *yaml.Node) error { return p.allowList(node, allowList{}) },
 		"playbooks":     p.playbooks,
 		"trusted_files": p.trustedFiles,
@@ -38,6 +40,15 @@ func (p configParser) sections() fields {
 			return p.object(node, "protective: {roles: [baseline], tags: [pci]}", p.protectiveFields())
 		},
 	}
+}
+
+// ansible goes by the spelling, since YAML would make 2.2 of an unquoted 2.20.
+func (p configParser) ansible(node *yaml.Node) error {
+	if _, err := release.Parse(node.Value); err != nil {
+		return p.errorf(node, "%v", err)
+	}
+	p.config.Ansible = node.Value
+	return nil
 }
 
 func (p configParser) playbooks(node *yaml.Node) error {

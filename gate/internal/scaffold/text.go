@@ -45,13 +45,16 @@ const footer = `
 #   - {rule: fact-decision, file: roles/legacy/**, reason: Moving to inventory, expires: 2030-01-01}
 `
 
-// Text is the content of the file.
-func (d *Draft) Text() string {
-	if len(d.keys) == 0 {
-		return header + starterList + footer
-	}
+// Text is the content of the file. The version of Ansible may be "".
+func (d *Draft) Text(ansible string) string {
 	var out strings.Builder
-	out.WriteString(header + listHeader)
+	if out.WriteString(header); ansible != "" {
+		fmt.Fprintf(&out, "\nansible: %q\n", ansible)
+	}
+	if len(d.keys) == 0 {
+		return out.String() + starterList + footer
+	}
+	out.WriteString(listHeader)
 	lists := map[string]string{}
 	var playbooks []string
 	for _, k := range d.keys {
