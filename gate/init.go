@@ -12,6 +12,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/discover/pipeline"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/scaffold"
@@ -29,7 +30,8 @@ type InitResult struct {
 }
 
 // Init writes a first .vargate.yml in options.Dir, from options.Args or else from the commands in the repo's
-// pipelines and scripts. The file clears no denial and holds no secret. Init never replaces or hides a config.
+// pipelines and scripts. The file clears no denial and holds no secret. Init never replaces or hides a config that sets anything,
+// and keeps the comments that someone has written in one that does not.
 func Init(ctx context.Context, options Options) (*InitResult, error) {
 	ws, err := repo.Open(options.Dir, options.Env)
 	if err != nil {
@@ -54,7 +56,12 @@ func Init(ctx context.Context, options Options) (*InitResult, error) {
 		return nil, err
 	}
 	file := ws.File(policy.ConfigName)
-	if err := writeNew(file.Path, draft.Text(options.AnsibleVersion)); err != nil {
+	text := draft.Text(options.AnsibleVersion)
+	write := writeNew
+	if _, old, err := ws.ReadPrivate(file.Path); err == nil {
+		text, write = scaffold.OwnComments(string(old))+text, replace
+	}
+	if err := write(file.Path, text); err != nil {
 		return nil, err
 	}
 	return &InitResult{File: scaffold.Visible(file.Name), Commands: len(commands), Keys: draft.Keys(), NextSteps: draft.NextSteps()}, nil
@@ -88,7 +95,7 @@ func trial(ctx context.Context, options Options) (judged scaffold.Judgement, err
 func refuseSecondConfig(ws *repo.Workspace) error {
 	for dir := ws.Dir; ; dir = filepath.Dir(dir) {
 		for _, name := range []string{policy.ConfigName, ".vargate.yaml"} {
-			if path := filepath.Join(dir, name); ws.Exists(path) || ws.IsLink(path) {
+			if path := filepath.Join(dir, name); ws.IsLink(path) || ws.Exists(path) && !setsNothing(ws, path) {
 				return source.Errorf(source.Pos{File: ws.File(path)},
 					"there is a config already, and init never replaces one. Edit it, or move it away first")
 			}
@@ -98,6 +105,14 @@ func refuseSecondConfig(ws *repo.Workspace) error {
 		}
 	}
 }
+
+// setsNothing is true of a config that holds only comments, such as the starter of an earlier Init.
+func setsNothing(ws *repo.Workspace, path string) bool {
+	_, data, err := ws.ReadPrivate(path)
+	return err == nil && filepath.Base(path) == policy.ConfigName && onlyComments().Match(data)
+}
+
+var onlyComments = lazy.Regexp(`\A\x{feff}?(\s|#[^\r\n\x{85}\x{2028}\x{2029}]*|---)*\z`)
 
 // commandsInUse leaves out those that run outside the folder, since they would never read its config.
 func commandsInUse(ws *repo.Workspace, args []string) ([]pipeline.Invocation, error) {
@@ -136,4 +151,12 @@ func writeNew(path, content string) error {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil
+}
+
+// replace leaves the old file as it is if the new one cannot be written.
+func replace(path, content string) error {
+	if err := writeNew(path+".new", content); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
 }

@@ -176,3 +176,97 @@ func TestInitKeepsTextAsText(t *testing.T) {
 		t.Errorf("mode %s and %s under:\n%s", result.Mode, rulesOf(result), config)
 	}
 }
+
+const dispatchForm = `on:
+  workflow_dispatch:
+    inputs:
+      version:
+      env: {type: choice, options: [staging, production]}
+      dry: {type: boolean}
+      limit:
+      more:
+jobs:
+  deploy:
+    steps:
+`
+
+func TestInitPrintsTheStepForAForm(t *testing.T) {
+	const workflow = "-- .github/workflows/deploy.yml --\n" + dispatchForm
+	for name, test := range map[string]struct{ files, want string }{
+		"GitHub": {workflow + `      - env: {LIMIT: "${{ inputs.limit }}"}
+        run: |
+          ansible-playbook -i envs/${{ inputs.env }} site.yml --diff -l "$LIMIT" -e "${{ inputs.more }}" \
+            -e "app_version=${{ inputs.version }} dry=${{ inputs.dry }} workers=4" -e db_password=maple-Otter-41`, `
+- uses: vargate/vargate@main
+  with:
+    command: run
+    args: -i envs/${{ inputs.env }} --diff -e workers=4 -e db_password=... site.yml
+    propose-input: more
+    fields: |
+      app_version=version
+      dry=dry
+    option-fields: |
+      limit=limit
+Fill in each ... from the old command.
+`},
+		"pasted into the Action": {workflow + `      - uses: vargate/vargate@v1
+        with: {args: "-i ${{ inputs.more }} site.yml -e image=shop:${{ inputs.version }}"}`, `
+    args: -i ... site.yml
+    fields: |
+      image=version
+Fill in each ... from the old command.
+image will get version as it is typed. Move what the pipeline does to that text into the form or the playbook.
+No field can fill the place where more lands, so make it a fixed choice.
+`},
+		"all inputs as JSON": {workflow + `      - run: |
+          echo '${{ toJSON(inputs) }}' > vars.json
+          ansible-playbook -i hosts.ini site.yml -e @vars.json`, `
+    args: -i hosts.ini site.yml
+    fields: |
+      dry=dry
+      env=env
+      limit=limit
+      more=more
+      version=version
+`},
+		"GitLab": {`-- .gitlab-ci.yml --
+spec: {inputs: {app-tags: {}}}
+---
+variables: {VERSION: {description: The version}}
+deploy:
+  script: ansible-playbook -i hosts.ini site.yml -e "app_version=$VERSION" -t "$[[ inputs.app-tags ]]"`, `
+# Set APP_TAGS to app-tags in the job's environment.
+vargate run --option-field tags=APP_TAGS --field app_version=VERSION -- -i hosts.ini site.yml
+`},
+	} {
+		result, err := gate.Init(t.Context(), gate.Options{Dir: testrepo.LayOut(t, "- ping:\n"+test.files)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if printed := strings.Join(result.NextSteps, "\n"); !strings.Contains(printed, test.want) || strings.Contains(printed, "maple") {
+			t.Errorf("%s: got\n%s\nwant%s", name, printed, test.want)
+		}
+	}
+}
+
+func TestInitListsTheKeysOfFieldsAndOfJSON(t *testing.T) {
+	for pipeline, lines := range map[string][]string{
+		`      - {uses: vargate/vargate@v1, with: {args: -i hosts.ini site.yml, fields: "app_env=env\ndry"}}`: {
+			"  app_env: {values: [staging, production]}", "  dry: {type: bool}",
+		},
+		`      - {run: "vargate run --field app_env=E -- uv run ansible-playbook -i hosts.ini site.yml", env: {E: "${{ inputs.env }}"}}`: {
+			"  app_env: {values: [staging, production]}",
+		},
+		`      - {run: "ansible-playbook -i hosts.ini site.yml -e '${{ toJSON(env) }}'", env: {Workers: 4, app_env: "${{ inputs.env }}"}}`: {
+			"allow:\n  Workers: {type: int}", "  app_env: {values: [staging, production]}",
+		},
+		`-- Jenkinsfile --
+parameters { booleanParam(name: 'DRY') }
+sh "ansible-playbook -i hosts.ini site.yml -e '${groovy.json.JsonOutput.toJson(params)}'"`: {"  DRY: {type: bool}"},
+	} {
+		config := mustInit(t, gate.Options{Dir: testrepo.LayOut(t, "- ping:\n-- .github/workflows/deploy.yml --\n"+dispatchForm+pipeline)})
+		if wantLines(t, config, lines...); strings.Contains(config, "not-allowed: warn") || strings.Contains(config, "GITHUB") {
+			t.Errorf("the keys are not just those of the pipeline:\n%s", config)
+		}
+	}
+}

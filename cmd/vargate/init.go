@@ -19,7 +19,7 @@ func (a *app) initCommand() *cobra.Command {
 repo's GitHub workflows, Jenkinsfiles, GitLab CI files, scripts, Makefiles and justfiles, and runs none of them.
 
 The file holds no secret and clears no denial: a line that would is written as a comment, for you to decide.
-An existing config is never replaced.`,
+A config that sets anything is never replaced. Where a form is pasted into a command, it prints the step to use instead.`,
 		Example: `  vargate init
   vargate init -- -i inventory.ini site.yml -e 'app_version=2.4.1 workers=4'`,
 		Args: onlyAfterDash,
@@ -57,7 +57,7 @@ func initSummary(result *gate.InitResult) string {
 	switch {
 	case result.Commands == 0:
 		return "Found no ansible-playbook command that runs from this folder.\n" + result.File + starter +
-			"\nTo start from a command of your own, delete it and run: vargate init -- ARGS"
+			"\nTo start from a command of your own, run: vargate init -- ARGS"
 	case result.Keys == 0:
 		return "Found no extra var by name in " + counted(result.Commands, "command") + ".\n" + result.File + starter
 	}

@@ -28,19 +28,29 @@ func (d *Draft) NextSteps() (steps []string) {
 	if len(d.keys) == 0 {
 		steps = append(steps, "List the extra vars that you accept under allow, so that any other is denied.")
 	}
+	return slices.Concat(steps, d.pipelineSteps(), []string{"Commit the file."})
+}
+
+func (d *Draft) pipelineSteps() []string {
+	steps, shown := d.formSteps()
 	var exposed []*pipeline.Invocation
-	for i, command := range d.commands {
-		if len(command.FreeText) > 0 {
-			exposed = append(exposed, &d.commands[i])
+	ungated := len(d.commands) == 0
+	for i := range d.commands {
+		switch command := &d.commands[i]; {
+		case slices.Contains(shown, command):
+		case len(command.FreeText) > 0:
+			exposed = append(exposed, command)
+		case !command.Gated:
+			ungated = true
 		}
 	}
-	if len(d.commands) == 0 || slices.ContainsFunc(d.commands, func(command pipeline.Invocation) bool { return !command.Gated }) {
-		steps = append(steps, `In the pipeline, put "vargate run --" before ansible-playbook.`)
-		if len(exposed) > 0 {
-			steps[len(steps)-1] += " Start where free text reaches it: " + places(exposed) + "."
-		}
+	if len(exposed) > 0 {
+		steps = append(steps, "Take the free text out of the command at "+places(exposed)+`. "vargate audit" names each field.`)
 	}
-	return append(steps, "Commit the file.")
+	if ungated {
+		steps = append(steps, `Put "vargate run --" before each ansible-playbook that has no gate.`)
+	}
+	return steps
 }
 
 func (k *key) inClear() bool {

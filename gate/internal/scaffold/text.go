@@ -82,6 +82,16 @@ func (d *Draft) Text(ansible string) string {
 	return out.String() + footer
 }
 
+// OwnComments has the comments of an earlier file that init did not write.
+func OwnComments(old string) (kept string) {
+	for line := range strings.Lines(strings.TrimPrefix(old, "\ufeff")) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") && !strings.Contains(header+starterList+footer, line+"\n") {
+			kept += line + "\n"
+		}
+	}
+	return kept
+}
+
 // text is the key's entry, below any advice about it.
 func (k *key) text(indent string) string {
 	name, setting := policy.YAMLText(k.name), ""

@@ -18,3 +18,9 @@ test_fix_names_both_ways if {
 test_none if {
 	rule.deny == set() with input as {"audit": {"free_text": []}}
 }
+
+test_pasted_behind_the_gate if {
+	run := {"audit": {"free_text": [{"name": "branch", "file": "Jenkinsfile", "line": 6, "path": [], "gated": true}]}}
+	some finding in rule.deny with input as run
+	contains(finding.message, "counts as the owner's")
+}

@@ -1,9 +1,12 @@
 package pipeline
 
 import (
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -24,12 +27,28 @@ type gateCall struct {
 	args      []string
 	box       []string
 	secretEnv []string
+	// fields has the text of each field that fills a variable, by that variable.
+	fields variables
 }
 
 func (s *scanner) recordGated(pos source.Pos, dir string, call gateCall, j *job) {
-	found := s.describe(pos, dir, call.args, j)
-	for _, t := range s.reaching(found.Dir, slices.Concat(call.args, call.box), j) {
+	args := call.args[1+slices.IndexFunc(call.args, func(word string) bool { return filepath.Base(word) == playbookProgram }):]
+	found := s.describe(pos, dir, args, j)
+	pasted := s.reaching(found.Dir, args, j)
+	for _, t := range pasted {
+		found.FreeText = append(found.FreeText, t.endingAt(pos, "it is pasted into the command that vargate judges"))
+	}
+	// A field is judged as one value, which it no longer is once a later command has it pasted in. So it does not count as checked.
+	for _, t := range slices.Concat(pasted, s.gather(call.box...).trails) {
 		j.checked = append(j.checked, t.field)
+	}
+	for _, name := range slices.Sorted(maps.Keys(call.fields)) {
+		if text := call.fields[name]; isName(name) {
+			if !hasHole(text) {
+				text = s.unknown()
+			}
+			found.Vars = append(found.Vars, s.variable(&proposal.Override{Name: name, Value: value.NewString(text)}, true))
+		}
 	}
 	found.Gated, found.Open = true, found.Open || len(call.box) > 0
 	for _, pair := range call.secretEnv {
@@ -48,12 +67,15 @@ func (s *scanner) record(pos source.Pos, dir string, args []string, j *job) {
 	trails := s.reaching(found.Dir, args, j)
 	for _, t := range trails {
 		if !slices.Contains(j.checked, t.field) {
-			via := t.through(pos, "it is passed to "+playbookProgram).via
-			found.FreeText = append(found.FreeText, FreeText{Name: t.field.name, Pos: t.field.pos, Via: via})
+			found.FreeText = append(found.FreeText, t.endingAt(pos, "it is passed to "+playbookProgram))
 		}
 	}
 	found.Gated = len(trails) > 0 && len(found.FreeText) == 0
 	s.found = append(s.found, reachedCommand{found, s.callers > 0})
+}
+
+func (t trail) endingAt(command source.Pos, note string) FreeText {
+	return FreeText{Name: t.field.name, Pos: t.field.pos, Via: t.through(command, note).via}
 }
 
 // reaching has the free text in the arguments, and in the files of extra vars that the job wrote.
@@ -80,7 +102,10 @@ func (s *scanner) describe(pos source.Pos, dir string, args []string, j *job) In
 	}
 	found.Targets = s.targets(playbooks, command.Values("--inventory"))
 	for _, extra := range command.ExtraVars {
-		s.readExtraVars(&found, extra, j)
+		s.readExtraVars(&found, s.inlined(found.Dir, extra, j), j)
+	}
+	if slices.ContainsFunc(args, hasHole) || len(j.written) > 0 {
+		found.Form = s.formOf(found.Dir, args, j)
 	}
 	return found
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // readExtraVars adds what one -e sets.
 func (s *scanner) readExtraVars(found *Invocation, extra string, j *job) {
 	variants := s.variants(extra)
-	if name, _, _ := strings.Cut(extra, "="); len(variants) > 1 && hasHole(name) {
+	if name, _, _ := strings.Cut(extra, "="); len(variants) > 1 && hasHole(name) && !strings.HasPrefix(extra, "{") {
 		// A form chooses the names too.
 		for _, variant := range variants {
 			chosen := Invocation{Dir: found.Dir}
@@ -38,6 +39,16 @@ func (s *scanner) readExtraVars(found *Invocation, extra string, j *job) {
 			found.Vars = append(found.Vars, s.variable(o, !strings.HasPrefix(extra, "{")))
 		}
 	}
+}
+
+// inlined gives an @file as its content, where the job has written one JSON object to it.
+func (s *scanner) inlined(dir, extra string, j *job) string {
+	if name, isFile := strings.CutPrefix(extra, "@"); isFile {
+		if content := strings.TrimSpace(j.written[s.ws.Join(dir, name)]); strings.HasPrefix(content, "{") && json.Valid([]byte(content)) {
+			return content
+		}
+	}
+	return extra
 }
 
 // overrides reads one -e with no key and no environment, and opens no file outside the repo.

@@ -22,13 +22,15 @@ type workflow struct {
 	job  *job
 	// contexts holds what expressions can name, by its dotted path in lower case.
 	contexts variables
-	env      variables
-	dir      string
+	// spellings has the last name of each such path as it was written.
+	spellings map[string]string
+	env       variables
+	dir       string
 }
 
 func (s *scanner) newWorkflow(t *text) *workflow {
 	return &workflow{
-		scanner: s, text: t, job: newJob(), dir: s.ws.Root, contexts: variables{"github.workspace": s.ws.Root},
+		scanner: s, text: t, job: newJob(), dir: s.ws.Root, spellings: map[string]string{}, contexts: variables{"github.workspace": s.ws.Root},
 		env: variables{"GITHUB_WORKSPACE": s.ws.Root, "GITHUB_ENV": runnerFiles + "GITHUB_ENV", "GITHUB_OUTPUT": runnerFiles + "GITHUB_OUTPUT"},
 	}
 }
@@ -69,7 +71,12 @@ func (w *workflow) declareInputs(on *yaml.Node) {
 	triggers := w.entries(on)
 	for _, trigger := range triggers {
 		for _, input := range w.entries(w.get(trigger.value, "inputs")) {
-			name, text := "inputs."+strings.ToLower(input.key.Value), w.input(input, len(triggers) > 1)
+			from := field{name: input.key.Value, pos: w.text.at(input.key.Line)}
+			if trigger.key.Value == "workflow_dispatch" {
+				from.kind = Dispatch
+			}
+			name, text := "inputs."+strings.ToLower(from.name), w.input(from, input, len(triggers) > 1)
+			w.spellings[name] = from.name
 			if other, twice := w.contexts[name]; twice {
 				text = w.blend(other, text)
 			}
@@ -79,11 +86,11 @@ func (w *workflow) declareInputs(on *yaml.Node) {
 }
 
 // input is what a field may hold. Under another trigger it is empty.
-func (w *workflow) input(input entry, mayBeEmpty bool) string {
-	var h hole
+func (w *workflow) input(from field, input entry, mayBeEmpty bool) string {
+	h := hole{field: from}
 	switch scalar(w.get(input.value, "type")) {
 	case "", "string":
-		return w.freeText(input.key.Value, w.text.at(input.key.Line))
+		return w.freeText(from)
 	case "choice":
 		h.choices = scalars(w.get(input.value, "options"))
 	case "boolean":
@@ -121,18 +128,23 @@ func (w *workflow) inOrderOfNeed(jobs []entry) (ordered []entry) {
 func (w *workflow) readJob(job entry, root *yaml.Node) {
 	w.contexts["matrix"] = w.blend(w.allText(w.get(job.value, "strategy", "matrix"))...)
 	for _, axis := range w.entries(w.get(job.value, "strategy", "matrix")) {
-		w.contexts["matrix."+strings.ToLower(axis.key.Value)] = w.blend(w.allText(axis.value)...)
+		w.declare("matrix.", axis.key.Value, w.blend(w.allText(axis.value)...))
 	}
 	w.setEnv(w.get(job.value, "env"))
 	defaults := []string{"defaults", "run", "working-directory"}
 	w.dir = w.folder(w.ws.Root, w.value(cmp.Or(w.get(job.value, defaults...), w.get(root, defaults...))))
 	w.readSteps(w.get(job.value, "steps"))
 	for _, output := range w.entries(w.get(job.value, "outputs")) {
-		w.contexts[strings.ToLower("needs."+job.key.Value+".outputs."+output.key.Value)] = w.kept(output)
+		w.declare("needs."+job.key.Value+".outputs.", output.key.Value, w.kept(output))
 	}
 	maps.DeleteFunc(w.contexts, func(name, _ string) bool {
 		return strings.HasPrefix(name, "steps.") || strings.HasPrefix(name, "matrix.")
 	})
+}
+
+func (w *workflow) declare(prefix, name, text string) {
+	path := strings.ToLower(prefix + name)
+	w.contexts[path], w.spellings[path] = text, name
 }
 
 // allText has the text of a scalar, or of the scalars of a sequence.
@@ -169,7 +181,7 @@ func (w *workflow) readSteps(steps *yaml.Node) {
 		maps.Copy(w.env, w.takeRunnerFile("GITHUB_ENV"))
 		maps.Copy(outputs, w.takeRunnerFile("GITHUB_OUTPUT"))
 		for name, text := range outputs {
-			w.contexts[strings.ToLower("steps."+scalar(w.get(step, "id"))+".outputs."+name)] = text
+			w.declare("steps."+scalar(w.get(step, "id"))+".outputs.", name, text)
 		}
 		if scalar(w.get(step, "continue-on-error")) == "true" {
 			w.job.checked = checked

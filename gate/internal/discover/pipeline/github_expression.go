@@ -62,6 +62,12 @@ func (w *workflow) evaluate(node actionlint.ExprNode, line int) string {
 			return w.boolean()
 		case "format":
 			return w.format(node.Args, line)
+		case "tojson":
+			if len(node.Args) == 1 {
+				if members := w.members(contextName(node.Args[0])); len(members) > 0 {
+					return w.jsonObject(members)
+				}
+			}
 		}
 	}
 	if name := contextName(node); name != "" {
@@ -92,6 +98,25 @@ func (w *workflow) format(args []actionlint.ExprNode, line int) string {
 		pairs = append(pairs, "{"+strconv.Itoa(i)+"}", w.evaluate(arg, line))
 	}
 	return w.bounded(strings.NewReplacer(pairs...).Replace(w.evaluate(args[0], line)))
+}
+
+// runnerVariables are in a step's environment, but not in the context env.
+var runnerVariables = []string{workDir, "GITHUB_WORKSPACE", "GITHUB_ENV", "GITHUB_OUTPUT", "GITHUB_ACTION_PATH"}
+
+// members has what the workflow puts in an object such as env, inputs or a step's outputs. It is empty for any other path.
+func (w *workflow) members(path string) variables {
+	members := variables{}
+	if path == "env" {
+		members = w.clone(w.env)
+		maps.DeleteFunc(members, func(name, _ string) bool { return slices.Contains(runnerVariables, name) })
+	}
+	w.spend(len(w.spellings) / 8)
+	for inner, name := range w.spellings {
+		if text, set := w.contexts[inner]; set && inner == path+"."+strings.ToLower(name) {
+			members[name] = text
+		}
+	}
+	return members
 }
 
 // contextsIn has the text of each dotted path in an expression.
@@ -147,24 +172,23 @@ func (w *workflow) context(name string, line int) string {
 		axis, _, _ := strings.Cut(rest, ".")
 		return w.blend(w.contexts["matrix"], w.contexts["matrix."+axis])
 	case root == "inputs" && rest != "" && w.unparsed:
-		w.contexts[name] = w.freeText(rest, w.text.at(line))
+		w.contexts[name] = w.freeText(field{name: rest, pos: w.text.at(line)})
 		return w.contexts[name]
+	case name == "env" || name == "inputs" || strings.HasSuffix(name, ".outputs"):
+		members := w.members(name)
+		var texts []string
+		for _, key := range slices.Sorted(maps.Keys(members)) {
+			texts = append(texts, members[key])
+		}
+		return w.blend(texts...)
 	case root == "env":
 		for _, key := range slices.Sorted(maps.Keys(w.env)) {
 			if w.spend(1) && strings.EqualFold(key, rest) {
 				return w.env[key]
 			}
 		}
-	case name == "inputs":
-		var texts []string
-		for _, key := range slices.Sorted(maps.Keys(w.contexts)) {
-			if w.spend(1) && strings.HasPrefix(key, "inputs.") {
-				texts = append(texts, w.contexts[key])
-			}
-		}
-		return w.blend(texts...)
 	case root == "github" && eventText().MatchString(name):
-		w.contexts[name] = w.freeText(name, w.text.at(line))
+		w.contexts[name] = w.freeText(field{name: name, pos: w.text.at(line)})
 		return w.contexts[name]
 	}
 	w.contexts[name] = w.unknown()

@@ -43,10 +43,10 @@ func (w *workflow) useLocal(folder string, with *yaml.Node) variables {
 		action := w.newWorkflow(t)
 		action.job, action.env = w.job, w.env
 		for _, input := range w.entries(w.get(roots[0], "inputs")) {
-			action.contexts["inputs."+strings.ToLower(input.key.Value)] = action.value(w.get(input.value, "default"))
+			action.declare("inputs.", input.key.Value, action.value(w.get(input.value, "default")))
 		}
 		for _, input := range w.entries(with) {
-			action.contexts["inputs."+strings.ToLower(input.key.Value)] = w.kept(input)
+			action.declare("inputs.", input.key.Value, w.kept(input))
 		}
 		w.follow(func() { outputs = action.runAction(roots[0]) })
 	}
@@ -54,9 +54,10 @@ func (w *workflow) useLocal(folder string, with *yaml.Node) variables {
 }
 
 func (w *workflow) useVargate(uses *yaml.Node, inputs variables) {
-	call := gateCall{args: splitArguments(inputs["args"]), secretEnv: strings.Fields(inputs["secretenv"])}
-	if len(call.args) > 0 && call.args[0] == playbookProgram {
-		call.args = call.args[1:]
+	call := gateCall{args: splitArguments(inputs["args"]), secretEnv: strings.Fields(inputs["secretenv"]), fields: variables{}}
+	for pair := range strings.FieldsSeq(inputs["fields"]) {
+		name, input, _ := strings.Cut(pair, "=")
+		call.fields[name] = w.contexts["inputs."+strings.ToLower(cmp.Or(input, name))]
 	}
 	if name := inputs["proposeinput"]; name != "" {
 		call.box = append(call.box, w.contexts["inputs."+strings.ToLower(name)])

@@ -28,7 +28,7 @@ func (s *scanner) readGitLab(t *text) {
 	vars := variables{"CI_PROJECT_DIR": s.ws.Root}
 	for _, name := range gitLabEventText {
 		if before, _, used := strings.Cut(t.content, name); used {
-			vars[name] = s.freeText(name, t.at(strings.Count(before, "\n")+1))
+			vars[name] = s.freeText(field{name, t.at(strings.Count(before, "\n") + 1), Variable})
 		}
 	}
 	roots, ok := documents(t)
@@ -38,7 +38,7 @@ func (s *scanner) readGitLab(t *text) {
 	}
 	g := gitLab{s, t, roots[len(roots)-1], variables{}}
 	for _, input := range s.entries(s.get(roots[0], "spec", "inputs")) {
-		g.inputs[input.key.Value] = g.field(input)
+		g.inputs[input.key.Value] = g.field(input, Indirect)
 	}
 	g.setVariables(vars, s.get(g.root, "variables"))
 	extended := map[string]bool{}
@@ -56,22 +56,23 @@ func (s *scanner) readGitLab(t *text) {
 }
 
 // field is what an input, or a variable that the "Run pipeline" form shows, may hold.
-func (g gitLab) field(e entry) string {
-	switch kind := scalar(g.get(e.value, "type")); {
+func (g gitLab) field(e entry, kind FieldKind) string {
+	from := field{e.key.Value, g.text.at(e.key.Line), kind}
+	switch typed := scalar(g.get(e.value, "type")); {
 	case g.get(e.value, "options") != nil:
-		return g.mark(hole{choices: scalars(g.get(e.value, "options"))})
-	case kind == "boolean":
-		return g.mark(hole{choices: []string{"true", "false"}})
-	case kind == "number", g.get(e.value, "regex") != nil:
-		return g.mark(hole{number: kind == "number"})
+		return g.mark(hole{field: from, choices: scalars(g.get(e.value, "options"))})
+	case typed == "boolean":
+		return g.mark(hole{field: from, choices: []string{"true", "false"}})
+	case typed == "number", g.get(e.value, "regex") != nil:
+		return g.mark(hole{field: from, number: typed == "number"})
 	}
-	return g.freeText(e.key.Value, g.text.at(e.key.Line))
+	return g.freeText(from)
 }
 
 func (g gitLab) setVariables(vars variables, node *yaml.Node) {
 	for _, e := range g.entries(node) {
 		if g.get(e.value, "description") != nil || g.get(e.value, "options") != nil {
-			vars[e.key.Value] = g.field(e)
+			vars[e.key.Value] = g.field(e, Variable)
 			continue
 		}
 		text := os.Expand(scalar(e.value)+scalar(g.get(e.value, "value")), func(name string) string {

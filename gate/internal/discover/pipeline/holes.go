@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -23,16 +24,19 @@ const (
 
 // hole is a stretch of text that only a run can tell.
 type hole struct {
+	// field is set where the hole is all of one field, unchanged.
+	field  field
 	trails []trail
 	// choices has all that it can be, if a form offers them.
 	choices        []string
 	number, secret bool
 }
 
-// field is a source of free text.
+// field is one of a form, or another source of free text.
 type field struct {
 	name string
 	pos  source.Pos
+	kind FieldKind
 }
 
 // trail is how a field's text came to be in a hole.
@@ -66,8 +70,8 @@ func (s *scanner) mark(h hole) string {
 
 func (s *scanner) unknown() string { return s.mark(hole{}) }
 
-func (s *scanner) freeText(name string, pos source.Pos) string {
-	return s.mark(hole{trails: []trail{{field: field{name, pos}}}})
+func (s *scanner) freeText(from field) string {
+	return s.mark(hole{field: from, trails: []trail{{field: from}}})
 }
 
 // replaceHoles puts what replace returns in the place of each mark.
@@ -183,6 +187,14 @@ func (s *scanner) variants(text string) []string {
 
 // variables holds text by name.
 type variables map[string]string
+
+// jsonObject spells the variables as a JSON object of strings.
+func (s *scanner) jsonObject(vars variables) string {
+	s.spend(len(vars))
+	// Strings always encode, and a mark stays as it is.
+	text, _ := json.Marshal(vars)
+	return s.bounded(string(text))
+}
 
 func (s *scanner) clone(vars variables) variables {
 	s.spend(len(vars) / 8)

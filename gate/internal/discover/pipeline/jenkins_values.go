@@ -46,10 +46,10 @@ func firstStatement(tokens []token) []token {
 }
 
 func (j *jenkins) parameter(kind, name string, line int, args arguments) string {
-	var h hole
+	h := hole{field: field{name, j.text.at(line), Parameter}}
 	switch kind {
 	case "string", "text", "password":
-		h = hole{trails: []trail{{field: field{name, j.text.at(line)}}}, secret: kind == "password"}
+		h.trails, h.secret = []trail{{field: h.field}}, kind == "password"
 	case "boolean":
 		h.choices = []string{"true", "false"}
 	case "choice":
@@ -118,6 +118,8 @@ func (j *jenkins) operand(tokens []token) string {
 		return j.blend(j.calls(tokens))
 	case tokens[max(len(tokens)-2, 0)].is(nameToken, "toInteger", "toBoolean", "size", "length", "contains", "startsWith", "isEmpty"):
 		return j.unknown()
+	case length == len(tokens)-1 && length > 0 && path[len(path)-1] == "toJson" && isParams(tokens[length].inner):
+		return j.jsonObject(j.params)
 	case length == len(tokens):
 		return j.variable(path)
 	case len(tokens) > 1:
@@ -132,6 +134,8 @@ func (j *jenkins) operand(tokens []token) string {
 	j.calls(tokens)
 	return j.unknown()
 }
+
+func isParams(tokens []token) bool { return len(tokens) == 1 && tokens[0].is(nameToken, "params") }
 
 // listText is a list as its join(' ') would give it, or a map as a blend of its values.
 func (j *jenkins) listText(list token) string {

@@ -26,6 +26,7 @@ type Invocation struct {
 	Gated     bool
 	FreeText  []FreeText
 	Constants []Constant
+	Form      Form
 
 	// Vars has each extra var whose name is constant.
 	Vars []Var
@@ -38,7 +39,7 @@ type Invocation struct {
 	Targets [][]string
 }
 
-// FreeText is a field that can be filled with any text, and that reaches an ungated command.
+// FreeText is a field that can be filled with any text, and that is pasted into a command.
 type FreeText struct {
 	Name string
 	// Pos is where the field is declared. For the text of an event, it is where that is first used.

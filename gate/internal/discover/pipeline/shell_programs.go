@@ -167,12 +167,9 @@ func (sh *shell) startsAnsible(c call) bool {
 
 func (sh *shell) vargate(pos source.Pos, words []string) {
 	dash := slices.Index(words, "--")
-	own, gate, dir := words[:dash], gateCall{args: words[dash+1:]}, sh.dir()
+	own, gate, dir := words[:dash], gateCall{args: words[dash+1:], fields: variables{}}, sh.dir()
 	if !slices.Contains(own, "check") && !slices.Contains(own, "run") {
 		return
-	}
-	if len(gate.args) > 0 && filepath.Base(gate.args[0]) == playbookProgram {
-		gate.args = gate.args[1:]
 	}
 	varsFile := ""
 	for i, word := range own {
@@ -187,6 +184,9 @@ func (sh *shell) vargate(pos source.Pos, words []string) {
 			gate.box = append(gate.box, text)
 		case "--propose-env":
 			gate.box = append(gate.box, sh.vars[text])
+		case "--field":
+			name, variable, _ := strings.Cut(text, "=")
+			gate.fields[name] = sh.vars[variable]
 		case "--secret-env":
 			gate.secretEnv = append(gate.secretEnv, text)
 		case "--vars-file":
