@@ -34,6 +34,7 @@ type testCase struct {
 	Rules, Warns, Quiet  []string
 	Says, Hidden, Absent []string
 	Overrides            map[string]json.RawMessage
+	MaxWarnings          *int `json:"max_warnings"`
 
 	Steps   map[string][][2]string
 	Changes [][2]string

@@ -220,6 +220,9 @@ func (c testCase) checkFindings(t *testing.T, findings []gate.Finding) {
 			}
 		}
 	}
+	if warned := rules[gate.Warn]; c.MaxWarnings != nil && len(warned) > *c.MaxWarnings {
+		t.Errorf("want at most %d warnings, got %v", *c.MaxWarnings, warned)
+	}
 	if c.At != "" && !places[c.At] {
 		t.Errorf("no finding points at %s", c.At)
 	}

@@ -48,6 +48,8 @@ type Override struct {
 	Value *value.Value
 	// Given is Value with each encrypted scalar as it was written. It is nil for --secret-env.
 	Given *value.Value
+	// Typed is a key=value pair before its escapes were decoded. It may hold a secret.
+	Typed string
 	Pos   source.Pos
 	// These are as in evidence.Override.
 	Source, Protection                      string

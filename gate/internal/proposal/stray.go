@@ -81,6 +81,7 @@ func (t *pairText) isFragment(w keyvalue.Word) bool {
 
 func (t *pairText) pair(w keyvalue.Word) error {
 	o := t.add(w.Name, t.pos)
+	o.Typed = w.Typed
 	if err := t.inspect(o, value.NewString(w.Text).At(t.pos), ""); err != nil {
 		return err
 	}
