@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/spelling"
+	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // Check judges a command. An error means that there is no verdict.
@@ -32,7 +34,7 @@ func check(ctx context.Context, options Options, focus plan.Focus) (*Result, err
 		return nil, err
 	}
 	options.progress("Judging")
-	result, err := c.judge(ctx, c.input, options)
+	result, err := c.judgeAll(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -75,6 +77,8 @@ type checking struct {
 	// covered is Record.Covered.
 	covered map[string]string
 	input   *evidence.Input
+	// other is the same command under the other family of releases, where that may run it otherwise.
+	other *checking
 }
 
 func establish(ctx context.Context, options Options, focus plan.Focus) (*checking, error) {
@@ -92,7 +96,7 @@ func establish(ctx context.Context, options Options, focus plan.Focus) (*checkin
 	}
 	options.progress("Planning the run")
 	c, err := j.follow(r, options, focus)
-	if err == nil {
+	if err == nil && (c.other == nil || refuseEmptyLimit(c.other.traces[0].plan) != nil) {
 		err = refuseEmptyLimit(c.traces[0].plan)
 	}
 	if ignored := r.settings.Ignored; err != nil && ignored != "" {
@@ -100,40 +104,53 @@ func establish(ctx context.Context, options Options, focus plan.Focus) (*checkin
 	} else if err != nil {
 		return nil, err
 	}
-	input, err := c.policyInput(options)
+	waivers, err := c.config.Waivers(options.Waive, options.Reason)
 	if err != nil {
 		return nil, err
 	}
-	if input.Approval, err = c.approval(options, input.Waivers); err != nil {
+	approval, err := c.approval(options, waivers)
+	if err != nil {
 		return nil, err
 	}
 	// The run without its overrides may read other files, which the digest must not cover.
 	options.progress("Comparing with the run without overrides")
-	c.compared = compareWithout(c.traces[0].plan)
+	var otherErr error
+	var work sync.WaitGroup
+	if c.other != nil {
+		work.Go(func() { otherErr = c.other.gather(ctx, options, waivers, approval) })
+	}
+	err = c.gather(ctx, options, waivers, approval)
+	work.Wait()
+	return c, cmp.Or(err, otherErr)
+}
+
+// gather sets the run against the one without its overrides, and makes the input of the policies.
+func (c *checking) gather(ctx context.Context, options Options, waivers []evidence.Waiver, approval evidence.Approval) error {
+	input, err := c.policyInput(options)
+	if err != nil {
+		return err
+	}
+	input.Waivers, input.Approval, c.compared = waivers, approval, compareWithout(c.traces[0].plan)
 	input.Landings, input.Failures = c.landings(), sureFailures(c.traces[0].plan)
-	if input.Skipped, err = skippedProtection(c.traces[0].plan, j.protective()); err != nil {
-		return nil, err
+	if input.Skipped, err = skippedProtection(c.traces[0].plan, c.protective()); err != nil {
+		return err
 	}
 	if c.compared != nil && c.compared.err == nil {
 		c.changes = plan.Difference([]*plan.Plan{c.compared.without}, []*plan.Plan{c.compared.with}, func(string) bool { return false })
-		input.Changes = evidence.ChangesOf(c.changes, evidence.Versions{After: []*plan.Plan{c.compared.with}}, j.protective())
+		input.Changes = evidence.ChangesOf(c.changes, evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective())
 	}
-	if input, err = j.engine.WithReasons(ctx, input); err != nil {
-		return nil, err
+	if input, err = c.engine.WithReasons(ctx, input); err != nil {
+		return err
 	}
-	c.input, err = j.engine.Exempt(ctx, input)
-	return c, err
+	c.input, err = c.engine.Exempt(ctx, input)
+	return err
 }
 
 var errNoPlaybook = errors.New("the command names no playbook")
 
-// follow plans a command and traces its overrides.
-func (j *judging) follow(r *reading, options Options, focus plan.Focus) (*checking, error) {
-	resolver, err := r.resolver(options)
-	if err != nil {
-		return nil, err
-	}
-	marked, plans, err := planReadings(resolver, r.proposal, false, focus)
+// followOne plans a command for one release, and traces its overrides.
+func (j *judging) followOne(r *reading, resolver *vars.Resolver, p *proposal.Proposal, focus plan.Focus, lenient bool) (*checking, error) {
+	marked, plans, err := planReadings(resolver, p, lenient, focus)
 	if err != nil {
 		return nil, err
 	}
@@ -175,10 +192,6 @@ func (c *checking) traceOf(override *proposal.Override) *traced {
 // policyInput gathers the evidence of the proposal, the plans and the config.
 func (c *checking) policyInput(options Options) (*evidence.Input, error) {
 	input, proposed := newInput("check", options), c.traces[0].plan
-	var err error
-	if input.Waivers, err = c.config.Waivers(options.Waive, options.Reason); err != nil {
-		return nil, err
-	}
 	input.Run, input.Gaps = evidence.RunOf(proposed), evidence.GapsOf(proposed)
 	input.OptionFields, input.Unmatched, input.Outranked = evidence.OptionFieldsOf(proposed), evidence.UnmatchedOf(proposed), evidence.OutrankedOf(proposed)
 	input.Plays = evidence.PlaysOf(proposed, c.config.Reads("host_names"))

@@ -48,7 +48,7 @@ func Diff(ctx context.Context, options Options, ref string) (*Result, error) {
 		return nil, err
 	}
 	options.progress("Planning both versions")
-	both, err := planVersions(r, options, ref)
+	both, err := planVersions(r, options, j.releases[0], ref)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/discover"
 	"github.com/vargate/vargate/gate/internal/evidence"
@@ -47,7 +48,7 @@ func (v *versions) edited(path string) bool {
 	return v.edits[path]
 }
 
-func planVersions(r *reading, options Options, ref string) (*versions, error) {
+func planVersions(r *reading, options Options, of *release.Release, ref string) (*versions, error) {
 	old, err := r.workspace.AtWithInstalled(ref)
 	if err != nil {
 		return nil, err
@@ -58,10 +59,10 @@ func planVersions(r *reading, options Options, ref string) (*versions, error) {
 	work.Go(func() {
 		var earlier *reading
 		if earlier, beforeErr = readIn(old, options, proposal.Request{}); beforeErr == nil {
-			before, beforeErr = planVersion(earlier, options)
+			before, beforeErr = planVersion(earlier, options, of)
 		}
 	})
-	after, err := planVersion(r, options)
+	after, err := planVersion(r, options, of)
 	if work.Wait(); err != nil {
 		return nil, err
 	}
@@ -97,13 +98,13 @@ func isNew(r *reading, old *repo.Workspace, cause error) bool {
 }
 
 // planVersion plans the command, or if that names no playbook, every run that is found.
-func planVersion(r *reading, options Options) (version, error) {
+func planVersion(r *reading, options Options, of *release.Release) (version, error) {
 	runs := runOptions(r.proposal, false)
 	runs.Lenient, runs.OpenInputs = true, true
 	if len(r.proposal.Command.Playbooks) == 0 {
 		return planFound(r, options, runs)
 	}
-	resolver, err := r.resolver(options)
+	resolver, err := r.resolver(options, of)
 	if err != nil {
 		return version{}, err
 	}

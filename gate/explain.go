@@ -23,7 +23,7 @@ func Explain(_ context.Context, options Options, query Query) (*Explanation, err
 	if err != nil {
 		return nil, err
 	}
-	resolver, err := r.resolver(options)
+	resolver, err := r.shownResolver(options)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/repo"
@@ -19,6 +20,8 @@ const enforce = "enforce"
 type judging struct {
 	config *policy.Config
 	engine *policy.Engine
+	// releases has the one that was named, or else one of each family of templating, the newer first.
+	releases []*release.Release
 }
 
 // prepareJudging loads the config, and starts compiling the policies while the repo is read.
@@ -30,7 +33,16 @@ func prepareJudging(ctx context.Context, workspace *repo.Workspace, options Opti
 	if err != nil {
 		return nil, err
 	}
-	return &judging{config, policy.Prepare(ctx, config, command)}, nil
+	named, err := namedRelease(options, config)
+	if err != nil {
+		return nil, err
+	}
+	j := &judging{config, policy.Prepare(ctx, config, command), []*release.Release{named}}
+	if named == nil {
+		newer, older := release.Both()
+		j.releases = []*release.Release{newer, older}
+	}
+	return j, nil
 }
 
 func (j *judging) protective() evidence.Protective {

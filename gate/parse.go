@@ -24,7 +24,7 @@ func Parse(options Options, showSecrets bool) (json.RawMessage, error) {
 	case len(p.Closed) > 0:
 		return nil, closedError(p.Closed[0])
 	}
-	if resolver, err := r.resolver(options); err == nil && !showSecrets {
+	if resolver, err := r.shownResolver(options); err == nil && !showSecrets {
 		if p, err = withRepoSecrets(resolver, p); err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -45,9 +46,12 @@ func Plan(_ context.Context, options Options) (*RunPlan, error) {
 	if len(r.proposal.Command.Playbooks) == 0 {
 		return nil, errNoPlaybook
 	}
-	resolver, err := r.resolver(options)
+	resolver, err := r.shownResolver(options)
 	if err != nil {
 		return nil, err
+	}
+	if resolver.Release == nil {
+		resolver.Release, _ = release.Both()
 	}
 	options.progress("Planning the run")
 	_, plans, err := planReadings(resolver, r.proposal, false, plan.Focus{Everything: true, Overrides: true, Exact: true})

@@ -7,24 +7,41 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
-	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
 	"github.com/vargate/vargate/gate/internal/walk"
 )
 
-func (r *reading) resolver(options Options) (*vars.Resolver, error) {
+// resolver reads the inventory for one release.
+func (r *reading) resolver(options Options, of *release.Release) (*vars.Resolver, error) {
 	command := r.proposal.Command
-	hosts, err := inventory.Load(r.docs, options.inventory(command))
+	sources := options.inventory(command)
+	sources.Release = of
+	hosts, err := inventory.Load(r.docs, sources)
 	if err != nil {
 		return nil, err
 	}
-	return vars.NewResolver(playbook.New(r.docs), hosts, command), nil
+	return vars.NewResolver(r.project, nil, command).For(of, hosts), nil
+}
+
+// shownResolver is for a command that shows values and gives no verdict. With no version named, it shows those of the newest.
+func (r *reading) shownResolver(options Options) (*vars.Resolver, error) {
+	config, err := policy.LoadConfig(r.workspace, options.policySource())
+	if err != nil {
+		return nil, err
+	}
+	named, err := namedRelease(options, config)
+	if err != nil {
+		return nil, err
+	}
+	return r.resolver(options, named)
 }
 
 // runOptions gives a walk the proposal's extra vars. secondReading adds those that the box's raw text would set.

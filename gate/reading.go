@@ -3,6 +3,7 @@ package gate
 import (
 	"github.com/vargate/vargate/gate/internal/ansible/document"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/proposal"
@@ -15,6 +16,7 @@ type reading struct {
 	settings  *settings.Settings
 	keys      *secret.Keyring
 	docs      *document.Loader
+	project   *playbook.Project
 	proposal  *proposal.Proposal
 }
 
@@ -50,6 +52,7 @@ func readIn(workspace *repo.Workspace, options Options, request proposal.Request
 		}
 	}
 	r.docs = &document.Loader{Workspace: r.workspace, Settings: r.settings, Keys: r.keys}
+	r.project = playbook.New(r.docs)
 	request.Command.ReadEnvironment(options.Env)
 	if err := request.Command.Narrow(r.docs, options.inventory(request.Command), options.OptionFields); err != nil {
 		return nil, err

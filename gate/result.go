@@ -116,6 +116,8 @@ type Finding struct {
 	Exception string `json:"exception,omitempty"`
 	// Waiver is the reason given with the --waive that made a denial a warning.
 	Waiver string `json:"waiver,omitempty"`
+	// Ansible names the releases that it holds for, where no version is named and it does not hold for all.
+	Ansible string `json:"ansible,omitempty"`
 	// File is empty for a finding about the command line.
 	File string `json:"file"`
 	Line int    `json:"line"`

@@ -32,7 +32,7 @@ func (s *Scope) expand(name string, written *value.Value) *value.Value {
 	if !ready.dynamic {
 		return ready.value
 	}
-	omits := false
+	omits, lacks := false, false
 	expanded := ready.value.Rewrite(func(leaf *value.Value) *value.Value {
 		switch {
 		case leaf.Kind == value.Encrypted:
@@ -40,7 +40,7 @@ func (s *Scope) expand(name string, written *value.Value) *value.Value {
 		case jinja.IsTemplate(leaf):
 			reading := s.renderLeaf(name, leaf)
 			s.stack.note(reading)
-			omits = omits || isOmitted(reading.Value)
+			omits, lacks = omits || isOmitted(reading.Value), lacks || reading.Value.Kind == value.Undefined
 			return reading.Value
 		}
 		return leaf
@@ -50,7 +50,10 @@ func (s *Scope) expand(name string, written *value.Value) *value.Value {
 		return value.NewInvalid("too large", nil)
 	}
 	if omits {
-		return withoutOmitted(expanded)
+		expanded = withoutOmitted(expanded)
+	}
+	if lacks {
+		return s.whole(expanded)
 	}
 	return expanded
 }
@@ -103,7 +106,7 @@ func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
 	lazy.Put(&s.memo.tentative, leaf, underWay)
 	cycles := s.stack.cycles
 	s.within(reading, func() *value.Value {
-		return s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos).With(leaf.Marks)
+		return s.typed(leaf.Text, s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos)).With(leaf.Marks)
 	})
 	if cycles == s.stack.cycles {
 		delete(s.memo.tentative, leaf)
@@ -132,7 +135,7 @@ func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value
 	}
 	if err == nil {
 		steps := 0
-		rendered, err = template.RenderCounting(environment{s}, &steps)
+		rendered, err = template.RenderCounting(environment{s}, s.Run.Release, &steps)
 		if s.IsCounted() {
 			s.Run.templateSteps += steps
 		}

@@ -32,11 +32,24 @@ type Resolver struct {
 	prepared  map[preparedKey]prepared
 	layers    map[layerKey]*Layer
 	unskipped []string
+	// nativeTypes is the setting jinja2_native, which only releases before 2.19 heed.
+	nativeTypes bool
 }
 
 // NewResolver returns a resolver for command.
 func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command *proposal.Command) *Resolver {
-	return &Resolver{Project: project, Given: hosts, Command: command, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{}}
+	native, _ := project.Docs.Settings.Get("DEFAULT_JINJA2_NATIVE")
+	return &Resolver{
+		Project: project, Given: hosts, Command: command, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{},
+		nativeTypes: FlagOf(value.NewString(native)) == Yes,
+	}
+}
+
+// For returns a resolver of the same repo and command for another release, which may read the inventory otherwise.
+func (r *Resolver) For(of *release.Release, hosts *inventory.Inventory) *Resolver {
+	other := NewResolver(r.Project, hosts, r.Command)
+	other.Release = of
+	return other
 }
 
 // Workspace is where the command runs.

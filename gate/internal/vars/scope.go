@@ -114,7 +114,7 @@ func (s *Scope) WithLocals(locals *value.Mapping, causes ...*Reading) *Scope {
 		inner.loop = &Layer{s.loop.vars.Clone(), s.loop.like}
 	}
 	for _, entry := range locals.Entries() {
-		inner.loop.vars.Set(entry.Key, Freeze(entry.Value))
+		inner.loop.vars.Set(entry.Key, entry.Value)
 	}
 	return inner
 }

@@ -19,7 +19,7 @@ func (s *Scope) RenderFile(path string, locals *value.Mapping) *Reading {
 	reading := &Reading{Name: "template", Written: value.NewString(template.Text), Pos: source.Pos{File: template.File}}
 	inner := s
 	if locals.Len() > 0 {
-		inner = s.WithLocals(locals)
+		inner = s.WithLocals(Freeze(value.NewMap(locals)).Map)
 	}
 	s.stack.files++
 	inner.within(reading, func() *value.Value { return value.Concat(inner.render(template, reading.Pos)) })

@@ -13,7 +13,7 @@ func (s cursor) turns(outcome *outcome, visit func(cursor) bool) {
 		return
 	}
 	list := s.loopList()
-	items, truth := loopItems(list.Value)
+	items, truth := loopItems(s.Stored(list))
 	outcome.looped, outcome.unevaluated = true, truth == vars.Maybe
 	// What is in the items does not decide whether the task runs. Only the list itself does.
 	shape := list
@@ -102,7 +102,7 @@ func (s cursor) loopVariables(items []*value.Value, index int, item *value.Value
 	}
 	variables := value.NewMapping(2)
 	variables.Set(name("loop_var", "item"), item)
-	variables.Put("ansible_loop_var", name("loop_var", "item"))
+	variables.Put("ansible_loop_var", vars.Freeze(name("loop_var", "item")))
 	if control.Get("index_var") != nil {
 		variables.Set(name("index_var", ""), value.NewInt(int64(index)))
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -77,7 +78,12 @@ func (s cursor) importPlaybook(imports []imported) {
 	case s.Leaves(name, dirs):
 		s.Run.Gap(name.Pos, value.InPlaybook, value.OutsideRepo.Because("a playbook outside the repo is not read"), true)
 	case name.Value.Known():
-		if path := project.FindPlaybook(name.Value.Str(), play.Dir); path != "" {
+		path := project.FindPlaybook(name.Value.Str(), play.Dir)
+		if file, words := playbook.CutWord(name.Value.Str()); path == "" && words != "" && !s.Run.Release.Refuses(release.NewTemplating) {
+			// Older releases ignore what follows the name.
+			path = project.FindPlaybook(file, play.Dir)
+		}
+		if path != "" {
 			paths = []string{path}
 		} else if playbook.IsCollectionName(name.Value.Str()) && project.HasRequirements(play.Dir) || s.Run.Lenient {
 			s.Run.Gap(name.Pos, value.InPlaybook, value.NotInstalled.Because("the playbook "+play.Import.Str()+" is not installed"), true)

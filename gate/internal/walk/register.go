@@ -52,7 +52,7 @@ func (t turnOutcome) result(reason value.Reason, origin *value.Origin, unevaluat
 	decided, known := vars.Binding{}.Under(t.Guards), value.NewMapping(2)
 	item, itemCauses := t.Locals()
 	for _, entry := range item.Entries() {
-		known.Set(entry.Key, entry.Value)
+		known.Set(entry.Key, vars.Freeze(entry.Value))
 	}
 	causes := slices.Concat(decided.Causes, itemCauses)
 	switch {

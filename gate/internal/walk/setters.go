@@ -48,12 +48,16 @@ func (s cursor) factsDelegate() *vars.Reading {
 
 // assignments evaluates the arguments of set_fact or add_host as variables, names included.
 func (s cursor) assignments(level value.Level) (writes []vars.Write) {
+	stored := s.Stored
+	if level == value.SetFact {
+		stored = s.AsFact
+	}
 	args, unnamed := s.Args()
 	for _, arg := range args {
 		if s.Task.Plugin().Parameter(arg.Name).Type != "" {
 			continue
 		}
-		binding := vars.Binding{Definition: value.Definition{Name: arg.Name, Value: vars.Freeze(arg.Value), Level: level, Pos: arg.Pos}, Causes: []*vars.Reading{arg}}
+		binding := vars.Binding{Definition: value.Definition{Name: arg.Name, Value: stored(arg), Level: level, Pos: arg.Pos}, Causes: []*vars.Reading{arg}}
 		key := s.Task.Args.Entry(arg.Name).Key
 		if key != nil {
 			binding.Pos = key.Pos

@@ -106,7 +106,7 @@ func (r *renderer) filter(n *syntax.Filter, input *value.Value) *value.Value {
 	case n.Test:
 		return r.Test(n.Name, input, args)
 	default:
-		return r.Filter(n.Name, input, args)
+		return r.markVerbatim(n.Name, r.Filter(n.Name, input, args))
 	}
 }
 

@@ -52,9 +52,28 @@ func (t *Template) References() []Reference {
 		} else {
 			finder.body(t.tree.Body, outputUse(t.tree.Body))
 		}
-		t.references = finder.found
+		if t.references = finder.found; t.isValue {
+			t.references = append(t.references, nestedReferences(t.tree.Body)...)
+		}
 	})
 	return t.references
+}
+
+// nestedReferences are those in Jinja that a template writes. Before 2.19, set_fact and loops have that filled in again.
+func nestedReferences(body []syntax.Node) (found []Reference) {
+	syntax.Walk(body, func(node syntax.Node) {
+		text, constant := syntax.ConstantString(node)
+		if !constant || !Contains(text) {
+			return
+		}
+		if nested, err := Parse(text); err == nil {
+			for _, reference := range nested.References() {
+				reference.Use, reference.Line = UseTested, node.Line()
+				found = append(found, reference)
+			}
+		}
+	})
+	return found
 }
 
 // outputUse is UseWhole if at most one thing is written on any way through body.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -32,11 +33,12 @@ type renderer struct {
 	lookupError error
 }
 
-// RenderCounting evaluates the template to a value of ansible-core 2.20's native types, and adds the steps that it took to steps.
+// RenderCounting evaluates the template to a value of its own type, and adds the steps that it took to steps.
 // The error is only ever a *source.LimitError: other failures are values of Kind Invalid or Undefined.
-func (t *Template) RenderCounting(env Env, steps *int) (result *value.Value, err error) {
+func (t *Template) RenderCounting(env Env, of *release.Release, steps *int) (result *value.Value, err error) {
 	defer builtin.Catch(&err)
 	r := &renderer{env: env, scope: &scope{}}
+	r.Release = of
 	defer func() { *steps += r.Steps() }()
 	r.mutates = t.outlined().mutates
 	if logic, ok := t.condition.(*syntax.Binary); ok && (logic.Op == "and" || logic.Op == "or") {
@@ -90,7 +92,7 @@ func (r *renderer) restoreNewlines(result *value.Value, tree *syntax.Tree) *valu
 		if missing <= 0 {
 			return one
 		}
-		return r.Concat(one, value.NewString(strings.Repeat("\n", missing)))
+		return withVerbatim(r.Concat(one, value.NewString(strings.Repeat("\n", missing))), one.Verbatim)
 	})
 }
 

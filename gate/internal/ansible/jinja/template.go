@@ -1,4 +1,4 @@
-// Package jinja reads and evaluates Jinja as ansible-core 2.20 does, and follows where each value came from.
+// Package jinja reads and evaluates Jinja as ansible-core does, and follows where each value came from.
 package jinja
 
 import (
@@ -17,6 +17,8 @@ type Template struct {
 	tree *syntax.Tree
 	// condition is the whole of a template from ParseExpression.
 	condition syntax.Node
+	// isValue is true of a variable's value or a task's argument.
+	isValue bool
 
 	outlineOnce, referencesOnce, pathsOnce sync.Once
 	paths                                  []Path
@@ -66,7 +68,7 @@ func parse(text string, escapes syntax.Escapes) (*Template, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Template{tree: tree}, nil
+	return &Template{tree: tree, isValue: escapes == syntax.KeepBackslashes}, nil
 }
 
 // ParseExpression reads a condition, such as that of when.

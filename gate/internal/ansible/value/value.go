@@ -47,6 +47,8 @@ type Value struct {
 	Cause Cause
 	// Unsafe marks a string that Ansible never templates.
 	Unsafe bool
+	// Verbatim marks a string that Ansible before 2.19 never reads as a Python literal.
+	Verbatim bool
 	// Tuple marks a list that Python would print in round brackets.
 	Tuple bool
 	Bool  bool

@@ -1,0 +1,124 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/release"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/policy"
+	"github.com/vargate/vargate/gate/internal/proposal"
+	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// namedRelease is nil if neither the options nor the config name one.
+func namedRelease(options Options, config *policy.Config) (*release.Release, error) {
+	version := cmp.Or(options.AnsibleVersion, config.Ansible)
+	if version == "" {
+		return nil, nil
+	}
+	named, err := release.Parse(version)
+	if err != nil {
+		return nil, fmt.Errorf("--ansible-version: %w", err)
+	}
+	return named, nil
+}
+
+// follow plans a command for each release that may run it otherwise. The one that it returns is the one to show.
+func (j *judging) follow(r *reading, options Options, focus plan.Focus) (*checking, error) {
+	first, err := r.resolver(options, j.releases[0])
+	if len(j.releases) == 1 && err == nil {
+		return j.followOne(r, first, r.proposal, focus, false)
+	}
+	if len(j.releases) == 1 || err != nil && !j.releases[0].Mattered() {
+		return nil, err
+	}
+	var second *vars.Resolver
+	if j.releases[0].Mattered() {
+		second, _ = r.resolver(options, j.releases[1])
+	} else {
+		second = first.For(j.releases[1], first.Given)
+	}
+	// A release that cannot read the inventory runs nothing.
+	if first == nil || second == nil {
+		if first == nil && second == nil {
+			return nil, err
+		}
+		return j.followOne(r, cmp.Or(first, second), r.proposal, focus, false)
+	}
+	return j.followBoth(r, [2]*vars.Resolver{first, second}, r.proposal, focus)
+}
+
+func (j *judging) followBoth(r *reading, resolvers [2]*vars.Resolver, p *proposal.Proposal, focus plan.Focus) (*checking, error) {
+	newer, newerErr := j.followOne(r, resolvers[0], p, focus, false)
+	if !resolvers[0].Release.Mattered() || source.IsLimit(newerErr) {
+		return newer, newerErr
+	}
+	if newerErr == nil {
+		p = newer.proposal
+	}
+	older, olderErr := j.followOne(r, resolvers[1], p, focus, false)
+	shown, other, err := newer, older, error(nil)
+	// A run that stops halfway has still run the tasks before that.
+	switch {
+	case source.IsLimit(olderErr), newerErr != nil && olderErr != nil:
+		return nil, cmp.Or(newerErr, olderErr)
+	case olderErr != nil:
+		other, err = j.followOne(r, resolvers[1], p, focus, true)
+	case newerErr != nil:
+		shown = older
+		other, err = j.followOne(r, resolvers[0], older.proposal, focus, true)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if other.proposal != shown.proposal {
+		// What one release shows to be a secret is hidden for both.
+		return j.followBoth(r, resolvers, other.proposal, focus)
+	}
+	shown.other = other
+	return shown, nil
+}
+
+// judgeAll gives one verdict for every release. A finding that only one family has says so.
+func (c *checking) judgeAll(ctx context.Context, options Options) (*Result, error) {
+	result, err := c.judge(ctx, c.input, options)
+	if err != nil || c.other == nil {
+		return result, err
+	}
+	others, err := c.judge(ctx, c.other.input, options)
+	if err != nil {
+		return nil, err
+	}
+	findings := slices.Clone(result.Findings)
+	for i, finding := range findings {
+		if !slices.ContainsFunc(others.Findings, finding.isLike) {
+			findings[i].Ansible = c.family()
+		}
+	}
+	for _, finding := range others.Findings {
+		if !slices.ContainsFunc(result.Findings, finding.isLike) {
+			finding.Ansible = c.other.family()
+			findings = append(findings, finding)
+		}
+	}
+	for i, finding := range findings {
+		if finding.Ansible != "" {
+			findings[i].Message = strings.TrimSuffix(finding.Message, ".") + " (with " + finding.Ansible + ")."
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	result.setFindings(findings)
+	return result, nil
+}
+
+func (c *checking) family() string { return c.traces[0].plan.Resolver.Release.Family() }
+
+// isLike leaves the place aside, since a finding names only the first of those that one cause reaches.
+func (f Finding) isLike(other Finding) bool {
+	return f.Rule == other.Rule && f.Severity == other.Severity && f.Variable == other.Variable
+}
