@@ -39,6 +39,7 @@ func check(ctx context.Context, options Options, focus plan.Focus) (*Result, err
 		return nil, err
 	}
 	result.Digest, result.Overrides = c.input.Approval.Digest, c.overrides(result.Findings)
+	result.Findings = c.oneForEachFile(result.Findings)
 	result.Command = secret.RedactEach(append([]string{"ansible-playbook"}, c.proposal.Command.Args()...))
 	result.Changes = publicChanges(c.changes, c.input.Changes, []*plan.Plan{c.traces[0].plan}, &hostSets{sets: [][]string{}})
 	for _, override := range result.Overrides {
@@ -212,5 +213,5 @@ func (c *checking) policyInput(options Options) (*evidence.Input, error) {
 			input.Overrides[i].Nearest = spelling.Nearest(override.Name, knownNames())
 		}
 	}
-	return input, c.config.Annotate(input, values)
+	return input, errors.Join(c.noteReadElsewhere(input.Overrides), c.config.Annotate(input, values))
 }

@@ -121,6 +121,10 @@ type Override struct {
 	PluginInUse bool `json:"plugin_in_use"`
 	// Read says that a task, template or variable of the run refers to it.
 	Read bool `json:"read"`
+	// ReadElsewhere says that it is a key of an @file which the run does not read, and something else in the repo may.
+	ReadElsewhere bool `json:"read_elsewhere"`
+	// Reserved says that the name is one of Ansible's keywords, or of the functions that it gives templates.
+	Reserved bool `json:"reserved"`
 	// Nearest is the most alike name that the run knows, if it is not read.
 	Nearest string `json:"nearest"`
 	// RegisteredAt has the tasks that register a result under this name.
@@ -136,10 +140,13 @@ type Override struct {
 	Secrets []proposal.Remark `json:"secrets"`
 	// Templated says that Ansible would run some of it as Jinja.
 	Templated bool `json:"templated"`
-	// TemplateFeatures is what it holds beyond plain references and pure filters. Kinds: "statement", "lookup",
-	// "call", "filter", "all-variables", "copies-secret", "header", "marker-key", "syntax".
+	// RepoDefinition says that the repo has the same text under the same name.
+	RepoDefinition bool `json:"repo_definition"`
+	// TemplateFeatures is what it holds beyond plain references, pure filters, and if and for over those. Kinds: "statement",
+	// "lookup", "call", "filter", "all-variables", "copies-secret", "header", "marker-key", "syntax".
 	TemplateFeatures []proposal.Remark `json:"template_features"`
-	// TypeChanges kinds: "truthy-string", "drops-keys", "list-to-string", "number-spelling".
+	// TypeChanges kinds: "truthy-string", "drops-keys", "list-to-string", "number-spelling", "text-for-number",
+	// "text-for-map", "backslash".
 	TypeChanges []proposal.Remark `json:"type_changes"`
 	// ShellSyntax says that it holds a newline or one of ; & | $ ` < >.
 	ShellSyntax bool `json:"shell_syntax"`

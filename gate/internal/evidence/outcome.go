@@ -72,6 +72,17 @@ func (t *Trace) Outcomes() map[string]*Outcome {
 	return outcomes
 }
 
+// isRepoDefinition is true where a file of the repo defines the name with the override's own text.
+func (o *Outcome) isRepoDefinition(p *plan.Plan) bool {
+	restates := func(written *value.Value) bool {
+		return written != nil && written.Pos.FileName() != "" && p.Resolver.Workspace().Contains(written.Pos.File.Path) &&
+			len(written.AllMarks().From(value.FromOverride)) == 0 && value.Same(written, o.value) &&
+			!written.Any(func(part *value.Value) bool { return part.Unsafe })
+	}
+	return slices.ContainsFunc(o.Replaced, func(was *Replaced) bool { return restates(was.Written) }) ||
+		slices.ContainsFunc(p.References.Tables(), func(table *value.Mapping) bool { return restates(table.Get(o.name)) })
+}
+
 func (o *Outcome) noteRegister(name *value.Value) {
 	if step := (source.Step{Place: source.PlaceOf(name.Pos), Note: "register: " + name.Text}); !slices.Contains(o.Registered, step) {
 		o.Registered = append(o.Registered, step)

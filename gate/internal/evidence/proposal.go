@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
@@ -54,7 +55,7 @@ func describeOverride(o *proposal.Override) Override {
 		Source: o.Source, Field: o.IsField, Outranked: o.Outranked, SecondReading: o.SecondReading, Stray: o.Stray,
 		Protection: o.Protection, Sealed: o.Sealed, EncryptedUnderPlainName: o.EncryptedUnderPlainName,
 		Secrets: slices.Clone(o.Secrets), Templated: o.Templated,
-		ShellSyntax: o.Value.Any(hasShellSyntax),
+		ShellSyntax: o.Value.Any(hasShellSyntax), Reserved: catalogue.IsReserved(o.Name),
 	}
 }
 

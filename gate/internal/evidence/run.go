@@ -126,7 +126,7 @@ func Enrich(o Override, outcome *Outcome, p *plan.Plan) Override {
 		return o
 	}
 	if o.RegisteredAt = outcome.Registered; !o.Outranked {
-		o.TypeChanges = outcome.TypeChanges
+		o.TypeChanges, o.RepoDefinition = slices.Concat(o.TypeChanges, outcome.TypeChanges), o.Templated && outcome.isRepoDefinition(p)
 	}
 	isCopy := func(feature proposal.Remark) bool { return feature.Kind == "copies-secret" }
 	if outcome.CopiesSecret != nil && o.Templated && !slices.ContainsFunc(o.TemplateFeatures, isCopy) {

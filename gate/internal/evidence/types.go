@@ -28,6 +28,11 @@ func (o *Outcome) typeChanges(p *plan.Plan) []proposal.Remark {
 			add("truthy-string", "arrives as text, which counts as true where it is tested", source.PlaceOf(use.Pos))
 		}
 	}
+	if isText {
+		for _, misuse := range o.misuses(p) {
+			add(misuse.Kind, misuse.Detail, misuse.Place)
+		}
+	}
 	for _, was := range o.Replaced {
 		place := source.PlaceOf(was.Pos)
 		if isText && (was.Value.Kind == value.List || was.Value.Kind == value.Map) && !o.isAlwaysConverted(p, "split from_json from_yaml") {

@@ -22,7 +22,10 @@ _templates := [override | some override in lib.overrides; _is_code(override)]
 
 _names := {override.name | some override in _templates}
 
-_is_code(override) if override.template_features != []
+_is_code(override) if {
+	override.template_features != []
+	not override.repo_definition
+}
 
 _is_code(override) if {
 	override.source == "box"

@@ -39,6 +39,14 @@ _advice(name) := {
 		"why": "Every key=value is a string, and a loop over a string fails or takes its letters.",
 		"fix": sprintf(`Pass JSON, as in -e '{"%s": ["a", "b"]}'.`, [name]),
 	},
+	"text-for-number": {
+		"why": "Every key=value is a string. Arithmetic on one fails or repeats it, and it never equals a number.",
+		"fix": sprintf(`Pass JSON, as in -e '{"%s": 2}', or write "| int" where it is used.`, [name]),
+	},
+	"backslash": {
+		"why": `In key=value, Ansible reads \t, \n, \\ and the like as escapes, inside quotes too.`,
+		"fix": "Double every backslash, or put the value in an @file, in single quotes.",
+	},
 	"number-spelling": {
 		"why": "Without quotes it is a number, and a number does not keep its spelling: 1.10 becomes 1.1.",
 		"fix": "Put the value in quotes.",

@@ -13,6 +13,8 @@ warn contains lib.override_finding(override, _words(override), _advice) if {
 	some override in lib.overrides
 	_is_unread(override)
 	not override.stray
+	not override.read_elsewhere
+	not override.reserved
 	override.name_class in {"plain", "plugin"}
 	not override.plugin_in_use
 	not _denied_by_name(override)
@@ -24,6 +26,16 @@ warn contains lib.finding(override, override.name, message, _stray_advice) if {
 	override.stray
 	override.secrets == []
 	message := sprintf("some words are outside any key=value, so Ansible drops them%s", [lib.origin(override)])
+}
+
+warn contains lib.override_finding(override, "is a name that is reserved by Ansible", _reserved_advice) if {
+	some override in lib.overrides
+	override.reserved
+	override.name_class != "magic"
+	not override.plugin_in_use
+	not override.second_reading
+	not override.vetted
+	not _denied_by_name(override)
 }
 
 _is_unread(override) if {
@@ -46,9 +58,18 @@ _denied_by_name(override) if {
 	override.registered_at != []
 }
 
-_words(override) := sprintf("is not read by anything in this run; did you mean %s?", [override.nearest]) if {
+_words(override) := sprintf("%s; did you mean %s?", [_unread(override.file), override.nearest]) if {
 	override.nearest != ""
-} else := "is not read by anything in this run"
+} else := _unread(override.file)
+
+_unread("") := "is not read by anything in this run"
+
+_unread(file) := "is not read by anything in the repo" if file != ""
+
+_reserved_advice := {
+	"why": "It sets no keyword, and a task may read Ansible's own value under that name, as it does for environment.",
+	"fix": "Give the variable another name, here and in the repo.",
+}
 
 _advice := {
 	"why": "Ansible accepts any name in silence, so a misspelt one leaves the old value in force.",

@@ -8,11 +8,12 @@ package rules.unresolved
 
 import data.lib
 
-warn contains lib.finding(gap, "", gap.detail, advice) if {
-	some gap in input.gaps
+warn contains lib.finding(_place(gaps), "", _message(kind, gaps), advice) if {
+	some kind in {gap.kind | some gap in input.gaps}
+	gaps := [gap | some gap in input.gaps; gap.kind == kind]
 	advice := {
 		"why": "The gate cannot follow a value through what it cannot read. It assumes that every candidate applies.",
-		"fix": object.get(_fixes, gap.kind, "Name it outright in the repo, or check that part by hand."),
+		"fix": object.get(_fixes, kind, "Name it outright in the repo, or check that part by hand."),
 	}
 }
 
@@ -28,6 +29,23 @@ deny contains lib.finding(gap, override.name, message, advice) if {
 		"remedy": {"kind": "vet"},
 	}
 }
+
+_place(gaps) := {
+	"file": gaps[0].file,
+	"line": gaps[0].line,
+	"files": [gap.file | some gap in gaps],
+	"path": [{"file": gap.file, "line": gap.line, "note": gap.detail} |
+		not gaps[0].kind == "encrypted"
+		some gap in array.slice(gaps, 1, 10)
+	],
+}
+
+_message(kind, gaps) := gaps[0].detail if {
+	count({gap.detail | some gap in gaps}) == 1
+} else := sprintf("%s and %s are encrypted, and no vault password is at hand", [gaps[0].file, others]) if {
+	kind == "encrypted"
+	others := lib.counted(count({gap.detail | some gap in gaps}) - 1, "more file")
+} else := sprintf("%s (and %s like it)", [gaps[0].detail, lib.counted(count(gaps) - 1, "more place")])
 
 _hiding := [gap | some gap in input.gaps; gap.hides_tasks]
 

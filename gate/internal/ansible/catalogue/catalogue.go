@@ -146,6 +146,12 @@ func IsKeywordOf(place, name string) bool {
 	return slices.Contains(strings.Fields(generated().lines["keyword "+name]), place)
 }
 
+// IsReserved reports whether Ansible warns of a variable with the name: that of a keyword, or of a function of its templates.
+func IsReserved(name string) bool {
+	return generated().lines["keyword "+name] != "" ||
+		slices.Contains(strings.Fields("cycler dict joiner lipsum lookup namespace now q query range undef"), name)
+}
+
 // ShortName drops the prefix that ansible-core's own modules and lookups may be written with.
 func ShortName(name string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(name, builtin), "ansible.legacy.")
