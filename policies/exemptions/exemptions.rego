@@ -35,7 +35,8 @@ _reasons := {
 	"audit.secrets": {
 		"ignored-by-git": "Git ignores the file, so it is not committed.",
 		"placeholder": "The value only holds the place of a secret.",
-		"test-fixture": "It is a test's value, and says so.",
+		"test-fixture": "The file is there for a test, or to be read or copied.",
+		"default": "It is a plain word, in a role's defaults or for a throwaway machine.",
 		"commented-out": "The role writes the setting as a comment, to show its form.",
 		"documentation": "It is a sample in the text that documents a setting.",
 		"word-list": "It is one of a list of plain words.",
@@ -45,6 +46,8 @@ _reasons := {
 	},
 	"audit.orphans": {
 		"sample": "The file is there to be read or copied.",
+		"picked-by-variable": "A play or a command loads it by name, for some value of a variable.",
+		"named-elsewhere": "A play, a command or a tool names it, so an inventory that the audit lacks may have it.",
 		"molecule-scenario": "Molecule applies it to the machines that it makes.",
 	},
 	"audit.fact_names": {"restates-fact": "It only gives a fact the name that injection would."},

@@ -9,11 +9,12 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
-// Protective says which work protects a host. Its fields add to what names and modules say.
+// Protective says which work protects a host. Its fields add to what tasks do and are called.
 type Protective struct {
 	Roles, Tags []string
 }
@@ -59,15 +60,15 @@ func (p Protective) named(s vars.Site) string {
 		}
 	}
 	task := s.Task
-	if saysProtective(ownName(task)) || managesProtection(task) {
+	if managesProtection(task) || saysProtective(ownName(task)) {
 		return quoteTask(task)
 	}
 	for _, outer := range s.Enclosing() {
-		if saysProtective(outer.Name) || slices.ContainsFunc(outer.Tags, func(tag *value.Value) bool { return p.isTag(tag.Text) }) || saysProtective(fileName(outer)) && outer.Pos.File != s.Play.Pos.File {
+		if titleSaysProtective(outer.Name) || slices.ContainsFunc(outer.Tags, func(tag *value.Value) bool { return p.isTag(tag.Text) }) || titleSaysProtective(fileName(outer)) && outer.Pos.File != s.Play.Pos.File {
 			return quoteTask(task)
 		}
 	}
-	if saysProtective(fileName(task)) || saysProtective(s.Play.Name) || saysProtective(filepath.Base(s.Play.Pos.FileName())) ||
+	if titleSaysProtective(fileName(task)) || titleSaysProtective(s.Play.Name) || titleSaysProtective(filepath.Base(s.Play.Pos.FileName())) ||
 		slices.ContainsFunc(s.Tags, p.isTag) {
 		return quoteTask(task)
 	}
@@ -78,12 +79,22 @@ func (p Protective) isTag(tag string) bool {
 	return saysProtective(tag) || slices.Contains(p.Tags, tag)
 }
 
-// ownName leaves out the word "patch" where the task edits a file.
+// everydayWords have a sense outside protection, as in "apply the hotfix patch" or "create the audit database".
+var everydayWords = strings.Fields("patch patches patching audit auditing secure")
+
+// ownName leaves out the words that the task's module shows to have their everyday sense.
 func ownName(task *playbook.Task) string {
-	if task.Arg("dest", "path") == nil {
-		return task.Name
-	}
-	return strings.Join(slices.DeleteFunc(wordsOf(task.Name), func(word string) bool { return word == "patch" }), " ")
+	editsFile, delivers := task.Arg("dest", "path") != nil, task.Plugin().Is(catalogue.Delivers)
+	return strings.Join(slices.DeleteFunc(wordsOf(task.Name), func(word string) bool {
+		return editsFile && word == "patch" || delivers && slices.Contains(everydayWords, word)
+	}), " ")
+}
+
+var hostName = lazy.Regexp(`\b([a-z0-9-]+\.){2,}(com|org|net|edu|gov|[a-z]{2})\b`)
+
+// titleSaysProtective leaves out the name of a host, as in "Set up security.example.org".
+func titleSaysProtective(title string) bool {
+	return saysProtective(title) && saysProtective(hostName().ReplaceAllString(title, ""))
 }
 
 func quoteTask(task *playbook.Task) string {
@@ -100,20 +111,6 @@ func fileName(task *playbook.Task) string {
 		return name[i:]
 	}
 	return filepath.Base(name)
-}
-
-// managesProtection is true of a task whose module is protective, or that installs, starts or configures something which is.
-func managesProtection(task *playbook.Task) bool {
-	module := catalogue.BaseName(task.Module)
-	if path := task.Arg("dest", "path"); path != nil && strings.HasPrefix(path.Text, "/etc/") && module != "stat" && saysProtective(path.Text) {
-		return true
-	}
-	if slices.ContainsFunc(task.Plugin().OffSwitches, func(off catalogue.OffSwitch) bool { return off.OfNamed }) && (task.Arg("security") != nil ||
-		slices.ContainsFunc(playbook.AsList(task.Arg("name", "pkg")), func(name *value.Value) bool { return saysProtective(name.Text) })) {
-		return true
-	}
-	// The patch module edits source files.
-	return module != "patch" && saysProtective(module)
 }
 
 func wordsOf(text string) []string {

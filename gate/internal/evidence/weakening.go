@@ -16,7 +16,7 @@ var falseWords = strings.Fields("false no off 0 n f")
 func offSwitches(step *plan.Step) []catalogue.OffSwitch {
 	return slices.DeleteFunc(slices.Clone(step.Plugin().OffSwitches), func(off catalogue.OffSwitch) bool {
 		name := step.Arg("name")
-		return off.OfNamed && (name == nil || name.Value.Missing() != nil || !saysProtective(name.Value.Str()))
+		return off.OfNamed && (name == nil || name.Value.Missing() != nil || !isProtectiveSoftware(name.Value.Str()))
 	})
 }
 

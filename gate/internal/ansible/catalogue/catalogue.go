@@ -21,6 +21,8 @@ type Plugin struct {
 	// Builtin says that it is ansible-core's own.
 	Builtin     bool
 	OffSwitches []OffSwitch
+	// ProtectsWith has the arguments that make its work protective.
+	ProtectsWith []Argued
 
 	traits     []Trait
 	parameters map[string]*Parameter
@@ -75,10 +77,10 @@ func newPlugin(kind, name string) *Plugin {
 	p.namesake = full == "" && ShortName(name) != p.Name
 	for _, row := range slices.Concat(reviewed()[kind+" "+p.Name], reviewed()[kind+" *"]) {
 		p.rules, p.OffSwitches = append(p.rules, row.rules...), append(p.OffSwitches, row.offSwitches...)
-		p.traits = append(p.traits, row.traits...)
+		p.traits, p.ProtectsWith = append(p.traits, row.traits...), append(p.ProtectsWith, row.protectsWith...)
 	}
 	if p.namesake && kind == "module" {
-		p.traits = slices.DeleteFunc(p.traits, func(trait Trait) bool { return trait != FreeForm && trait != PrintsArguments })
+		p.traits = slices.DeleteFunc(p.traits, func(trait Trait) bool { return trait != FreeForm && trait != PrintsArguments && trait != Protects })
 	}
 	for _, word := range words {
 		parameter := parseParameter(word)

@@ -101,6 +101,10 @@ const (
 	PrefixedFacts Trait = "prefixed-facts"
 	// Contentless names a file and puts nothing in it.
 	Contentless Trait = "contentless"
+	// Protects is protective work, whatever its task is called. Programs, software, files and kernel settings can have it too.
+	Protects Trait = "protects"
+	// Delivers works on an application's code or data, so "patch" or "audit" in its task's name is said of those.
+	Delivers Trait = "delivers"
 	// RemoteSource has remote_src on unless it is turned off.
 	RemoteSource Trait = "remote-source"
 )

@@ -73,9 +73,10 @@ func parameterName(documented string) string {
 
 // row is one line of meanings.txt.
 type row struct {
-	traits      []Trait
-	rules       []rule
-	offSwitches []OffSwitch
+	traits       []Trait
+	rules        []rule
+	offSwitches  []OffSwitch
+	protectsWith []Argued
 }
 
 // rule gives a meaning to the parameters that name matches.
@@ -117,7 +118,9 @@ func (r *row) add(word string, general bool) {
 		return
 	}
 	for item := range strings.SplitSeq(list, ",") {
-		if parameter, off, isSwitch := strings.Cut(item, "="); isSwitch {
+		if parameter, off, isSwitch := strings.Cut(item, "="); isSwitch && label == "+protects" {
+			r.protectsWith = append(r.protectsWith, Argued{parameter, off})
+		} else if isSwitch {
 			r.offSwitches = append(r.offSwitches, OffSwitch{parameter, off, label == "+stops"})
 		} else {
 			r.rules = append(r.rules, rule{parameterName(item), Meaning(label), general})

@@ -4,6 +4,7 @@ package audit
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
@@ -45,12 +46,13 @@ type Auditor struct {
 	// winners has the definitions that win in each run, under the names that its commands give a constant.
 	winners map[*discover.Run][]*value.Definition
 	found   evidence.Audit
+	named   func() discover.Named
 }
 
 // New starts from the outline of each of the repo's runs.
 func New(found *discover.Repo, outlines map[*discover.Run]*Outline, protective evidence.Protective) *Auditor {
 	a := &Auditor{Repo: found, outlines: outlines, protective: protective, views: found.LoadViews(), winners: map[*discover.Run][]*value.Definition{}}
-	a.shadows = a.newShadows()
+	a.shadows, a.named = a.newShadows(), sync.OnceValue(found.FindNamed)
 	return a
 }
 

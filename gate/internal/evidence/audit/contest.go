@@ -53,14 +53,14 @@ func (sh *shadows) weighRun(p *plan.Plan, contest *plan.Contest) {
 		play *playbook.Play
 		name string
 	}
-	read := map[nameInPlay]bool{}
+	read, fixed := map[nameInPlay]bool{}, fixedIn(p)
 	for _, ranking := range p.Rankings {
 		key := nameInPlay{ranking.Play, ranking.Name}
 		read[key] = read[key] || ranking.Task != nil
 	}
 	for _, ranking := range p.Rankings {
 		if ranking.Task != nil || !read[nameInPlay{ranking.Play, ranking.Name}] {
-			sh.weigh(ranking)
+			sh.weigh(ranking, fixed)
 		}
 	}
 	sh.noteUnseenReaders(p, contest)

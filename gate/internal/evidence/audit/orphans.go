@@ -31,6 +31,8 @@ func (a *Auditor) findOrphans() {
 			orphan := evidence.Orphan{Place: a.placeOfEntry(path), Name: entry.Name, Kind: "host", Hidden: entry.Shadowed}
 			orphan.Note(a.isSample(entry), "sample")
 			orphan.Note(a.isInScenario(entry), "molecule-scenario")
+			orphan.Note(a.named().MayLoad(path), "picked-by-variable")
+			orphan.Note(!entry.Shadowed && a.named().IsTarget(entry.Name, v.Fleet.Serves), "named-elsewhere")
 			if entry.Group {
 				orphan.Kind = "group"
 			}
@@ -79,7 +81,7 @@ func (a *Auditor) playDirsOf(f *discover.Fleet) []string {
 
 func (a *Auditor) isSample(entry inventory.Entry) bool {
 	ending := filepath.Ext(entry.Path)
-	return !a.Workspace.IsDir(entry.Path) && discover.HasWord(ending, discover.SampleWords) || discover.HasWord(entry.Name, []string{"readme"}) ||
+	return !a.Workspace.IsDir(entry.Path) && discover.HasWord(ending, discover.SampleWords) || discover.HasWord(entry.Name, []string{"readme"}) || a.IsFixture(entry.Path) ||
 		entry.Group && discover.HasWord(filepath.Ext(entry.Name), discover.SampleWords)
 }
 

@@ -42,10 +42,12 @@ func (in inspection) noteLooks(c *evidence.Circumstances, key, kind string, v *v
 	c.Note(secret.Placeholder(v), "placeholder")
 	if kind == "shape" {
 		c.Note(isManual(key, v), "documentation")
+		c.Note(in.isFixture(v) && !secret.HoldsIssuedToken(v), "test-fixture")
 		c.Note(strings.Contains(v.Text, `\g<`), "regex-replacement")
 		return
 	}
-	c.Note(v.Text == key || isSchemeTag(v.Text), "placeholder")
+	c.Note(v.Text == key || isSchemeTag(v.Text) || secret.DescribesItself(key, v), "placeholder")
+	c.Note(secret.IsGuessable(v) && in.isMeantToBeReplaced(v), "default")
 	c.Note(isCutCiphertext(v.Text), "ciphertext")
 	c.Note(isMessage(v), "message")
 	c.Note(in.isFixture(v), "test-fixture")
@@ -92,9 +94,16 @@ func isSchemeTag(text string) bool {
 	return strings.HasPrefix(text, "{") && strings.Index(text, "}") == len(text)-1 && text == strings.ToUpper(text)
 }
 
-// isFixture is true of a test's value that says it is one.
 func (in inspection) isFixture(v *value.Value) bool {
-	return discover.HasWord(v.Text, []string{"test", "testing", "fake", "mock"}) && v.Pos.File != nil && discover.PassesThrough(in.Workspace.Root, v.Pos.File.Path, discover.AsideFolders...)
+	return v.Pos.File != nil && in.IsFixture(v.Pos.File.Path)
+}
+
+// workstationWords name an environment that runs on a developer's own machine, or for the length of a build.
+var workstationWords = strings.Fields("local localhost dev development vagrant ci")
+
+// isMeantToBeReplaced is true of a value in a role's defaults, or in the variables of a throwaway environment.
+func (in inspection) isMeantToBeReplaced(v *value.Value) bool {
+	return v.Pos.File != nil && (discover.PassesThrough(in.Workspace.Root, v.Pos.File.Path, "defaults") || discover.HasWord(v.Pos.File.Name, workstationWords))
 }
 
 // isWordList is true of a list of several short, plain words, such as the sources of passwd in nsswitch.conf.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/discover"
 	"github.com/vargate/vargate/gate/internal/evidence"
@@ -58,14 +59,21 @@ func (a *Auditor) isInInventory(name string) bool {
 }
 
 // weigh takes in one ranking of a contested name.
-func (sh *shadows) weigh(ranking *plan.Ranking) {
+func (sh *shadows) weigh(ranking *plan.Ranking, fixed fixed) {
+	// Another value of a variable may send the play to the hosts that lose elsewhere.
+	if ranking.Winner == nil && ranking.Play.Hosts.Any(jinja.IsTemplate) {
+		sh.unsure[ranking.Name] = true
+	}
 	for _, contender := range ranking.Above {
 		if by := contender.BeatenBy; contender.Level == value.PlayVars {
 			// The playbook that imports this one may set its vars, and it may still be run alone.
-			sh.record(&contender.Definition, by, by == nil || by.Level == value.PlayVars)
+			sh.record(&contender.Definition, by, by == nil || by.Level == value.PlayVars || !fixed.always(by))
 		}
 	}
 	key, winner := weighing{column: ranking.Column, hosts: ranking.Hosts()}, ranking.Winner
+	if winner != nil && !fixed.always(winner) {
+		winner = nil
+	}
 	if winner != nil {
 		key.winner = sh.siteOf(ranking.Name, winner.Pos)
 	}
@@ -107,7 +115,7 @@ func (sh *shadows) conclude() []evidence.Shadowed {
 			defeats = append(defeats, sh.beaten[key])
 		}
 	}
-	return sh.fold(defeats)
+	return sh.fold(sh.withoutLive(defeats))
 }
 
 func (sh *shadows) weighStack(f *discover.Fleet, stack *inventory.Stack) {

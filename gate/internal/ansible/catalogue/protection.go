@@ -1,0 +1,40 @@
+package catalogue
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Argued is a parameter with a value, where "true" stands for any that is not false.
+type Argued struct{ Parameter, Value string }
+
+// Subject is a kind of thing that a task acts on.
+type Subject string
+
+// The subjects, as meanings.txt has them.
+const (
+	Program  Subject = "program"
+	Software Subject = "software"
+	File     Subject = "file"
+	Sysctl   Subject = "sysctl"
+)
+
+var protections = sync.OnceValue(func() map[Subject][]string {
+	patterns := map[Subject][]string{}
+	for key, rows := range reviewed() {
+		if kind, name, _ := strings.Cut(key, " "); slices.ContainsFunc(rows, func(r *row) bool { return slices.Contains(r.traits, Protects) }) {
+			patterns[Subject(kind)] = append(patterns[Subject(kind)], name)
+		}
+	}
+	return patterns
+})
+
+// IsProtection reports whether the thing of that name is there to protect a host. A folder stands for all under it.
+func IsProtection(subject Subject, name string) bool {
+	return slices.ContainsFunc(protections()[subject], func(pattern string) bool {
+		matches, _ := path.Match(pattern, name)
+		return matches || strings.HasPrefix(name, pattern+"/")
+	})
+}

@@ -1,0 +1,65 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// managesProtection is true of a task that protects a host by what it does, whatever it is called.
+func managesProtection(task *playbook.Task) bool {
+	plugin := task.Plugin()
+	// The patch module edits source files.
+	return plugin.Is(catalogue.Protects) || plugin.Name != "patch" && saysProtective(plugin.Name) ||
+		slices.ContainsFunc(plugin.ProtectsWith, func(given catalogue.Argued) bool { return isArgued(task, given) }) ||
+		writesProtection(task) || namesProtection(task) || runsProtection(task)
+}
+
+func isArgued(task *playbook.Task, given catalogue.Argued) bool {
+	return slices.ContainsFunc(playbook.AsList(task.Arg(given.Parameter)), func(v *value.Value) bool {
+		if given.Value == "true" {
+			return !slices.Contains(falseWords, strings.ToLower(v.Str()))
+		}
+		return v.Text == given.Value
+	})
+}
+
+func writesProtection(task *playbook.Task) bool {
+	file := task.Arg("dest", "path")
+	return file != nil && task.Plugin().Name != "stat" &&
+		(strings.HasPrefix(file.Text, "/etc/") && saysProtective(file.Text) || catalogue.IsProtection(catalogue.File, file.Text))
+}
+
+// namesProtection is true of a task that installs, starts or sets something which protects.
+func namesProtection(task *playbook.Task) bool {
+	names := playbook.AsList(task.Arg("name", "pkg", "key"))
+	if task.Plugin().Name == "sysctl" {
+		return slices.ContainsFunc(names, func(name *value.Value) bool { return catalogue.IsProtection(catalogue.Sysctl, name.Text) })
+	}
+	return slices.ContainsFunc(task.Plugin().OffSwitches, func(off catalogue.OffSwitch) bool { return off.OfNamed }) &&
+		slices.ContainsFunc(names, func(name *value.Value) bool { return isProtectiveSoftware(name.Text) })
+}
+
+func isProtectiveSoftware(name string) bool {
+	return saysProtective(name) || catalogue.IsProtection(catalogue.Software, strings.TrimSuffix(strings.TrimSuffix(name, ".service"), ".timer"))
+}
+
+// runsProtection goes by the program of each command. One that is marked as changing nothing only looks.
+func runsProtection(task *playbook.Task) bool {
+	script := task.Arg(catalogue.FreeFormParameter, "cmd")
+	if changes := task.Keywords.Get("changed_when"); script == nil || !task.Plugin().Is(catalogue.FreeForm) ||
+		changes != nil && slices.Contains(falseWords, strings.ToLower(changes.Str())) {
+		return false
+	}
+	for command := range strings.FieldsFuncSeq(script.Text, func(r rune) bool { return strings.ContainsRune("\n;&|", r) }) {
+		words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return word == "sudo" })
+		if len(words) > 0 && catalogue.IsProtection(catalogue.Program, path.Base(words[0])) {
+			return true
+		}
+	}
+	return false
+}
