@@ -137,6 +137,8 @@ func (r *Run) Sign(operator string, operand *Value) *Value {
 
 func (c *call) arithmetic(operator string, left, right *Value) *Value {
 	switch {
+	case left.Kind == value.Date && right.Kind == value.Date && operator == "-":
+		return c.subtractDates(left, right)
 	case left.Kind == value.Date || right.Kind == value.Date, operator == "-" && left.Kind == value.List:
 		// A list may stand for a set or for the keys of a map, which Python can subtract.
 		c.giveUp()

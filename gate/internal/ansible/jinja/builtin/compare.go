@@ -64,6 +64,8 @@ func equal(a, b *Value) bool {
 			other := b.Map.Lookup(entry.Key)
 			return other == nil || !equal(entry.Value, other)
 		})
+	case a.Kind == value.Date:
+		return dateOf(a).isLike(dateOf(b)) && dateOf(a).Equal(dateOf(b).Time)
 	default:
 		return a.Kind == value.Null || a.Text == b.Text
 	}
@@ -86,8 +88,10 @@ func (c *call) order(a, b *Value) int {
 	switch {
 	case isNumber(a) && isNumber(b):
 		return compareNumbers(a, b)
-	case a.Kind == b.Kind && (a.Kind == value.String || a.Kind == value.Date):
+	case a.Kind == b.Kind && a.Kind == value.String:
 		return strings.Compare(a.Text, b.Text)
+	case a.Kind == b.Kind && a.Kind == value.Date && dateOf(a).isLike(dateOf(b)):
+		return dateOf(a).Compare(dateOf(b).Time)
 	case a.Kind != value.List || b.Kind != value.List:
 		c.fail("cannot order the types " + a.Kind.String() + " and " + b.Kind.String())
 	}
@@ -100,6 +104,9 @@ func (c *call) order(a, b *Value) int {
 }
 
 var membership = define(handles, "?item", func(c *call) *Value {
+	if c.in.Kind == value.Object && !isDuration(c.in) {
+		return c.hasEntry(c.in, c.known(c.arg("item")))
+	}
 	container, item := c.outside(c.in), c.known(c.arg("item"))
 	marks := c.Union(container.Marks, item.AllMarks())
 	switch container.Kind {
@@ -118,6 +125,17 @@ func (r *Run) contains(container, item *Value) *Value {
 		return r.Chosen(value.NewBool(false), container.Marks)
 	}
 	return r.invoke(membership, "operator", "in", container, Args{Positional: []*Value{item}})
+}
+
+// hasEntry asks an Object for one entry, since the whole of it may be costly or not known.
+func (c *call) hasEntry(object, key *Value) *Value {
+	return c.Apply(c.Index(object, key), func(entry *Value) *Value {
+		if Failed(entry) && entry.Text != key.Text && c.outside(object).Map.Lookup(key) != nil {
+			// The entry is there, and its own template fails.
+			return c.Chosen(value.NewBool(true), entry.Marks)
+		}
+		return c.defined(entry)
+	})
 }
 
 // among is true as soon as one known element is equal, whatever the others are.

@@ -82,6 +82,9 @@ func mandatory(c *call) *Value {
 }
 
 func boolFilter(c *call) *Value {
+	if c.in.Kind == value.Null && c.olderTemplating() {
+		return value.NewNull()
+	}
 	if c.in.Kind == value.String {
 		return value.NewBool(slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(c.in.Text)))
 	}

@@ -42,6 +42,12 @@ func fromYAML(c *call) *Value {
 }
 
 func fromYAMLAll(c *call) *Value {
+	if c.in.Kind == value.Null {
+		if c.olderTemplating() {
+			return value.NewNull()
+		}
+		return value.NewList()
+	}
 	if c.in.Kind != value.String || strings.Contains(c.in.Text, "\n---") || strings.TrimSpace(c.in.Text) == "" {
 		c.giveUp()
 	}

@@ -208,7 +208,7 @@ func (c *call) subelements(of, path *Value, skipMissing bool) *Value {
 	}
 	pairs := value.NewList()
 	for _, item := range c.valuesOrItems(of) {
-		inner := c.path(item, path)
+		inner := c.subelement(item, path)
 		if pairs.Marks = c.Union(pairs.Marks, decided(inner.Marks)); inner.Kind == value.Undefined {
 			if !skipMissing {
 				c.fail("needs maps that all have the key")
@@ -220,4 +220,15 @@ func (c *call) subelements(of, path *Value, skipMissing bool) *Value {
 		}
 	}
 	return pairs
+}
+
+// subelement follows a path of keys alone: unlike an attribute, a key named as a map's method may be missing.
+func (c *call) subelement(item, path *Value) *Value {
+	for key := range strings.SplitSeq(c.ofKind(path, value.String).Text, ".") {
+		if item.Kind == value.Map && item.Get(key) == nil {
+			return c.Chosen(value.NewUndefined("a key or index"), item.Marks)
+		}
+		item = c.Index(item, value.NewString(key))
+	}
+	return item
 }

@@ -98,6 +98,9 @@ func (r *Run) element(of, key *Value) *Value {
 		r.Weigh(key)
 		return of.Map.Lookup(key)
 	}
+	if of.Kind == value.Date && key.Kind == value.String {
+		return dateOf(of).attribute(key.Text)
+	}
 	if key.Kind != value.Int && key.Kind != value.Bool || key.Big != nil {
 		return nil
 	}

@@ -82,7 +82,9 @@ func (c *call) termLists() [][]*Value {
 	}
 	lists := make([][]*Value, len(c.in.Items))
 	for i, term := range c.in.Items {
-		lists[i] = c.items(term)
+		if lists[i] = c.items(term); term.Kind == value.String && c.olderTemplating() {
+			lists[i] = []*Value{term}
+		}
 	}
 	return lists
 }
@@ -147,6 +149,10 @@ func (c *call) withoutPath(v *Value, keys []string) *Value {
 func sequenceLookup(c *call) *Value {
 	terms, results := c.in.Items, value.NewList()
 	if len(terms) == 0 {
+		if c.olderTemplating() {
+			// 2.16 makes nothing of options alone.
+			c.giveUp()
+		}
 		terms = []*Value{value.NewString("")}
 	}
 	for _, term := range terms {

@@ -60,7 +60,12 @@ var mapMethods = map[string]*routine{
 }
 
 func methodsOf(v *Value) map[string]*routine {
+	if isDuration(v) {
+		return durationMethods
+	}
 	switch v.Kind {
+	case value.Date:
+		return dateMethods
 	case value.String:
 		return stringMethods
 	case value.List:

@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -27,17 +29,23 @@ func init() {
 	filterTables = []map[string]*routine{
 		choiceFilters(), stringFilters(), listFilters(), mapFilters(), selectFilters(), numberFilters(), regexFilters(),
 		pathFilters(), encodingFilters(), dataFilters(), layoutFilters(), orderFilters(), productFilters(),
-		addressFilters(),
+		addressFilters(), queryFilters(), randomFilters(), dateFilters(), fileFilters(),
 	}
 }
+
+// passUndefined are the filters that do not fail at once on something undefined before 2.19.
+var passUndefined = []string{"default", "d", "from_yaml", "from_yaml_all", "flatten", "items"}
 
 // Filter applies a filter. One that the gate lacks gives an Unknown.
 func (r *Run) Filter(name string, input *Value, args Args) *Value {
 	name = ShortName(name)
 	result := r.invoke(findFilter(name), "filter", name, input, args)
-	if (name == "random" || name == "shuffle") && !result.Known() {
+	if input.Kind == value.Undefined && !slices.Contains(passUndefined, name) && r.olderTemplating() {
+		result = PastDefault(result)
+	}
+	if (name == "random" || name == "shuffle") && !result.Known() && !HasAlternatives(result) && result.Kind != value.Object {
 		// The result is drawn from the input. A seed only chooses.
-		if name == "random" && input.Kind == value.List && len(input.Items) > 0 {
+		if name == "random" && input.Kind == value.List && len(input.Items) > 0 && !Failed(result) {
 			return r.Either(result.Reason(), decided(result.Marks), input.Items...)
 		}
 		return like(result, r.Marks(input).Union(decided(result.Marks)))
@@ -48,7 +56,7 @@ func (r *Run) Filter(name string, input *Value, args Args) *Value {
 // Test applies a test. One that the gate lacks gives an Unknown.
 func (r *Run) Test(name string, input *Value, args Args) *Value {
 	name = ShortName(name)
-	if test := tests[name]; test != nil {
+	if test := cmp.Or(tests[name], fileTests[name]); test != nil {
 		return r.invoke(test, "test", name, input, args)
 	}
 	unknown := r.invoke(nil, "test", name, input, args)
@@ -56,7 +64,10 @@ func (r *Run) Test(name string, input *Value, args Args) *Value {
 }
 
 // PureFilter reports whether a filter's result depends on its input and arguments alone.
-func PureFilter(name string) bool { return findFilter(ShortName(name)) != nil }
+func PureFilter(name string) bool {
+	name = ShortName(name)
+	return findFilter(name) != nil && !slices.Contains([]string{"random", "shuffle", "strftime", "realpath"}, name)
+}
 
 // PureTest is PureFilter for tests.
 func PureTest(name string) bool { return tests[ShortName(name)] != nil }

@@ -24,8 +24,10 @@ const (
 type Run struct {
 	// Release is the version of Ansible whose filters and tests apply.
 	Release *release.Release
-	ticks   int
-	depth   int
+	// Files may be nil, and file tests are then not known.
+	Files Files
+	ticks int
+	depth int
 }
 
 type exceeded struct{ limit source.Limit }
@@ -109,3 +111,6 @@ func (r *Run) weigh(v *Value, perNode, depth int) int {
 
 // Steps is how many steps the run has taken.
 func (r *Run) Steps() int { return r.ticks / ticksPerStep }
+
+// olderTemplating is true before 2.19. Ask only where the answer changes a result.
+func (r *Run) olderTemplating() bool { return r.Release.Before(release.NewTemplating) }

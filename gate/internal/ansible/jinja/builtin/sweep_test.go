@@ -10,7 +10,8 @@ import (
 )
 
 const awkward = `[null, true, 0, 1, -1, 3, 99999999999999999999, -2.5, .inf, .nan, 2020-01-01, "", " ", a, "é/.", "a\n", "%", "%(a", "%5.2f%s",
-  "{", "{0:é<4}", "{:05}", "\\", "\\g<", "(a)|$", "http://a:@[:", "::1", "1.2", ceil, upper, eq, a.0, "1-3/2", [], [[]], [a, b], [1, a, null],
+  "{", "{0:é<4}", "{:05}", "\\", "\\g<", "(a)|$", "http://a:@[:", "::1", "1.2", ceil, upper, eq, a.0, "1-3/2",
+  "10.0.0.0/8", "::/0", "255.255.255.255", last_usable, "%Y", "2020", "[].a", "sort_by(@, &a)", [], [[]], [a, b], [1, a, null],
   [[1, 2]], [{a: [1]}], {}, {a: {a: 1}, 1: []}]`
 
 func awkwardValues(t *testing.T) []*Value {
@@ -37,8 +38,8 @@ func everyOperation() map[string]operation {
 	for _, table := range filterTables {
 		add("filter", slices.Collect(maps.Keys(table)), (*Run).Filter)
 	}
-	add("test", slices.Collect(maps.Keys(tests)), (*Run).Test)
-	for _, table := range []map[string]*routine{stringMethods, listMethods, mapMethods} {
+	add("test", slices.AppendSeq(slices.Collect(maps.Keys(tests)), maps.Keys(fileTests)), (*Run).Test)
+	for _, table := range []map[string]*routine{stringMethods, listMethods, mapMethods, dateMethods} {
 		add("method", slices.Collect(maps.Keys(table)), func(r *Run, name string, input *Value, args Args) *Value { return r.Method(input, name, args) })
 	}
 	add("mutator", []string{"append", "extend", "insert", "remove", "reverse", "sort", "clear", "update", "setdefault", "pop"},

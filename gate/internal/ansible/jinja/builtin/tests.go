@@ -36,14 +36,26 @@ func ofKinds(kinds ...value.Kind) *routine {
 	return asks("", func(c *call) *Value {
 		kind := c.in.Kind
 		switch {
+		case isDuration(c.in):
+			c.giveUp()
 		case kind == value.Object:
 			kind = value.Map
 		case kind == value.Unknown && c.in.Parts != nil, kind == value.Encrypted:
 			kind = value.String
+		case kind == value.Undefined && !c.in.Bool && c.name != "iterable" && c.olderTemplating():
 		case kind >= value.Unknown:
 			c.outside(c.in)
 		}
 		return c.Chosen(value.NewBool(slices.Contains(kinds, kind)), c.in.Marks)
+	})
+}
+
+func isBool(wanted bool) *routine {
+	return asks("", func(c *call) *Value {
+		if c.in.Kind != value.Bool {
+			return c.Test("boolean", c.in, Args{})
+		}
+		return c.Chosen(value.NewBool(c.in.Bool == wanted), c.in.Marks)
 	})
 }
 
@@ -73,8 +85,8 @@ func valueTests() map[string]*routine {
 	return map[string]*routine{
 		"eq == equalto": compares("=="), "ne !=": compares("!="), "lt < lessthan": compares("<"), "le <=": compares("<="),
 		"gt > greaterthan": compares(">"), "ge >=": compares(">="),
-		"true":                check("", func(c *call) bool { return c.in.Kind == value.Bool && c.in.Bool }),
-		"false":               check("", func(c *call) bool { return c.in.Kind == value.Bool && !c.in.Bool }),
+		"true":                isBool(true),
+		"false":               isBool(false),
 		"odd":                 check("", func(c *call) bool { return leaves(c, newInt(2), 1) }),
 		"even":                check("", func(c *call) bool { return leaves(c, newInt(2), 0) }),
 		"divisibleby":         check("num", func(c *call) bool { return leaves(c, c.required("num"), 0) }),
