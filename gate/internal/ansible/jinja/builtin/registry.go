@@ -34,7 +34,7 @@ func init() {
 }
 
 // passUndefined are the filters that do not fail at once on something undefined before 2.19.
-var passUndefined = []string{"default", "d", "from_yaml", "from_yaml_all", "flatten", "items"}
+var passUndefined = []string{"default", "d", "from_yaml", "from_yaml_all", "shuffle", "items"}
 
 // Filter applies a filter. One that the gate lacks gives an Unknown.
 func (r *Run) Filter(name string, input *Value, args Args) *Value {
