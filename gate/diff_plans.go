@@ -166,10 +166,8 @@ func (v *versions) changedButUnread() (changed []Step) {
 				}
 			}
 		}
-		if len(p.Plays) > 0 {
-			for _, path := range p.Resolver.Project.Requirements(p.Plays[0].Play.Dir) {
-				compare(path, "both versions are planned with the roles that are installed now")
-			}
+		for _, path := range p.Resolver.Project.Requirements() {
+			compare(path, "both versions are planned with the roles that are installed now")
 		}
 	}
 	return changed

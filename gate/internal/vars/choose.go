@@ -41,13 +41,16 @@ func (s *Scope) ChooseFiles(name *Reading, dirs []string, part value.RunPart) ([
 		s.Run.Gap(name.Pos, part, value.OutsideRepo.Because("a file outside the repo is not read"), tasks)
 	default:
 		files = slices.DeleteFunc(files, func(file string) bool { return !s.Run.holds(file, tasks) })
-		if unseen := len(files) == 0 || playbook.IsOpenEnded(name.Value); unseen || len(name.Value.Marks.From(value.FromFact)) == 0 {
-			s.Run.Gap(name.Pos, part, Unnamed("file", name), tasks && unseen)
-		} else {
-			s.Run.pickedByFacts(name)
+		if MayBeUnread(name, files) {
+			s.Run.Gap(name.Pos, part, Unnamed("file", name), tasks)
 		}
 	}
 	return files, s.Decide(Choosing, Maybe, name)
+}
+
+// MayBeUnread is false of a choice whose every candidate is among those found.
+func MayBeUnread(name *Reading, found []string) bool {
+	return len(found) == 0 || playbook.IsOpenEnded(name.Value)
 }
 
 // Unnamed is the reason for taking every file, or other thing, that fits a name.

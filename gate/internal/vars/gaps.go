@@ -50,14 +50,12 @@ func (r *Run) share(pos source.Pos, part value.RunPart, cause value.Cause, name 
 func (r *Run) NotInstalled(pos source.Pos, name string, reached bool) {
 	gap, names := r.share(pos, value.InRole, value.NotInstalled, name)
 	gap.HidesTasks, gap.Words = gap.HidesTasks || reached, "the role "+name+" is not installed"
+	if path := r.Project.Installer(names[0]); path != "" {
+		gap.Installer = r.Workspace().File(path).Name
+	}
 	if len(names) > 1 {
 		gap.Words = "the roles " + phrase.Few(names, 5) + " are not installed"
 	}
-}
-
-func (r *Run) pickedByFacts(name *Reading) {
-	gap, names := r.share(name.Pos, value.PickedByFacts, value.Fact, DescribeName(name))
-	gap.Words = "a host's facts pick the file for " + phrase.Few(names, 5) + ", so every one that fits is taken"
 }
 
 // UnnamedTemplate reports a template that may be one which the gate has not read, and returns what it may write.

@@ -58,7 +58,7 @@ func (c *compiler) tasks(tasks []*playbook.Task, f *vars.Frame) []*node {
 			return nil
 		}
 		if !task.IsBlock {
-			task = c.Run.Project.Redirected(task, c.Play.Dir, c.at(f, task).collections(true))
+			task = c.Run.Project.Redirected(task, c.startedIn, c.at(f, task).collections(true))
 		}
 		switch s := c.at(f, task); {
 		case task.IsBlock:

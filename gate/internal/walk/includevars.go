@@ -78,8 +78,9 @@ func (s cursor) varsToInclude() ([]string, []*vars.Guard) {
 	folders, sure := s.Locate(dir, s.SearchDirs("vars"), s.Run.Project.AnyFolder)
 	truth := vars.Yes
 	if !sure {
-		truth = vars.Maybe
-		s.Run.Gap(dir.Pos, value.InVarsFile, value.RunTimeName.Because("the folder is chosen at run time, so every folder that fits is taken"), false)
+		if truth = vars.Maybe; vars.MayBeUnread(dir, folders) {
+			s.Run.Gap(dir.Pos, value.InVarsFile, vars.Unnamed("folder", dir), false)
+		}
 	} else if len(folders) == 0 {
 		s.Missing(dir, value.InVarsFile)
 	}

@@ -9,10 +9,12 @@ import (
 // playState is the progress of one play.
 type playState struct {
 	*vars.Play
-	planned  *plan.Play
-	tags     vars.TagSelection
-	handlers []*handler
-	stops    []stop
+	planned *plan.Play
+	// collection is the walker's when the play was loaded.
+	collection string
+	tags       vars.TagSelection
+	handlers   []*handler
+	stops      []stop
 	// ended has the stops that end_play has made, which hold for later batches too.
 	ended []stop
 	// guessed has the hosts for which each task file was walked as one that a name may stand for.
@@ -24,7 +26,6 @@ type playState struct {
 // runPlay starts in a play that has no hosts yet.
 func (s cursor) runPlay() {
 	s.notePlugins(s.Play.Dir)
-	s.noteCollections(s.Play.Dir + "/collections")
 	s.LoadVarsFiles()
 	s.AnswerPrompts()
 	sections := s.compilePlay()

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -55,7 +56,7 @@ func (w *walker) enter(play *playbook.Play, imports []imported) cursor {
 		importers[i] = outer.Play
 	}
 	variables, scope := w.run.Enter(play, importers)
-	s := cursor{Scope: scope, walker: w, play: &playState{Play: variables, tags: vars.TagSelection{Run: w.run.EffectiveTags(), Skip: w.run.SkipTags()}}}
+	s := cursor{Scope: scope, walker: w, play: &playState{Play: variables, collection: w.collection, tags: vars.TagSelection{Run: w.run.EffectiveTags(), Skip: w.run.SkipTags()}}}
 	w.order++
 	s.Order = w.order
 	for _, outer := range imports {
@@ -78,14 +79,14 @@ func (s cursor) importPlaybook(imports []imported) {
 	case s.Leaves(name, dirs):
 		s.Run.Gap(name.Pos, value.InPlaybook, value.OutsideRepo.Because("a playbook outside the repo is not read"), true)
 	case name.Value.Known():
-		path := project.FindPlaybook(name.Value.Str(), play.Dir)
+		path := s.findPlaybook(name.Value.Str(), play.Dir)
 		if file, words := playbook.CutWord(name.Value.Str()); path == "" && words != "" && !s.Run.Release.Refuses(release.NewTemplating) {
 			// Older releases ignore what follows the name.
-			path = project.FindPlaybook(file, play.Dir)
+			path = s.findPlaybook(file, play.Dir)
 		}
 		if path != "" {
 			paths = []string{path}
-		} else if playbook.IsCollectionName(name.Value.Str()) && project.HasRequirements(play.Dir) || s.Run.Lenient {
+		} else if playbook.IsCollectionName(name.Value.Str()) && project.Installer(name.Value.Str()) != "" || s.Run.Lenient {
 			s.Run.Gap(name.Pos, value.InPlaybook, value.NotInstalled.Because("the playbook "+play.Import.Str()+" is not installed"), true)
 		} else {
 			s.Run.Fail(vars.NotFound(name))
@@ -94,12 +95,20 @@ func (s cursor) importPlaybook(imports []imported) {
 		s.needsValue(name)
 		paths, _ = s.Locate(name, dirs, project.DataFile)
 		paths = slices.DeleteFunc(paths, func(path string) bool { return !s.mayImport(path, imports) })
-		s.Run.Gap(name.Pos, value.InInclude, vars.Unnamed("playbook", name), len(paths) == 0 || playbook.IsOpenEnded(name.Value))
-		truth = vars.Maybe
+		if truth = vars.Maybe; vars.MayBeUnread(name, paths) {
+			s.Run.Gap(name.Pos, value.InInclude, vars.Unnamed("playbook", name), true)
+		}
 	}
 	for _, path := range paths {
 		s.playbook(path, append(slices.Clip(imports), imported{play, s.Decide(vars.Choosing, truth, name)}))
 	}
+}
+
+// findPlaybook returns the path of a playbook, or "".
+func (w *walker) findPlaybook(name, dir string) string {
+	path, collection := w.run.Project.LocatePlaybook(name, dir, w.startedIn)
+	w.collection = cmp.Or(collection, w.collection)
+	return path
 }
 
 func (s cursor) mayImport(path string, imports []imported) bool {

@@ -16,7 +16,9 @@ func (c *compiler) roleFiles(use *vars.Role, folder string, call roleCall) []str
 		if !from.Value.Known() || project.Escapes(from.Value, dirs) {
 			reason := value.RunTimeName.Because(folder + "_from is chosen at run time, so every file that fits is taken")
 			files, _ := c.Locate(from.Holding(value.Concat(from.Value, value.GiveUp(reason))), dirs, project.DataFile)
-			c.Run.Gap(from.Pos, value.InInclude, reason, len(files) == 0 && folder == "tasks")
+			if vars.MayBeUnread(from, files) {
+				c.Run.Gap(from.Pos, value.InInclude, reason, len(files) == 0 && folder == "tasks")
+			}
 			return files
 		}
 		if name = from.Value.Str(); name == "main" {

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,8 +59,9 @@ func (c *compiler) roles(call roleCall, f *vars.Frame) (nodes []*node, uses []*v
 	for _, name := range names {
 		dir, collection := s.Run.Project.FindRole(name, search)
 		if dir == "" || s.Run.Project.IsEmptyRole(dir) {
-			if truth == vars.Yes || dir != "" {
-				nodes = append(nodes, c.missingRole(call, name, dir != "", f))
+			missing := inner.missingRole(call, name, dir != "", f)
+			if nodes = append(nodes, missing); truth != vars.Yes {
+				missing.guards = vars.Apart(inner.Guards[len(c.Guards):])
 			}
 			continue
 		}
@@ -80,20 +82,23 @@ func (c *compiler) roles(call roleCall, f *vars.Frame) (nodes []*node, uses []*v
 }
 
 func (s cursor) roleSearch(call roleCall) playbook.RoleSearch {
-	search := playbook.RoleSearch{PlaybookDir: s.Play.Dir, Collections: s.collections(!call.dependency)}
+	search := playbook.RoleSearch{PlaybookDir: s.Play.Dir, Started: s.startedIn, Collections: s.collections(!call.dependency)}
 	if parent := s.Frame.Role; parent != nil {
 		search.Beside = filepath.Dir(parent.Dir)
 	}
 	return search
 }
 
-// collections are those in which a short name is looked for: the role's own, and if asked those of the keyword.
+// collections are those in which a short name is looked for: the role's own, the playbook's, and if asked those of the keyword.
 func (s cursor) collections(ofKeyword bool) (names []string) {
 	if parent := s.Frame.Role; parent != nil {
 		if parent.Collection != "" {
 			names = []string{parent.Collection}
 		}
 		names = append(names, parent.Collections...)
+	}
+	if s.play.collection != "" {
+		names = append(names, s.play.collection)
 	}
 	for _, collection := range playbook.AsList(s.Keyword("collections")) {
 		if ofKeyword {
@@ -107,7 +112,9 @@ func (s cursor) roleNames(name *vars.Reading, search playbook.RoleSearch) ([]str
 	if name.Value.Known() {
 		return []string{strings.TrimSpace(name.Value.Str())}, vars.Yes
 	}
-	s.Run.Gap(name.Pos, value.InInclude, value.RunTimeName.Because("the role is chosen at run time, so every role that fits is taken"), playbook.IsOpenEnded(name.Value))
+	if playbook.IsOpenEnded(name.Value) {
+		s.Run.Gap(name.Pos, value.InInclude, vars.Unnamed("role", name), true)
+	}
 	var names []string
 	for _, one := range name.Value.Alternatives() {
 		if one.Known() {
@@ -125,10 +132,11 @@ func (s cursor) roleNames(name *vars.Reading, search playbook.RoleSearch) ([]str
 }
 
 func (c *compiler) missingRole(call roleCall, name string, hasFolder bool, f *vars.Frame) *node {
+	installable := hasFolder || c.Run.Lenient || !vars.AllSure(c.Guards) || c.Run.Project.Installer(name) != ""
 	if len(call.name.Value.Marks.Flowing()) > 0 {
 		name = vars.DescribeName(call.name)
 	}
-	if !hasFolder && !c.Run.Lenient && vars.AllSure(c.Guards) && !c.Run.Project.HasRequirements(c.play.Dir) {
+	if !installable {
 		c.Run.Fail(source.Errorf(f.Task.Pos, "the role %s was not found, and the repo has no Galaxy requirements file that could install it", name))
 	}
 	c.play.Blind(value.CommandLineOption, value.NotInstalled.Because("a role that is not installed may define it"))
@@ -194,6 +202,10 @@ func (s cursor) roleCall() roleCall {
 	if call.name == nil {
 		s.Run.Fail(source.Errorf(s.Task.Pos, "%s names no role", s.Task.Module))
 		call.name = s.Evaluate("name", value.NewString(""))
+	}
+	if entry := call.name.Value; entry.Kind == value.Map {
+		// It may be written as an entry of roles is, of which only the name counts.
+		call.name = call.name.Holding(cmp.Or(entry.Get("role"), entry.Get("name"), entry).With(entry.Marks))
 	}
 	call.identity = value.NewMap(s.Task.Vars).Repr()
 	for _, folder := range []string{"tasks", "vars", "defaults", "handlers"} {

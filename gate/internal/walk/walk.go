@@ -6,6 +6,7 @@ package walk
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
@@ -21,6 +22,9 @@ type walker struct {
 	focus plan.Focus
 	plan  *plan.Plan
 
+	startedIn playbook.Started
+	// collection is that of the latest playbook that was in one. Every play after it finds that collection's roles by their short names.
+	collection string
 	// order counts the tasks so far, and spent the steps that count against the limit on a run.
 	order, spent int
 	// started says that the task of --start-at-task has been reached.
@@ -55,9 +59,19 @@ func Plan(resolver *vars.Resolver, options vars.Options, focus plan.Focus) (*pla
 	if len(resolver.Command.Playbooks) == 0 {
 		w.inventoryAlone()
 	}
+	var dirs []string
 	for _, name := range resolver.Command.Playbooks {
-		path := resolver.Project.FindPlaybook(name, resolver.Workspace().Dir)
-		if path == "" && playbook.IsCollectionName(name) {
+		if ws := resolver.Workspace(); ws.Exists(ws.Abs(name)) {
+			dirs = append(dirs, filepath.Dir(ws.Abs(name)))
+		}
+	}
+	w.startedIn = playbook.StartedIn(dirs...)
+	for _, dir := range dirs {
+		w.noteCollections(dir + "/collections")
+	}
+	for _, name := range resolver.Command.Playbooks {
+		path := w.findPlaybook(name, resolver.Workspace().Dir)
+		if path == "" && playbook.IsCollectionName(name) && !slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(name)) {
 			return nil, source.Errorf(source.Pos{File: &source.File{Name: name}}, "no such playbook; install its collection first, or give the file's path")
 		}
 		if path == "" {

@@ -11,16 +11,17 @@ import (
 type Project struct {
 	Docs *document.Loader
 
-	documents memo[*value.Value]
-	playbooks memo[[]*Play]
-	taskFiles memo[[]*Task]
-	roles     memo[*Role]
-	files     memo[bool]
-	listings  memo[[]string]
-	roleDirs  memo[[2]string]
-	roleFiles memo[[]string]
-	globs     memo[[]string]
-	folders   memo[[]string]
+	documents  memo[*value.Value]
+	playbooks  memo[[]*Play]
+	taskFiles  memo[[]*Task]
+	roles      memo[*Role]
+	files      memo[bool]
+	listings   memo[[]string]
+	roleDirs   memo[[2]string]
+	roleFiles  memo[[]string]
+	globs      memo[[]string]
+	folders    memo[[]string]
+	installers memo[string]
 
 	routings   memo[*value.Value]
 	redirects  memo[string]

@@ -10,7 +10,7 @@ import (
 
 // Redirected returns the task with the module that its name leads to, by the routing of the collections that are installed.
 // collections are tried for a short name. The same task and module always give the same *Task.
-func (p *Project) Redirected(task *Task, playbookDir string, collections []string) *Task {
+func (p *Project) Redirected(task *Task, started Started, collections []string) *Task {
 	if task.ModuleTemplate != nil {
 		return task
 	}
@@ -22,7 +22,7 @@ func (p *Project) Redirected(task *Task, playbookDir string, collections []strin
 		}
 	}
 	for _, name := range names {
-		if module := p.follow(name, playbookDir); module != name {
+		if module := p.follow(name, started); module != name {
 			return p.asModule(task, module)
 		}
 	}
@@ -30,18 +30,18 @@ func (p *Project) Redirected(task *Task, playbookDir string, collections []strin
 }
 
 // follow goes from redirect to redirect. A cycle fails the run, so where it stops does not matter.
-func (p *Project) follow(module, playbookDir string) string {
+func (p *Project) follow(module string, started Started) string {
 	for seen := map[string]bool{}; !seen[module] && IsCollectionName(module); {
 		seen[module] = true
-		next, _ := p.redirects.get(module+"\x00"+playbookDir, func() (string, error) { return p.redirect(module, playbookDir), nil })
+		next, _ := p.redirects.get(module+"\x00"+string(started), func() (string, error) { return p.redirect(module, started), nil })
 		module = cmp.Or(next, module)
 	}
 	return module
 }
 
-func (p *Project) redirect(module, playbookDir string) string {
+func (p *Project) redirect(module string, started Started) string {
 	ws, words := p.Docs.Workspace, strings.SplitN(module, ".", 3)
-	stem, _ := p.inCollection(words[0]+"."+words[1]+".runtime", "meta", playbookDir, func(stem string) bool { return ws.IsFile(stem + ".yml") })
+	stem, _ := p.inCollection(words[0]+"."+words[1]+".runtime", "meta", started, func(stem string) bool { return ws.IsFile(stem + ".yml") })
 	if stem == "" {
 		return ""
 	}

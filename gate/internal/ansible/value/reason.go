@@ -84,6 +84,8 @@ type Gap struct {
 	Part RunPart
 	// HidesTasks says that tasks or templates which the gate has not seen may run, and read any override.
 	HidesTasks bool
+	// Installer names the repo's file that may install what is missing.
+	Installer string
 }
 
 // RunPart is the sort of thing that a Gap leaves unread.
@@ -91,14 +93,13 @@ type RunPart string
 
 // The parts, as policies name them.
 const (
-	InInventory   RunPart = "inventory"
-	InRole        RunPart = "role"
-	InPlaybook    RunPart = "playbook"
-	InInclude     RunPart = "include"
-	InVarsFile    RunPart = "vars"
-	PickedByFacts RunPart = "facts"
-	InVault       RunPart = "encrypted"
-	InHosts       RunPart = "hosts"
-	InTemplate    RunPart = "template"
-	InSettings    RunPart = "setting"
+	InInventory RunPart = "inventory"
+	InRole      RunPart = "role"
+	InPlaybook  RunPart = "playbook"
+	InInclude   RunPart = "include"
+	InVarsFile  RunPart = "vars"
+	InVault     RunPart = "encrypted"
+	InHosts     RunPart = "hosts"
+	InTemplate  RunPart = "template"
+	InSettings  RunPart = "setting"
 )
