@@ -121,7 +121,7 @@ func (s *Scope) markedIfSecret(file *source.File, text string) *value.Value {
 	return content
 }
 
-// fileGlob lists files of the repo. A pattern that finds none may be for files that the run makes.
+// fileGlob lists files of the repo. A pattern that finds none may be for files that the run makes, or that git ignores.
 func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
 	var found []string
 	chosen := value.NewList(call.Terms...).AllMarks().As(value.Choice)
@@ -133,7 +133,7 @@ func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
 				matches = s.Run.Project.Glob(dir, term.Text, s.Run.Project.AnyFile)
 			}
 		}
-		if len(matches) == 0 {
+		if len(matches) == 0 && (term.Kind != value.String || !s.surelyMatchesNothing(term.Text, dirs)) {
 			return value.NewUnknown(value.Lookup.Because("the lookup fileglob"), chosen)
 		}
 		found = append(found, matches...)

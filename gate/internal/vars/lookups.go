@@ -34,6 +34,13 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 		return s.firstFound(call)
 	case "varnames":
 		s.noteNamed(call)
+		if listed := s.variableNames(call); listed != nil {
+			return listed
+		}
+	case "ini", "csvfile":
+		if found := s.keyedLookup(plugin, call); found != nil {
+			return found
+		}
 	case "fileglob":
 		return s.fileGlob(call)
 	case "inventory_hostnames":

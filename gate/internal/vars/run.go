@@ -91,6 +91,7 @@ type Run struct {
 	blindSpots            []blindSpot
 	memberships           []membership
 	added                 addedHosts
+	disk                  controlDisk
 	hostFacts             hostFacts
 	selections            map[selectionKey]*inventory.HostSet
 	loaded                map[loadKey]bool

@@ -170,6 +170,7 @@ func (v *visit) finish(s cursor) {
 	for i := 0; i < len(v.deferred); i++ {
 		v.deferred[i]()
 	}
+	s.NoteTask()
 	if module := s.Task.Plugin(); !module.Is(catalogue.Bookkeeping) {
 		s.Run.NoteContact(module.Is(catalogue.GathersFacts))
 		if strings.HasSuffix(module.Name, "_facts") && !module.Is(catalogue.GathersFacts) && !module.Is(catalogue.PrefixedFacts) {

@@ -41,6 +41,7 @@ func (t *Template) RenderCounting(env Env, of *release.Release, steps *int) (res
 	r.Release = of
 	defer func() { *steps += r.Steps() }()
 	r.mutates = t.outlined().mutates
+	r.Files, _ = env.(builtin.Files)
 	if logic, ok := t.condition.(*syntax.Binary); ok && (logic.Op == "and" || logic.Op == "or") {
 		// Only the truth of a condition counts, so "unknown or true" is settled.
 		return r.finish(r.truth(logic)), nil

@@ -1,0 +1,191 @@
+package vars
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/repo"
+)
+
+// maxIgnoreChecks caps the times that one run asks git what it ignores. Past it, the repo settles no further path.
+const maxIgnoreChecks = 200
+
+// controlDisk is what a run knows of the files of the control node.
+type controlDisk struct {
+	// unchecked are the tasks so far of which nobody has yet asked whether they may write there.
+	unchecked []*Scope
+	written   bool
+	ignored   map[string]bool
+	checks    int
+}
+
+// NoteTask is told of each task that the walk has passed.
+func (s *Scope) NoteTask() {
+	if disk := &s.Run.disk; !disk.written {
+		disk.unchecked = append(disk.unchecked, s.Without())
+	}
+}
+
+// mayHaveMadeFiles reports whether the run may have added a file to the control node by now.
+func (s *Scope) mayHaveMadeFiles() bool {
+	disk := &s.Run.disk
+	for len(disk.unchecked) > 0 && !disk.written {
+		task := disk.unchecked[0]
+		disk.unchecked = disk.unchecked[1:]
+		disk.written = task.mayMakeFiles() || disk.written
+	}
+	// Under serial or another strategy, a later task may have run for another host. In a loop, this one may have.
+	return disk.written || s.play.Keywords.Get("serial") != nil || s.play.Keywords.Get("strategy") != nil ||
+		s.loop != nil && s.Task != nil && s.Without().mayMakeFiles() ||
+		slices.ContainsFunc(s.Run.Gaps, func(gap value.Gap) bool { return gap.HidesTasks })
+}
+
+func (s *Scope) mayMakeFiles() (may bool) {
+	module, dependence := s.Task.Plugin(), s.Dependence()
+	switch {
+	case dependence.Runs || dependence.Secret:
+		// The lookups pipe and password can write.
+		return true
+	case module.Is(catalogue.Bookkeeping) || module.Is(catalogue.GathersFacts):
+		return false
+	case module.Name == "fetch" || module.Name == "synchronize" || s.Keyword("delegate_to") != nil || s.Hosts() == nil:
+		return true
+	}
+	// A connection that itself asks about a file must not come back here.
+	outer := s.Run.disk.written
+	s.Run.disk.written = true
+	defer func() { s.Run.disk.written = outer }()
+	s.Some(func(one *Scope) bool {
+		may = one.IsControlNode() || one.IsNamedAsControlNode() || one.Read("ansible_connection").Value.Kind == value.Unknown
+		return !may
+	})
+	return may
+}
+
+// settledByRepo reports whether a path is the repo's to have or to lack: it leads into the repo, and git does not ignore it.
+// alike are paths that may be asked about next.
+func (r *Run) settledByRepo(path string, alike ...string) bool {
+	ws, disk := r.Workspace(), &r.disk
+	if !ws.Contains(path) {
+		return false
+	}
+	if _, asked := disk.ignored[path]; !asked {
+		if disk.checks++; disk.checks > maxIgnoreChecks && ws.InGit {
+			return false
+		}
+		names, asking := map[string]string{}, []string(nil)
+		for _, one := range append(alike, path) {
+			if ws.Contains(one) {
+				// Only with its slash is a folder that is not there seen to be ignored.
+				if names[one] = ws.File(ws.Real(one)).Name; !ws.Exists(one) {
+					asking = append(asking, names[one]+"/")
+				}
+				asking = append(asking, names[one])
+			}
+		}
+		ignored := ws.Ignored(asking)
+		for one, name := range names {
+			lazy.Put(&disk.ignored, one, ignored[name] || ignored[name+"/"])
+		}
+	}
+	return !disk.ignored[path]
+}
+
+// forOtherHosts gives the path as each host of the play would have it, so that git is asked once for them all.
+func (s *Scope) forOtherHosts(path string) (paths []string) {
+	if _, asked := s.Run.disk.ignored[path]; asked || s.host == noHost || s.play.Hosts == nil {
+		return nil
+	}
+	hosts := s.Run.Inventory
+	if at := strings.LastIndex(path, hosts.Name(s.host)); at > len(s.Run.Workspace().Root) {
+		for _, host := range s.play.Hosts.IDs() {
+			paths = append(paths, path[:at]+hosts.Name(host)+path[at+len(hosts.Name(s.host)):])
+		}
+	}
+	return paths
+}
+
+// staysWithin is true of an absolute path that looks at nothing outside the repo on its way. A relative one starts
+// from a folder that hangs on the connection and the version of Ansible.
+func (s *Scope) staysWithin(path string) bool {
+	ws := s.Run.Workspace()
+	if !repo.Within(ws.Root, path) || strings.Contains(path, "\x00") {
+		return false
+	}
+	for end := len(ws.Root); end <= len(path); end++ {
+		if (end == len(path) || path[end] == '/') && !ws.Contains(ws.Real(path[:end])) {
+			return false
+		}
+	}
+	return true
+}
+
+// FileType answers Jinja's file tests.
+func (e environment) FileType(path string) (mode fs.FileMode, exists, known bool) {
+	ws := e.Run.Workspace()
+	if !e.staysWithin(path) {
+		return 0, false, false
+	}
+	resolved := ws.Real(path)
+	if !e.Run.settledByRepo(resolved, e.forOtherHosts(resolved)...) {
+		return 0, false, false
+	}
+	mode, err := ws.Mode(resolved)
+	if err != nil {
+		return 0, false, !e.mayHaveMadeFiles()
+	}
+	// The system needs a folder before each "..", and before a last "/" or ".".
+	for _, step := range []string{"/..", "/.", "/"} {
+		if at := strings.LastIndex(path, step); at > 0 && (step == "/.." || at+len(step) == len(path)) && !ws.IsDir(ws.Real(path[:at])) {
+			return 0, false, false
+		}
+	}
+	if mode.IsRegular() && e.records() {
+		_ = ws.Note(resolved)
+	}
+	return mode, true, true
+}
+
+// RealPath answers the realpath filter.
+func (e environment) RealPath(path string) (string, bool) {
+	if !e.staysWithin(path) {
+		return "", false
+	}
+	resolved := e.Run.Workspace().Real(path)
+	return resolved, e.Run.settledByRepo(resolved) && (e.Run.Workspace().Exists(resolved) || !e.mayHaveMadeFiles())
+}
+
+// surelyMatchesNothing is for a pattern that has found no file in any of dirs.
+func (s *Scope) surelyMatchesNothing(pattern string, dirs []string) bool {
+	// Python reads sets and escapes in its own way, and expands ~ and $.
+	if strings.ContainsAny(pattern, `[\~$`) || strings.ContainsAny(filepath.Dir(pattern), "*?") || s.mayHaveMadeFiles() {
+		return false
+	}
+	sample := strings.NewReplacer("*", "x", "?", "x").Replace(pattern)
+	var samples []string
+	for _, dir := range dirs {
+		path := sample
+		if !filepath.IsAbs(path) {
+			path = dir + "/" + path
+		}
+		if !s.staysWithin(path) || s.linksOut(filepath.Dir(path)) {
+			return false
+		}
+		samples = append(samples, path)
+	}
+	return !slices.ContainsFunc(samples, func(path string) bool { return !s.Run.settledByRepo(path, samples...) })
+}
+
+// linksOut is true of a folder in which a pattern may match something that lies outside the repo.
+func (s *Scope) linksOut(dir string) bool {
+	ws := s.Run.Workspace()
+	entries, _ := ws.List(dir)
+	return slices.ContainsFunc(entries, func(entry repo.Entry) bool {
+		return entry.Type&fs.ModeSymlink != 0 && !ws.Contains(filepath.Join(dir, entry.Name))
+	})
+}
