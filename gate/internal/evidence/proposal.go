@@ -55,7 +55,7 @@ func describeOverride(o *proposal.Override) Override {
 		Source: o.Source, Field: o.IsField, Outranked: o.Outranked, SecondReading: o.SecondReading, Stray: o.Stray,
 		Protection: o.Protection, Sealed: o.Sealed, EncryptedUnderPlainName: o.EncryptedUnderPlainName,
 		Secrets: slices.Clone(o.Secrets), Templated: o.Templated,
-		ShellSyntax: o.Value.Any(hasShellSyntax), Reserved: catalogue.IsReserved(o.Name),
+		ShellSyntax: o.Value.Any(hasShellSyntax), TypeChanges: lostBackslashes(o), Reserved: catalogue.IsReserved(o.Name),
 	}
 }
 

@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/plan"
@@ -42,4 +43,23 @@ func (o *Outcome) misuses(p *plan.Plan) (found []proposal.Remark) {
 		return len(use.Path) == 0 && (filter == "dict2items" || filter == "combine") || len(use.Path) > 0 && strings.HasPrefix(o.value.Text, "{")
 	})
 	return found
+}
+
+// lostBackslashes finds the escapes of a key=value pair that its author is unlikely to have meant:
+// those that make a control character, and a doubled backslash beside a single one, as in \\server\share.
+func lostBackslashes(o *proposal.Override) []proposal.Remark {
+	if !strings.Contains(o.Typed, `\`) || !o.Value.Known() || o.Value.Marks.Secret() {
+		return nil
+	}
+	controls := func(text string) int {
+		return len(text) - len(strings.Join(strings.FieldsFunc(text, unicode.IsControl), ""))
+	}
+	doubled := strings.Count(o.Typed, `\\`)
+	switch {
+	case controls(o.Value.Text) > controls(o.Typed):
+		return []proposal.Remark{{Kind: "backslash", Detail: "has a backslash that becomes a control character"}}
+	case doubled > 0 && strings.Count(o.Value.Text, `\`) > doubled:
+		return []proposal.Remark{{Kind: "backslash", Detail: "has a doubled backslash that becomes a single one"}}
+	}
+	return nil
 }
