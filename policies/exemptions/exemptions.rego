@@ -37,6 +37,8 @@ _reasons := {
 		"placeholder": "The value only holds the place of a secret.",
 		"test-fixture": "The file is there for a test, or to be read or copied.",
 		"default": "It is a plain word, in a role's defaults or for a throwaway machine.",
+		"assembled": "A template takes the secret from elsewhere, and adds only plain words.",
+		"location": "It says where something is.",
 		"commented-out": "The role writes the setting as a comment, to show its form.",
 		"documentation": "It is a sample in the text that documents a setting.",
 		"word-list": "It is one of a list of plain words.",
@@ -50,10 +52,19 @@ _reasons := {
 		"named-elsewhere": "A play, a command or a tool names it, so an inventory that the audit lacks may have it.",
 		"molecule-scenario": "Molecule applies it to the machines that it makes.",
 	},
-	"audit.fact_names": {"restates-fact": "It only gives a fact the name that injection would."},
+	"audit.fact_names": {
+		"restates-fact": "It only gives a fact the name that injection would.",
+		"corrects-fact": "A task replaces the fact on purpose, on the hosts that meet a condition.",
+		"test-fixture": "A test makes up the fact.",
+	},
 	"audit.constants": {
 		"gated": "The gate shows what each override of its own command replaces.",
+		"test-fixture": "The script is a test, or the value is a sample.",
+		"default": "The value is there to be overridden.",
 		"dry-run": "The command changes nothing, so its overrides are a fixture.",
 	},
-	"audit.unread": {"sample": "Samples and tests name roles that were never meant to be here."},
+	"audit.unread": {
+		"sample": "Nothing is deployed from a sample or a test, which may lack its roles or be broken on purpose.",
+		"template": "A template holds no task, and each that fits the name was read.",
+	},
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/document"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
@@ -84,4 +85,22 @@ func (a *Repo) noteDuplicate(first, again *value.Value) {
 	a.duplicatesLock.Lock()
 	defer a.duplicatesLock.Unlock()
 	a.Duplicates = append(a.Duplicates, duplicate)
+}
+
+// Repeats reports whether both mentions of a key are the same one line, so that no value is dropped.
+func (a *Repo) Repeats(duplicate Duplicate) bool {
+	_, data, err := a.Workspace.ReadPrivate(a.Workspace.Join(a.Workspace.Root, duplicate.File))
+	if err != nil {
+		return false
+	}
+	rows := append(strings.Split(string(data), "\n"), "")
+	indent := func(row string) int { return len(row) - len(strings.TrimLeft(row, " -")) }
+	whole := func(line int) string {
+		if line < 1 || line >= len(rows) || strings.TrimSpace(rows[line]) != "" && indent(rows[line]) > indent(rows[line-1]) {
+			return ""
+		}
+		return strings.TrimSpace(rows[line-1][indent(rows[line-1]):])
+	}
+	first := whole(duplicate.First.Line)
+	return duplicate.First.Line != duplicate.Line && strings.Contains(first, ": ") && first == whole(duplicate.Line)
 }

@@ -83,7 +83,7 @@ func (a *Repo) Readers(names []string) map[string][]string {
 	return Readers(a.Workspace, a.everything, names)
 }
 
-var fixtureFolders = []string{"molecule", "test", "tests", "testing", "fixtures", "spec", "e2e", "doc", "docs", "example", "examples", "sample", "samples"}
+var fixtureFolders = []string{"molecule", "test", "tests", "testing", "fixtures", "spec", "e2e", "doc", "docs", "example", "examples", "sample", "samples", "template", "skeleton"}
 
 // IsFixture is true of a file that is there for a test, or to be read or copied. An environment that is called test is real.
 func (a *Repo) IsFixture(file string) bool {

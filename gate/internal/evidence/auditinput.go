@@ -75,6 +75,8 @@ type Duplicate struct {
 	source.Place
 	Name  string       `json:"name"`
 	First source.Place `json:"first"`
+	// Same says that both mentions are the same one line.
+	Same bool `json:"same"`
 }
 
 // Injectable is a definition at levels 2 to 10 that decides whether protective work runs.

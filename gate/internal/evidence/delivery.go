@@ -58,7 +58,9 @@ func pickers(reading *vars.Reading, v *value.Value) value.Marks {
 	hosts := v.Marks.Where(func(mark value.Mark) bool {
 		return mark.Origin.Kind == value.FromFact || mark.Origin.Kind == value.FromResult
 	})
-	choices := hosts.Where(func(mark value.Mark) bool { return mark.Via == value.Choice })
+	choices := hosts.Where(func(mark value.Mark) bool {
+		return mark.Via == value.Choice && !throughOpaqueLoop(trail(reading, mark.Origin))
+	})
 	// Where anything else chooses too, or a fact is in the text, it is not known that a claim is what brings the secret in.
 	if len(choices) < len(hosts) || slices.ContainsFunc(choices, func(mark value.Mark) bool { return claimOf(reading, mark.Origin) == names.Platform }) {
 		return nil

@@ -52,7 +52,27 @@ func keepsLocalFacts(step *plan.Step) bool {
 	return path != nil && path.Value.Kind == value.String && strings.Contains(path.Value.Text, "/facts.d")
 }
 
+// IsPlainWork is true of work that is protective beyond doubt: by what it does, by the config, or by a word that has no other sense.
+func (p Protective) IsPlainWork(step *plan.Step) bool {
+	s := step.Site
+	if p.Work(s) == "" || weakens(step) != nil || grantsSudo(s.Task) {
+		return false
+	}
+	titles := append(s.Roles(), s.Task.Name, fileName(s.Task), s.Play.Name)
+	return managesProtection(s.Task) && !setsResourceLimits(s.Task) || slices.ContainsFunc(s.Tags, p.isTag) ||
+		slices.ContainsFunc(s.Roles(), func(role string) bool { return saysProtective(role) || slices.Contains(p.Roles, role) }) ||
+		slices.ContainsFunc(titles, func(title string) bool {
+			return saysProtective(strings.Join(slices.DeleteFunc(wordsOf(title), func(word string) bool { return slices.Contains(looseWords, word) }), " "))
+		})
+}
+
+// looseWords also stand in the names of tasks that only build, reach or use something protective.
+var looseWords = append(strings.Fields("security sudo pam sshd"), everydayWords...)
+
 func (p Protective) named(s vars.Site) string {
+	if s.Task.Plugin().Is(catalogue.Unprotective) && !slices.ContainsFunc(s.Roles(), func(role string) bool { return slices.Contains(p.Roles, role) }) {
+		return ""
+	}
 	for _, role := range slices.Backward(s.Roles()) {
 		if saysProtective(role) || slices.Contains(p.Roles, role) || slices.Contains(p.Roles, catalogue.BaseName(role)) ||
 			slices.ContainsFunc(p.Roles, func(listed string) bool { return catalogue.BaseName(listed) == role }) {

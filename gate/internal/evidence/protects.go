@@ -28,6 +28,12 @@ func isArgued(task *playbook.Task, given catalogue.Argued) bool {
 	})
 }
 
+// setsResourceLimits is true of the tuning that lives under /etc/security for no better reason than history.
+func setsResourceLimits(task *playbook.Task) bool {
+	file := task.Arg("dest", "path")
+	return task.Plugin().Name == "pam_limits" || file != nil && strings.HasPrefix(file.Text, "/etc/security/limits")
+}
+
 func writesProtection(task *playbook.Task) bool {
 	file := task.Arg("dest", "path")
 	return file != nil && task.Plugin().Name != "stat" &&

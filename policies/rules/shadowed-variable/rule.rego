@@ -25,6 +25,7 @@ warn contains lib.finding(place, value.name, message, advice) if {
 
 warn contains lib.finding(place, key.name, message, advice) if {
 	some key in input.audit.duplicates
+	not key.same
 	path := [
 		{"file": key.first.file, "line": key.first.line, "note": "this value is dropped"},
 		{"file": key.file, "line": key.line, "note": "this one replaces it"},

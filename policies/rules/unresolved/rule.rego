@@ -9,8 +9,8 @@ package rules.unresolved
 import data.lib
 
 warn contains lib.finding(_place(gaps), "", _message(kind, gaps), advice) if {
-	some kind in {gap.kind | some gap in input.gaps}
-	gaps := [gap | some gap in input.gaps; gap.kind == kind]
+	some kind in {gap.kind | some gap in _gaps}
+	gaps := [gap | some gap in _gaps; gap.kind == kind]
 	advice := {
 		"why": "The gate cannot follow a value through what it cannot read. It assumes that every candidate applies.",
 		"fix": object.get(_fixes, kind, "Name it outright in the repo, or check that part by hand."),
@@ -28,6 +28,15 @@ deny contains lib.finding(gap, override.name, message, advice) if {
 		"fix": "Make those tasks readable before the check, or give the key values or a pattern in .vargate.yml.",
 		"remedy": {"kind": "vet"},
 	}
+}
+
+_gaps := [gap | some gap in input.gaps; not _only_hides_values(gap)]
+
+# With no override to follow, a template or variables that only a run can name leave the reader nothing to check.
+_only_hides_values(gap) if {
+	input.overrides == []
+	gap.kind in {"template", "vars"}
+	gap.reason == "run-time-name"
 }
 
 _place(gaps) := {

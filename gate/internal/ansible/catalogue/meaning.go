@@ -105,6 +105,8 @@ const (
 	Protects Trait = "protects"
 	// Delivers works on an application's code or data, so "patch" or "audit" in its task's name is said of those.
 	Delivers Trait = "delivers"
+	// Unprotective is no protective work, whatever it or the play around it is called.
+	Unprotective Trait = "unprotective"
 	// RemoteSource has remote_src on unless it is turned off.
 	RemoteSource Trait = "remote-source"
 )

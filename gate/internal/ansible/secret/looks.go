@@ -16,7 +16,7 @@ var (
 	publicKey   = lazy.Regexp(`^(\S+ )?(ssh-(rsa|dss|ed25519)|ecdsa-sha2-|sk-(ssh|ecdsa)-)\S* AAAA` +
 		`|^-----BEGIN [A-Z ]*(PUBLIC KEY|CERTIFICATE)|^age1[a-z0-9]{58,}$|^pk_(live|test)_|^(?i:sha(256|512)):` +
 		`|^(MD5:)?([0-9a-fA-F]{2}:){15,}[0-9a-fA-F]{2}$`)
-	gpgFingerprint = lazy.Regexp(`^(0x)?[0-9A-F]{40}$`)
+	gpgFingerprint = lazy.Regexp(`^(0x)?([0-9A-F]{40}|[0-9A-F]{16})$`)
 	pointer        = lazy.Regexp(`^(\$\{[A-Za-z_][\w.:-]*\}|\$[A-Z][A-Z_]+|\$\(.+\)|\$\{\{.+\}\}|%\(\w+\)s|%[a-z]` +
 		`|arn:aws[\w-]*:\S+|projects/[\w-]+/\S+|[a-z][a-z0-9+]*://[^\s@]*)$`)
 	sshKeyFile = lazy.Regexp(`^id_(rsa|dsa|ecdsa|ed25519)`)

@@ -13,26 +13,54 @@ var (
 	secretWord = lazy.Regexp(`passw(or)?d|passphrase|secret|token|(pass|pwd?|key)([^a-z]|$)`)
 )
 
-// suppliedWords is the text that a value itself holds, if that is only words and a count such as 123.
-func suppliedWords(v *value.Value) (string, bool) {
+// suppliedParts are the stretches of a value that are taken for secrets, without what a template fills in.
+func suppliedParts(v *value.Value) (parts []string) {
 	text, ok := clearText(v)
 	if !ok || unsearchable(text) {
-		return "", false
+		return nil
 	}
-	text = strings.TrimSpace(strings.ReplaceAll(suppliedText(v, text), hole, ""))
-	return strings.ToLower(text), guessable().MatchString(text) && (!looksRandom(text) || text == strings.ToLower(text) && secretWord().MatchString(text))
+	supplied := suppliedText(v, text)
+	for _, found := range stretches(supplied, false) {
+		parts = append(parts, supplied[found.start:found.end])
+	}
+	if parts == nil && len(matchShapes(text)) == 0 {
+		parts = []string{supplied}
+	}
+	for i, part := range parts {
+		if strings.Contains(supplied, hole) {
+			// Marks around a reference are the syntax that it is set in.
+			part = strings.Join(strings.FieldsFunc(part, func(r rune) bool { return !isAlphanumeric(r) }), " ")
+		}
+		parts[i] = strings.TrimSpace(part)
+	}
+	return parts
+}
+
+func allParts(v *value.Value, test func(part string) bool) bool {
+	parts := suppliedParts(v)
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(part string) bool { return !test(part) })
+}
+
+func isWords(text string) bool {
+	return guessable().MatchString(text) && (!looksRandom(text) || text == strings.ToLower(text) && secretWord().MatchString(text))
 }
 
 // IsGuessable is true of a value that is only words, with at most a count such as 123 after them.
-func IsGuessable(v *value.Value) bool {
-	_, ok := suppliedWords(v)
-	return ok
-}
+func IsGuessable(v *value.Value) bool { return allParts(v, isWords) }
 
 // DescribesItself is true of words that say what belongs there, as smtp_password does, or that repeat a word of the name.
 func DescribesItself(name string, v *value.Value) bool {
-	text, ok := suppliedWords(v)
-	return ok && !strings.ContainsAny(text, "123") && (secretWord().MatchString(text) || slices.Contains(splitName(name), text))
+	return allParts(v, func(part string) bool {
+		text := strings.ToLower(part)
+		return isWords(part) && !strings.ContainsAny(text, "123") && (secretWord().MatchString(text) || slices.Contains(splitName(name), text))
+	})
+}
+
+var location = lazy.Regexp(`^(%[\w.]+%|[a-z]+:)?/[\w./$-]*$`)
+
+// IsLocation is true of a path that has a program's own prefix or references in it, as in %root%/keys/app.pem or /api/$1.
+func IsLocation(v *value.Value) bool {
+	return location().MatchString(v.Text) && !slices.ContainsFunc(strings.Split(v.Text, "/"), looksRandom) && !isBase64Like(v.Text)
 }
 
 // issuers give out tokens that work anywhere, so one in a test or a sample is a leak all the same.

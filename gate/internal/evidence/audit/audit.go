@@ -82,10 +82,14 @@ func (a *Auditor) Input(input evidence.Input) *evidence.Input {
 		find()
 	}
 	for _, fault := range a.Faults {
-		a.found.Unread = append(a.found.Unread, evidence.Unread{Place: fault.Place, Detail: fault.Detail, Rejected: fault.Rejected})
+		unread := evidence.Unread{Place: fault.Place, Detail: fault.Detail, Rejected: fault.Rejected}
+		unread.Note(len(a.Command.Playbooks) == 0 && a.IsFixture(a.Workspace.Root+"/"+fault.File), "sample")
+		a.found.Unread = append(a.found.Unread, unread)
 	}
 	for _, duplicate := range a.Duplicates {
-		a.found.Duplicates = append(a.found.Duplicates, evidence.Duplicate(duplicate))
+		a.found.Duplicates = append(a.found.Duplicates, evidence.Duplicate{
+			Place: duplicate.Place, Name: duplicate.Name, First: duplicate.First, Same: a.Repeats(duplicate),
+		})
 	}
 	a.findHiddenTasks()
 	input.Run, input.Flows, input.Audit = a.summary(), a.flows(), a.found

@@ -29,7 +29,7 @@ func (a *Auditor) findInjectable(r *discover.Run, p *plan.Plan) {
 	for step := range p.Described() {
 		// The control node is trusted, and one class of managed hosts is enough to judge a task by.
 		work := a.protective.Work(step.Site)
-		if work == "" || seen[step.Task] || step.HostIsControlNode || !a.seeksInjection(r) {
+		if !a.protective.IsPlainWork(step) || seen[step.Task] || step.HostIsControlNode || !a.seeksInjection(r) {
 			continue
 		}
 		seen[step.Task] = true

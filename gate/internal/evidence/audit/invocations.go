@@ -2,8 +2,11 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/discover"
 	"github.com/vargate/vargate/gate/internal/discover/pipeline"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/proposal"
@@ -18,7 +21,9 @@ func (a *Auditor) inspectInvocations() {
 		}
 		for _, constant := range invocation.Constants {
 			written := constant.Value.Rewrite(func(leaf *value.Value) *value.Value { return leaf.At(invocation.Pos) })
-			secrets.findSecrets(constant.Name, constant.Name, constant.Name, written, evidence.Circumstances{})
+			var around evidence.Circumstances
+			around.Note(a.isForTests(invocation) && secret.IsGuessable(written), "test-fixture")
+			secrets.findSecrets(constant.Name, constant.Name, constant.Name, written, around)
 		}
 		a.findOverridden(invocation)
 	}
@@ -28,6 +33,16 @@ func (a *Auditor) inspectInvocations() {
 func changesNothing(invocation pipeline.Invocation) bool {
 	command, err := proposal.ParseCommand(invocation.Args)
 	return err == nil && slices.ContainsFunc([]string{"--check", "--syntax-check", "--list-tasks", "--list-hosts", "--list-tags"}, command.Has)
+}
+
+func (a *Auditor) isForTests(invocation pipeline.Invocation) bool {
+	file := invocation.Pos.File
+	return a.IsFixture(file.Path) || strings.Contains(file.Name, "Test") || discover.HasWord(file.Name, []string{"test", "tests", "vagrant", "molecule"})
+}
+
+// isOpenToOverrides is true of a role's default, and of a switch that a play or a role leaves to its command.
+func isOpenToOverrides(d *value.Definition) bool {
+	return d.Level == value.RoleDefaults || d.Level > value.HostFacts && d.Value.Kind == value.Bool
 }
 
 func (a *Auditor) freeText(invocation pipeline.Invocation, field pipeline.FreeText) evidence.FreeText {
@@ -55,6 +70,8 @@ func (a *Auditor) findOverridden(invocation pipeline.Invocation) {
 			found := evidence.CommittedOverride{Place: a.Place(invocation.Pos), Name: constant.Name, Beats: a.variable(beaten)}
 			found.Note(invocation.Gated, "gated")
 			found.Note(changesNothing(invocation), "dry-run")
+			found.Note(a.isForTests(invocation) || a.IsFixture(beaten.Pos.File.Path), "test-fixture")
+			found.Note(isOpenToOverrides(beaten), "default")
 			a.found.Constants = append(a.found.Constants, found)
 		}
 	}

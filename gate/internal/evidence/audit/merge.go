@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/discover"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -52,23 +51,24 @@ func (a *Auditor) realFlow(one evidence.Flow) evidence.Flow {
 	return one
 }
 
-// findHiddenTasks records the gaps that tasks hide behind. The roles that are not installed are one cause,
+// findHiddenTasks records the gaps that tasks hide behind. All that is not installed is one cause,
 // and so are the files that only a run can name.
 func (a *Auditor) findHiddenTasks() {
-	var roles, unnamed []evidence.Unread
+	var absent, unnamed []evidence.Unread
 	seen := map[any]bool{}
 	for _, r := range a.Runs {
-		isSample := len(a.Command.Playbooks) == 0 && discover.PassesThrough(a.Workspace.Dir, r.Playbook.File.Path, discover.AsideFolders...)
+		isSample := len(a.Command.Playbooks) == 0 && a.IsFixture(r.Playbook.File.Path)
 		for _, gap := range a.outlines[r].gaps {
 			hidden := evidence.Unread{Place: a.Place(gap.Pos), Detail: gap.Words}
 			hidden.Note(isSample, "sample")
+			hidden.Note(gap.Part == value.InTemplate, "template")
 			key := [3]any{hidden.Place, gap.Reason, isSample}
 			switch {
 			case !gap.HidesTasks || seen[key] || seen[gap.Reason]:
-			case isSample:
+			case len(hidden.List) > 0:
 				a.found.Unread = append(a.found.Unread, hidden)
-			case gap.Part == value.InRole:
-				seen[gap.Reason], roles = true, append(roles, hidden)
+			case gap.Part == value.InRole || gap.Cause == value.NotInstalled:
+				seen[gap.Reason], absent = true, append(absent, hidden)
 			case gap.Cause == value.RunTimeName:
 				unnamed = append(unnamed, hidden)
 			default:
@@ -77,11 +77,11 @@ func (a *Auditor) findHiddenTasks() {
 			seen[key] = seen[key] || gap.HidesTasks
 		}
 	}
-	if len(roles) > 1 {
-		roles[0].Detail += "; other playbooks lack roles too"
+	if len(absent) > 1 {
+		absent[0].Detail += "; other playbooks lack roles too"
 	}
 	if len(unnamed) > 1 {
 		unnamed[0].Detail += "; other includes are chosen at run time too"
 	}
-	a.found.Unread = slices.Concat(a.found.Unread, roles[:min(1, len(roles))], unnamed[:min(1, len(unnamed))])
+	a.found.Unread = slices.Concat(a.found.Unread, absent[:min(1, len(absent))], unnamed[:min(1, len(unnamed))])
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/discover"
@@ -120,5 +121,18 @@ func nearest(f *discover.Fleet, entry inventory.Entry) string {
 			return name
 		}
 	}
-	return spelling.Nearest(entry.Name, known)
+	// Names that differ only in their numbers are those of different machines.
+	letters := func(name string) string { return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "") }
+	if near := spelling.Nearest(entry.Name, known); letters(near) != letters(entry.Name) || numbers(near) == numbers(entry.Name) {
+		return near
+	}
+	return ""
+}
+
+// numbers leaves out leading zeros, by which web1 and web01 may well be one machine.
+func numbers(name string) (all string) {
+	for number := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		all += strings.TrimLeft(number, "0") + " "
+	}
+	return all
 }

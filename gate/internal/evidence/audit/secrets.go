@@ -40,14 +40,17 @@ func (in inspection) findSecrets(name, path, key string, v *value.Value, around 
 // noteLooks knows what variable files hold, and command lines do not.
 func (in inspection) noteLooks(c *evidence.Circumstances, key, kind string, v *value.Value) {
 	c.Note(secret.Placeholder(v), "placeholder")
+	c.Note(secret.IsGuessable(v) && in.isMeantToBeReplaced(v), "default")
+	c.Note(secret.IsGuessable(v) && jinja.IsTemplate(v), "assembled")
+	c.Note(secret.DescribesItself(key, v), "placeholder")
 	if kind == "shape" {
 		c.Note(isManual(key, v), "documentation")
 		c.Note(in.isFixture(v) && !secret.HoldsIssuedToken(v), "test-fixture")
 		c.Note(strings.Contains(v.Text, `\g<`), "regex-replacement")
 		return
 	}
-	c.Note(v.Text == key || isSchemeTag(v.Text) || secret.DescribesItself(key, v), "placeholder")
-	c.Note(secret.IsGuessable(v) && in.isMeantToBeReplaced(v), "default")
+	c.Note(v.Text == key || isSchemeTag(v.Text), "placeholder")
+	c.Note(secret.IsLocation(v), "location")
 	c.Note(isCutCiphertext(v.Text), "ciphertext")
 	c.Note(isMessage(v), "message")
 	c.Note(in.isFixture(v), "test-fixture")
@@ -99,7 +102,7 @@ func (in inspection) isFixture(v *value.Value) bool {
 }
 
 // workstationWords name an environment that runs on a developer's own machine, or for the length of a build.
-var workstationWords = strings.Fields("local localhost dev development vagrant ci")
+var workstationWords = strings.Fields("local localhost dev development vagrant virtual ci test testing")
 
 // isMeantToBeReplaced is true of a value in a role's defaults, or in the variables of a throwaway environment.
 func (in inspection) isMeantToBeReplaced(v *value.Value) bool {
