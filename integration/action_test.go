@@ -1,12 +1,16 @@
 package integration
 
 import (
+	"bytes"
 	"encoding/json"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"filippo.io/age"
 )
 
 // judge uses the Action on the shop with the box of the event, and these further inputs and values.
@@ -124,4 +128,57 @@ func TestActionShowsWhatAPullRequestChanges(t *testing.T) {
 	}
 	wantParts(t, j.summary, "**Differs:** Write the config", "+ workers = 12", "connection-change")
 	wantParts(t, strings.Join(j.commands, "\n"), "::notice file=roles/shop/tasks/main.yml,line=13", "::warning file=group_vars/webservers.yml,line=3")
+}
+
+func TestActionReadsEachKindOfInput(t *testing.T) {
+	t.Parallel()
+	j := newJob(t, "").dispatch(map[string]any{"Version": "1.10", "workers": json.RawMessage("12"), "harden": true, "note": nil, "hosts": "dc_east"})
+	outputs := j.judge(0, "propose-input", "", "args", "-i inventory.ini site.yml -l webservers",
+		"fields", "app_version=version\nworkers\nharden_ssh=harden\nnote", "option-fields", "limit=hosts")
+	if got := readFile(outputs["vars-file"]); got != `{"app_version": "1.10", "harden_ssh": "true", "workers": "12"}`+"\n" {
+		t.Errorf("the vars file is %s", got)
+	}
+	if outputs["limit"] != "dc_east,&webservers" || outputs["tags"] != "" {
+		t.Errorf("outputs %v", outputs)
+	}
+}
+
+func TestActionRefusesAFieldThatTheFormLacks(t *testing.T) {
+	t.Parallel()
+	for input, names := range map[string]string{"fields": "app_version=version", "option-fields": "limit", "propose-input": "version"} {
+		j := newJob(t, "")
+		j.judge(2, input, names)
+		wantParts(t, j.summary, input+" names a field that the form does not have", "overrides")
+
+		// GitHub leaves a blank field out of the event, and another event has no form at all.
+		writeFile(filepath.Join(j.workspace, ".github/workflows/deploy.yml"), "on: {workflow_dispatch: {inputs: {version: {}, limit: {}}}}")
+		j.judge(0, input, names)
+		j = newJob(t, "")
+		j.event["GITHUB_EVENT_NAME"] = "push"
+		j.judge(0, input, names)
+	}
+}
+
+func TestActionWaives(t *testing.T) {
+	t.Parallel()
+	j := newJob(t, "ansible_host=192.0.2.7")
+	writeFile(filepath.Join(j.workspace, ".vargate.yml"), "waivable: [connection-override]\n")
+	j.judge(1, "waive", "", "reason", "")
+	j.judge(0, "waive", "connection-override:ansible_host", "reason", "INC-4711")
+	wantParts(t, j.summary, "INC-4711", "deploy-bot")
+}
+
+func TestActionMasksOnlyTheSecretsOfAnEncryptedFile(t *testing.T) {
+	t.Parallel()
+	identity := must(age.GenerateX25519Identity())
+	var sealed bytes.Buffer
+	writer := must(age.Encrypt(&sealed, identity.Recipient()))
+	must(io.WriteString(writer, "workers: 2\nharden_ssh: true\napp_env: production\napp_version: 2.4.1\ndb_password: hunter\nlicence: Zq8-41xk-PP\n"))
+	check(writer.Close())
+	j := newJob(t, "")
+	writeFile(filepath.Join(j.workspace, "release.age"), sealed.String())
+	j.judge(0, "args", "-i inventory.ini site.yml -e @release.age", "age-key", identity.String())
+	if want := []string{identity.String(), "hunter", "Zq8-41xk-PP"}; !slices.Equal(j.masks, want) {
+		t.Errorf("masks %q, want %q", j.masks, want)
+	}
 }

@@ -3,7 +3,6 @@ package integration
 import (
 	"crypto/rand"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -23,9 +22,7 @@ const localPlay = `
 `
 
 func TestRunWithRealAnsible(t *testing.T) {
-	if _, err := exec.LookPath("ansible-playbook"); err != nil {
-		t.Skip("ansible-playbook is not on PATH")
-	}
+	need(t, "ansible-playbook")
 	t.Parallel()
 	const data = `{"text": "1.10", "int": 3, "float": 1.5, "bool": false, "null": null, "list": [1, "2"], "map": {}}`
 	dir, password := t.TempDir(), rand.Text()+" {{ x }}"

@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,13 +18,16 @@ type build struct {
 	log       string
 }
 
-const checkStep, digestStep, deployStep = 0, 1, 2
+const checkStep, deployStep = 0, 1
 
-func newBuild(t *testing.T, box string) *build {
+func newBuild(t *testing.T, filled form) *build {
 	b := &build{t: t, workspace: newShop(t), ansible: newFakeAnsible(t)}
-	b.env = append(baseEnv(), "JENKINS_URL=http://jenkins.invalid/", "PATH="+filepath.Dir(installed(t))+":"+b.ansible.dir+":"+os.Getenv("PATH"))
-	if box != "" {
-		b.env = append(b.env, "OVERRIDES="+box)
+	b.env = append(baseEnv(), "JENKINS_URL=http://jenkins.invalid/", "BUILD_USER_ID=deploy-bot", "BRANCH_NAME=main",
+		"PATH="+filepath.Dir(installed(t))+":"+b.ansible.dir+":"+os.Getenv("PATH"))
+	for name, text := range filled.inputs() {
+		if text != "" {
+			b.env = append(b.env, fmt.Sprint(strings.ToUpper(name), "=", text))
+		}
 	}
 	return b
 }
@@ -32,7 +36,7 @@ func (b *build) sh(index, want int) string {
 	b.t.Helper()
 	jenkinsfile := readFile(checkout, "examples/workflows/Jenkinsfile")
 	scripts := regexp.MustCompile(`(?s)'''(.*?)'''`).FindAllStringSubmatch(jenkinsfile, -1)
-	if steps := regexp.MustCompile(`\bsh[ (]`).FindAllString(jenkinsfile, -1); len(scripts) != 3 || len(steps) != 3 {
+	if steps := regexp.MustCompile(`\bsh[ (]`).FindAllString(jenkinsfile, -1); len(scripts) != 2 || len(steps) != 2 {
 		b.t.Fatalf("%d sh steps, %d of them in single quotes", len(steps), len(scripts))
 	}
 	// Groovy joins continued lines. Any other backslash would be its own escape.
@@ -51,36 +55,40 @@ func (b *build) sh(index, want int) string {
 
 func (b *build) checkAndApprove() {
 	b.sh(checkStep, 0)
-	b.env = append(b.env, "APPROVED_DIGEST="+b.sh(digestStep, 0))
+	file := regexp.MustCompile(`env.APPROVED_DIGEST = readFile\('(.+)'\).trim\(\)`).FindStringSubmatch(readFile(checkout, "examples/workflows/Jenkinsfile"))
+	b.env = append(b.env, "APPROVED_DIGEST="+strings.TrimSpace(readFile(b.workspace, file[1])))
 }
 
 func TestJenkinsDeploysWhatWasApproved(t *testing.T) {
 	t.Parallel()
-	for box, vars := range map[string]string{"app_version=2.4.1": `"2.4.1"`, "": ""} {
-		b := newBuild(t, box)
+	for filled, vars := range map[form]string{{version: "2.4.1"}: `{"app_version": "2.4.1"}` + "\n", {}: ""} {
+		b := newBuild(t, filled)
 		b.checkAndApprove()
 		b.sh(deployStep, 0)
-		wantParts(t, b.ansible.vars(), vars)
-		wantNone(t, b.log, "app_version=2.4.1")
+		if got := b.ansible.vars(); got != vars {
+			t.Errorf("%+v: Ansible got %q", filled, got)
+		}
 	}
 }
 
-func TestJenkinsStopsWhenTheRepoChangesAfterApproval(t *testing.T) {
+func TestJenkinsTakesAFormToRealAnsible(t *testing.T) {
 	t.Parallel()
-	b := newBuild(t, "app_version=2.4.1")
+	fleet, b := newLocalFleet(t), newBuild(t, narrowForm)
+	b.workspace, b.env = fleet.dir, append(b.env, "PATH="+filepath.Dir(installed(t))+":"+os.Getenv("PATH"))
 	b.checkAndApprove()
-	writeFile(filepath.Join(b.workspace, "group_vars/all.yml"), "app_env: other\ndb_host: other\n")
+	undo := fleet.edit()
 	wantParts(t, b.sh(deployStep, 1), "approval-mismatch")
-	if b.ansible.started() {
-		t.Error("Ansible started")
-	}
+	fleet.wantUntouched(t)
+	undo()
+	b.sh(deployStep, 0)
+	fleet.wantDeployed(t, readFile(fleet.dir, "vargate-reports/deploy.json"), "jenkins")
 }
 
 func TestJenkinsPublishesADenialWithoutItsSecret(t *testing.T) {
 	t.Parallel()
-	b := newBuild(t, "db_password=hunter2-x9")
+	b := newBuild(t, form{version: "https://deploy:hunter2-x9@example.com/"})
 	b.sh(checkStep, 1)
-	published := regexp.MustCompile(`'(vargate-reports/[\w.]+)'`).FindAllStringSubmatch(readFile(checkout, "examples/workflows/Jenkinsfile"), -1)
+	published := regexp.MustCompile(`(?:testResults|pattern): '(vargate-reports/[\w.]+)'`).FindAllStringSubmatch(readFile(checkout, "examples/workflows/Jenkinsfile"), -1)
 	if len(published) != 2 {
 		t.Fatalf("published: %v", published)
 	}

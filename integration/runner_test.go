@@ -42,7 +42,7 @@ type job struct {
 	// context has the value of each ${{ expression }}.
 	context map[string]string
 
-	// event has what the runner says of the event, beyond a dispatch.
+	// event has the variables in which the runner describes the event.
 	event map[string]string
 
 	log, summary string
@@ -67,7 +67,15 @@ func newJob(t *testing.T, box string) *job {
 	}
 	j.layAction("v1.2.3", checkout)
 	j.path = j.ansible.dir + ":" + os.Getenv("PATH")
-	writeFile(filepath.Join(j.temp, "event.json"), string(must(json.Marshal(map[string]any{"inputs": map[string]string{"overrides": box}}))))
+	j.dispatch(map[string]any{"overrides": box})
+	return j
+}
+
+// dispatch makes the event a filled-in form.
+func (j *job) dispatch(inputs map[string]any) *job {
+	j.event = map[string]string{"GITHUB_EVENT_NAME": "workflow_dispatch", "GITHUB_ACTOR": "deploy-bot", "GITHUB_REF": "refs/heads/main"}
+	event := map[string]any{"inputs": inputs, "workflow": ".github/workflows/deploy.yml"}
+	writeFile(filepath.Join(j.temp, "event.json"), string(must(json.Marshal(event))))
 	return j
 }
 
@@ -236,7 +244,12 @@ func (j *job) runWorkflowJob(file, name string) (outputs map[string]string, stat
 			}
 		}
 	}
-	return j.fill(definition.Outputs, j.context), status
+	outputs = j.fill(definition.Outputs, j.context)
+	// The runner drops a job's output that holds a mask.
+	maps.DeleteFunc(outputs, func(_, value string) bool {
+		return slices.ContainsFunc(j.masks, func(mask string) bool { return strings.Contains(value, mask) })
+	})
+	return outputs, status
 }
 
 func (j *job) wantStatus(got, want int) {

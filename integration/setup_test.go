@@ -80,17 +80,17 @@ func git(t *testing.T, dir string, args ...string) {
 
 func commitAll(t *testing.T, dir string) {
 	t.Helper()
-	git(t, dir, "init", "-q")
+	git(t, dir, "init", "-q", "--initial-branch=main")
 	git(t, dir, "add", ".")
 	git(t, dir, "commit", "-qm", "test")
 }
 
 // baseEnv is the environment without what a CI system, a git hook or the user's Ansible would add.
 func baseEnv() []string {
-	env := []string{"NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1"}
+	env := []string{"NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1", "LC_ALL=C.UTF-8"}
 	for _, entry := range os.Environ() {
 		prefix, _, _ := strings.Cut(entry, "_")
-		if !slices.Contains([]string{"GITHUB", "RUNNER", "INPUT", "JENKINS", "GIT", "ANSIBLE", "VARGATE"}, prefix) {
+		if !slices.Contains([]string{"GITHUB", "RUNNER", "INPUT", "JENKINS", "CI", "GITLAB", "GCL", "GIT", "ANSIBLE", "VARGATE"}, prefix) {
 			env = append(env, entry)
 		}
 	}

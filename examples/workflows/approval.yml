@@ -5,8 +5,14 @@ name: Deploy with approval
 on:
   workflow_dispatch:
     inputs:
-      overrides:
-        description: Extra vars, such as app_version=2.4.1 workers=4
+      version:
+        description: The version to deploy, such as 2.4.1
+        type: string
+      limit:
+        description: Only these hosts or groups
+        type: string
+      tags:
+        description: Only the tasks with these tags
         type: string
 
 permissions:
@@ -18,24 +24,38 @@ jobs:
     outputs:
       digest: ${{ steps.gate.outputs.digest }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 
       - id: gate
         uses: vargate/vargate@main # Pin a release tag, or its commit.
         with:
           args: -i inventory.ini site.yml
-          propose-input: overrides
+          fields: app_version=version
+          option-fields: |
+            limit
+            tags
 
   deploy:
     needs: check
     environment: production
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 
-      - uses: vargate/vargate@main
+      - id: deploy
+        uses: vargate/vargate@main
         with:
           command: run
           args: -i inventory.ini site.yml
-          propose-input: overrides
+          fields: app_version=version
+          option-fields: |
+            limit
+            tags
           expect: ${{ needs.check.outputs.digest }}
+
+      # One file says who deployed what, from which commit, and how it ended.
+      - if: ${{ always() && steps.deploy.outputs.report-file != '' }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: deploy-record-${{ github.run_attempt }}
+          path: ${{ steps.deploy.outputs.report-file }}

@@ -4,6 +4,7 @@ name: Check the deploy
 on: pull_request
 
 permissions:
+  actions: read # In a private repo, the upload needs it.
   contents: read
   security-events: write
 
@@ -11,7 +12,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # policy-ref needs the base branch.
 

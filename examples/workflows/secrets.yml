@@ -1,15 +1,24 @@
 # Two safe ways to pass a secret. Neither reaches Ansible's arguments or the disk.
 #
 # From the form: make a key with age-keygen, and store it as the secret VARGATE_AGE_KEY. Whoever fills in the form
-# runs "vargate encrypt -r PUBLIC_KEY" and types db_password=age:... into the box.
+# runs "vargate encrypt -r PUBLIC_KEY" and types the age:... value into the field.
 # From GitHub's secrets: name the variable in secret-env.
 name: Deploy with secrets
 
 on:
   workflow_dispatch:
     inputs:
-      overrides:
-        description: Extra vars. Encrypt a secret with vargate encrypt first.
+      version:
+        description: The version to deploy, such as 2.4.1
+        type: string
+      limit:
+        description: Only these hosts or groups
+        type: string
+      tags:
+        description: Only the tasks with these tags
+        type: string
+      db_password:
+        description: A new database password, from vargate encrypt
         type: string
 
 permissions:
@@ -20,7 +29,7 @@ jobs:
     environment: production
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 
       - uses: vargate/vargate@main # Pin a release tag, or its commit.
         env:
@@ -28,6 +37,11 @@ jobs:
         with:
           command: run
           args: -i inventory.ini site.yml
-          propose-input: overrides
+          fields: |
+            app_version=version
+            db_password
+          option-fields: |
+            limit
+            tags
           age-key: ${{ secrets.VARGATE_AGE_KEY }}
           secret-env: ansible_become_password=BECOME_PASSWORD

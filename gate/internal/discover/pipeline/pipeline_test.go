@@ -104,12 +104,13 @@ func TestExamplesShowNoFreeText(t *testing.T) {
 	if len(paths) == 0 {
 		t.Fatal("no examples")
 	}
-	for _, path := range paths {
+	for _, path := range append(paths, "../../../../examples/gitlab-ci.yml") {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		found, err := scanAll(layOut(t, map[string]string{".github/workflows/" + filepath.Base(path): string(content)}))
+		name := strings.Replace(strings.TrimPrefix(path, "../../../../examples/"), "workflows/", ".github/workflows/", 1)
+		found, err := scanAll(layOut(t, map[string]string{name: string(content)}))
 		if err != nil || !slices.ContainsFunc(found, func(command Invocation) bool { return command.Gated }) {
 			t.Errorf("%s: no gated command: %v", path, err)
 		}
