@@ -18,7 +18,7 @@ Exit status: 0 allow, 1 deny, 2 could not decide. It is the same in every format
 		Example: `  vargate check -- -i inventory.ini site.yml -e app_version=2.4.1
 
   # Judge a form field, then hand Ansible what was judged
-  vargate check --propose-env OVERRIDES --vars-file vars.json -- -i inventory.ini site.yml &&
+  vargate check --field app_version=VERSION --vars-file vars.json -- -i inventory.ini site.yml &&
     ansible-playbook -i inventory.ini site.yml -e @vars.json
 
   # Several reports from one run

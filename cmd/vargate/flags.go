@@ -61,7 +61,7 @@ func (a *app) proposalFlags(cmd *cobra.Command) {
 	flags.StringVar(&a.options.Box, "propose", "", "the box: untrusted `TEXT` from a form field, holding extra vars")
 	flags.String("propose-env", "", "read the box from the environment variable `NAME`")
 	flags.StringArray("field", nil, "an untrusted form field that fills one variable, as `VAR=ENVNAME`; may be repeated")
-	flags.StringArray("option-field", nil, "one that fills limit, tags or skip-tags, as `NAME=ENVNAME`; may be repeated")
+	flags.StringArray("option-field", nil, "an untrusted form field that fills limit, tags or skip-tags, as `NAME=ENVNAME`; may be repeated")
 	flags.StringArrayVar(&a.options.SecretEnv, "secret-env", nil, "an extra var from the environment, as `VAR=ENVNAME`; a dry run gives VAR alone")
 	flags.StringVar(&a.options.IdentityFile, "identity", "", "`FILE` with the age key (or set VARGATE_AGE_IDENTITY to the key)")
 }
@@ -79,7 +79,7 @@ func (a *app) policyFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&a.options.Config, "config", "", "config `FILE` (default .vargate.yml)")
 	flags.StringArrayVar(&a.options.PolicyDirs, "policy", nil, "`DIR` of custom Rego policies; may be repeated")
-	flags.StringVar(&a.options.PolicyRef, "policy-ref", "", "take config and policies from this git `REF`, not the work tree")
+	flags.StringVar(&a.options.PolicyRef, "policy-ref", "", "take config, policies and a baseline from this git `REF`, not the work tree")
 }
 
 // verdictFlags adds what every command that judges takes.

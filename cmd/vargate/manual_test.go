@@ -15,7 +15,7 @@ import (
 var updateManual = flag.Bool("update", false, "rewrite the output that the manual shows")
 
 var (
-	consoleBlock = regexp.MustCompile("(?s)```console\n\\$ (vargate [^\n]*)\n(.*?)```")
+	consoleBlock = regexp.MustCompile("(?s)```console\n\\$ ((?:\\w+=\\S+ )*vargate [^\n]*)\n(.*?)```")
 	shopBlock    = regexp.MustCompile("(?s)```sh\ncd examples/shop\n(.*?)```")
 	manualLink   = regexp.MustCompile(`\]\(([^):]*?)(?:#([\w-]+))?\)`)
 )
@@ -33,9 +33,13 @@ func inShop(t *testing.T, line string) (string, int) {
 		t.Fatal(err)
 	}
 	var output bytes.Buffer
-	words := must(shell.Fields(line, func(string) string { return "" }))
+	words, env := must(shell.Fields(line, func(string) string { return "" })), map[string]string{"HOME": clone}
+	for ; words[0] != "vargate"; words = words[1:] {
+		name, text, _ := strings.Cut(words[0], "=")
+		env[name] = text
+	}
 	status := execute(t.Context(), process{
-		args: words[1:], env: map[string]string{"HOME": clone}, dir: clone + "/examples/shop", stdout: &output, stderr: &output,
+		args: words[1:], env: env, dir: clone + "/examples/shop", stdout: &output, stderr: &output,
 	})
 	return output.String(), status
 }

@@ -19,7 +19,7 @@ repo's hosts and tasks, and lets Rego policies allow or deny it. It runs none of
 
 Exit status: 0 allow, 1 deny, 2 could not decide.`,
 		Example: `  vargate check -- -i inventory.ini site.yml -e app_version=2.4.1
-  vargate run --propose-env OVERRIDES -- -i inventory.ini site.yml
+  vargate run --field app_version=VERSION --option-field limit=LIMIT -- -i inventory.ini site.yml
   vargate explain app_env -- -i inventory.ini site.yml`,
 		Version:       version(),
 		SilenceErrors: true,

@@ -19,7 +19,7 @@ Exit status: 1 deny, 2 could not decide. Once the playbook has started, the stat
 		Example: `  vargate run -- -i inventory.ini site.yml -e app_version=2.4.1
 
   # Run only what was approved, with a password from the environment
-  vargate run --expect "$DIGEST" --propose-env OVERRIDES --secret-env db_password=DB_PASSWORD -- -i inventory.ini site.yml`,
+  vargate run --expect "$DIGEST" --field app_version=VERSION --secret-env db_password=DB_PASSWORD -- -i inventory.ini site.yml`,
 		Args: onlyAfterDash,
 		RunE: a.run,
 	}

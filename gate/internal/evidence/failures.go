@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,12 +85,12 @@ func isBroken(reading *vars.Reading) bool {
 
 // FailuresOf has the first failure of a plan that was made with a FailureFocus and every guard.
 func FailuresOf(p *plan.Plan) []Failure {
-	// What was not read, or a module of the repo's own, may set any variable.
+	// What was not read, or a module or vars plugin of the repo's own, may set any variable.
 	f := failures{graph: p.References, openFrom: math.MaxInt}
 	if i := slices.IndexFunc(p.Steps, func(step *plan.Step) bool { return !step.Plugin().IsListed() }); i >= 0 {
 		f.openFrom = p.Steps[i].Order + 1
 	}
-	if len(p.Gaps) > 0 {
+	if len(p.Gaps) > 0 || slices.ContainsFunc(p.PluginFolders, func(folder string) bool { return filepath.Base(folder) == "vars_plugins" }) {
 		f.openFrom = 0
 	}
 	for _, step := range p.Steps {
@@ -136,11 +137,14 @@ func (f *failures) inStep(step *plan.Step) {
 		}
 	}
 	if step.Task.Module == "fail" {
-		cause := &vars.Reading{Value: value.NewNull()}
+		cause, detail := &vars.Reading{Value: value.NewNull()}, "nothing keeps it from running"
+		if step.Task.Keywords.Get("when") != nil {
+			detail = "it fails the run, and its condition is true"
+		}
 		if i := slices.IndexFunc(step.Guards, func(guard *vars.Guard) bool { return len(guard.Marks.From(value.FromOverride)) > 0 }); i >= 0 {
 			cause = step.Guards[i].Reading
 		}
-		f.add(step.Site, step.Task.Pos, cause, "fail", "nothing keeps it from running")
+		f.add(step.Site, step.Task.Pos, cause, "fail", detail)
 	}
 }
 

@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -88,7 +89,7 @@ func UnmatchedOf(p *plan.Plan) (all []Unmatched) {
 			}
 		}
 	}
-	if p.Tags[vars.UnknownTag] || slices.ContainsFunc(p.Gaps, func(gap value.Gap) bool { return gap.HidesTasks }) {
+	if mayGainTags(p) {
 		return all
 	}
 	for _, option := range [...][2]string{{"--tags", "ansible_run_tags"}, {"--skip-tags", "ansible_skip_tags"}} {
@@ -100,6 +101,15 @@ func UnmatchedOf(p *plan.Plan) (all []Unmatched) {
 		}
 	}
 	return all
+}
+
+// mayGainTags reports whether a run can have tags that the plan lacks. A callback plugin of the repo may add them to any task.
+func mayGainTags(p *plan.Plan) bool {
+	callbacks := p.Resolver.Settings().CallbackFolders()
+	return p.Tags[vars.UnknownTag] || slices.ContainsFunc(p.Gaps, func(gap value.Gap) bool { return gap.HidesTasks }) ||
+		slices.ContainsFunc(p.PluginFolders, func(folder string) bool {
+			return filepath.Base(folder) == "callback_plugins" || slices.Contains(callbacks, folder)
+		})
 }
 
 var specialTags = []string{"", "all", "always", "never", "tagged", "untagged"}

@@ -63,6 +63,14 @@ func (s *Settings) PluginFolders() (folders []string) {
 	return folders
 }
 
+// CallbackFolders are those of the PluginFolders that hold callback plugins.
+func (s *Settings) CallbackFolders() []string {
+	if found := s.find("DEFAULT_CALLBACK_PLUGIN_PATH"); found.text != "" {
+		return s.searchPath(found)
+	}
+	return nil
+}
+
 // SSHArguments has the text of each setting that gives ssh further arguments.
 func (s *Settings) SSHArguments() (texts []string) {
 	for _, d := range decidingDefinitions() {

@@ -19,24 +19,36 @@ type file struct{ name, sum string }
 func (r *record) files(files []file) {
 	slices.SortFunc(files, func(a, b file) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.sum, b.sum)) })
 	for _, f := range slices.Compact(files) {
-		r.about(f.name).add("file", f.name, f.sum)
+		r.about(subjectOf(f.name)).add("file", f.name, f.sum)
 	}
+}
+
+// subjectOf puts a name that outsideAnchors has made into words, such as "the inventory outside the repo".
+func subjectOf(name string) string {
+	anchored, isAnchored := strings.CutPrefix(name, "/")
+	if !isAnchored {
+		return name
+	}
+	kind, _, _ := strings.Cut(anchored, " ")
+	if _, inner, isInner := strings.Cut(anchored, "/"); isInner {
+		return inner + " of the " + kind + " outside the repo"
+	}
+	return "the " + kind + " outside the repo"
 }
 
 // settings records those that change what the gate resolves, wherever they were set.
 func (r *record) settings(parts Parts) {
 	s := parts.Settings
-	r.about("Ansible's settings")
-	r.add("hash_behaviour merge", strconv.FormatBool(s.MergeHashes))
-	r.add("private_role_vars", strconv.FormatBool(s.PrivateRoleVars))
-	r.add("inject_facts_as_vars", strconv.FormatBool(s.InjectFacts))
-	r.add("gathering explicit", strconv.FormatBool(s.Gathering == "explicit"))
-	r.add("transport", s.Transport)
-	r.add("precedence", s.Precedence...)
-	r.add("run tags", tagSet(s.RunTags)...)
-	r.add("skip tags", tagSet(s.SkipTags)...)
+	r.about("the setting hash_behaviour").add("hash_behaviour merge", strconv.FormatBool(s.MergeHashes))
+	r.about("the setting private_role_vars").add("private_role_vars", strconv.FormatBool(s.PrivateRoleVars))
+	r.about("the setting inject_facts_as_vars").add("inject_facts_as_vars", strconv.FormatBool(s.InjectFacts))
+	r.about("the setting gathering").add("gathering explicit", strconv.FormatBool(s.Gathering == "explicit"))
+	r.about("the setting transport").add("transport", s.Transport)
+	r.about("the setting precedence").add("precedence", s.Precedence...)
+	r.about("the setting of tags to run").add("run tags", tagSet(s.RunTags)...)
+	r.about("the setting of tags to skip").add("skip tags", tagSet(s.SkipTags)...)
 	if !parts.Proposal.Command.Has("--inventory") {
-		r.add("inventory", inventoryNames(parts.Workspace, s.Inventory)...)
+		r.about("the setting inventory").add("inventory", inventoryNames(parts.Workspace, s.Inventory)...)
 	}
 	for _, setting := range s.SetOutsideRepo() {
 		text := secret.Redact(setting.Text)
