@@ -2,12 +2,12 @@ package inventory
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/repo"
 )
@@ -52,9 +52,15 @@ type config struct {
 	ranks           [layerCount]uint16
 	yamlExtensions  []string
 	ignoredEndings  []string
-	ignoredPatterns []*regexp.Regexp
+	ignoredPatterns []*nameTest
 	renameGroups    bool
 	rangesInLists   bool
+	// noVarsFiles says that group_vars and host_vars are turned off, and varsFilesAtStart that they are read once, with the sources.
+	noVarsFiles, varsFilesAtStart bool
+	// defaultEndings says that no setting names the endings to ignore.
+	defaultEndings bool
+	release        *release.Release
+	extraVars      *value.Mapping
 }
 
 func newConfig(docs *document.Loader) (*config, error) {
@@ -62,6 +68,13 @@ func newConfig(docs *document.Loader) (*config, error) {
 	c.rankLayers(docs.Settings.Precedence)
 	c.yamlExtensions = c.list("YAML_FILENAME_EXTENSIONS", []string{".yml", ".yaml", ".json"})
 	c.ignoredEndings = c.list("INVENTORY_IGNORE_EXTS", defaultIgnoredEndings)
+	_, endingsAreSet := docs.Settings.Get("INVENTORY_IGNORE_EXTS")
+	c.defaultEndings = !endingsAreSet
+	c.noVarsFiles = !slices.ContainsFunc(c.list("VARIABLE_PLUGINS_ENABLED", []string{"host_group_vars"}), func(plugin string) bool {
+		return strings.HasSuffix(plugin, "host_group_vars")
+	})
+	stage, _ := docs.Settings.Get("RUN_VARS_PLUGINS")
+	c.varsFilesAtStart = stage == "start"
 	patterns := c.list("INVENTORY_IGNORE_PATTERNS", nil)
 	for _, pattern := range patterns {
 		compiled, err := compileRegex(pattern)
@@ -115,7 +128,8 @@ func (c *config) list(name string, fallback []string) []string {
 func (c *config) ignores(name string) bool {
 	return name[0] == '.' || name == "group_vars" || name == "host_vars" || name == "vars_plugins" ||
 		endsWithAny(name, c.ignoredEndings) ||
-		slices.ContainsFunc(c.ignoredPatterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(name) })
+		slices.ContainsFunc(c.ignoredPatterns, func(pattern *nameTest) bool { return pattern.matches(name) }) ||
+		c.defaultEndings && strings.HasSuffix(name, ".ini") && c.release.Before(19)
 }
 
 // groupName applies force_valid_group_names.
@@ -123,6 +137,10 @@ func (c *config) groupName(name string) string {
 	if !c.renameGroups {
 		return name
 	}
+	return validGroupName(name)
+}
+
+func validGroupName(name string) string {
 	letters := []rune(name)
 	for i, r := range letters {
 		if !isWordRune(r) || i == 0 && unicode.IsDigit(r) {

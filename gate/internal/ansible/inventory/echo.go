@@ -21,11 +21,11 @@ func (v *Vars) echoFinder(hosts []HostID) (echoFinder, error) {
 	if v.inv.snapshot == nil || v.inv.snapshot.exported || v.key.bare {
 		return finder, nil
 	}
-	for _, dir := range slices.Compact([]string{"", v.key.playbookDir, v.inv.ws.Dir}) {
-		witness := v.inv.view(viewKey{playbookDir: dir, bare: true})
+	for _, dir := range slices.Compact([]string{"", v.key.playbookDirs, v.inv.ws.Dir}) {
+		witness := v.inv.view(viewKey{playbookDirs: dir, bare: true})
 		if err := witness.Load(hosts); err == nil {
 			finder.witnesses = append(finder.witnesses, witness)
-		} else if dir == v.key.playbookDir {
+		} else if dir == v.key.playbookDirs {
 			return finder, err
 		}
 	}
@@ -56,18 +56,18 @@ func (f echoFinder) drop(h *holding) {
 // inDoubt reports whether a value competes with a playbook's group_vars that the snapshot may not have
 // seen. It wins if it was the host's and loses if it was a group's, which only --export tells apart.
 func (f echoFinder) inDoubt(saved *value.Definition) bool {
-	if len(f.witnesses) == 0 || f.key.playbookDir == f.inv.ws.Dir {
+	if len(f.witnesses) == 0 || f.key.playbookDirs == f.inv.ws.Dir {
 		return false
 	}
 	topLevel := func(dir string) value.Level {
-		stack := f.inv.view(viewKey{playbookDir: dir, bare: true}).Column(saved.Name).At(f.inv.hostIDs[saved.Owner])
+		stack := f.inv.view(viewKey{playbookDirs: dir, bare: true}).Column(saved.Name).At(f.inv.hostIDs[saved.Owner])
 		if stack == nil {
 			return 0
 		}
 		return stack.Definitions[len(stack.Definitions)-1].Level
 	}
 	// A value that beat the inventory's own group_vars was the host's.
-	top := topLevel(f.key.playbookDir)
+	top := topLevel(f.key.playbookDirs)
 	return (top == value.PlaybookGroupVarsAll || top == value.PlaybookGroupVarsFile) && topLevel("") <= value.InventoryGroupVars
 }
 

@@ -17,7 +17,6 @@ import (
 // folder may hold group_vars and host_vars.
 type folder struct {
 	groups, hosts *shelf
-	ofSource      bool
 }
 
 // shelf is one group_vars or host_vars folder. It is listed once, and each of its entries is read once.
@@ -40,12 +39,11 @@ type bundle struct {
 	err         error
 }
 
-func (s *shared) folderAt(dir string, ofSource bool) *folder {
+func (s *shared) folderAt(dir string) *folder {
 	return cached(&s.folderCache, s.ws.Real(dir), func() *folder {
 		return &folder{
-			groups:   &shelf{config: s.config, dir: filepath.Join(dir, "group_vars")},
-			hosts:    &shelf{config: s.config, dir: filepath.Join(dir, "host_vars")},
-			ofSource: ofSource,
+			groups: &shelf{config: s.config, dir: filepath.Join(dir, "group_vars")},
+			hosts:  &shelf{config: s.config, dir: filepath.Join(dir, "host_vars")},
 		}
 	})
 }

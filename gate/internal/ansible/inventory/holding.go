@@ -27,8 +27,8 @@ type Entry struct {
 func (v *Vars) Entries() []Entry {
 	var entries []Entry
 	seen := map[string]bool{}
-	for _, f := range append(slices.Clip(v.inv.folders), v.playbook) {
-		if f != nil && !seen[f.groups.dir] {
+	for _, f := range slices.Concat(v.inv.folders, v.playbook) {
+		if !seen[f.groups.dir] {
 			seen[f.groups.dir] = true
 			entries = slices.Concat(entries, f.groups.describe(true), f.hosts.describe(false))
 		}
@@ -54,7 +54,7 @@ func (v *Vars) holdingOfGroup(group *Group) holding {
 	if group.id == allGroup {
 		inSources, bySources = allInSources, allBySources
 	}
-	return v.hold(group.Name, group.vars, inSources, bySources)
+	return v.hold(group.Name, group.vars, inSources, bySources, int(group.id) >= v.inv.groupsAtStart)
 }
 
 func (v *Vars) holdingOfHost(id HostID) holding {
@@ -62,30 +62,40 @@ func (v *Vars) holdingOfHost(id HostID) holding {
 	if id == v.inv.standIn {
 		return v.holdingOfStandIn()
 	}
-	own := v.hold(h.name, h.vars, hostInSources, hostBySources)
+	own := v.hold(h.name, h.vars, hostInSources, hostBySources, int(id) >= v.inv.hostsAtStart)
 	if h.unlisted {
 		// The implicit localhost takes whichever of its names the run uses first.
 		for _, name := range localNames[1:] {
-			v.addAsMaybe(&own, v.hold(name, nil, hostInSources, hostBySources))
+			v.addAsMaybe(&own, v.hold(name, nil, hostInSources, hostBySources, true))
 		}
 	}
 	return own
 }
 
 // hold gathers what the sources define for a name, and what each folder holds for it.
-// The layer after bySources is the playbook folder's.
-func (v *Vars) hold(name string, defined []*value.Definition, inSources, bySources layer) holding {
+// The layer after bySources is the playbook folder's. late says that no source has the name.
+func (v *Vars) hold(name string, defined []*value.Definition, inSources, bySources layer, late bool) holding {
 	var h holding
 	if rank := v.inv.ranks[inSources]; rank > 0 {
 		for _, definition := range defined {
 			h.occurrences = append(h.occurrences, occurrence{definition: definition, rank: rank})
 		}
 	}
+	if v.inv.noVarsFiles || v.inv.varsFilesAtStart && late {
+		return h
+	}
 	for i, f := range v.inv.folders {
 		v.addFiles(&h, name, f, uint16(i), bySources)
 	}
-	if v.playbook != nil {
-		v.addFiles(&h, name, v.playbook, 0, bySources+1)
+	if v.inv.varsFilesAtStart {
+		// The files then count as part of what the sources define, and the playbook's are never read.
+		for i := range h.occurrences {
+			h.occurrences[i].rank, h.occurrences[i].folder = v.inv.ranks[inSources], 0
+		}
+		return h
+	}
+	for i, f := range v.playbook {
+		v.addFiles(&h, name, f, uint16(i), bySources+1)
 	}
 	return h
 }
@@ -126,12 +136,12 @@ func (v *Vars) holdingOfStandIn() holding {
 	parts := make([]holding, len(groups)+len(hosts))
 	parallel.Each(len(parts), func(i int) {
 		if i < len(groups) {
-			parts[i] = v.hold(groups[i].Name, groups[i].vars, groupsInSources, groupsBySources)
+			parts[i] = v.hold(groups[i].Name, groups[i].vars, groupsInSources, groupsBySources, false)
 		} else {
-			parts[i] = v.hold(hosts[i-len(groups)].name, hosts[i-len(groups)].vars, hostInSources, hostBySources)
+			parts[i] = v.hold(hosts[i-len(groups)].name, hosts[i-len(groups)].vars, hostInSources, hostBySources, false)
 		}
 	})
-	all := v.hold(standInName, v.inv.hosts[v.inv.standIn].vars, hostInSources, hostBySources)
+	all := v.hold(standInName, v.inv.hosts[v.inv.standIn].vars, hostInSources, hostBySources, false)
 	for _, part := range parts {
 		// A stray file such as README is far likelier than a group or host of that name.
 		if fault, ok := errors.AsType[*source.Error](part.err); ok && fault.Pos.File != nil &&

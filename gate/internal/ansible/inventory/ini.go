@@ -200,7 +200,7 @@ func parseVariable(name, text string, pos source.Pos) (variable, error) {
 func parseLiteral(text string, pos source.Pos) (*value.Value, error) {
 	v, err := literal.Parse(text, pos, false)
 	if refused, ok := errors.AsType[*literal.NoValueError](err); ok {
-		return nil, source.Errorf(pos, "Ansible reads a value here as Python, where it holds %s; put quotes inside the value to keep it as text", refused.Holds)
+		return value.GiveUp(value.NotModelled.Because("an INI value that Ansible reads as " + refused.Holds)).At(pos), nil
 	}
 	if v == nil {
 		return &value.Value{Kind: value.String, Text: text, Pos: pos}, err

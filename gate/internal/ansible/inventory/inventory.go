@@ -56,6 +56,10 @@ type shared struct {
 	unread   []value.Gap
 	comments []*value.Definition
 	snapshot *snapshot
+	// foldersSoFar are those of the files that have been read, which may lie deeper than their source.
+	foldersSoFar []*folder
+	// hostsAtStart and groupsAtStart count those of the sources. The rest were added since.
+	hostsAtStart, groupsAtStart int
 
 	folderCache sync.Map // real path to *folder
 	maybeCache  sync.Map // *value.Definition to its Maybe twin

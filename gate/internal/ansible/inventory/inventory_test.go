@@ -69,7 +69,7 @@ func loadAll(tb testing.TB, inv *Inventory, playbookDir string) *Vars {
 	return vars
 }
 
-func names(inv *Inventory, hosts []HostID) string {
+func namesOf(inv *Inventory, hosts []HostID) string {
 	texts := make([]string, len(hosts))
 	for i, id := range hosts {
 		texts[i] = inv.Name(id)
@@ -194,8 +194,8 @@ func TestSettingsThatChangeReading(t *testing.T) {
 	})
 	inv, err := Load(docs, Options{Sources: []string{"inv", "w[1:2],"}})
 	check(t, err)
-	expect(t, "all", names(inv, inv.Members("all")), "b w1 w2 a")
-	expect(t, "a_b", names(inv, inv.Members("a_b")), "a")
+	expect(t, "all", namesOf(inv, inv.Members("all")), "b w1 w2 a")
+	expect(t, "a_b", namesOf(inv, inv.Members("a_b")), "a")
 }
 
 func TestTOMLKeepsOrderAndLines(t *testing.T) {
@@ -214,7 +214,7 @@ z = { port = 1 }
 a.port = 2
 `}, "h.toml")
 	vars := loadAll(t, inv, "")
-	expect(t, "order", names(inv, inv.Members("web")), "z a")
+	expect(t, "order", namesOf(inv, inv.Members("web")), "z a")
 	expect(t, "list", show(stackOf(vars, "a", "list")), `[{"k":"="}] 3 h.toml:6`)
 	expect(t, "day", show(stackOf(vars, "a", "day")), `"2020-01-02" 3 h.toml:9`)
 	expect(t, "inline", show(stackOf(vars, "z", "port")), "1 8 h.toml:12")

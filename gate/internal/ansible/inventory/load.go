@@ -10,6 +10,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -21,6 +22,8 @@ type Options struct {
 	// Snapshot is saved output of ansible-inventory --list, read in place of the sources that cannot be.
 	Snapshot string
 	Release  *release.Release
+	// ExtraVars are refused where a plugin would read them. With nil, a plugin that may read any is left unread.
+	ExtraVars *value.Mapping
 }
 
 // Load reads the sources. It opens no file under group_vars or host_vars; see Vars.
@@ -29,6 +32,7 @@ func Load(docs *document.Loader, options Options) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.release, config.extraVars = options.Release, options.ExtraVars
 	b := newBuilder(config)
 	if options.Snapshot != "" {
 		if b.snapshot, err = openSnapshot(docs, options.Snapshot); err != nil {
@@ -58,6 +62,7 @@ func Load(docs *document.Loader, options Options) (*Inventory, error) {
 			return nil, source.Errorf(listed.pos, "a host's name reads as a password setting; write the host's own name before it")
 		}
 	}
+	b.hostsAtStart, b.groupsAtStart = len(b.hosts), len(b.groups)
 	b.addUnlistedHosts()
 	return b.finish()
 }
@@ -80,7 +85,7 @@ func (b *builder) readSource(given string) error {
 		dir = filepath.Dir(path)
 	}
 	// Reading one folder twice in a row changes nothing.
-	beside := b.folderAt(dir, true)
+	beside := b.folderAt(dir)
 	b.folders = slices.Compact(append(b.folders, beside))
 	// A large host_vars takes as long to list as its hosts do to parse. An error is kept for whoever opens it.
 	var listing sync.WaitGroup
@@ -142,13 +147,23 @@ func (b *builder) readPath(path string, w *walk) error {
 	if err == nil && mode.IsDir() {
 		return b.readFolder(path, w)
 	}
-	return b.readFile(path, err == nil && mode&0o111 != 0)
+	if err := b.readFile(path, err == nil && mode&0o111 != 0); err != nil {
+		return err
+	}
+	b.foldersSoFar = slices.Compact(append(b.foldersSoFar, b.folderAt(filepath.Dir(path))))
+	return nil
 }
 
 func (b *builder) readFolder(path string, w *walk) error {
 	found := false
 	err := w.each(path, func(entry repo.Entry) error {
-		if b.ignores(entry.Name) {
+		ignored := b.ignores(entry.Name)
+		for _, pattern := range b.ignoredPatterns {
+			if err := pattern.failure(); err != nil {
+				return err
+			}
+		}
+		if ignored {
 			return nil
 		}
 		found = true

@@ -80,7 +80,12 @@ func (r *roster) extend(other *roster) {
 	r.hosts = append(r.hosts, other.hosts...)
 }
 
-// cutsUnsettled reports whether a cut before index would fall among hosts that have no fixed order.
-func (r *roster) cutsUnsettled(index int) bool {
-	return slices.ContainsFunc(r.unsettled, func(s stretch) bool { return s.from < index && index < s.to })
+// unsettledAround gives the hosts without a fixed order among which a cut before index would fall. Where there are none, it is empty.
+func (r *roster) unsettledAround(index int) stretch {
+	for _, s := range r.unsettled {
+		if s.from < index && index < s.to {
+			return s
+		}
+	}
+	return stretch{index, index}
 }

@@ -63,7 +63,8 @@ func cutSubscript(term string) (string, *subscript) {
 	return term[:open], &subscript{first: int(first), last: int(last), single: last == 0}
 }
 
-func (s *subscript) apply(r *roster) ([]HostID, error) {
+// apply gives the hosts that the subscript may pick or, with surely, those that it is sure to.
+func (s *subscript) apply(r *roster, surely bool) ([]HostID, error) {
 	count := len(r.hosts)
 	from, to := min(s.first, count), min(s.last+1, count)
 	if s.single && count > 0 {
@@ -76,14 +77,15 @@ func (s *subscript) apply(r *roster) ([]HostID, error) {
 	if count == 0 || from >= to {
 		return nil, nil
 	}
-	if r.cutsUnsettled(from) || r.cutsUnsettled(to) {
-		return nil, errors.New("a host pattern's subscript picks among nested groups whose order changes from run to run; index one of those groups")
+	first, last := r.unsettledAround(from), r.unsettledAround(to)
+	if surely {
+		return r.hosts[first.to:max(first.to, last.from)], nil
 	}
-	return r.hosts[from:to], nil
+	return r.hosts[first.from:last.to], nil
 }
 
 // compileTerm turns a ~regex or a glob into a test of names.
-func compileTerm(term string) (*regexp.Regexp, error) {
+func compileTerm(term string) (*nameTest, error) {
 	expression, isRegex := strings.CutPrefix(term, "~")
 	if !isRegex {
 		expression = globExpression(term)
@@ -91,15 +93,6 @@ func compileTerm(term string) (*regexp.Regexp, error) {
 	compiled, err := compileRegex("^(?:" + expression + ")")
 	if err != nil {
 		return nil, errors.New("a host pattern: " + err.Error())
-	}
-	return compiled, nil
-}
-
-func compileRegex(expression string) (*regexp.Regexp, error) {
-	// Go reads the rest of Python's syntax alike, or refuses it.
-	compiled, err := regexp.Compile(strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\Z`, `\z`, `{,`, `{0,`).Replace(expression))
-	if err != nil {
-		return nil, errors.New("the regular expression is not valid, or uses a look-around or a back-reference, which vargate cannot evaluate")
 	}
 	return compiled, nil
 }

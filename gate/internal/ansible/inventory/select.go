@@ -164,7 +164,7 @@ func (inv *Inventory) match(term string, surely bool) ([]HostID, error) {
 	matched.hosts, sure = append(matched.hosts, hosts...), append(sure, hosts...)
 	switch {
 	case index != nil && inv.standIn == noHost && len(sure) == len(matched.hosts):
-		return index.apply(&matched)
+		return index.apply(&matched, surely)
 	case !surely:
 		return matched.hosts, nil
 	case index != nil:
@@ -190,14 +190,14 @@ func (inv *Inventory) named(name string) (groups []groupID, hosts []HostID, err 
 		return nil, nil, err
 	}
 	for _, group := range inv.groups {
-		if test.MatchString(group.Name) {
+		if test.matches(group.Name) {
 			groups = append(groups, group.id)
 		}
 	}
 	for i := range inv.hosts {
-		if h := &inv.hosts[i]; !h.unlisted && test.MatchString(h.name) {
+		if h := &inv.hosts[i]; !h.unlisted && test.matches(h.name) {
 			hosts = append(hosts, HostID(i))
 		}
 	}
-	return groups, hosts, nil
+	return groups, hosts, test.failure()
 }

@@ -23,7 +23,7 @@ func selected(tb testing.TB, inv *Inventory, pattern string) string {
 	if err != nil {
 		return "error"
 	}
-	return names(inv, hosts)
+	return namesOf(inv, hosts)
 }
 
 func TestSelect(t *testing.T) {
@@ -65,7 +65,7 @@ func TestLimitAndLocalhost(t *testing.T) {
 	for limit, want := range map[string]string{"": "a b localhost", "all": "a b", "!a": "b", "a,localhost": "a localhost"} {
 		hosts, err := inv.Limit(limit)
 		check(t, err)
-		expect(t, limit, names(inv, hosts), want)
+		expect(t, limit, namesOf(inv, hosts), want)
 	}
 	expect(t, "listed under another name", selected(t, load(t, nil, "127.0.0.1,"), "localhost"), "127.0.0.1")
 }
@@ -85,6 +85,6 @@ func TestStandInIsSelected(t *testing.T) {
 	for limit, want := range map[string]string{"w1": "w1 " + standInName, "localhost": "localhost"} {
 		hosts, err := inv.Limit(limit)
 		check(t, err)
-		expect(t, limit, names(inv, hosts), want)
+		expect(t, limit, namesOf(inv, hosts), want)
 	}
 }

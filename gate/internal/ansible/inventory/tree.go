@@ -13,7 +13,7 @@ type treeReader struct {
 
 func (b *builder) readTree(file *source.File, root *value.Value, toml bool) error {
 	if plugin := root.Get("plugin"); plugin != nil && plugin.Truthy() {
-		return b.leaveUnread(file, value.DynamicInventory, "configures a plugin, which vargate never runs")
+		return b.readPlugin(file, root)
 	}
 	r := treeReader{b, toml}
 	for _, entry := range root.Entries() {

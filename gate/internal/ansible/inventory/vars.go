@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -15,8 +16,8 @@ import (
 type Vars struct {
 	inv *Inventory
 	key viewKey
-	// playbook is nil without a playbook folder, or where that only repeats the last source's.
-	playbook *folder
+	// playbook has the playbook's folders, lowest first. It leaves out a first that only repeats the last source's.
+	playbook []*folder
 
 	mu          sync.RWMutex
 	hostLoaded  []bool
@@ -34,7 +35,8 @@ type Vars struct {
 }
 
 type viewKey struct {
-	playbookDir string
+	// playbookDirs are joined by NUL bytes.
+	playbookDirs string
 	// bare leaves out the variables of the snapshot.
 	bare bool
 }
@@ -63,18 +65,22 @@ type holding struct {
 	err         error
 }
 
-// Vars gives the variables as a playbook in playbookDir sees them. With "" there is no playbook folder.
-func (inv *Inventory) Vars(playbookDir string) *Vars {
-	if playbookDir != "" {
-		playbookDir = inv.ws.Abs(playbookDir)
+// Vars gives the variables as a playbook sees them that has group_vars and host_vars in dirs, of which a later one wins.
+// With none, or "", there is no playbook folder.
+func (inv *Inventory) Vars(dirs ...string) *Vars {
+	var absolute []string
+	for _, dir := range dirs {
+		if dir != "" {
+			absolute = append(absolute, inv.ws.Abs(dir))
+		}
 	}
-	return inv.view(viewKey{playbookDir: playbookDir})
+	return inv.view(viewKey{playbookDirs: strings.Join(absolute, "\x00")})
 }
 
 func (inv *Inventory) view(key viewKey) *Vars {
 	return cached(&inv.views, key, func() *Vars {
 		return &Vars{
-			inv: inv, key: key, playbook: inv.playbookFolder(key.playbookDir),
+			inv: inv, key: key, playbook: inv.playbookFolders(key.playbookDirs),
 			hostLoaded: make([]bool, len(inv.hosts)), groupLoaded: make([]bool, len(inv.groups)),
 			classHosts: make([]int, len(inv.classes)), groupClasses: make([][]int32, len(inv.groups)),
 			names: map[string]*occurrences{}, columns: map[string]*Column{},
@@ -83,20 +89,19 @@ func (inv *Inventory) view(key viewKey) *Vars {
 	})
 }
 
-func (s *shared) playbookFolder(dir string) *folder {
-	if dir == "" {
-		return nil
-	}
-	f := s.folderAt(dir, false)
-	if !f.ofSource {
-		return f
-	}
+func (s *shared) playbookFolders(dirs string) (folders []*folder) {
 	follows := func(l layer) bool { return s.ranks[l] > 0 && s.ranks[l+1] == s.ranks[l]+1 }
-	if f == s.folders[len(s.folders)-1] && follows(allBySources) && follows(groupsBySources) {
-		// Ansible reads these files twice in a row, which changes no value.
-		return nil
+	for dir := range strings.FieldsFuncSeq(dirs, func(r rune) bool { return r == 0 }) {
+		switch f := s.folderAt(dir); {
+		case !slices.Contains(s.folders, f):
+			folders = append(folders, f)
+		case len(folders) == 0 && f == s.folders[len(s.folders)-1] && follows(allBySources) && follows(groupsBySources):
+			// Ansible reads these files twice in a row, which changes no value.
+		default:
+			folders = append(folders, s.again(f))
+		}
 	}
-	return s.again(f)
+	return folders
 }
 
 // Load reads, in parallel, the files that the hosts need. Loading more hosts drops the cached columns,
