@@ -54,7 +54,7 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 			contents = append(contents, rendered.Value)
 		case sure:
 			contents = append(contents, s.fileContent(path, call.Options))
-		default:
+		case s.mayMean(name, path):
 			_ = s.Run.Workspace().Note(path)
 		}
 	}
@@ -62,6 +62,18 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 		contents = append(contents, value.GiveUp(value.NoSuchFile.Because("the lookup "+plugin+" of a file that is not found in the repo")))
 	}
 	return HiddenIfNamedFreely(value.Either(contents[len(contents)-1].Reason(), chosen, contents...).With(chosen), name)
+}
+
+// mayMean reports whether the digest should cover a file that fits a name. A name of which nothing is known fits every file,
+// and one with a hole may fit a report that a job writes to the working folder between the approval and the run.
+func (s *Scope) mayMean(name *value.Value, path string) bool {
+	ws := s.Run.Workspace()
+	return slices.ContainsFunc(name.Alternatives(), func(one *value.Value) bool {
+		if one.Known() {
+			return filepath.Base(one.Str()) == filepath.Base(path)
+		}
+		return strings.Trim(spelt(one), "/.-_ ") != "" && (filepath.Dir(path) != ws.Dir || !ws.InGit || ws.IsTracked(path))
+	})
 }
 
 func (s *Scope) fileContent(path string, options *value.Mapping) *value.Value {
