@@ -20,6 +20,8 @@ type construction struct {
 	// unsettled is the first thing that keeps the gate from telling what the plugin does, and err ends the load.
 	unsettled value.Reason
 	err       error
+	// composedUnknown says that some variable got a value that is not known.
+	composedUnknown bool
 }
 
 // construct leaves the inventory as it was, with a gap, unless it can tell every group that the file makes.
@@ -45,6 +47,8 @@ func (b *builder) construct(file *source.File, root *value.Value, steerable bool
 	switch {
 	case c.err != nil:
 		return c.err
+	case steerable && b.extraVars.Len() > 0 && (c.unsettled.Cause != 0 || c.composedUnknown):
+		return source.Errorf(source.Pos{File: file, Line: 1}, "with use_extra_vars, an extra var may steer the inventory, which vargate cannot judge; turn use_extra_vars off")
 	case c.unsettled.Cause != 0:
 		return b.leaveUnread(file, value.DynamicInventory, "is constructed from what vargate cannot work out ("+c.unsettled.Words+")")
 	}
@@ -108,6 +112,7 @@ func (c *construction) compose(view *hostView, entries []value.Entry) {
 		definition := variable{entry.Key.KeyText(), result.At(entry.Value.Pos), entry.Key.Pos}.ownedBy(view.name, value.InventoryHostVars)
 		// What is not known may also fail, and then sets nothing.
 		definition.Maybe = result.Missing() != nil
+		c.composedUnknown = c.composedUnknown || definition.Maybe
 		definitions = append(definitions, definition)
 	}
 	c.hosts[view.id].vars = append(c.hosts[view.id].vars, definitions...)

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/literal"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -58,7 +60,35 @@ func (v *hostView) render(text string, pos source.Pos) *value.Value {
 		v.err = cmp.Or(v.err, error(source.TemplateSteps.Exceeded(pos)))
 		return value.NewInvalid("a template past a limit", nil)
 	}
+	if older := v.typedAsBefore(text, result); older != result && v.release.Before(release.NewTemplating) {
+		return older
+	}
 	return result
+}
+
+// typedAsBefore is a template's result before 2.19, where all but a variable on its own passes through text.
+func (v *hostView) typedAsBefore(template string, result *value.Value) *value.Value {
+	_, native := v.docs.Settings.Get("DEFAULT_JINJA2_NATIVE")
+	switch result.Kind {
+	case value.String:
+		parsed, err := literal.Parse(result.Text, result.Pos, true)
+		if parsed == nil && err == nil || !native && !strings.ContainsAny(result.Text[:1], "[{TF") {
+			return result
+		}
+	case value.Null, value.Int, value.Float, value.Date:
+		switch isSole := v.read[strings.Trim(template, "{} ")] != nil; {
+		case isSole && result.Kind != value.Date:
+			return result
+		case native:
+		case result.Kind == value.Null:
+			return value.NewString("")
+		default:
+			return value.NewString(result.Str())
+		}
+	default:
+		return result
+	}
+	return value.GiveUp(value.NotModelled.Because("the type that Ansible before 2.19 gives a result"), result)
 }
 
 func (v *hostView) expand(written *value.Value) *value.Value {

@@ -1,11 +1,13 @@
 package inventory
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -44,8 +46,20 @@ func FuzzTOML(f *testing.F) {
 	fuzzFormat(f, (*builder).readTOML)
 }
 
+func FuzzConstructed(f *testing.F) {
+	f.Add([]byte("{plugin: constructed, compose: {a: x + 1}, groups: {g: a > 1}, keyed_groups: [{key: m, parent_group: '{{ x }}', default_value: d}]}"))
+	fuzzFormat(f, func(b *builder, file *source.File, data []byte) error {
+		file.Path += ".yml"
+		root, err := value.Parse(file, data, value.ParseOptions{})
+		if err != nil || root.Get("plugin") == nil {
+			return nil
+		}
+		return cmp.Or(b.readINI(file, []byte("[web]\nw x=1 m=\"{'k': ''}\"\n")), b.readPlugin(file, root))
+	})
+}
+
 func FuzzPattern(f *testing.F) {
-	for _, pattern := range []string{"site:&web:!w1", "w[!1]*,~l.$", "web[-1] all[1:]", "[::1]:22"} {
+	for _, pattern := range []string{"site:&web:!w1", "w[!1]*,~l.$", "web[-1] all[1:]", "[::1]:22", `~(?!w)(.)\1`} {
 		f.Add(pattern)
 	}
 	inv := load(f, files{"h": site}, "h")

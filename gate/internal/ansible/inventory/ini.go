@@ -199,8 +199,12 @@ func parseVariable(name, text string, pos source.Pos) (variable, error) {
 // parseLiteral reads an INI value: a Python literal if the whole of it is one, and otherwise text.
 func parseLiteral(text string, pos source.Pos) (*value.Value, error) {
 	v, err := literal.Parse(text, pos, false)
-	if refused, ok := errors.AsType[*literal.NoValueError](err); ok {
-		return value.GiveUp(value.NotModelled.Because("an INI value that Ansible reads as " + refused.Holds)).At(pos), nil
+	switch refused, is := errors.AsType[*literal.NoValueError](err); {
+	case !is:
+	case refused.Fails:
+		return nil, source.Errorf(pos, "Ansible reads a value here as Python, and fails on %s in it; put quotes inside the value to keep it as text", refused.Holds)
+	default:
+		v = cmp.Or(refused.AsLists, value.GiveUp(value.NotModelled.Because("an INI value that Ansible reads as "+refused.Holds)).At(pos))
 	}
 	if v == nil {
 		return &value.Value{Kind: value.String, Text: text, Pos: pos}, err

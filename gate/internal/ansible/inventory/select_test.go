@@ -1,6 +1,9 @@
 package inventory
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const site = `loose
 [site:children]
@@ -29,33 +32,36 @@ func selected(tb testing.TB, inv *Inventory, pattern string) string {
 func TestSelect(t *testing.T) {
 	inv := load(t, files{"h": site}, "h")
 	for pattern, want := range map[string]string{
-		"all":                  "loose d1 w2 w1 db l1",
-		"site":                 "w2 w1 db l1",
-		"late web":             "l1 w1 w2 db",
-		"db":                   "db",
-		"all,!db":              "loose w2 w1 db l1",
-		"web[1-2]":             "w1 db",
-		"web[2:0]":             "db",
-		"web[-4]":              "error",
-		"nope[3]":              "",
-		"w[!1e]":               "w2",
-		`~w.?\Z`:               "w2 w1",
-		"~(?!w)":               "error",
-		"web:!":                "error",
-		"":                     "",
-		"127.0.0.1":            "localhost",
-		"::1":                  "localhost",
-		"local*":               "",
-		"localhost,&all":       "",
-		"localhost,!localhost": "",
+		"all":                   "loose d1 w2 w1 db l1",
+		"site":                  "w2 w1 db l1",
+		"late web":              "l1 w1 w2 db",
+		"db":                    "db",
+		"all,!db":               "loose w2 w1 db l1",
+		"web[1-2]":              "w1 db",
+		"web[2:0]":              "db",
+		"web[-4]":               "error",
+		"nope[3]":               "",
+		"w[!1e]":                "w2",
+		`~w.?\Z`:                "w2 w1",
+		"~(?!w|a|site|un|late)": "d1 loose db l1",
+		"~(?!w":                 "error",
+		"web:!":                 "error",
+		"":                      "",
+		"127.0.0.1":             "localhost",
+		"::1":                   "localhost",
+		"local*":                "",
+		"localhost,&all":        "",
+		"localhost,!localhost":  "",
 	} {
 		expect(t, pattern, selected(t, inv, pattern), want)
 	}
 }
 
-func TestSubscriptAmongCousinsIsRefused(t *testing.T) {
+func TestSubscriptAmongCousinsMayPickAny(t *testing.T) {
 	inv := load(t, files{"h": "[top]\nown\n[top:children]\na\nb\n[a:children]\nx\n[b:children]\ny\n[x]\nx1\n[y]\ny1\n"}, "h")
-	for pattern, want := range map[string]string{"top[0]": "own", "top[1:]": "x1 y1", "top[1]": "error", "top[-1]": "error"} {
+	for pattern, want := range map[string]string{
+		"top[0]": "own", "top[1:]": "x1 y1", "top[1]": "x1 y1", "top[-1]": "x1 y1", "top,!top[1]": "own x1 y1", "top,!top[0:1]": "x1 y1",
+	} {
 		expect(t, pattern, selected(t, inv, pattern), want)
 	}
 }
@@ -87,4 +93,10 @@ func TestStandInIsSelected(t *testing.T) {
 		check(t, err)
 		expect(t, limit, namesOf(inv, hosts), want)
 	}
+}
+
+func TestEndlessBacktrackingIsRefused(t *testing.T) {
+	inv := load(t, files{"h": strings.Repeat("a", 60) + "-[1:50]"}, "h")
+	_, err := inv.Select(`~(?=a)(a|aa|\w)*\1$`)
+	expect(t, "refused", err != nil && strings.Contains(err.Error(), "simplify"), true)
 }

@@ -15,7 +15,13 @@ import (
 const maxIntegerDigits = 4300
 
 // NoValueError is a literal that has no plain value, such as a set.
-type NoValueError struct{ Holds string }
+type NoValueError struct {
+	Holds string
+	// Fails says that Python cannot build it either.
+	Fails bool
+	// AsLists has it with lists for its sets, if it holds nothing else of the kind and no order is in doubt.
+	AsLists *value.Value
+}
 
 func (e *NoValueError) Error() string { return "a Python literal that holds " + e.Holds }
 
@@ -29,10 +35,14 @@ func Parse(text string, pos source.Pos, json bool) (*value.Value, error) {
 		return nil, p.limit
 	case v == nil || strings.TrimLeft(rest, "\r\n") != "" && rest[0] != '#':
 		return nil, nil
-	case p.refused != "":
-		return nil, &NoValueError{p.refused}
 	}
 	v.Walk(func(part *value.Value) { part.Pos = pos })
+	switch {
+	case p.refused != "":
+		return nil, &NoValueError{Holds: p.refused, Fails: p.fails}
+	case p.sets:
+		return nil, &NoValueError{Holds: "a set", AsLists: v}
+	}
 	return v, nil
 }
 
@@ -46,7 +56,8 @@ type parser struct {
 	// brackets counts those that are open. Within them, a line may end anywhere.
 	brackets int
 	// refused names a literal that has no plain value. It matters only if the whole text is a literal.
-	refused string
+	refused     string
+	fails, sets bool
 }
 
 func (p *parser) skipBlanks() {
@@ -132,7 +143,7 @@ func (p *parser) item() *value.Value {
 	case p.take("..."):
 		return value.NewString("...")
 	case p.take("set()"):
-		return p.refuse("a set")
+		return p.set(value.NewList())
 	case strings.IndexByte("+-.0123456789", p.rest[0]) >= 0:
 		return p.signedNumber()
 	}
@@ -146,6 +157,20 @@ func (p *parser) closedBy(bracket string, v *value.Value) *value.Value {
 	return v
 }
 
+func (p *parser) set(members *value.Value) *value.Value {
+	for _, member := range members.Items {
+		p.needHashable(member)
+	}
+	if p.sets = true; len(members.Items) > 1 || p.fails {
+		p.refuse("a set")
+	}
+	return members
+}
+
+func (p *parser) needHashable(v *value.Value) {
+	p.fails = p.fails || v.Any(func(part *value.Value) bool { return part.Kind == value.Map || part.Kind == value.List && !part.Tuple })
+}
+
 func (p *parser) dict() *value.Value {
 	mapping := value.NewMapping(0)
 	for more := true; more && !p.atEnd(); more = p.take(",") {
@@ -154,16 +179,21 @@ func (p *parser) dict() *value.Value {
 			return nil
 		}
 		if !p.take(":") {
-			if mapping.Len() > 0 || p.take(",") && p.items() == nil {
+			members := value.NewList(key)
+			if p.take(",") {
+				members = p.items(key)
+			}
+			if mapping.Len() > 0 || members == nil {
 				return nil
 			}
-			return p.refuse("a set")
+			return p.set(members)
 		}
 		item := p.item()
 		if item == nil {
 			return nil
 		}
 		if key.Kind == value.List || key.Kind == value.Map {
+			p.needHashable(key)
 			key = p.refuse("a key that is a list or a map")
 		}
 		mapping.Set(key, item)
