@@ -134,8 +134,10 @@ func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value
 		current.Template = template.Template
 	}
 	if err == nil {
-		steps := 0
+		steps, outer := 0, s.stack.template
+		s.stack.template = s.stack.current
 		rendered, err = template.RenderCounting(environment{s}, s.Run.Release, &steps)
+		s.stack.template = outer
 		if s.IsCounted() {
 			s.Run.templateSteps += steps
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
@@ -14,7 +15,10 @@ import (
 type hostFacts struct {
 	// gathered says that setup has run. contacted says that some module has, and any module may return facts.
 	gathered, contacted bool
-	origins             map[factKey]*value.Origin
+	// smart has the hosts that smart gathering takes as done.
+	smart   *inventory.HostSet
+	noted   map[ungatheredKey]bool
+	origins map[factKey]*value.Origin
 	// cached has the overrides in what set_fact has put among the facts, by name. Names that only a run can tell are under "".
 	cached map[string]value.Marks
 }
@@ -132,6 +136,7 @@ func (f factTable) Get(key *value.Value) *value.Value {
 		case cached != nil:
 			return cached.With(name.Marks.As(value.Choice))
 		case strings.HasPrefix(name.Text, "ansible_") || strings.HasPrefix(name.Text, "facter_") || strings.HasPrefix(name.Text, "ohai_"):
+			f.noteFactRead(name.Text, false)
 			return f.fact(name.Text).With(chosen)
 		case len(name.Marks.Flowing()) > 0:
 			// The fact's name would repeat supplied text, which may be a secret.
@@ -139,6 +144,7 @@ func (f factTable) Get(key *value.Value) *value.Value {
 				return f.fact("ansible_facts").With(chosen)
 			}
 		}
+		f.noteFactRead("ansible_"+name.Text, false)
 		return f.fact("ansible_" + name.Text).With(chosen)
 	})
 }

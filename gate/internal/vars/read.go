@@ -57,6 +57,8 @@ type stack struct {
 	depth   int
 	// cycles counts the times that a template was found to need itself.
 	cycles int
+	// template is the reading of the innermost template that is being filled in.
+	template *Reading
 	// files counts the template files that are being filled in.
 	files int
 	// guessed has the templates and variables tried so far for a name that is not known, since each may hold such a name itself.
@@ -98,6 +100,9 @@ func (s *Scope) Read(name string) *Reading {
 	}
 	if s.stack.current != nil && s.records() {
 		s.Run.References.NoteRead(name)
+	}
+	if winner := reading.Winner; strings.HasPrefix(name, "ansible_") && (winner == nil || winner.Level == value.HostFacts) && names.FactClass(name) != "" {
+		s.noteFactRead(name, true)
 	}
 	s.stack.note(reading)
 	return reading

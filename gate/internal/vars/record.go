@@ -16,6 +16,9 @@ type Record struct {
 	Reevaluated []Occurrence
 	// Found has each name with an override in it that found a task file, a variables file, a role or a group of the repo.
 	Found []*value.Value
+	// Gatherings are in the order of the run, and Ungathered has the facts that are read without one.
+	Gatherings []*Gathering
+	Ungathered []UngatheredRead
 	// Decisions has each condition, loop or choice of file that has any marks.
 	Decisions []Decision
 }

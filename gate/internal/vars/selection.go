@@ -102,6 +102,15 @@ func (p *Play) loadEveryone() *inventory.HostSet {
 	return everyone
 }
 
+// everyone is the hosts of the inventory, whether or not the play selects them.
+func (p *Play) everyone() *inventory.HostSet {
+	key := selectionKey{inventory: p.Run.Inventory, host: noHost - 1}
+	if p.Run.selections[key] == nil {
+		p.Run.selections[key] = inventory.Union(inventory.NewHostSet(p.Run.Inventory.Members("all")...), p.Hosts)
+	}
+	return p.Run.selections[key]
+}
+
 func (p *Play) loadOnce(hosts *inventory.HostSet) {
 	if !p.Run.loaded[loadKey{p.inventoryVars(), hosts}] {
 		p.load(hosts)

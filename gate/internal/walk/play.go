@@ -61,13 +61,3 @@ func (s cursor) compilePlay() [3][]*node {
 	publish(*c.imported)
 	return [3][]*node{pre, append(roles, main...), post}
 }
-
-func (s cursor) gatherFacts() {
-	fallback := vars.Yes
-	if s.Run.Settings().Gathering == "explicit" {
-		fallback = vars.No
-	}
-	if s.Flag(s.Play.Keywords.Get("gather_facts"), fallback) != vars.No {
-		s.play.NoteGathering()
-	}
-}

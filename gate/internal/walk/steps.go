@@ -35,6 +35,8 @@ func (s cursor) nodes(nodes []*node) *inventory.HostSet {
 			}
 			if next.frame.InHandler || s.play.tags.Selects(inner.Tags) {
 				ran = append(ran, inner.fromStart()...)
+			} else {
+				inner.noteGathering("tags")
 			}
 		}
 	}
@@ -84,6 +86,8 @@ func (s cursor) visitUnread(unread *node) {
 	s.each(func(one cursor) {
 		if guards, runs := one.Test(one.Frame.When); runs {
 			unread.unread()
+			// Its tasks may gather anything.
+			s.Run.Gather(vars.Gathering{Pos: s.Task.Pos, Task: s.Task})
 			one.guarded(guards...).recordStep(described).Unread = true
 		}
 	})

@@ -17,11 +17,16 @@ type visit struct {
 	once *once
 	// described says that the Focus reaches the task.
 	described bool
-	deferred  []func()
-	includes  includes
-	joining   vars.Joining
-	ran       []*inventory.HostSet
+	// readsFacts says that it may read a fact which the run has not gathered.
+	readsFacts bool
+	deferred   []func()
+	includes   includes
+	joining    vars.Joining
+	ran        []*inventory.HostSet
 }
+
+// factClasses is how many classes a task is evaluated for, where only the facts that it reads are of interest.
+const factClasses = 3
 
 // later puts work off until every class is final, and none can see what another did.
 func (v *visit) later(work func()) { v.deferred = append(v.deferred, work) }
@@ -58,19 +63,20 @@ func (s cursor) visit() []*inventory.HostSet {
 		s.Over(run.Single(s.firstHost())).Evaluate("name", name)
 	}
 	steers := task.Plugin().Is(catalogue.Steers) || s.failureMatters() || s.linkSourceFile()
-	v := &visit{once: s.runsOnce(), described: s.describes()}
+	v := &visit{once: s.runsOnce(), described: s.describes(), readsFacts: s.mayLackFacts()}
 	if v.once != nil && v.once.others.Standby && s.focus.Exact {
 		s = s.over(v.once.firsts)
 	}
 	exact := steers || v.described && !s.focus.Failures || s.isAskedAbout()
 	passed := []*inventory.HostSet{s.Hosts()}
 	// What a task notifies or registers is worth evaluating for a few classes, which for most repos is all of them.
-	if exact || v.described || s.leavesTraces() {
+	if exact || v.described || v.readsFacts || s.leavesTraces() {
 		classes := 0
 		passed = s.Some(func(one *vars.Scope) bool {
 			v.class(s.moved(one))
 			classes++
-			return exact || classes < source.ExactClasses.Max || s.focus.Explain != nil
+			v.readsFacts = v.readsFacts && classes < factClasses
+			return exact || classes < source.ExactClasses.Max && (v.described || v.readsFacts || s.leavesTraces()) || s.focus.Explain != nil
 		})
 	}
 	if hosts := inventory.Union(passed...); hosts != nil {
@@ -124,6 +130,9 @@ func (v *visit) turn(s cursor) ending {
 	// A template that only now has a name may read what the task itself does not.
 	v.described = s.linkChosenSource() && s.describes() || v.described
 	step := s.recordStep(v.described, v.once.doubts(s)...)
+	if v.readsFacts {
+		s.readFacts()
+	}
 	written, ended := len(s.Pending()), s.ending()
 	if v.fail(s, ended); ended.broken != nil && s.focus.Exact && s.survivesFailure() {
 		return ended
@@ -171,6 +180,7 @@ func (v *visit) finish(s cursor) {
 		v.deferred[i]()
 	}
 	s.NoteTask()
+	s.noteGathering("")
 	if module := s.Task.Plugin(); !module.Is(catalogue.Bookkeeping) {
 		s.Run.NoteContact(module.Is(catalogue.GathersFacts))
 		if strings.HasSuffix(module.Name, "_facts") && !module.Is(catalogue.GathersFacts) && !module.Is(catalogue.PrefixedFacts) {

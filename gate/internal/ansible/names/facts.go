@@ -78,3 +78,6 @@ func FactClass(name string) string {
 func IsModuleFact(name string) bool {
 	return name == "services" || name == "packages" || strings.HasPrefix(name, "getent_")
 }
+
+// Prefixed is the name that a key of ansible_facts is injected under.
+func Prefixed(key string) string { return prefix + strings.TrimPrefix(key, prefix) }

@@ -1,0 +1,92 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// gatherFacts is what a play does first, unless it is told not to.
+func (s cursor) gatherFacts() {
+	fallback := vars.Yes
+	if s.Run.Settings().Gathering == "explicit" {
+		fallback = vars.No
+	}
+	if s.Flag(s.Play.Keywords.Get("gather_facts"), fallback) == vars.No {
+		return
+	}
+	s.play.NoteGathering()
+	g := vars.Gathering{Pos: s.Play.Pos, Hosts: s.Hosts()}
+	subsets := s.Play.Keywords.Get("gather_subset")
+	for _, defaults := range slices.Concat(s.ModuleDefaults("gather_facts"), s.ModuleDefaults("setup")) {
+		if subsets = cmp.Or(subsets, defaults.Get("gather_subset")); g.Filters == nil {
+			g.Filters = s.words(defaults.Get("filter"))
+		}
+	}
+	if g.Subsets = s.words(subsets); subsets != nil && subsets.Pos.File != nil {
+		g.Pos = subsets.Pos
+	}
+	// It has the tags of its play, and always only if that has none.
+	tags := s.Tags
+	if len(s.Play.Tags) == 0 {
+		tags = append(slices.Clip(tags), "always")
+	}
+	if !s.play.tags.Selects(tags) {
+		g.Skipped = "tags"
+	}
+	s.Run.Gather(g)
+}
+
+// noteGathering takes a task that may gather facts as one that does, whatever its conditions. skipped is as in vars.Gathering.
+func (s cursor) noteGathering(skipped string) {
+	if !s.Task.Plugin().Is(catalogue.GathersFacts) {
+		return
+	}
+	g := vars.Gathering{Pos: s.Task.Pos, Task: s.Task, Hosts: s.Hosts(), Skipped: skipped}
+	if s.Keyword("delegate_facts") != nil {
+		g.Hosts = nil
+	}
+	if s.Task.ArgsTemplate == nil && s.Keyword("module_defaults") == nil {
+		g.Subsets, g.Filters = s.words(s.Task.Arg("gather_subset")), s.words(s.Task.Arg("filter"))
+	}
+	s.Run.Gather(g)
+}
+
+// words reads a list, or text with commas. It returns none where that may differ by host, by loop item or by run.
+func (s cursor) words(written *value.Value) (words []string) {
+	if written == nil {
+		return nil
+	}
+	one := s.over(s.Hosts())
+	reading := one.Without().Evaluate("gather_subset", written)
+	if reading.Value.Missing() != nil || reading.InDoubt() || one.Hosts() != s.Hosts() || reading.Value.AllMarks().Secret() {
+		return nil
+	}
+	for _, item := range playbook.AsList(reading.Value) {
+		words = append(words, vars.SplitTags(item.Str())...)
+	}
+	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
+}
+
+// mayLackFacts is true of a task that is worth evaluating for the facts that it reads.
+func (s cursor) mayLackFacts() bool {
+	d := s.Dependence()
+	return s.focus.Facts && d.Host && !s.Task.Plugin().Is(catalogue.GathersFacts) && s.MayLackFacts(d.Indirect)
+}
+
+// readFacts fills in all that a step is given, so that the facts which it reads are seen.
+func (s cursor) readFacts() {
+	s.arguments()
+	s.keywords("task")
+	if file := s.sentFile(); file != nil && file.isTemplate {
+		if name := s.nameOf(file); name != nil {
+			for _, path := range s.sourceFiles(file, name) {
+				s.RenderFile(path, nil)
+			}
+		}
+	}
+}
