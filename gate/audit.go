@@ -20,7 +20,7 @@ func Audit(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	input, err := survey(r, options, j.protective())
+	input, err := survey(r, options, j.protective(), j.releases[0])
 	if err == nil {
 		input, err = j.engine.Exempt(ctx, input)
 	}
@@ -37,7 +37,7 @@ func Audit(ctx context.Context, options Options) (*Result, error) {
 		findings = append(findings, result.Findings...)
 	}
 	slices.SortStableFunc(findings, byPlace)
-	result.setFindings(slices.CompactFunc(findings, func(a, b Finding) bool { return byPlace(a, b) == 0 }))
+	result.setAudited(slices.CompactFunc(findings, func(a, b Finding) bool { return byPlace(a, b) == 0 }))
 	return result, nil
 }
 

@@ -32,7 +32,7 @@ type BaselineEntry struct {
 // It leaves out those that an exception covers, so that the exception can still expire.
 func (r *Result) Baseline() ([]byte, error) {
 	var entries []BaselineEntry
-	for _, finding := range r.Findings {
+	for _, finding := range r.apart() {
 		if finding.Exception == "" {
 			entries = append(entries, entryOf(finding))
 		}
@@ -69,9 +69,9 @@ func (r *Result) ApplyBaseline(content []byte) (stale []BaselineEntry, err error
 		unused[entry]--
 		return unused[entry] >= 0
 	}
-	before := len(r.Findings)
-	r.setFindings(slices.DeleteFunc(r.Findings, func(finding Finding) bool { return take(entryOf(finding)) }))
-	r.Baselined += before - len(r.Findings)
+	before := len(r.apart())
+	r.setAudited(slices.DeleteFunc(r.apart(), func(finding Finding) bool { return take(entryOf(finding)) }))
+	r.Baselined += before - len(r.apart())
 	return slices.DeleteFunc(entries, func(entry BaselineEntry) bool { return !take(entry) }), nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/discover"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/evidence/audit"
@@ -14,9 +15,9 @@ import (
 )
 
 // survey plans every run of the repo, and gathers the evidence.
-func survey(r *reading, options Options, protective evidence.Protective) (*evidence.Input, error) {
+func survey(r *reading, options Options, protective evidence.Protective, of *release.Release) (*evidence.Input, error) {
 	options.progress("Finding playbooks and inventories")
-	found, err := discover.Find(discover.Request{Docs: r.docs, Command: r.proposal.Command, Snapshot: options.InventorySnapshot})
+	found, err := discover.Find(discover.Request{Docs: r.docs, Command: r.proposal.Command, Snapshot: options.InventorySnapshot, Release: of})
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +60,7 @@ type resolvers map[*discover.Home]*vars.Resolver
 func (all resolvers) of(run *discover.Run, hosts *inventory.Inventory) *vars.Resolver {
 	home := run.Playbook.Home
 	if all[home] == nil {
-		all[home] = vars.NewResolver(home.Project, nil, nil)
+		all[home] = vars.NewResolver(home.Project, nil, nil).For(home.Release, nil)
 	}
 	resolver := *all[home]
 	resolver.Command, resolver.Given = run.Command, hosts

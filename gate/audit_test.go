@@ -175,3 +175,12 @@ func FuzzBaseline(f *testing.F) {
 		}
 	})
 }
+
+func TestAuditOnlyWarnsOfOneWord(t *testing.T) {
+	dir := t.TempDir()
+	testrepo.Write(t, dir, auditBase+"-- group_vars/all.yml --\ndb_password: letmein\n")
+	result := mustAudit(t, dir)
+	if wantPlaces(t, result, "plaintext-secret group_vars/all.yml:1"); result.Verdict != gate.Allow {
+		t.Errorf("the verdict is %s", result.Verdict)
+	}
+}

@@ -36,6 +36,8 @@ type Result struct {
 
 	// judged is the command as it was read. It is nil for an audit.
 	judged *judged
+	// unfolded has an audit's findings one by one, as a baseline holds them.
+	unfolded []Finding
 }
 
 // Blocks reports whether the pipeline must stop. In warn mode only a changed approval stops it.

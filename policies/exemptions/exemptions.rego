@@ -29,6 +29,7 @@ _reasons := {
 		"handler-guessed": "Only a run can tell which handler is notified, so each was taken.",
 		"grants-sudo-if-installed": "To skip a sudo grant where its software is missing takes no protection away.",
 		"on-control-node": "The task runs on the control node, so no host is handed the secret.",
+		"play-takes-any-host": "The command picks the play's hosts, and nothing says that the control node is one.",
 		"writes-no-content": "The module names a file and puts nothing in it.",
 	},
 	"gaps": {"only-repeats": "The file includes itself, and all its tasks were read."},
@@ -61,6 +62,7 @@ _reasons := {
 		"gated": "The gate shows what each override of its own command replaces.",
 		"test-fixture": "The script is a test, or the value is a sample.",
 		"default": "The value is there to be overridden.",
+		"run-not-known": "Nothing shows which playbook and inventory the command is for.",
 		"dry-run": "The command changes nothing, so its overrides are a fixture.",
 	},
 	"audit.unread": {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/discover/pipeline"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/repo"
@@ -20,6 +21,8 @@ type Request struct {
 	// Command may name playbooks and inventories. What it does not name is searched for.
 	Command  *proposal.Command
 	Snapshot string
+	// Release is that of Ansible, or nil for the newest.
+	Release *release.Release
 }
 
 // Repo is what was found.

@@ -19,6 +19,8 @@ type Fleet struct {
 	Serves string
 	// Aside says that the command names other inventories. It only shows whom a variables file is for.
 	Aside bool
+	// Pooled says that its sources were put together only because they share a folder, and are too many to be parts of one.
+	Pooled bool
 	// Dirs are the folders of the plays that were walked with it.
 	Dirs []string
 }
@@ -80,10 +82,17 @@ func (a *Repo) addGuess(g guess, aside bool) {
 	if PassesThrough(serves, first, AsideFolders...) {
 		return
 	}
+	const mostParts = 4
+	known := len(a.Fleets)
 	err := a.addFleet(a.homeOf(dir), g.sources, serves)
+	if len(a.Fleets) > known {
+		a.Fleets[known].Pooled = len(g.sources) > mostParts
+	}
 	if err != nil && a.isInventoryFolder(dir) && a.addFleet(a.homeOf(dir), []string{dir}, serves) == nil {
 		// The file needs the groups of those beside it, so they are no inventories of their own.
 		whole := a.Fleets[len(a.Fleets)-1]
+		entries, _ := a.Workspace.List(dir)
+		whole.Pooled = len(entries) > mostParts
 		a.Fleets = slices.DeleteFunc(a.Fleets, func(f *Fleet) bool { return f != whole && f.Serves != "/" && repo.Within(dir, f.Paths[0]) })
 	} else if err != nil && g.sure && !aside {
 		a.Reject(a.Workspace.File(first), err)
@@ -99,7 +108,7 @@ func (a *Repo) addFleet(h *Home, sources []string, serves string) error {
 		return nil
 	}
 	var err error
-	if f.Inventory, err = inventory.Load(h.Docs, inventory.Options{Sources: sources, Snapshot: a.Snapshot}); err == nil {
+	if f.Inventory, err = inventory.Load(h.Docs, inventory.Options{Sources: sources, Snapshot: a.Snapshot, Release: a.Release}); err == nil {
 		a.Fleets = append(a.Fleets, f)
 	}
 	return err

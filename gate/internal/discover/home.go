@@ -8,6 +8,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/document"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -18,6 +19,7 @@ import (
 // Home is a folder that Ansible is run from, with the settings that it has there.
 type Home struct {
 	*playbook.Project
+	Release *release.Release
 	// configured are the inventory sources that the settings name.
 	configured []string
 }
@@ -53,6 +55,7 @@ func (a *Repo) openHome(dir string) *Home {
 	}
 	// Sources are always named outright, so that the machine's own default inventory plays no part.
 	own.Inventory = nil
+	h.Release = a.Release
 	h.Project = playbook.New(&document.Loader{Workspace: ws, Settings: &own, Keys: a.Docs.Keys, OnDuplicate: a.noteDuplicate})
 	return h
 }

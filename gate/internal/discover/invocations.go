@@ -69,3 +69,9 @@ func (a *Repo) RunsOf(invocation pipeline.Invocation) []*Run {
 		return playbooks != nil && !slices.ContainsFunc(playbooks, isCovered) || sources != nil && !slices.Equal(sources, r.Fleet.Paths)
 	})
 }
+
+// NamesNothing is true of a command whose playbooks and inventory are both chosen when it runs, among more than one.
+func (a *Repo) NamesNothing(invocation pipeline.Invocation) bool {
+	playbooks, sources := a.targetsOf(invocation, invocation.Args)
+	return playbooks == nil && sources == nil && len(a.Playbooks) > 1 && len(a.JudgedFleets()) > 1
+}

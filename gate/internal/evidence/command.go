@@ -180,10 +180,20 @@ func (t *Trace) hostCommand(site vars.Site, reading *vars.Reading, judge grammar
 	for _, line := range reading.Value.Alternatives() {
 		for _, mark := range hostMarks(line.AllMarks()) {
 			if slices.ContainsFunc(hostileTexts, func(hostile string) bool { return breaksOut(line, judge, mark, hostile) }) {
-				t.arrive(site, value.Marks{mark}, arrival{sink: ControllerShell, effect: Unquoted, subject: subject, reading: reading})
+				like := arrival{sink: ControllerShell, effect: Unquoted, subject: subject, reading: reading}
+				like.Note(t.onlyMayBeLocal(site, reading), "play-takes-any-host")
+				t.arrive(site, value.Marks{mark}, like)
 			}
 		}
 	}
+}
+
+// onlyMayBeLocal is true of a task's own command that is on the control node only because an audit
+// cannot tell which hosts its play is for, and so takes every one.
+func (t *Trace) onlyMayBeLocal(site vars.Site, reading *vars.Reading) bool {
+	isOwn := site.Task != nil && site.Task.Arg(reading.Name) != nil
+	return t.plan.Lenient && isOwn && site.Keyword("delegate_to") == nil && site.Keyword("connection") == nil &&
+		slices.ContainsFunc(t.plan.Plays, func(play *plan.Play) bool { return play.Play == site.Play && play.Pattern.Value.Missing() != nil })
 }
 
 func breaksOut(line *value.Value, judge grammar, mark value.Mark, hostile string) bool {

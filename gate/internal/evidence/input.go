@@ -206,13 +206,15 @@ type Gap struct {
 	Detail string `json:"detail"`
 	// HidesTasks says that tasks which the gate has not seen may run.
 	HidesTasks bool `json:"hides_tasks"`
+	// Installer names the repo's file that may install what is missing.
+	Installer string `json:"installer"`
 }
 
 // GapsOf returns a plan's gaps as policies see them.
 func GapsOf(p *plan.Plan) []Gap {
 	gaps := make([]Gap, len(p.Gaps))
 	for i, gap := range p.Gaps {
-		gaps[i] = Gap{Place: source.PlaceOf(gap.Pos), Kind: string(gap.Part), Reason: gap.Cause.String(), Detail: gap.Words, HidesTasks: gap.HidesTasks}
+		gaps[i] = Gap{Place: source.PlaceOf(gap.Pos), Kind: string(gap.Part), Reason: gap.Cause.String(), Detail: gap.Words, HidesTasks: gap.HidesTasks, Installer: gap.Installer}
 		gaps[i].Note(gap.Cause == value.Cap && !gap.HidesTasks, "only-repeats")
 	}
 	return gaps

@@ -16,8 +16,20 @@ deny contains lib.finding(place, override.name, message, _advice(override)) if {
 	message := sprintf("%s %s, and is not encrypted%s", [_subject(override), evidence.detail, lib.origin(override)])
 }
 
-deny contains lib.finding(secret, secret.name, message, advice) if {
+deny contains _committed(secret) if {
 	some secret in input.audit.secrets
+	not _is_one_word(secret)
+}
+
+# In public repos, most such values stand in for a secret.
+warn contains _committed(secret) if {
+	some secret in input.audit.secrets
+	_is_one_word(secret)
+}
+
+_is_one_word(secret) if "one-word" in secret.circumstances
+
+_committed(secret) := lib.finding(secret, secret.name, message, advice) if {
 	message := sprintf("%s %s, and is committed in clear", [secret.key, secret.detail])
 	advice := {
 		"why": "Whoever can read the repo can read the secret, and git keeps it for ever.",

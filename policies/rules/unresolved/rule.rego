@@ -13,7 +13,7 @@ warn contains lib.finding(_place(gaps), "", _message(kind, gaps), advice) if {
 	gaps := [gap | some gap in _gaps; gap.kind == kind]
 	advice := {
 		"why": "The gate cannot follow a value through what it cannot read. It assumes that every candidate applies.",
-		"fix": object.get(_fixes, kind, "Name it outright in the repo, or check that part by hand."),
+		"fix": _fix(kind, object.get(gaps[0], "installer", "")),
 	}
 }
 
@@ -58,11 +58,16 @@ _message(kind, gaps) := gaps[0].detail if {
 
 _hiding := [gap | some gap in input.gaps; gap.hides_tasks]
 
+_fix(kind, installer) := object.get(_fixes, kind, "Name it outright in the repo, or check that part by hand.") if {
+	installer == ""
+} else := "Run `git submodule update --init` before the check." if {
+	endswith(installer, ".gitmodules")
+} else := sprintf("Run `ansible-galaxy install -r %s` before the check.", [installer])
+
 _fixes := {
 	"inventory": "Save the output of `ansible-inventory --list`, and pass it with --inventory-snapshot.",
-	"role": "Run `ansible-galaxy install -r requirements.yml` before the check.",
+	"role": "Install it before the check.",
 	"playbook": "Install the collection before the check.",
 	"setting": "Remove the setting if you can do without it, or check what it changes by hand.",
-	"facts": "Nothing, as long as each file that a host may pick is in the repo.",
 	"encrypted": "Give the password with --vault-password-file or --vault-id.",
 }

@@ -49,6 +49,7 @@ func CouldBe(v *value.Value) bool {
 
 var placeholder = lazy.Regexp(`(?i)(change|replace|fill|set|edit|update|generate)[-_ ]?(me|this|it)([^a-z]|$)|change(me|this)|todo` +
 	`|placeholder|example|sample|dummy|redacted|(^|[^a-z])(your|insert|enter|put)[-_ ]|^your|([-_ ]|value)here$` +
+	`|(^|[^a-z])to[-_ ]be[-_ ]|whatever|not[-_ ]?(my|real|used|set)|^0?123456789|^deadbeef|^\{\d*\}$` +
 	`|^(some|my|new|the)[-_ ](pass|secret|token|key)[a-z]*$|^<.+>$|^\[.+\]$|^__.+__$|^@.+@$|x{5}|^x+$|\*{3}|\.{3}`)
 
 // Placeholder reports whether a value plainly asks to be replaced, as "changeme" and "<your token>" do.

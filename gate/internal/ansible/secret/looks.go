@@ -15,7 +15,7 @@ var (
 	plainWords  = lazy.Regexp(`^(\p{Lu}+|\p{Lu}?\p{Ll}+(\p{Lu}\p{Ll}{2,})*)([-_ .,:/]+(\p{Lu}+|\p{Lu}?\p{Ll}+))*\.?$`)
 	publicKey   = lazy.Regexp(`^(\S+ )?(ssh-(rsa|dss|ed25519)|ecdsa-sha2-|sk-(ssh|ecdsa)-)\S* AAAA` +
 		`|^-----BEGIN [A-Z ]*(PUBLIC KEY|CERTIFICATE)|^age1[a-z0-9]{58,}$|^pk_(live|test)_|^(?i:sha(256|512)):` +
-		`|^(MD5:)?([0-9a-fA-F]{2}:){15,}[0-9a-fA-F]{2}$`)
+		`|^0x[0-9a-f]{96}$|^(MD5:)?([0-9a-fA-F]{2}:){15,}[0-9a-fA-F]{2}$`)
 	gpgFingerprint = lazy.Regexp(`^(0x)?([0-9A-F]{40}|[0-9A-F]{16})$`)
 	pointer        = lazy.Regexp(`^(\$\{[A-Za-z_][\w.:-]*\}|\$[A-Z][A-Z_]+|\$\(.+\)|\$\{\{.+\}\}|%\(\w+\)s|%[a-z]` +
 		`|arn:aws[\w-]*:\S+|projects/[\w-]+/\S+|[a-z][a-z0-9+]*://[^\s@]*)$`)

@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
@@ -52,15 +53,32 @@ func IsGuessable(v *value.Value) bool { return allParts(v, isWords) }
 func DescribesItself(name string, v *value.Value) bool {
 	return allParts(v, func(part string) bool {
 		text := strings.ToLower(part)
-		return isWords(part) && !strings.ContainsAny(text, "123") && (secretWord().MatchString(text) || slices.Contains(splitName(name), text))
+		return isWords(part) && !strings.ContainsAny(text, "123") && (secretWord().MatchString(text) || repeatsName(name, text))
 	})
 }
+
+// repeatsName is true of admin under admin_password, of postgres under postgresql_pw, and of images under image_db_password.
+func repeatsName(name, text string) bool {
+	const shortest = 4
+	words := splitName(name)
+	return slices.Contains(words, text) || len(text) > shortest && strings.Contains(strings.Join(words, ""), strings.TrimSuffix(text, "s"))
+}
+
+// IsOneWord is true of a short word, which may be a poor password, and is more often a stand-in for one.
+func IsOneWord(v *value.Value) bool {
+	const longest = 10
+	return allParts(v, func(part string) bool {
+		return len(part) <= longest && !strings.ContainsFunc(part, func(r rune) bool { return !unicode.IsLower(r) })
+	})
+}
+
+var systemFolder = lazy.Regexp(`^/(nix|usr|var|opt|etc|home|srv|run)/`)
 
 var location = lazy.Regexp(`^(%[\w.]+%|[a-z]+:)?/[\w./$-]*$`)
 
 // IsLocation is true of a path that has a program's own prefix or references in it, as in %root%/keys/app.pem or /api/$1.
 func IsLocation(v *value.Value) bool {
-	return location().MatchString(v.Text) && !slices.ContainsFunc(strings.Split(v.Text, "/"), looksRandom) && !isBase64Like(v.Text)
+	return systemFolder().MatchString(v.Text) || location().MatchString(v.Text) && !slices.ContainsFunc(strings.Split(v.Text, "/"), looksRandom) && !isBase64Like(v.Text)
 }
 
 // issuers give out tokens that work anywhere, so one in a test or a sample is a leak all the same.

@@ -51,7 +51,7 @@ func (s sharedStack) ties() (by string, losers []*value.Definition) {
 	for i, lower := range slices.Backward(s.Definitions[:top]) {
 		order := unchosenOrders[s.Fleet.Tiebreak(winner, lower)]
 		replaced := func(other *value.Definition) bool { return other != winner && other.Owner == lower.Owner }
-		if order == "" || by != "" && order != by || slices.ContainsFunc(s.Definitions[i+1:], replaced) {
+		if order == "" || areStrangers(s.Fleet, winner, lower) || by != "" && order != by || slices.ContainsFunc(s.Definitions[i+1:], replaced) {
 			continue
 		}
 		if disagree(winner.Value, lower.Value, s.Fleet.Home.Docs.Settings.MergeHashes) {
@@ -59,6 +59,14 @@ func (s sharedStack) ties() (by string, losers []*value.Definition) {
 		}
 	}
 	return by, losers
+}
+
+// areStrangers is true of definitions in two sources that may never be given to Ansible together.
+func areStrangers(f *discover.Fleet, a, b *value.Definition) bool {
+	inSource := func(d *value.Definition) bool {
+		return d.Level == value.InventoryGroupVars || d.Level == value.InventoryHostVars
+	}
+	return f.Pooled && inSource(a) && inSource(b) && a.Pos.FileName() != b.Pos.FileName()
 }
 
 // disagree reports whether the order of two values matters. Maps that merge disagree only over a key that both have.

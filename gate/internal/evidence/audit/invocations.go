@@ -72,6 +72,7 @@ func (a *Auditor) findOverridden(invocation pipeline.Invocation) {
 			found.Note(changesNothing(invocation), "dry-run")
 			found.Note(a.isForTests(invocation) || a.IsFixture(beaten.Pos.File.Path), "test-fixture")
 			found.Note(isOpenToOverrides(beaten), "default")
+			found.Note(a.NamesNothing(invocation), "run-not-known")
 			a.found.Constants = append(a.found.Constants, found)
 		}
 	}

@@ -51,6 +51,7 @@ func (in inspection) noteLooks(c *evidence.Circumstances, key, kind string, v *v
 	}
 	c.Note(v.Text == key || isSchemeTag(v.Text), "placeholder")
 	c.Note(secret.IsLocation(v), "location")
+	c.Note(secret.IsOneWord(v), "one-word")
 	c.Note(isCutCiphertext(v.Text), "ciphertext")
 	c.Note(isMessage(v), "message")
 	c.Note(in.isFixture(v), "test-fixture")

@@ -123,7 +123,7 @@ func (sh *shadows) weighStack(f *discover.Fleet, stack *inventory.Stack) {
 	for i, d := range stack.Definitions {
 		var winner *value.Definition
 		for _, upper := range stack.Definitions[i+1:] {
-			if !upper.Maybe && !refines(f, upper, d) && (!merges || upper.Value.Kind != value.Map) {
+			if !upper.Maybe && !refines(f, upper, d) && !areStrangers(f, upper, d) && (!merges || upper.Value.Kind != value.Map) {
 				winner = upper
 			}
 		}

@@ -1,0 +1,83 @@
+package gate
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
+	"github.com/vargate/vargate/gate/internal/policy"
+)
+
+// setAudited shows an audit's findings by cause, and keeps them apart for a baseline, which must tell a new one from the old.
+func (r *Result) setAudited(findings []Finding) {
+	type cause struct{ rule, severity, exception, shared string }
+	index := map[cause]int{}
+	var groups [][]Finding
+	for _, finding := range findings {
+		key := cause{finding.Rule, finding.Severity, finding.Exception, sharedBy(finding)}
+		i, known := index[key]
+		if !known || key.shared == "" {
+			i, groups = len(groups), append(groups, nil)
+			index[key] = i
+		}
+		groups[i] = append(groups[i], finding)
+	}
+	shown := make([]Finding, len(groups))
+	for i, group := range groups {
+		shown[i] = oneCause(group)
+	}
+	r.unfolded = findings
+	r.setFindings(shown)
+}
+
+// apart returns the findings as they were before setAudited joined any.
+func (r *Result) apart() []Finding {
+	if r.unfolded == nil {
+		return r.Findings
+	}
+	return r.unfolded
+}
+
+// sharedBy is what the findings of a rule have in common when one decision settles them all, or "" if the finding stands alone.
+func sharedBy(f Finding) string {
+	switch {
+	case !policy.IsBuiltin(f.Rule) || f.File == "":
+		return ""
+	case f.Rule == "committed-override":
+		return fmt.Sprint(f.File, ":", f.Line)
+	case f.Rule == "group-conflict":
+		// The notes name the groups.
+		return fmt.Sprint(f.File, " ", f.Path[0].File, " ", f.Path[0].Note, " ", f.Path[len(f.Path)-1].Note)
+	case f.Rule == "orphan-vars-file" && strings.HasSuffix(f.Message, "matches no host"):
+		folder, _, _ := strings.Cut(f.File, "host_vars/")
+		return path.Join(folder, "host_vars")
+	case f.Variable != "" && f.Rule != "free-text-input", f.Rule == "not-audited" && f.Severity == Warn:
+		return f.File + " " + f.Variable
+	}
+	return ""
+}
+
+// oneCause is the first finding, with the places of the others on its path.
+func oneCause(group []Finding) Finding {
+	const mostNamed = 5
+	first := group[0]
+	if len(group) == 1 {
+		return first
+	}
+	first.Path = slices.Clip(first.Path)
+	var names []string
+	for _, other := range group[1:] {
+		first.Path = append(first.Path, Step{File: other.File, Line: other.Line, Note: other.Message})
+		if other.Variable != first.Variable && !slices.Contains(names, other.Variable) {
+			names = append(names, other.Variable)
+		}
+	}
+	if len(names) > 0 {
+		first.Message += "; the same goes for " + phrase.Few(names, mostNamed)
+	} else {
+		first.Message += fmt.Sprintf("; and %d more like it", len(group)-1)
+	}
+	return first
+}
