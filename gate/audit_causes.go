@@ -53,6 +53,8 @@ func sharedBy(f Finding) string {
 	case f.Rule == "shadowed-variable":
 		// One file's values are beaten by those of one other, or by its own.
 		return f.File + " " + f.Path[1].File
+	case f.Rule == "fact-name-shadow":
+		return f.File
 	case f.Rule == "orphan-vars-file" && strings.HasSuffix(f.Message, "matches no host"):
 		folder, _, _ := strings.Cut(f.File, "host_vars/")
 		return path.Join(folder, "host_vars")

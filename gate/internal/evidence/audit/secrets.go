@@ -98,8 +98,13 @@ func isSchemeTag(text string) bool {
 	return strings.HasPrefix(text, "{") && strings.Index(text, "}") == len(text)-1 && text == strings.ToUpper(text)
 }
 
+// isFixture is true too of the variables for a virtual machine on a developer's own.
 func (in inspection) isFixture(v *value.Value) bool {
-	return v.Pos.File != nil && in.IsFixture(v.Pos.File.Path)
+	if v.Pos.File == nil {
+		return false
+	}
+	name := v.Pos.File.Name
+	return in.IsFixture(v.Pos.File.Path) || discover.HasWord(name, []string{"vagrant"}) || strings.Contains(name, "group_vars/local.")
 }
 
 // workstationWords name an environment that runs on a developer's own machine, or for the length of a build.
