@@ -131,6 +131,10 @@ func (a *Repo) fleetsFor(p *Playbook) []*Fleet {
 		if len(served) > 0 {
 			return served
 		}
+		// Molecule runs a scenario on the machines that it makes, unless the command names an inventory.
+		if a.Own[dir+"/molecule.yml"] && !a.Command.Has("--inventory") {
+			break
+		}
 	}
 	if err := a.addFleet(p.Home, nil, ""); err != nil {
 		a.Reject(p.File, err)
