@@ -9,6 +9,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/spelling"
@@ -71,12 +72,30 @@ func (e explainer) failure() error {
 			}
 		}
 	}
+	if err := e.refusedArgument(); err != nil {
+		return err
+	}
 	hosts := e.plan.Inventory
 	if _, listed := hosts.Find(e.Host); e.Host != "" && !listed && !vars.IsLoopback(e.Host) {
 		return fmt.Errorf("the inventory has no host %s%s", e.Host, spelling.Hint(e.Host, hosts.Names(inventory.NewHostSet(hosts.Members("all")...))))
 	}
 	if e.Task != "" && !slices.Contains(e.plan.TaskNames, e.Task) {
 		return fmt.Errorf("the run has no task named %q%s", e.Task, spelling.Hint(e.Task, e.plan.TaskNames))
+	}
+	return nil
+}
+
+// refusedArgument is an argument spec that stops the run before the task.
+func (e explainer) refusedArgument() error {
+	if len(e.plan.Explained) == 0 {
+		return nil
+	}
+	before := *e.plan
+	before.RoleArguments = slices.DeleteFunc(slices.Clone(before.RoleArguments), func(argument *plan.RoleArgument) bool {
+		return argument.Order > before.Explained[0].Order
+	})
+	for _, failure := range evidence.FailuresOf(&before) {
+		return fmt.Errorf("%s:%d: Ansible would stop at %s: %s", failure.File, failure.Line, failure.Subject, failure.Detail)
 	}
 	return nil
 }

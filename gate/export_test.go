@@ -21,3 +21,6 @@ func PlanOfCheck(ctx context.Context, options Options) (*plan.Plan, error) {
 	}
 	return c.traces[0].plan, nil
 }
+
+// ExactPlan is the plan that Plan shows.
+func ExactPlan(options Options) (*plan.Plan, error) { return exactPlan(options) }

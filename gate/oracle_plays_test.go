@@ -28,23 +28,27 @@ type randomPlay struct {
 
 // hop is one way for a value to travel. In its text, IN is the expression that holds the value so far, and NAME is a name of its own.
 // WORD is an expression that only a run can tell, which gives SYSTEM. Each part starts with a line that names a key of the play, or a file.
-// The part "out" is the expression that then holds the value.
+// The part "out" is the expression that then holds the value, and a part "not on 2.16" keeps the hop from that release.
 type hop struct{ name, text string }
 
 func systemName() string { return strings.ToUpper(runtime.GOOS[:1]) + runtime.GOOS[1:] }
 
-func newRandomPlay(seed uint64, sinkAction string) *randomPlay {
+func newRandomPlay(seed uint64, sinkAction, version string) *randomPlay {
 	p := &randomPlay{Rand: rand.New(rand.NewPCG(seed, 7)), name: fmt.Sprint("p", seed), sections: map[string]string{}, files: map[string]string{}}
 	p.sink = p.name + "_sink"
 	held := "v"
 	for range 1 + p.IntN(4) {
-		held = p.take(hops[p.IntN(len(hops))], held)
+		// Every other hop is one that needs no run, so that many values can be compared.
+		from := [][]hop{hops, idioms}[p.IntN(2)]
+		if next := from[p.IntN(len(from))]; !strings.Contains(next.text, "-- not on "+version+" --") {
+			held = p.take(next, held)
+		}
 	}
 	sink := sinks[p.IntN(len(sinks))]
-	action := fmt.Sprintf(sinkAction, `"`+p.sink+` {{ ARG | default('none', true) | string | trim }}"`)
+	message := `"` + p.sink + ` {{ ARG | default('none', true) | string | trim }}"`
 	sink.text = regexp.MustCompile(`( *)- SINK\((.*)\)`).ReplaceAllStringFunc(sink.text, func(line string) string {
 		indent, argument, _ := strings.Cut(strings.TrimSuffix(line, ")"), "- SINK(")
-		return indent + "- name: " + p.sink + "\n" + indent + "  " + strings.Replace(action, "ARG", argument, 1)
+		return indent + "- name: " + p.sink + "\n" + indent + "  " + strings.ReplaceAll(fmt.Sprintf(sinkAction, message)+"\n"+indent+"  vars: {shown: "+message+"}", "ARG", argument)
 	})
 	p.take(sink, held)
 	return p
@@ -64,7 +68,8 @@ func (p *randomPlay) take(h hop, held string) (out string) {
 		switch key, text := fill.Replace(part.Name), fill.Replace(string(part.Data)); {
 		case key == "out":
 			out = strings.TrimSpace(text)
-		case key == "serial" || key == "strategy":
+		case strings.HasPrefix(key, "not on "):
+		case key == "serial" || key == "strategy" || key == "order":
 			p.sections[key] = text
 		case strings.Contains(key, "."):
 			p.files[key] += text
@@ -103,7 +108,10 @@ var hopsText string
 //go:embed testdata/oracle/sinks.txt
 var sinksText string
 
-var hops, sinks = parseHops(hopsText), parseHops(sinksText)
+//go:embed testdata/oracle/idioms.txt
+var idiomsText string
+
+var hops, idioms, sinks = parseHops(hopsText), parseHops(idiomsText), parseHops(sinksText)
 
 func parseHops(text string) (all []hop) {
 	for _, one := range strings.Split("\n"+text, "\n== ")[1:] {

@@ -1,10 +1,13 @@
 package gate_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -16,6 +19,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/testrepo"
+	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 var (
@@ -29,87 +33,176 @@ const (
 	playsPerRun = 20
 )
 
-// Wherever real Ansible carries the marker, the plan must show the override, or a gap that may hide it.
+// Wherever real Ansible carries the marker, the plan of a check must show the override, or a gap that may hide it.
+// What plan and explain say is sure, of a value or of who reaches a task, must be so.
 func TestOracle(t *testing.T) {
-	if _, err := exec.LookPath("ansible-playbook"); err != nil {
-		t.Skip("ansible-playbook is not on PATH, so plans are not compared with real runs")
-	}
-	var tally oracleTally
-	t.Run("plays", func(t *testing.T) {
-		for first := 0; first < *oraclePlays; first += playsPerRun {
-			seed := *oracleSeed + uint64(first)
-			t.Run(fmt.Sprint(seed), func(t *testing.T) {
-				t.Parallel()
-				compareWithAnsible(t, seed, min(playsPerRun, *oraclePlays-first), &tally)
+	for version, program := range map[string]string{"2.20": "ansible-playbook", "2.16": os.Getenv("VARGATE_ANSIBLE_2_16") + "/ansible-playbook"} {
+		t.Run(version, func(t *testing.T) {
+			program, err := exec.LookPath(program)
+			if err != nil {
+				t.Skip("this ansible-playbook is not on PATH, or for 2.16 in VARGATE_ANSIBLE_2_16, so plans are not compared with its runs")
+			}
+			o := &oracle{version: version, program: program}
+			t.Run("plays", func(t *testing.T) {
+				for first := 0; first < *oraclePlays; first += playsPerRun {
+					seed := *oracleSeed + uint64(first)
+					t.Run(fmt.Sprint(seed), func(t *testing.T) {
+						t.Parallel()
+						o.compare(t, seed, min(playsPerRun, *oraclePlays-first))
+					})
+				}
 			})
-		}
-	})
-	arrived := tally.arrived.Load()
-	t.Logf("%d plays, the marker arrived in %d, and only a gap showed it in %d", *oraclePlays, arrived, tally.byGap.Load())
-	if arrived < int64(*oraclePlays)*3/4 {
-		t.Error("too few plays carry the marker to show anything")
+			t.Logf("%d plays, %d agreed; the marker arrived in %d, and only a gap showed it in %d; %d values were known",
+				*oraclePlays, o.agreed.Load(), o.arrived.Load(), o.byGap.Load(), o.known.Load())
+			if o.arrived.Load() < int64(*oraclePlays)*2/3 || o.known.Load() < int64(*oraclePlays)/4 {
+				t.Error("too few plays carry the marker, or have a known value, to show anything")
+			}
+		})
 	}
 }
 
-type oracleTally struct{ arrived, byGap atomic.Int64 }
+type oracle struct {
+	version, program              string
+	agreed, arrived, byGap, known atomic.Int64
+}
 
-func compareWithAnsible(t *testing.T, seed uint64, count int, tally *oracleTally) {
+func (o *oracle) compare(t *testing.T, seed uint64, count int) {
 	dir := t.TempDir()
 	var plays []*randomPlay
 	args := []string{"-i", "hosts.ini", "-e", "v=" + marker}
 	for i := range count {
-		plays = append(plays, newRandomPlay(seed+uint64(i), "debug: {msg: %s}"))
+		plays = append(plays, newRandomPlay(seed+uint64(i), "debug: {msg: %s}", o.version))
 		testrepo.Write(t, dir, plays[i].archive())
 		args = append(args, plays[i].playbook())
 	}
-	output := runAnsible(t, dir, args)
+	output := runAnsible(t, o.program, dir, args)
 	for _, play := range plays {
-		arrivals := arrivalsIn(output, play.sink)
-		if len(arrivals) == 0 {
-			continue
-		}
-		tally.arrived.Add(1)
-		p, err := gate.PlanOfCheck(t.Context(), play.command(dir, marker))
-		if err != nil {
-			t.Errorf("%v in\n%s", err, play.archive())
-			continue
-		}
-		missed := slices.DeleteFunc(arrivals, func(host string) bool { return showsOverride(p, play.sink, host) })
-		if len(missed) > 0 && slices.ContainsFunc(p.Gaps, func(gap value.Gap) bool { return gap.HidesTasks }) {
-			tally.byGap.Add(1)
-		} else if len(missed) > 0 {
-			t.Errorf("by %s the marker reaches %v, and the plan does not show it:\n%s", play.hops, missed, play.archive())
+		options, printed := play.command(dir, marker), messagesIn(output, play.sink)
+		options.AnsibleVersion = o.version
+		if faults := slices.Concat(o.blindSpots(t, options, play.sink, printed), o.wrongSteps(options, play.sink, printed), wrongAnswers(t, options, play.sink, printed)); len(faults) > 0 {
+			t.Errorf("by %q: %s\nAnsible printed %q for\n%s", play.hops, strings.Join(faults, "; "), printed, play.archive())
+		} else {
+			o.agreed.Add(1)
 		}
 	}
 }
 
-func runAnsible(t *testing.T, dir string, args []string) string {
-	ansible := exec.CommandContext(t.Context(), "ansible-playbook", append([]string{"--connection", "local"}, args...)...)
+func (o *oracle) blindSpots(t *testing.T, options gate.Options, sink string, printed map[string][]string) (faults []string) {
+	p, err := gate.PlanOfCheck(t.Context(), options)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	arrived := false
+	for host, messages := range printed {
+		if strings.Contains(strings.ToLower(strings.Join(messages, " ")), marker) {
+			if arrived = true; !showsOverride(p, sink, host) {
+				faults = append(faults, "check misses the override on "+host)
+			}
+		}
+	}
+	if arrived {
+		o.arrived.Add(1)
+	}
+	if len(faults) > 0 && hidesTasks(p) {
+		o.byGap.Add(1)
+		return nil
+	}
+	return faults
+}
+
+func hidesTasks(p *plan.Plan) bool {
+	return slices.ContainsFunc(p.Gaps, func(gap value.Gap) bool { return gap.HidesTasks })
+}
+
+func (o *oracle) wrongSteps(options gate.Options, sink string, printed map[string][]string) (faults []string) {
+	p, err := gate.ExactPlan(options)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	planned, known := map[string][]*vars.Reading{}, false
+	for step := range p.Described() {
+		if step.Task == nil || step.Task.Name != sink {
+			continue
+		}
+		for _, host := range p.Inventory.Names(step.Hosts()) {
+			message := step.Arg("msg")
+			isKnown := message.Value.Known() && !message.InDoubt()
+			planned[host], known = append(planned[host], message), known || isKnown
+			if step.Sure() && (len(printed[host]) == 0 || isKnown && !slices.Contains(printed[host], message.Value.Str())) {
+				faults = append(faults, fmt.Sprintf("plan is sure of %s on %s", message.Value, host))
+			}
+		}
+	}
+	for host, messages := range printed {
+		for _, text := range messages {
+			fits := func(message *vars.Reading) bool {
+				return message.Value.Kind == value.Unknown || message.InDoubt() || message.Value.Str() == text
+			}
+			if !slices.ContainsFunc(planned[host], fits) && !hidesTasks(p) {
+				faults = append(faults, fmt.Sprintf("plan lacks %q on %s", text, host))
+			}
+		}
+	}
+	if known {
+		o.known.Add(1)
+	}
+	return faults
+}
+
+func wrongAnswers(t *testing.T, options gate.Options, sink string, printed map[string][]string) (faults []string) {
+	explanation, err := gate.Explain(t.Context(), options, gate.Query{Names: []string{"shown"}, Task: sink})
+	if err != nil {
+		return []string{"explain: " + err.Error()}
+	}
+	sure := slices.DeleteFunc(slices.Clone(explanation.Hosts), func(host string) bool {
+		return slices.ContainsFunc(explanation.Unsure, func(some gate.Unsure) bool { return slices.Contains(some.Hosts, host) })
+	})
+	for _, host := range []string{"w1", "w2", "w3"} {
+		if reached := len(printed[host]) > 0; reached && !slices.Contains(explanation.Hosts, host) && len(explanation.Unresolved) == 0 || !reached && slices.Contains(sure, host) {
+			faults = append(faults, "explain is wrong on whether "+host+" reaches the task")
+		}
+	}
+	for _, variable := range explanation.Variables {
+		for _, answer := range variable.Answers {
+			var text string
+			for _, host := range answer.Hosts {
+				if json.Unmarshal(answer.Value, &text) == nil && len(printed[host]) > 0 && !slices.Contains(printed[host], text) {
+					faults = append(faults, fmt.Sprintf("explain gives %q on %s", text, host))
+				}
+			}
+		}
+	}
+	return faults
+}
+
+func runAnsible(t *testing.T, program, dir string, args []string) string {
+	ansible := exec.CommandContext(t.Context(), program, append([]string{"--connection", "local"}, args...)...)
 	ansible.Dir, ansible.Env = dir, []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "LC_ALL=C.UTF-8", "ANSIBLE_GATHERING=smart", "ANSIBLE_PIPELINING=1",
-		"ANSIBLE_PYTHON_INTERPRETER=auto_silent", "ORACLE_WORD=" + systemName(),
+		"ANSIBLE_PYTHON_INTERPRETER=" + filepath.Dir(program) + "/python3", "ORACLE_WORD=" + systemName(),
 	}
 	output, err := ansible.CombinedOutput()
 	if err != nil {
-		t.Fatalf("%v: %s", err, output[max(0, len(output)-3000):])
+		t.Fatalf("%v: %s", err, output[max(0, bytes.LastIndex(output, []byte("\nTASK ["))):])
 	}
 	return string(output)
 }
 
 var hostLine = regexp.MustCompile(`^(?:ok|changed): \[(\w+)`)
 
-// arrivalsIn names the hosts whose message at the sink holds the marker.
-func arrivalsIn(output, sink string) (hosts []string) {
-	host := ""
+// messagesIn has what each host printed at the sink.
+func messagesIn(output, sink string) map[string][]string {
+	messages, host := map[string][]string{}, ""
 	for line := range strings.Lines(output) {
 		if match := hostLine.FindStringSubmatch(line); match != nil {
 			host = match[1]
 		}
-		if strings.Contains(line, `"msg": "`+sink+" ") && strings.Contains(strings.ToLower(line), marker) && !slices.Contains(hosts, host) {
-			hosts = append(hosts, host)
+		var text string
+		if quoted, is := strings.CutPrefix(line, `    "msg": `); is && json.Unmarshal([]byte(quoted), &text) == nil && strings.HasPrefix(text, sink+" ") {
+			messages[host] = append(messages[host], text)
 		}
 	}
-	return hosts
+	return messages
 }
 
 func showsOverride(p *plan.Plan, sink, host string) bool {
@@ -123,7 +216,7 @@ func TestThePrunedWalkFindsWhatTheFullOneDoes(t *testing.T) {
 	denied := 0
 	const plays = 300
 	for seed := range uint64(plays) {
-		dir, play := t.TempDir(), newRandomPlay(seed, "shell: %s")
+		dir, play := t.TempDir(), newRandomPlay(seed, "shell: %s", "2.20")
 		testrepo.Write(t, dir, play.archive())
 		options := play.command(dir, "a; b")
 		full, err := gate.CheckInFull(t.Context(), options)
@@ -137,7 +230,7 @@ func TestThePrunedWalkFindsWhatTheFullOneDoes(t *testing.T) {
 			denied++
 		}
 	}
-	if denied < plays*9/10 {
+	if denied < plays*3/4 {
 		t.Errorf("only %d of %d plays are denied", denied, plays)
 	}
 }

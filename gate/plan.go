@@ -38,6 +38,23 @@ type PlannedStep struct {
 
 // Plan works out every step of a command. It gives no verdict.
 func Plan(_ context.Context, options Options) (*RunPlan, error) {
+	p, err := exactPlan(options)
+	if err != nil {
+		return nil, err
+	}
+	sets := &hostSets{sets: [][]string{}}
+	made := &RunPlan{Steps: []PlannedStep{}, Unresolved: append([]Step{}, unresolved(p)...)}
+	for visit := range p.Visits() {
+		for _, alike := range mergeClasses(visit) {
+			alike.step.HostSet = sets.index(p.Inventory.Names(inventory.Union(alike.hosts...)))
+			made.Steps = append(made.Steps, alike.step)
+		}
+	}
+	made.HostSets = sets.sets
+	return made, nil
+}
+
+func exactPlan(options Options) (*plan.Plan, error) {
 	options.progress("Reading the command")
 	r, err := read(options)
 	if err != nil {
@@ -58,16 +75,7 @@ func Plan(_ context.Context, options Options) (*RunPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, sets := plans[0], &hostSets{sets: [][]string{}}
-	made := &RunPlan{Steps: []PlannedStep{}, Unresolved: append([]Step{}, unresolved(p)...)}
-	for visit := range p.Visits() {
-		for _, alike := range mergeClasses(visit) {
-			alike.step.HostSet = sets.index(p.Inventory.Names(inventory.Union(alike.hosts...)))
-			made.Steps = append(made.Steps, alike.step)
-		}
-	}
-	made.HostSets = sets.sets
-	return made, nil
+	return plans[0], nil
 }
 
 // sharedStep is a step that some classes of hosts have alike, as the same turn of their loops.

@@ -23,7 +23,7 @@ import (
 func (r *reading) resolver(options Options, of *release.Release) (*vars.Resolver, error) {
 	command := r.proposal.Command
 	sources := options.inventory(command)
-	sources.Release = of
+	sources.Release, sources.ExtraVars = of, runOptions(r.proposal, true).ExtraVars
 	hosts, err := inventory.Load(r.docs, sources)
 	if err != nil {
 		return nil, err

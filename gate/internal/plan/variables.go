@@ -74,6 +74,8 @@ type Derivation struct {
 // Explained is every variable that was asked for, at the first place where some hosts come to be explained.
 type Explained struct {
 	Class *vars.Class
+	// Order is that of the place which was asked about.
+	Order int
 	// Failure is what would surely have failed the run by then.
 	Failure error
 	// Open has what may keep the hosts from coming to the task.

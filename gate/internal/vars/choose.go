@@ -3,6 +3,7 @@ package vars
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
@@ -65,7 +66,7 @@ func (s *Scope) Missing(name *Reading, part value.RunPart) {
 		return
 	}
 	s.WouldFail(NotFound(name))
-	s.Run.Gap(name.Pos, part, value.NoSuchFile.Because("no file matches "+DescribeName(name)), part == value.InInclude)
+	s.Run.Gap(name.Pos, part, value.NoSuchFile.Because("no file matches "+strings.TrimPrefix(DescribeName(name), s.Run.Workspace().Root+"/")), part == value.InInclude)
 }
 
 // holds reports whether a file that a wildcard found may be a list of tasks, or else a mapping of variables.

@@ -14,6 +14,7 @@ func (s *Scope) Dependence() (d references.Dependence) {
 	g := s.Run.References
 	if s.Task != nil {
 		s.Run.Layer(s.Task.Vars, value.TaskVars, "")
+		s.taskInventoryVars()
 		d = g.OfTask(s.Task)
 	}
 	for f := s.Frame; f != nil; f = f.Parent {
@@ -35,7 +36,7 @@ func (s *Scope) Names() []string {
 			defined[entry.Key.Text] = true
 		}
 	}
-	for _, name := range slices.Concat(s.play.inventoryVars().Names(), slices.Collect(maps.Keys(s.Run.setFacts)), slices.Collect(maps.Keys(s.Run.includeVars))) {
+	for _, name := range slices.Concat(s.taskInventoryVars().Names(), slices.Collect(maps.Keys(s.Run.setFacts)), slices.Collect(maps.Keys(s.Run.includeVars))) {
 		defined[name] = true
 	}
 	for _, name := range []string{"ansible_user", "ansible_connection"} {
@@ -52,7 +53,7 @@ func (s *Scope) Signature(name string, deep bool) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(signatureSeed)
 	maphash.WriteComparable(&hash, s.Hosts())
-	maphash.WriteComparable(&hash, s.play.inventoryVars())
+	maphash.WriteComparable(&hash, s.taskInventoryVars())
 	anyHost := s.Over(nil)
 	names := []string{name}
 	if deep {

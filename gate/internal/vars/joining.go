@@ -1,9 +1,7 @@
 package vars
 
 import (
-	"net"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -73,12 +71,10 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 			listed = one.Str()
 		}
 		own := definitions
-		if host, port, ok := splitPort(listed); ok && one.Known() {
-			listed, own = host, slices.Clip(own)
-			for _, name := range []string{"ansible_port", "ansible_ssh_port"} {
-				own = append(own, &value.Definition{Name: name, Value: value.NewInt(port).With(one.Marks), Level: value.InventoryHostVars, Pos: s.Task.Pos})
-			}
-			one = value.NewString(host).With(one.Marks)
+		if host, port := inventory.SplitAddress(listed); port != nil && one.Known() {
+			number := port.With(one.Marks)
+			own = append(slices.Clip(own), &value.Definition{Name: "ansible_ssh_port", Value: number, Level: value.InventoryHostVars, Pos: s.Task.Pos})
+			listed, one = host, value.NewString(host).With(one.Marks)
 		}
 		j.additions = append(j.additions, inventory.Addition{Host: listed, Vars: own})
 		j.Join(s, groups, nil, []string{listed})
@@ -175,12 +171,4 @@ func (s *Scope) groupsLike(joined membership) []string {
 		}
 	}
 	return names
-}
-
-func splitPort(name string) (host string, port int64, ok bool) {
-	host, digits, err := net.SplitHostPort(name)
-	if err == nil {
-		port, err = strconv.ParseInt(digits, 10, 64)
-	}
-	return host, port, err == nil
 }

@@ -130,7 +130,7 @@ func (d *descent) hostRungs() {
 	if d.done {
 		return
 	}
-	column := d.play.inventoryVars().Column(d.name)
+	column := d.taskInventoryVars().Column(d.name)
 	if column == nil {
 		return
 	}

@@ -63,8 +63,11 @@ func (p *Play) InBatches() bool {
 
 // InStep reports whether the hosts of a batch take each task together.
 func (p *Play) InStep() bool {
-	strategy := p.Keywords.Get("strategy")
-	return strategy == nil || strings.HasSuffix(strategy.Text, "linear") || strategy.Text == "debug"
+	strategy, _ := p.Run.Settings().Get("DEFAULT_STRATEGY")
+	if own := p.Keywords.Get("strategy"); own != nil {
+		strategy = own.Text
+	}
+	return strategy == "" || strings.HasSuffix(strategy, "linear") || strategy == "debug"
 }
 
 func (p *Play) filesFor(host inventory.HostID) store {

@@ -34,14 +34,17 @@ type Resolver struct {
 	unskipped []string
 	// nativeTypes is the setting jinja2_native, which only releases before 2.19 heed.
 	nativeTypes bool
+	// varsRoot is the setting playbook_vars_root.
+	varsRoot string
 }
 
 // NewResolver returns a resolver for command.
 func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command *proposal.Command) *Resolver {
 	native, _ := project.Docs.Settings.Get("DEFAULT_JINJA2_NATIVE")
+	root, _ := project.Docs.Settings.Get("PLAYBOOK_VARS_ROOT")
 	return &Resolver{
 		Project: project, Given: hosts, Command: command, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{},
-		nativeTypes: FlagOf(value.NewString(native)) == Yes,
+		nativeTypes: FlagOf(value.NewString(native)) == Yes, varsRoot: cmp.Or(root, "top"),
 	}
 }
 

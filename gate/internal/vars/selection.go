@@ -1,6 +1,7 @@
 package vars
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -60,19 +61,37 @@ func (r *Run) Select(pattern string) (*inventory.HostSet, error) {
 
 func (p *Play) inventoryVars() *inventory.Vars { return p.Run.Inventory.Vars(p.Dir) }
 
-// load reads the inventory files of hosts.
-func (p *Play) load(hosts *inventory.HostSet) {
-	run, vars := p.Run, p.inventoryVars()
-	if key := (loadKey{vars, hosts}); !run.loaded[key] {
-		run.loaded[key] = true
-		if run.Fail(vars.Load(hosts.IDs())) {
+// taskInventoryVars is the play's, unless playbook_vars_root has a task look beside its roles and its own file.
+func (s *Scope) taskInventoryVars() *inventory.Vars {
+	if s.Run.varsRoot == "top" || s.Task == nil || s.Task.Pos.File == nil || s.hostOnly || s.play.Hosts == nil {
+		return s.play.inventoryVars()
+	}
+	dirs := s.searchPath()
+	if dirs = dirs[:slices.Index(dirs, filepath.Dir(s.Task.Pos.File.Path))+1]; s.Run.varsRoot == "bottom" {
+		dirs = dirs[:1]
+	}
+	vars := s.Run.Inventory.Vars(dirs...)
+	s.Run.loadInto(vars, s.play.Hosts)
+	if s.host != noHost {
+		s.Run.Fail(vars.Load([]inventory.HostID{s.host}))
+	}
+	return vars
+}
+
+func (r *Run) loadInto(vars *inventory.Vars, hosts *inventory.HostSet) {
+	if key := (loadKey{vars, hosts}); !r.loaded[key] {
+		if r.loaded[key] = true; r.Fail(vars.Load(hosts.IDs())) {
 			return
 		}
 		for definition := range vars.Definitions() {
-			run.References.DefineOnce(definition.Name, definition.Value)
+			r.References.DefineOnce(definition.Name, definition.Value)
 		}
 	}
-	if !slices.ContainsFunc(p.sealed, func(sealed sealedFor) bool { return sealed.hosts.Within(hosts) == hosts }) {
+}
+
+// load reads the inventory files of hosts.
+func (p *Play) load(hosts *inventory.HostSet) {
+	if p.Run.loadInto(p.inventoryVars(), hosts); p.Run.Err == nil && !slices.ContainsFunc(p.sealed, func(sealed sealedFor) bool { return sealed.hosts.Within(hosts) == hosts }) {
 		p.noteSealed(hosts)
 	}
 }

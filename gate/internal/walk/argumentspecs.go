@@ -33,7 +33,7 @@ func (c *compiler) argumentSpec(dir string, call roleCall, f *vars.Frame) *value
 
 // recordArguments reads each option of the spec, for a few classes.
 func (s cursor) recordArguments(options *value.Value) {
-	if !s.focus.Failures || options == nil || s.Hosts() == nil || !s.play.tags.Selects([]string{"always"}) {
+	if !s.focus.Failures && !s.explainsTask() || options == nil || s.Hosts() == nil || !s.play.tags.Selects([]string{"always"}) {
 		return
 	}
 	classes := 0

@@ -52,12 +52,14 @@ func (s cursor) doubts(step *plan.Step) (open []*vars.Guard) {
 	return append(open, slices.DeleteFunc(slices.Clone(step.Guards), func(guard *vars.Guard) bool { return guard.Truth == vars.Yes })...)
 }
 
+func (w *walker) explainsTask() bool { return w.focus.Explain != nil && w.focus.Explain.Task != "" }
+
 // isAskedAbout takes a task's name as it is written, or as Ansible prints it.
 func (s cursor) isAskedAbout() bool {
-	question := s.focus.Explain
-	if question == nil || question.Task == "" {
+	if !s.explainsTask() {
 		return false
 	}
+	question := s.focus.Explain
 	name := s.Task.Name
 	if written := s.Task.Keywords.Get("name"); name != question.Task && written != nil && jinja.IsTemplate(written) {
 		name = s.Without().Evaluate("name", written).Value.Text
@@ -107,7 +109,7 @@ func (s cursor) explain(step *plan.Step) {
 }
 
 func answer(s *vars.Scope, question *plan.Question) *plan.Explained {
-	answered := &plan.Explained{Class: s.Class, Failure: s.Run.Failure, Inventory: s.Run.Inventory}
+	answered := &plan.Explained{Class: s.Class, Order: s.Order, Failure: s.Run.Failure, Inventory: s.Run.Inventory}
 	asked := question.Names
 	if len(asked) == 0 {
 		asked = s.Names()

@@ -86,7 +86,7 @@ func mayFail(nodes []*node) bool {
 // failureMatters is true of a task that must be evaluated for every class, to see where the hosts go after it.
 func (s cursor) failureMatters() bool {
 	checks := s.Task.Module == "fail" || s.Task.Module == "assert"
-	return s.rescue != nil && (s.focus.Exact || s.Task.Module == "fail") || checks && s.focus.Explain != nil && s.focus.Explain.Task != ""
+	return s.rescue != nil && (s.focus.Exact || s.Task.Module == "fail") || checks && s.explainsTask()
 }
 
 // ending is whether one turn of a task fails. Its zero value is that of a turn which was not looked into.

@@ -18,6 +18,10 @@ func Expand(ws *repo.Workspace, path string) string {
 			if name[0] == '{' {
 				name = name[1 : len(name)-1]
 			}
+			if name == "PWD" {
+				// Any shell sets it, to the folder that Ansible starts in.
+				return ws.Dir
+			}
 			if text, set := ws.Env[name]; set {
 				return text
 			}
