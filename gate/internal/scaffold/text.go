@@ -84,8 +84,9 @@ func (d *Draft) Text(ansible string) string {
 
 // OwnComments has the comments of an earlier file that init did not write.
 func OwnComments(old string) (kept string) {
+	starter := strings.Split(header+starterList+footer, "\n")
 	for line := range strings.Lines(strings.TrimPrefix(old, "\ufeff")) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") && !strings.Contains(header+starterList+footer, line+"\n") {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") && !slices.Contains(starter, line) {
 			kept += line + "\n"
 		}
 	}

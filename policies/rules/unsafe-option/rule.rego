@@ -28,7 +28,7 @@ deny contains lib.finding(_nowhere, "", _message(option), advice) if {
 	}
 }
 
-deny contains lib.finding(_nowhere, "", sprintf("%s holds Jinja, which Ansible would run", [_spelt(option)]), advice) if {
+deny contains lib.finding(_nowhere, "", message, advice) if {
 	some option in input.options
 	option.source != "box"
 	not option.accepted
@@ -36,6 +36,7 @@ deny contains lib.finding(_nowhere, "", sprintf("%s holds Jinja, which Ansible w
 	# This one is only compared with the names of tasks, as they are written.
 	option.name != "--start-at-task"
 	option.templated
+	message := sprintf("%s holds Jinja, which Ansible would run", [_spelt(option)])
 	advice := {
 		"why": "An option's value becomes a variable, so its template runs on the control node and can give any value.",
 		"fix": "Write the value itself, move the template into the inventory, or accept the option in .vargate.yml.",
