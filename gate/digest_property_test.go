@@ -211,3 +211,13 @@ func TestTheDigestChangesWithEachFileAndSettingOfARun(t *testing.T) {
 		})
 	}
 }
+
+func TestAReportInTheWorkingFolderLeavesTheDigest(t *testing.T) {
+	run := generatedRun{Options: command(testrepo.LayOut(t, `
+- {find: {paths: configs}, register: found}
+- {debug: {msg: "{{ lookup('file', item.path) }} {{ note }}"}, loop: "{{ found.files }}"}
+`), "-e", "note=a")}
+	if before, after := mustCheck(t, run.Options).Digest, run.withFile(t, "approval.md").Digest; before != after {
+		t.Errorf("%s became %s", before, after)
+	}
+}

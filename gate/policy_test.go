@@ -80,13 +80,25 @@ func writeRepoFile(t *testing.T, dir, name, text string) {
 
 func optionsOf(t *testing.T, dir string, flags, args []string, env map[string]string) gate.Options {
 	t.Helper()
-	options := gate.Options{Dir: dir, Args: args, Env: env, Context: map[string]string{}}
+	options := gate.Options{Dir: dir, Args: args, Env: env, Context: map[string]string{}, Fields: map[string]string{}, OptionFields: map[string]string{}}
 	for pair := range slices.Chunk(flags, 2) {
 		switch text := pair[1]; pair[0] {
 		case "--propose":
 			options.Box = text
 		case "--propose-env":
 			options.Box = env[text]
+		case "--field":
+			name, variable, _ := strings.Cut(text, "=")
+			options.Fields[name] = env[variable]
+		case "--option-field":
+			name, variable, _ := strings.Cut(text, "=")
+			options.OptionFields[name] = env[variable]
+		case "--waive":
+			options.Waive = append(options.Waive, text)
+		case "--reason":
+			options.Reason = text
+		case "--ansible-version":
+			options.AnsibleVersion = text
 		case "--secret-env":
 			options.SecretEnv = append(options.SecretEnv, text)
 		case "--identity":

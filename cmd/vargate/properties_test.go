@@ -67,10 +67,17 @@ func compareForms(t *testing.T, p process, args []string, vars map[string]any) {
 		command := append(slices.Clone(args), "-e", form)
 		if got := parsedVars(t, p, command); !reflect.DeepEqual(got, vars) {
 			t.Errorf("%s is read as %v, not as %s", form, got, asJSON)
-		} else if got := judgement(t, p, nil, command); !slices.Equal(got, want) {
+		} else if got := judgement(t, p, nil, command); !slices.Equal(comparableFor(form, got), comparableFor(form, want)) {
 			t.Errorf("%s gets %v, and %s gets %v", asJSON, want, form, got)
 		}
 	}
+}
+
+// comparableFor leaves out the warnings that are about the form itself: a file may hold keys for other runs, and an escape may be a slip.
+func comparableFor(form string, findings []string) []string {
+	return slices.DeleteFunc(slices.Clone(findings), func(finding string) bool {
+		return strings.HasPrefix(form, "@") && finding == "warn unknown-variable" || strings.Contains(form, `\x`) && finding == "warn type-change"
+	})
 }
 
 // asPairs fails for what key=value text cannot say: a value that is no string, or ends in a backslash.

@@ -139,6 +139,7 @@ var words = map[string][]string{
 	"Kind":        {"name", "lookup", "drops-keys", "role"},
 	"Rule":        {"", "source-override", "privilege-override", "path-escape", "protection-override", "unvetted-text"},
 	"Effects":     {"plain", "names-address", "adds-key", "whole-path"},
+	"Why":         {"gather_subset", "smart", "not-gathered", "not-injected", "cache"},
 	"Detail":      {"is odd"},
 }
 

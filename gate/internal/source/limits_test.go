@@ -21,7 +21,7 @@ func TestTheManualStatesEveryLimit(t *testing.T) {
 		FileSize, OptionField, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
 		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PolicyTime,
 		Alternatives, Combinations, ExactSteps, UnknownLoopTurns, UnsureRecursion, RegexWork, NameGuesses,
-		DistantFiles, ExactClasses, ShownVariables, SampledClasses, ShellDepth, ShellText,
+		DistantFiles, ExactBatches, ExactClasses, ShownVariables, SampledClasses, ShellDepth, ShellText,
 	}
 	if declared := len(regexp.MustCompile(`= Limit\{`).FindAll(code, -1)); declared != len(limits) {
 		t.Errorf("limits.go has %d limits, and this test knows %d", declared, len(limits))
