@@ -2,7 +2,6 @@ package gate
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -55,9 +54,11 @@ func sharedBy(f Finding) string {
 		return f.File + " " + f.Path[1].File
 	case f.Rule == "fact-name-shadow":
 		return f.File
-	case f.Rule == "orphan-vars-file" && strings.HasSuffix(f.Message, "matches no host"):
-		folder, _, _ := strings.Cut(f.File, "host_vars/")
-		return path.Join(folder, "host_vars")
+	case f.Rule == "orphan-vars-file" && (strings.HasSuffix(f.Message, "matches no host") || strings.HasSuffix(f.Message, "matches no group")):
+		folder, _, _ := strings.Cut(f.File, "_vars/")
+		return folder
+	case f.Rule == "not-audited" && f.Severity == Warn && f.Line == 0:
+		return f.Message
 	case f.Variable != "" && f.Rule != "free-text-input", f.Rule == "not-audited" && f.Severity == Warn:
 		return f.File + " " + f.Variable
 	}

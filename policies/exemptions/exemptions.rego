@@ -30,6 +30,7 @@ _reasons := {
 		"grants-sudo-if-installed": "To skip a sudo grant where its software is missing takes no protection away.",
 		"on-control-node": "The task runs on the control node, so no host is handed the secret.",
 		"play-takes-any-host": "The command picks the play's hosts, and nothing says that the control node is one.",
+		"role-guessed": "Only the command names the play's roles, so each was taken, and this one protects nothing.",
 		"writes-no-content": "The module names a file and puts nothing in it.",
 	},
 	"gaps": {"only-repeats": "The file includes itself, and all its tasks were read."},
@@ -42,7 +43,7 @@ _reasons := {
 		"location": "It says where something is.",
 		"commented-out": "The role writes the setting as a comment, to show its form.",
 		"documentation": "It is a sample in the text that documents a setting.",
-		"word-list": "It is one of a list of plain words.",
+		"word-list": "It is one of a list of plain words or patterns.",
 		"regex-replacement": "It is the replacement of a regular expression.",
 		"ciphertext": "It may not open, but it is not in clear.",
 		"message": "It is a sentence that shows a secret from elsewhere.",
@@ -55,7 +56,7 @@ _reasons := {
 	},
 	"audit.fact_names": {
 		"restates-fact": "It only gives a fact the name that injection would.",
-		"corrects-fact": "A task replaces the fact on purpose, on the hosts that meet a condition.",
+		"corrects-fact": "A task replaces the fact on purpose, on some hosts or with what the host answers.",
 		"test-fixture": "A test makes up the fact.",
 	},
 	"audit.constants": {

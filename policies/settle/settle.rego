@@ -1,6 +1,6 @@
 # METADATA
 # title: Severities, exceptions and waivers
-# description: Applies the severity and exceptions of .vargate.yml, and then the waivers of the run, to the findings of every rule.
+# description: Applies the config's severity and exceptions, and then the run's waivers, to the findings of every rule.
 # entrypoint: true
 package settle
 

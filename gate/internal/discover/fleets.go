@@ -19,8 +19,8 @@ type Fleet struct {
 	Serves string
 	// Aside says that the command names other inventories. It only shows whom a variables file is for.
 	Aside bool
-	// Pooled says that its sources were put together only because they share a folder, and are too many to be parts of one.
-	Pooled bool
+	// Pooled counts its sources, if they were put together only because they share a folder.
+	Pooled int
 	// Dirs are the folders of the plays that were walked with it.
 	Dirs []string
 }
@@ -61,6 +61,13 @@ func (a *Repo) findNamedFleets(aside bool) {
 	for _, p := range a.Playbooks {
 		add(p.Home, a.existing(p.Home.configured), p.Home.Docs.Workspace.Dir)
 	}
+	// An environment may have a config of its own, in a folder with no playbook.
+	for _, path := range a.files {
+		if filepath.Base(path) == "ansible.cfg" && len(a.Command.Playbooks) == 0 && !a.IsFixture(path) && !PassesThrough(a.Workspace.Dir, path, "roles") {
+			h := a.homeOf(filepath.Dir(path))
+			add(h, a.existing(h.configured), a.servedBy(path))
+		}
+	}
 	for _, invocation := range a.Invocations {
 		for _, args := range append([][]string{invocation.Args}, invocation.Targets...) {
 			if _, sources := a.targetsOf(invocation, args); len(sources) > 0 {
@@ -82,17 +89,16 @@ func (a *Repo) addGuess(g guess, aside bool) {
 	if PassesThrough(serves, first, AsideFolders...) {
 		return
 	}
-	const mostParts = 4
 	known := len(a.Fleets)
 	err := a.addFleet(a.homeOf(dir), g.sources, serves)
 	if len(a.Fleets) > known {
-		a.Fleets[known].Pooled = len(g.sources) > mostParts
+		a.Fleets[known].Pooled = len(g.sources)
 	}
 	if err != nil && a.isInventoryFolder(dir) && a.addFleet(a.homeOf(dir), []string{dir}, serves) == nil {
 		// The file needs the groups of those beside it, so they are no inventories of their own.
 		whole := a.Fleets[len(a.Fleets)-1]
 		entries, _ := a.Workspace.List(dir)
-		whole.Pooled = len(entries) > mostParts
+		whole.Pooled = len(entries)
 		a.Fleets = slices.DeleteFunc(a.Fleets, func(f *Fleet) bool { return f != whole && f.Serves != "/" && repo.Within(dir, f.Paths[0]) })
 	} else if err != nil && g.sure && !aside {
 		a.Reject(a.Workspace.File(first), err)

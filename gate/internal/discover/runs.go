@@ -64,7 +64,7 @@ func (a *Repo) Cover(attempt func([]*Run) []error) {
 // with no extra vars, and often no inventory, the walk takes every branch at once, as no real run does.
 func (a *Repo) noteFailure(r *Run, err error) {
 	passed, isLimit := errors.AsType[*source.LimitError](err)
-	tooWide := isLimit && (passed.Limit == source.RunTemplates || passed.Limit == source.RunSteps && len(r.Fleet.Hosts()) == 0)
+	tooWide := isLimit && (passed.Limit == source.RunTemplates || passed.Limit == source.TemplateSteps || passed.Limit == source.RunSteps && len(r.Fleet.Hosts()) == 0)
 	if !tooWide || len(a.Command.Playbooks) > 0 {
 		a.Reject(r.Playbook.File, err)
 		return

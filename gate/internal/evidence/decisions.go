@@ -83,6 +83,7 @@ func (t *Trace) factDecisions(step *plan.Step) {
 	if work := like; guarded {
 		if work.subject = t.protective.Work(step.Site); work.subject != "" {
 			work.Note(keepsLocalFacts(step), "keeps-local-facts")
+			work.Note(t.isInGuessedRole(step), "role-guessed")
 			if t.guardClaims(step, work); !keepsLocalFacts(step) {
 				return
 			}
@@ -105,6 +106,14 @@ func (t *Trace) guardClaims(step *plan.Step, like arrival) {
 			t.claims(step.Site, value.Marks{mark}, one)
 		}
 	}
+}
+
+// isInGuessedRole is true of a task that is protective only by the name of a play which leaves it to the command to name its roles.
+func (t *Trace) isInGuessedRole(step *plan.Step) bool {
+	return slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool {
+		return guard.Kind == vars.Choosing && guard.Task != nil && guard.Task.Module == "include_role" && !guard.Reading.Value.Known() &&
+			len(guard.Marks.From(value.FromFact))+len(guard.Marks.From(value.FromResult)) == 0
+	}) && !t.protective.isOwnWork(step.Site)
 }
 
 func grantsSudo(task *playbook.Task) bool {

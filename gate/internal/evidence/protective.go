@@ -58,12 +58,23 @@ func (p Protective) IsPlainWork(step *plan.Step) bool {
 	if p.Work(s) == "" || weakens(step) != nil || grantsSudo(s.Task) {
 		return false
 	}
-	titles := append(s.Roles(), s.Task.Name, fileName(s.Task), s.Play.Name)
+	titles := []string{s.Task.Name, fileName(s.Task), s.Play.Name}
 	return managesProtection(s.Task) && !setsResourceLimits(s.Task) || slices.ContainsFunc(s.Tags, p.isTag) ||
-		slices.ContainsFunc(s.Roles(), func(role string) bool { return saysProtective(role) || slices.Contains(p.Roles, role) }) ||
+		slices.ContainsFunc(s.Roles(), p.isRole) ||
 		slices.ContainsFunc(titles, func(title string) bool {
 			return saysProtective(strings.Join(slices.DeleteFunc(wordsOf(title), func(word string) bool { return slices.Contains(looseWords, word) }), " "))
 		})
+}
+
+// isOwnWork leaves aside the play, and whatever in it leads to the task's role.
+func (p Protective) isOwnWork(s vars.Site) bool {
+	return managesProtection(s.Task) || saysProtective(ownName(s.Task)) || titleSaysProtective(fileName(s.Task)) || slices.ContainsFunc(s.Tags, p.isTag) ||
+		slices.ContainsFunc(s.Roles(), p.isRole)
+}
+
+func (p Protective) isRole(role string) bool {
+	return saysProtective(role) || slices.Contains(p.Roles, role) || slices.Contains(p.Roles, catalogue.BaseName(role)) ||
+		slices.ContainsFunc(p.Roles, func(listed string) bool { return catalogue.BaseName(listed) == role })
 }
 
 // looseWords also stand in the names of tasks that only build, reach or use something protective.
@@ -74,8 +85,7 @@ func (p Protective) named(s vars.Site) string {
 		return ""
 	}
 	for _, role := range slices.Backward(s.Roles()) {
-		if saysProtective(role) || slices.Contains(p.Roles, role) || slices.Contains(p.Roles, catalogue.BaseName(role)) ||
-			slices.ContainsFunc(p.Roles, func(listed string) bool { return catalogue.BaseName(listed) == role }) {
+		if p.isRole(role) {
 			return "the role " + role
 		}
 	}

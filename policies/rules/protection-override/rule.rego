@@ -16,9 +16,9 @@ deny contains _finding(flow) if {
 deny contains finding if some finding in lib.box_findings(_found, _words, _advice)
 
 deny contains _skipping(skipped, "the skip-tags field", advice) if {
+	not _skips_vetted
 	some skipped in input.skipped
 	skipped.source == "box"
-	not _skips_vetted
 	advice := {
 		"fix": "Skip other tags, or list those that you accept in .vargate.yml.",
 		"remedy": {"kind": "vet-field", "option": "skip-tags"},

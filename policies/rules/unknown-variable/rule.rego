@@ -48,6 +48,12 @@ _may_be_read_unseen if {
 	gap.hides_tasks
 }
 
+# The tasks of a play with no host are not read.
+_may_be_read_unseen if {
+	count(input.plays) > 0
+	input.run.hosts == 0
+}
+
 _denied_by_name(override) if {
 	input.allow.present
 	not override.listed

@@ -64,6 +64,12 @@ func repeatsName(name, text string) bool {
 	return slices.Contains(words, text) || len(text) > shortest && strings.Contains(strings.Join(words, ""), strings.TrimSuffix(text, "s"))
 }
 
+// NamesFilter is true of a name such as namepass or fieldpass. Over a list, it says what a filter lets pass.
+func NamesFilter(name string) bool {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(words) > 0 && words[len(words)-1] != "pass" && strings.HasSuffix(words[len(words)-1], "pass")
+}
+
 // IsOneWord is true of a short word, which may be a poor password, and is more often a stand-in for one.
 func IsOneWord(v *value.Value) bool {
 	const longest = 10

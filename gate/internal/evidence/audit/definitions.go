@@ -71,7 +71,7 @@ func (in inspection) inspect(d *value.Definition, h *discover.Home) {
 	if hasFactName(d, h.Docs.Settings.InjectFacts) && in.first("fact", d) {
 		found := evidence.FactName{Variable: in.variable(d)}
 		found.Note(restatesFact(d), "restates-fact")
-		found.Note(d.Level == value.SetFact && d.Maybe, "corrects-fact")
+		found.Note(d.Level == value.SetFact && (d.Maybe || len(d.Value.AllMarks().From(value.FromResult)) > 0), "corrects-fact")
 		found.Note(in.IsFixture(d.Pos.File.Path), "test-fixture")
 		in.found.FactNames = append(in.found.FactNames, found)
 	}

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
-	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -39,9 +39,10 @@ func fixedIn(p *plan.Plan) fixed {
 		if !isUnconditional(step.Site) {
 			continue
 		}
-		if step.Task.Module == "include_vars" {
-			noteFile(step.Task.Arg("file", "_raw_params"))
-		} else if step.Task.Module == "set_fact" {
+		switch step.Task.Module {
+		case "include_vars":
+			noteFile(step.Task.Arg("file", catalogue.FreeFormParameter))
+		case "set_fact":
 			for _, entry := range step.Task.Args.Entries() {
 				f.settings[entry.Key.Text] = true
 			}
@@ -54,8 +55,7 @@ func fixedIn(p *plan.Plan) fixed {
 }
 
 func isUnconditional(site vars.Site) bool {
-	hasCondition := func(task *playbook.Task) bool { return len(task.When) > 0 }
-	return !hasCondition(site.Task) && !site.IsConditional() && !slices.Contains(site.Tags, "never") &&
+	return !site.IsConditional() && !slices.Contains(site.Tags, "never") &&
 		!slices.ContainsFunc(site.Guards, func(guard *vars.Guard) bool {
 			return guard.Kind == vars.Testing || guard.Reading.Written != nil && jinja.IsTemplate(guard.Reading.Written)
 		})

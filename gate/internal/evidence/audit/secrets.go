@@ -21,7 +21,7 @@ func (in inspection) findSecrets(name, path, key string, v *value.Value, around 
 			in.findSecrets(name, path+"."+entry.Key.KeyText(), entry.Key.KeyText(), entry.Value, around)
 		}
 	case value.List:
-		around.Note(isWordList(v), "word-list")
+		around.Note(isWordList(v) || secret.NamesFilter(key) && !slices.ContainsFunc(v.Items, secret.HoldsIssuedToken), "word-list")
 		for _, item := range v.Items {
 			in.findSecrets(name, path+"[]", key, item, around)
 		}
