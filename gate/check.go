@@ -195,6 +195,7 @@ func (c *checking) policyInput(options Options) (*evidence.Input, error) {
 	input, proposed := newInput("check", options), c.traces[0].plan
 	input.Run, input.Gaps = evidence.RunOf(proposed), evidence.GapsOf(proposed)
 	input.OptionFields, input.Unmatched, input.Outranked = evidence.OptionFieldsOf(proposed), evidence.UnmatchedOf(proposed), evidence.OutrankedOf(proposed)
+	input.Ungathered = evidence.UngatheredOf(proposed, c.protective())
 	input.Plays = evidence.PlaysOf(proposed, c.config.Reads("host_names"))
 	for _, t := range c.traces {
 		for _, flow := range t.flows {

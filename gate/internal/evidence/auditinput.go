@@ -9,8 +9,10 @@ type Audit struct {
 	Priorities []Variable `json:"priorities"`
 	Orphans    []Orphan   `json:"orphans"`
 	// Comments are the INI values that took a trailing comment for their own text.
-	Comments []Variable `json:"comments"`
-	Shadowed []Shadowed `json:"shadowed"`
+	Comments     []Variable          `json:"comments"`
+	Shadowed     []Shadowed          `json:"shadowed"`
+	TextBooleans []TextBoolean       `json:"text_booleans"`
+	Filtered     []FilteredGathering `json:"filtered"`
 	// Duplicates are the keys that one mapping has twice.
 	Duplicates []Duplicate `json:"duplicates"`
 	// FactNames are the variables that have the name of an injected fact.

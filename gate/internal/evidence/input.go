@@ -39,6 +39,8 @@ type Input struct {
 	// Landings has every place that an override reaches, good or bad.
 	Landings []Landing `json:"landings"`
 	Gaps     []Gap     `json:"gaps"`
+	// Ungathered has the facts that are read, and that the run has not gathered.
+	Ungathered []UngatheredFact `json:"ungathered"`
 	// Exempt has what policies/exemptions took out of Flows, Gaps and Audit.
 	Exempt []Exempt `json:"exempt"`
 	// Allow describes the allow list of .vargate.yml.

@@ -24,7 +24,9 @@ type Outline struct {
 	definitions []value.Definition
 	references  *references.Graph
 	// inventory has what the run's tasks have added.
-	inventory *inventory.Inventory
+	inventory  *inventory.Inventory
+	ungathered []evidence.UngatheredFact
+	filtered   []evidence.FilteredGathering
 }
 
 // FirstFocus is what an audit asks of every run.
@@ -32,7 +34,10 @@ var FirstFocus = plan.Focus{Facts: true, Definitions: true}
 
 // OutlineOf traces a plan, and leaves its steps behind.
 func OutlineOf(p *plan.Plan, protective evidence.Protective) *Outline {
-	return &Outline{evidence.Follow(p, protective).Flows(nil, nil), p.Gaps, p.Definitions, p.References, p.Inventory}
+	return &Outline{
+		evidence.Follow(p, protective).Flows(nil, nil), p.Gaps, p.Definitions, p.References, p.Inventory,
+		evidence.UngatheredOf(p, protective), evidence.FilteredGatheringsOf(p),
+	}
 }
 
 // Auditor gathers the evidence of one repo. One cause is in it once, however many playbooks and inventories share it.
@@ -78,7 +83,7 @@ func (a *Auditor) Take(r *discover.Run, focus plan.Focus, p *plan.Plan) {
 // Input fills in what was found.
 func (a *Auditor) Input(input evidence.Input) *evidence.Input {
 	a.found.Shadowed = a.shadows.conclude()
-	for _, find := range []func(){a.findConflicts, a.findOrphans, a.inspectDefinitions, a.inspectInvocations, a.noteIgnoredSecrets} {
+	for _, find := range []func(){a.findConflicts, a.findOrphans, a.findTextBooleans, a.inspectDefinitions, a.inspectInvocations, a.noteIgnoredSecrets} {
 		find()
 	}
 	for _, fault := range a.Faults {
@@ -92,6 +97,7 @@ func (a *Auditor) Input(input evidence.Input) *evidence.Input {
 		})
 	}
 	a.findHiddenTasks()
+	input.Ungathered = a.mergeGathering()
 	input.Run, input.Flows, input.Audit = a.summary(), a.flows(), a.found
 	return &input
 }
