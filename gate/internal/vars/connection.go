@@ -1,6 +1,7 @@
 package vars
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -58,8 +59,10 @@ func (d *descent) connectionDefault() {
 		return
 	}
 	from, has := connectionFallbacks[d.name]
-	if !has || d.ownConnection && strings.HasPrefix(d.name, "ansible_ssh_") {
-		d.configured(d.name, false)
+	// The older names are filled in only for a task's own arguments and conditions.
+	if !has || (d.ownConnection || d.inModule || d.stack.files > 0) && strings.HasPrefix(d.name, "ansible_ssh_") {
+		d.configured(d.name, d.name == "ansible_shell_executable")
+		d.builtin(0, d.usualSetting)
 		return
 	}
 	var delegate *Reading
@@ -83,6 +86,26 @@ func (d *descent) connectionDefault() {
 	default:
 		d.builtin(0, func(string) *value.Value { return d.hostMagic("inventory_hostname") })
 	}
+}
+
+// usualSetting gives the connection variables that have a value though nothing sets them.
+func (s *Scope) usualSetting(name string) *value.Value {
+	switch {
+	case s.ownConnection:
+	case name == "ansible_shell_executable":
+		return value.NewString("/bin/sh")
+	case name == "ansible_timeout":
+		seconds, set := s.Run.Settings().Get("DEFAULT_TIMEOUT")
+		if number, err := strconv.ParseInt(cmp.Or(s.Run.Command.Value("--timeout"), seconds), 10, 64); err == nil || !set {
+			return value.NewInt(cmp.Or(number, 10))
+		}
+	case name == "ansible_pipelining":
+		if s.Run.Settings().File == nil && s.Run.Workspace().Env["ANSIBLE_PIPELINING"]+s.Run.Workspace().Env["ANSIBLE_SSH_PIPELINING"] == "" {
+			return value.NewBool(false)
+		}
+		return value.GiveUp(value.NotModelled.Because("a setting of the connection plugin"))
+	}
+	return nil
 }
 
 // standIn offers the value under the other name, or else the delegate's under either. It returns delegate_to, if any.

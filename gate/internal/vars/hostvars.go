@@ -18,7 +18,7 @@ type variables struct{ *Scope }
 func (v variables) Get(key *value.Value) *value.Value {
 	return key.Apply(func(name *value.Value) *value.Value {
 		if name.Kind == value.String {
-			found := v.Read(name.Text).Value
+			found := v.fromOtherHost(v.Read(name.Text))
 			if len(name.Marks.Overrides()) > 0 && found.AllMarks().Secret() {
 				v.recordLookup(jinja.LookupCall{Plugin: value.NewString("vars"), Terms: []*value.Value{name}})
 			}

@@ -18,6 +18,12 @@ var soleVariable = lazy.Regexp(`^\{\{\s*(\w+)\s*\}\}\n?$`)
 
 // typed gives the result of a template, which has the text, the type that the release would.
 func (s *Scope) typed(text string, result *value.Value) *value.Value {
+	if result.Verbatim && strings.HasSuffix(text, "\n") {
+		// The newline makes ordinary text of it, for whatever reads it next.
+		plain := *result
+		plain.Verbatim = false
+		return &plain
+	}
 	if result.Kind == value.String && !s.Run.nativeTypes && !mayBeLiteral(result.Text) {
 		return result
 	}
@@ -31,6 +37,37 @@ func (s *Scope) typed(text string, result *value.Value) *value.Value {
 		return older
 	}
 	return result
+}
+
+// Received is a variable as a task's module gets it from {{ NAME }}.
+func (s *Scope) Received(name string) *Reading {
+	view := s.View()
+	view.inModule = true
+	reading := view.Read(name)
+	if reading.Value.Kind != value.String {
+		return reading
+	}
+	return reading.Holding(view.typed("", reading.Value))
+}
+
+// fromTemplateLookup is a rendered file as the template lookup gives it.
+func (s *Scope) fromTemplateLookup(text *value.Value, options *value.Mapping) *value.Value {
+	if convert := options.Get("convert_data"); s.Run.nativeTypes || convert != nil && FlagOf(convert) == No {
+		verbatim := *text
+		verbatim.Verbatim = true
+		return &verbatim
+	}
+	return s.typed("", text)
+}
+
+// fromOtherHost is a variable as hostvars gives it. Before 2.19 one that needs an undefined name is left as it is written.
+func (s *Scope) fromOtherHost(reading *Reading) *value.Value {
+	found := reading.Value
+	if !s.hostOnly || found.Kind != value.Undefined || reading.Written == nil || !jinja.IsTemplate(reading.Written) || reading.InDoubt() ||
+		len(found.Marks.From(value.FromFact)) > 0 || !s.Run.Release.Before(release.NewTemplating) {
+		return found
+	}
+	return Freeze(reading.Written).With(found.Marks.As(value.Choice))
 }
 
 // asBefore returns result itself where the releases agree. newline says that the template ends with one.

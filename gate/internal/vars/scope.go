@@ -27,6 +27,8 @@ type Scope struct {
 	beforeTasks bool
 	// ownConnection is the view in which no connection variable stands in for another.
 	ownConnection bool
+	// inModule is the view that a module has, as against that of the task's own arguments.
+	inModule bool
 	// ignored are the extra vars that this view leaves out. Such a view records nothing.
 	ignored []string
 	stack   *stack

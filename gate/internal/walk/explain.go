@@ -116,7 +116,7 @@ func answer(s *vars.Scope, question *plan.Question) *plan.Explained {
 	}
 	for _, name := range asked {
 		s.Each(func(one *vars.Scope) {
-			read := one.Read
+			read := one.Received
 			if question.Raw && (!question.EveryPlay || !names.DecidesConnection(name)) {
 				read = one.Raw
 			}

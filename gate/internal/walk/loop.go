@@ -3,6 +3,7 @@ package walk
 import (
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -14,6 +15,9 @@ func (s cursor) turns(outcome *outcome, visit func(cursor) bool) {
 	}
 	list := s.loopList()
 	items, truth := loopItems(s.Stored(list))
+	if list.Value.Known() && list.Value.Kind != value.List && !list.InDoubt() && !s.IsConditional() {
+		s.WouldFail(source.Errorf(list.Pos, "Ansible would fail here: the loop is over a %s, and not a list", list.Value.Kind))
+	}
 	outcome.looped, outcome.unevaluated = true, truth == vars.Maybe
 	// What is in the items does not decide whether the task runs. Only the list itself does.
 	shape := list

@@ -77,8 +77,8 @@ func (t turnOutcome) status(known *value.Mapping) {
 	marks := vars.Binding{}.Under(t.Guards).Marks.Union(t.ended.marks)
 	known.Put("failed", value.NewBool(t.ended.fails == vars.Yes).With(marks))
 	known.Put("skipped", value.NewUndefined("skipped").With(marks))
-	if t.Task.Plugin().Is(catalogue.Unchanging) && t.Keyword("changed_when") == nil && t.ended.broken == nil {
-		known.Put("changed", value.NewBool(false))
+	if guards, changes := t.changed(); (!changes || vars.AllSure(guards)) && t.ended.broken == nil {
+		known.Put("changed", value.NewBool(changes).With(vars.Binding{}.Under(guards).Marks))
 	}
 }
 
