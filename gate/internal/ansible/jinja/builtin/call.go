@@ -195,6 +195,10 @@ func (c *call) prepare() {
 	if mode == arranges {
 		c.Weigh(c.in)
 	}
+	if mode < arranges && c.kind == "filter" && isCollection(c.in) && holdsUndefined(c.Force(c.in)) && c.olderTemplating() {
+		// Before 2.19 most of these filters write such an element out, and go on.
+		c.giveUp()
+	}
 	if mode != outlines || c.in.Parts == nil {
 		c.in = need(c.in)
 	}
@@ -209,6 +213,10 @@ func (c *call) prepare() {
 	if c.named != nil && mode < arranges {
 		c.named = need(value.NewMap(c.named)).Map
 	}
+}
+
+func holdsUndefined(v *Value) bool {
+	return v.Any(func(part *Value) bool { return part.Kind == value.Undefined })
 }
 
 func (c *call) finish(result *Value) *Value {

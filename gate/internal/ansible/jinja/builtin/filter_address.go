@@ -12,7 +12,7 @@ import (
 // addressFilters are those of ansible.utils.
 func addressFilters() map[string]*routine {
 	query := func(bits int) *routine {
-		return define(cuts, "?query", func(c *call) *Value { return c.eachAddress(func(v *Value) *Value { return c.addressQuery(v, bits) }) })
+		return define(cuts, "query", func(c *call) *Value { return c.eachAddress(func(v *Value) *Value { return c.addressQuery(v, bits) }) })
 	}
 	filters := map[string]*routine{}
 	for name, filter := range map[string]*routine{
@@ -39,7 +39,18 @@ func addressFilters() map[string]*routine {
 
 // eachAddress answers for the input or, if that is a list, keeps those answers for its elements that are true.
 func (c *call) eachAddress(answer func(*Value) *Value) *Value {
-	marked := func(v *Value) *Value { return c.Mark(answer(v), c.Union(v.Marks, c.argumentMarks())) }
+	asked := c.argumentMarks()
+	if len(c.bound) > 0 && c.bound[0] != nil && wholeNumber(c.bound[0]) == nil {
+		// A query by name only chooses a part of the address.
+		asked = decided(asked)
+	}
+	marked := func(v *Value) *Value {
+		result := answer(v)
+		if result.Kind == value.Null || result.Kind == value.Bool {
+			return c.Chosen(result, c.Union(v.Marks, asked))
+		}
+		return c.Mark(result, c.Union(v.Marks, asked))
+	}
 	if c.in.Kind == value.Null || c.in.Kind == value.Bool {
 		// Versions of the collection differ on these.
 		c.giveUp()

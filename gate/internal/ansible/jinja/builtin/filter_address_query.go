@@ -133,7 +133,7 @@ func (c *call) usableOfNetwork(a address, query string) *Value {
 	if !strings.HasSuffix(query, "_usable") {
 		return nil
 	}
-	if a.hostBits() == 0 {
+	if a.hostBits() == 0 || a.network().IsUnspecified() {
 		c.giveUp()
 	}
 	switch first, last := a.usable(); query {

@@ -16,7 +16,7 @@ func choiceFilters() map[string]*routine {
 		"ternary":    define(handles, "true_val false_val none_val", ternary),
 		"mandatory":  define(handles, "?msg", mandatory),
 		"bool":       define(judges, "", boolFilter),
-		"type_debug": define(arrangesCheaply, "", typeName).passing(decided),
+		"type_debug": define(handles, "", typeDebug).passing(decided),
 	}
 }
 
@@ -108,6 +108,18 @@ func newInt(n int) *Value { return value.NewInt(int64(n)) }
 var pythonTypes = [...]string{
 	value.Null: "NoneType", value.Bool: "bool", value.Int: "int", value.Float: "float", value.String: "str",
 	value.Date: "date", value.List: "list", value.Map: "dict",
+}
+
+func typeDebug(c *call) *Value {
+	name := "UndefinedMarker"
+	switch {
+	case c.in.Kind != value.Undefined || c.in.Bool:
+		c.in = c.outside(c.in)
+		return c.Chosen(typeName(c), c.in.Marks)
+	case c.olderTemplating():
+		name = "AnsibleUndefined"
+	}
+	return c.Chosen(value.NewString(name), c.in.Marks)
 }
 
 func typeName(c *call) *Value {

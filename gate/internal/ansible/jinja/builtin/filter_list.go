@@ -26,6 +26,9 @@ func listFilters() map[string]*routine {
 }
 
 func listFilter(c *call) *Value {
+	if c.in.Kind == value.List {
+		c.stopAtUndefined(c.in.Items)
+	}
 	if !c.in.Known() && c.in.Kind != value.Object && c.in.Parts == nil {
 		return c.in
 	}
@@ -217,4 +220,12 @@ func (c *call) sieve(a, b *Value, wanted bool) *Value {
 func symmetricDifference(c *call) *Value {
 	a, b := c.in, c.required("b")
 	return inSetOrder(c.joinLists(c.sieve(a, b, false), c.sieve(b, a, false)))
+}
+
+// stopAtUndefined makes the result undefined if one of the items is, as some filters do from 2.19 on.
+func (c *call) stopAtUndefined(items []*Value) {
+	c.tick(len(items))
+	if i := slices.IndexFunc(items, func(item *Value) bool { return item.Kind == value.Undefined }); i >= 0 && !c.olderTemplating() {
+		panic(abandoned{cause: items[i]})
+	}
 }

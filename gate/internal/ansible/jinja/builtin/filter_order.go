@@ -102,16 +102,23 @@ func dictsort(c *call) *Value {
 	return c.sorted(pairs, c.folded(c.attributes(pairs, newInt(by))), c.flag("reverse", false))
 }
 
+// groupTuple is the Text of a pair from groupby, whose two elements have names as well.
+const groupTuple = "grouper list"
+
 func groupby(c *call) *Value {
 	items := c.items(c.in)
-	names := c.known(value.NewList(c.orDefault(c.attributes(items, c.required("attribute")), c.given("default"))...))
+	attributes := c.attributes(items, c.required("attribute"))
+	c.stopAtUndefined(attributes)
+	names := c.known(value.NewList(c.orDefault(attributes, c.given("default"))...))
 	keys, groups := c.folded(names.Items), value.NewList()
 	var members *Value
 	previous, choices := -1, decided(names.AllMarks())
 	for _, i := range c.ranking(keys, false) {
 		if previous < 0 || !equal(keys[previous], keys[i]) {
 			members = &Value{Kind: value.List, Marks: choices}
-			groups.Items = append(groups.Items, c.tuple(names.Items[i], members))
+			group := c.tuple(names.Items[i], members)
+			group.Text = groupTuple
+			groups.Items = append(groups.Items, group)
 		}
 		members.Items, previous = append(members.Items, items[i]), i
 	}

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -97,6 +98,11 @@ func (r *Run) element(of, key *Value) *Value {
 	if of.Kind == value.Map {
 		r.Weigh(key)
 		return of.Map.Lookup(key)
+	}
+	if of.Tuple && of.Text == groupTuple && len(of.Items) == 2 {
+		if i := slices.Index(strings.Fields(groupTuple), key.Text); i >= 0 {
+			return of.Items[i]
+		}
 	}
 	if of.Kind == value.Date && key.Kind == value.String {
 		return dateOf(of).attribute(key.Text)
