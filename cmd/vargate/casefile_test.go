@@ -29,6 +29,9 @@ type testCase struct {
 	Names     []string
 	Error     any
 	MayRefuse any `json:"may_refuse"`
+	// Older has the answers of 2.16, where they are others. BothVersions asks for them.
+	Older        *testCase
+	BothVersions bool `json:"both_versions"`
 
 	Verdict, At          string
 	Rules, Warns, Quiet  []string

@@ -51,7 +51,12 @@ func (c testCase) run(t *testing.T) {
 			compareValues(t, "", c.Vars, decode[map[string]json.RawMessage](t, stdout))
 		}
 	case c.Task != nil:
-		c.checkHosts(t, p, slices.Concat([]string{"explain", "--task", *c.Task}, c.Names)...)
+		words := slices.Concat([]string{"explain", "--task", *c.Task}, c.Names)
+		if c.checkHosts(t, p, words...); c.BothVersions {
+			older := *cmp.Or(c.Older, &c)
+			older.Args = c.Args
+			older.checkHosts(t, p, append(words, "--ansible-version", "2.16")...)
+		}
 	case c.Verdict == "":
 		c.checkHosts(t, p, "explain", "--raw")
 	}

@@ -200,17 +200,25 @@ func refusal(spec, v *value.Value) string {
 	if written := spec.Get("type"); written != nil {
 		kind = written.Text
 	}
+	isText, scalar := v.Kind == value.String, v.Kind == value.String || v.Kind == value.Int
 	_, notNumber := strconv.ParseFloat(strings.TrimSpace(v.Text), 64)
+	isChoice := func(one *value.Value) bool {
+		return !one.Known() || slices.ContainsFunc(choices.Items, func(choice *value.Value) bool { return choice.Str() == one.Str() })
+	}
 	switch required := spec.Get("required"); {
 	case v.Kind == value.Undefined && required != nil && vars.FlagOf(required) == vars.Yes:
 		return "is required"
-	case v.Kind != value.String:
-	case (kind == "int" || kind == "float") && notNumber != nil:
+	case (kind == "int" || kind == "float") && (isText && notNumber != nil || v.Kind == value.List || v.Kind == value.Map):
 		return "must be a number"
-	case kind == "bool" && !slices.Contains(booleanWords, strings.ToLower(strings.TrimSpace(v.Text))):
+	case kind == "bool" && scalar && !slices.Contains(booleanWords, strings.ToLower(strings.TrimSpace(v.Str()))):
 		return "must be true or false"
-	case kind == "str" && choices != nil && choices.Kind == value.List && !choices.Any(jinja.IsTemplate) &&
-		!slices.ContainsFunc(choices.Items, func(choice *value.Value) bool { return choice.Str() == v.Text }):
+	case kind == "dict" && v.Kind == value.List:
+		return "must be a map"
+	case choices == nil || choices.Kind != value.List || choices.Any(jinja.IsTemplate):
+	case (kind == "str" && scalar || kind == "int" && v.Kind == value.Int) && !isChoice(v),
+		kind == "list" && slices.ContainsFunc(v.Items, func(item *value.Value) bool {
+			return v.Kind == value.List && item.Kind == value.String && !isChoice(item)
+		}):
 		return "must be one of " + secret.Redact(choices.Str())
 	}
 	return ""

@@ -95,7 +95,7 @@ func UnmatchedOf(p *plan.Plan) (all []Unmatched) {
 	for _, option := range [...][2]string{{"--tags", "ansible_run_tags"}, {"--skip-tags", "ansible_skip_tags"}} {
 		// A play that reads the list may give any tag a meaning.
 		for _, tag := range givenTags(p, option[0]) {
-			if !p.Tags[tag] && !slices.Contains(specialTags, tag) && !p.References.IsRead(option[1]) {
+			if !p.Tags[tag] && !vars.IsSpecialTag(tag) && !p.References.IsRead(option[1]) {
 				add(option[0], tag, slices.Sorted(maps.Keys(p.Tags)))
 			}
 		}
@@ -111,8 +111,6 @@ func mayGainTags(p *plan.Plan) bool {
 			return filepath.Base(folder) == "callback_plugins" || slices.Contains(callbacks, folder)
 		})
 }
-
-var specialTags = []string{"", "all", "always", "never", "tagged", "untagged"}
 
 // givenTags are those of the command and its environment. What ansible.cfg sets was reviewed.
 func givenTags(p *plan.Plan, option string) (tags []string) {

@@ -25,7 +25,7 @@ var connectionFallbacks = func() map[string]fallback {
 	for name, one := range map[string]fallback{
 		"ansible_host":             {alias: "ansible_ssh_host"},
 		"ansible_user":             {alias: "ansible_ssh_user", keyword: "remote_user", option: "--user"},
-		"ansible_port":             {alias: "ansible_ssh_port", keyword: "port"},
+		"ansible_port":             {alias: "ansible_ssh_port"},
 		"ansible_private_key_file": {alias: "ansible_ssh_private_key_file"},
 		"ansible_password":         {alias: "ansible_ssh_pass"},
 	} {
@@ -69,7 +69,7 @@ func (d *descent) connectionDefault() {
 	if !d.ownConnection && from.alias != "" {
 		delegate = d.standIn(from.alias)
 	}
-	if written := d.Keyword(from.keyword); written != nil && (from.keyword != "port" || delegate == nil && !d.ownConnection) {
+	if written := d.Keyword(from.keyword); written != nil {
 		d.offer(Binding{Definition: value.Definition{Name: d.name, Value: written, Level: value.CommandLineOption, Pos: written.Pos, Owner: from.keyword}})
 	}
 	if d.Run.Command.Has(from.option) {

@@ -44,10 +44,10 @@ func (s *Scope) Received(name string) *Reading {
 	view := s.View()
 	view.inModule = true
 	reading := view.Read(name)
-	if reading.Value.Kind != value.String {
+	if !reading.Value.Known() {
 		return reading
 	}
-	return reading.Holding(view.typed("", reading.Value))
+	return reading.Holding(view.typed("{{ "+name+" }}", reading.Value))
 }
 
 // fromTemplateLookup is a rendered file as the template lookup gives it.

@@ -42,6 +42,11 @@ func (r *Resolver) EffectiveTags() []string {
 	return []string{"all"}
 }
 
+// IsSpecialTag is true of those that select tasks which do not have them.
+func IsSpecialTag(tag string) bool {
+	return slices.Contains([]string{"", "all", "always", "never", "tagged", "untagged"}, tag)
+}
+
 // UnknownTag stands for a tag that only a run can tell. A task that has it is taken as selected.
 const UnknownTag = "\x00"
 

@@ -22,7 +22,7 @@ func (s cursor) runBatches(sections [][]*node) {
 		}
 	}
 	p.Batches.InTurn = s.focus.Exact && p.InStep() && p.Batches.Doubt.Cause == 0 && len(p.Batches.List) > 1 &&
-		len(p.Batches.List) <= source.ExactClasses.Max && (s.focus.Explain != nil || slices.ContainsFunc(sections, endsPlay))
+		len(p.Batches.List) <= source.ExactBatches.Max && (s.focus.Explain != nil || slices.ContainsFunc(sections, endsPlay))
 	switch {
 	case p.Batches.InTurn:
 		for _, batch := range p.Batches.List {

@@ -1,11 +1,13 @@
 package walk
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -35,4 +37,16 @@ func (s cursor) tags(written []*value.Value) []string {
 		lazy.Put(&s.plan.Tags, tag, true)
 	}
 	return tags
+}
+
+// noteAddedTags reports a tag that the command asks for and no task has, where a callback plugin of the repo could give it to any.
+func (w *walker) noteAddedTags() {
+	configured := w.run.Settings().CallbackFolders()
+	i := slices.IndexFunc(w.plan.PluginFolders, func(folder string) bool {
+		return filepath.Base(folder) == "callback_plugins" || slices.Contains(configured, folder)
+	})
+	if i >= 0 && slices.ContainsFunc(w.run.RunTags(), func(tag string) bool { return !w.plan.Tags[tag] && !vars.IsSpecialTag(tag) }) {
+		reason := value.NotModelled.Because("no task has a tag that the command asks for, and a callback plugin may give it to any")
+		w.run.Gap(source.Pos{File: w.run.Workspace().File(w.plan.PluginFolders[i])}, value.InPlugin, reason, true)
+	}
 }

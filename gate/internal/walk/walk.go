@@ -86,6 +86,7 @@ func Plan(resolver *vars.Resolver, options vars.Options, focus plan.Focus) (*pla
 }
 
 func (w *walker) finish() *plan.Plan {
+	w.noteAddedTags()
 	p, run := w.plan, w.run
 	p.Record, p.Inventory, p.References = run.Record, run.Inventory, run.References
 	p.InventoryNames, p.UnmatchedPatterns = run.InventoryNames(), run.UnmatchedPatterns()

@@ -101,5 +101,6 @@ const (
 	InVault     RunPart = "encrypted"
 	InHosts     RunPart = "hosts"
 	InTemplate  RunPart = "template"
+	InPlugin    RunPart = "plugin"
 	InSettings  RunPart = "setting"
 )
