@@ -51,7 +51,7 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 			}
 			rendered := s.RenderFile(path, locals)
 			s.stack.note(rendered)
-			contents = append(contents, rendered.Value)
+			contents = append(contents, s.fromTemplateLookup(rendered.Value, call.Options))
 		case sure:
 			contents = append(contents, s.fileContent(path, call.Options))
 		case s.mayMean(name, path):

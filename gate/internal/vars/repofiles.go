@@ -39,8 +39,8 @@ func (s *Scope) mayHaveMadeFiles() bool {
 		disk.unchecked = disk.unchecked[1:]
 		disk.written = task.mayMakeFiles() || disk.written
 	}
-	// Under serial or another strategy, a later task may have run for another host. In a loop, this one may have.
-	return disk.written || s.play.Keywords.Get("serial") != nil || s.play.Keywords.Get("strategy") != nil ||
+	// In batches, a later task may have run for another host. In a loop, this one may have.
+	return disk.written || s.play.InBatches() ||
 		s.loop != nil && s.Task != nil && s.Without().mayMakeFiles() ||
 		slices.ContainsFunc(s.Run.Gaps, func(gap value.Gap) bool { return gap.HidesTasks })
 }

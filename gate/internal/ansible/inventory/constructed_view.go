@@ -57,7 +57,7 @@ func (v *hostView) render(text string, pos source.Pos) *value.Value {
 	}
 	result, err := template.RenderCounting(v, v.release, &v.steps)
 	if err != nil || v.steps > source.TemplateSteps.Max {
-		v.err = cmp.Or(v.err, error(source.TemplateSteps.Exceeded(pos)))
+		v.err = cmp.Or(v.err, source.TemplateSteps.Exceeded(pos))
 		return value.NewInvalid("a template past a limit", nil)
 	}
 	if older := v.typedAsBefore(text, result); older != result && v.release.Before(release.NewTemplating) {
@@ -110,7 +110,7 @@ func (v *hostView) Variable(name string) *value.Value {
 	}
 	v.read[name] = value.NewInvalid(name+" needs its own value", nil)
 	if v.depth++; v.depth > source.VariableDepth.Max {
-		v.err = cmp.Or(v.err, error(source.VariableDepth.Exceeded(source.Pos{File: v.file, Line: 1})))
+		v.err = cmp.Or(v.err, source.VariableDepth.Exceeded(source.Pos{File: v.file, Line: 1}))
 	}
 	defer func() { v.depth-- }()
 	written := v.written(name)

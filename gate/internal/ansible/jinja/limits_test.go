@@ -25,7 +25,7 @@ var pastLimits = map[string]struct {
 	"include":         {"{% include 'itself' %}", source.Nesting},
 	"list in itself":  {"{% set l = [] %}{{ l.append(l) }}{{ l }}", source.Nesting},
 	"namespace cycle": {"{% set ns = namespace() %}{% set ns.v = ns %}{{ ns }}", source.Nesting},
-	"range":           {"{{ range(10**9) }}", source.TemplateSteps},
+	"range":           {"{{ range(900000) }}{{ range(900000) }}", source.TemplateSteps},
 	"sequence":        {"{{ q('sequence', 'end=999999999') }}", source.TemplateSteps},
 	"loops":           {"{% set l = range(999) %}{% for a in l %}{% for b in l %}{% for c in l %}{% endfor %}{% endfor %}{% endfor %}", source.TemplateSteps},
 	"macro tree":      {"{% macro m(n) %}{{ m(n - 1) ~ m(n - 1) if n }}{% endmacro %}{{ m(50) }}", source.TemplateSteps},

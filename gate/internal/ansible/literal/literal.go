@@ -72,9 +72,9 @@ func (p *parser) take(token string) bool {
 	p.skipBlanks()
 	rest, ok := strings.CutPrefix(p.rest, token)
 	p.rest = rest
-	if ok && strings.Contains("([{", token) {
+	if ok && len(token) == 1 && strings.ContainsAny(token, "([{") {
 		p.brackets++
-	} else if ok && strings.Contains(")]}", token) {
+	} else if ok && len(token) == 1 && strings.ContainsAny(token, ")]}") {
 		p.brackets--
 	}
 	return ok

@@ -91,7 +91,7 @@ func FuzzParseSections(f *testing.F) {
 
 func TestEverySettingIsClassed(t *testing.T) {
 	for name, d := range definitions() {
-		if !slices.Contains([]string{"modelled", "connection", "not-modelled", "not-modelled-code", "harmless"}, d.support) {
+		if !slices.Contains([]string{"modelled", "deciding", "connection", "not-modelled", "not-modelled-code", "harmless"}, d.support) {
 			t.Errorf("support.txt does not say how the gate stands to %s", name)
 		}
 	}
@@ -99,7 +99,7 @@ func TestEverySettingIsClassed(t *testing.T) {
 
 func TestWhatIsNotModelledIsAGap(t *testing.T) {
 	for given, want := range map[string]int{
-		"ANSIBLE_PLAYBOOK_VARS_ROOT=all": 1, "ANSIBLE_PLAYBOOK_VARS_ROOT=top": 0, "ANSIBLE_FORKS=50": 0,
+		"ANSIBLE_JINJA2_EXTENSIONS=acme.ext": 1, "ANSIBLE_PLAYBOOK_VARS_ROOT=top": 0, "ANSIBLE_FORKS=50": 0,
 		"ANSIBLE_ERROR_ON_UNDEFINED_VARS=no": 1, "ANSIBLE_ERROR_ON_UNDEFINED_VARS=Yes": 0, "ANSIBLE_JINJA2_EXTENSIONS=jinja2.ext.do": 0,
 	} {
 		name, text, _ := strings.Cut(given, "=")

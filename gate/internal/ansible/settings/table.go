@@ -83,7 +83,7 @@ func (s *Settings) loadTable() {
 	s.Connection = value.NewMapping(0)
 	for _, name := range slices.Sorted(maps.Keys(definitions())) {
 		d := definitions()[name]
-		if d.support == "harmless" || d.support == "modelled" {
+		if d.support == "harmless" || d.support == "modelled" || d.support == "deciding" {
 			continue
 		}
 		switch found := s.find(name); {

@@ -88,9 +88,9 @@ func (c *call) order(a, b *Value) int {
 	switch {
 	case isNumber(a) && isNumber(b):
 		return compareNumbers(a, b)
-	case a.Kind == b.Kind && a.Kind == value.String:
+	case a.Kind == value.String && b.Kind == value.String:
 		return strings.Compare(a.Text, b.Text)
-	case a.Kind == b.Kind && a.Kind == value.Date && dateOf(a).isLike(dateOf(b)):
+	case a.Kind == value.Date && b.Kind == value.Date && dateOf(a).isLike(dateOf(b)):
 		return dateOf(a).Compare(dateOf(b).Time)
 	case a.Kind != value.List || b.Kind != value.List:
 		c.fail("cannot order the types " + a.Kind.String() + " and " + b.Kind.String())

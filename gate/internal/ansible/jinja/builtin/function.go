@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // Function calls range or dict. Any other, such as now, gives an Unknown.
@@ -36,6 +37,10 @@ func rangeFunction(c *call) *Value {
 	}
 	if bounds[2] == 0 {
 		c.fail("has a step of zero")
+	}
+	if (float64(bounds[1])-float64(bounds[0]))/float64(bounds[2])*stepsPerValue > float64(source.TemplateSteps.Max) {
+		// Python lists no such range either, where a template only picks a number from it.
+		panic(abandoned{kind: value.Unknown, reason: value.PastCap(source.TemplateSteps)})
 	}
 	return value.NewList(c.count(bounds[0], bounds[1], bounds[2])...)
 }
