@@ -86,11 +86,10 @@ type sharedStep struct {
 }
 
 func mergeClasses(visit []*plan.Step) (merged []*sharedStep) {
-	byText, turns := map[string]*sharedStep{}, map[*vars.Class]int{}
+	byText := map[string]*sharedStep{}
 	for _, step := range visit {
 		planned := PlannedStep{Task: taskOf(step), Sure: step.Sure(), Work: workOf(step, nil), Overrides: step.Marks().Overrides().Names()}
-		turn := turns[step.Class]
-		turns[step.Class]++
+		turn := step.Turn
 		// Encoding cannot fail: the raw parts come from the same encoder.
 		text, _ := json.Marshal([]any{turn, planned})
 		if byText[string(text)] == nil {

@@ -18,6 +18,8 @@ const (
 	shownPerTask   = 4
 	shownDiffLines = 16
 	shownVariables = 15
+	// mostCompared is how many changes of one task may all read differently before the rest are taken to as well.
+	mostCompared = shownChanges + 8
 )
 
 // changeLine is one line under a change, with "+", "-" or " " before it.
@@ -47,6 +49,9 @@ func blocksOf(all *gate.Changes) (blocks []*hostBlock, leftOut string) {
 	shown, rest := riskiest(merged(all))
 	byHosts := map[string]*hostBlock{}
 	for _, change := range shown {
+		if change.lines == nil {
+			change.lines = linesOf(change.Change)
+		}
 		key := strings.Join(slices.Sorted(slices.Values(change.hosts)), "\x00")
 		if byHosts[key] == nil {
 			byHosts[key] = &hostBlock{hosts: change.hosts}
@@ -73,14 +78,22 @@ func blocksOf(all *gate.Changes) (blocks []*hostBlock, leftOut string) {
 // merged joins the changes that read the same, such as one new line in a file that differs from host to host.
 func merged(all *gate.Changes) (changes []*shownChange) {
 	byText := map[string]*shownChange{}
+	// distinct counts a task's changes for as long as no two read the same, and is then negative.
+	distinct := map[gate.Task]int{}
 	for _, change := range all.Changes {
 		// Several plays may take the same task.
-		change.Play = ""
+		if change.Play = ""; distinct[change.Task] >= mostCompared {
+			changes = append(changes, &shownChange{Change: change, sets: []int{change.HostSet}})
+			continue
+		}
 		lines := linesOf(change)
 		key := fmt.Sprint(change.Kind, change.Task, change.Sure, lines)
 		if byText[key] == nil {
 			byText[key] = &shownChange{Change: change, lines: lines}
 			changes = append(changes, byText[key])
+			distinct[change.Task]++
+		} else {
+			distinct[change.Task] = -len(all.Changes)
 		}
 		byText[key].sets = append(byText[key].sets, change.HostSet)
 	}

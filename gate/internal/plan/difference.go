@@ -8,6 +8,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -134,6 +135,18 @@ func (c *changes) compare(steps sides) {
 	if slices.EqualFunc(steps[0], steps[1], func(a, b *printed) bool { return a.fingerprint == b.fingerprint && a.hosts == b.hosts }) {
 		return
 	}
+	if slices.EqualFunc(steps[0], steps[1], isSameTurn) {
+		repeats := map[*Hosts]map[changeKey]map[*Plan]int{}
+		for i, after := range steps[1] {
+			if repeats[after.hosts] == nil {
+				repeats[after.hosts] = map[changeKey]map[*Plan]int{}
+			}
+			if before := steps[0][i]; before.fingerprint != after.fingerprint {
+				c.add([2]*printed{before, after}, after.hosts, true, repeats[after.hosts])
+			}
+		}
+		return
+	}
 	all := slices.Concat(steps[1], steps[0])
 	sets := make([]*Hosts, len(all))
 	for i, step := range all {
@@ -157,6 +170,12 @@ func (c *changes) compare(steps sides) {
 			c.add(pair, one.hosts, len(taken[0]) > 0 && len(taken[1]) > 0, repeats)
 		}
 	}
+}
+
+// isSameTurn is true of steps that need no search to be paired: the same hosts are sure to take them, for the same item.
+func isSameTurn(a, b *printed) bool {
+	return a.hosts == b.hosts && a.Task == b.Task && a.Item != nil && b.Item != nil && a.Sure() && b.Sure() &&
+		Hash(value.NewMap(a.Item)) == Hash(value.NewMap(b.Item))
 }
 
 // unmatched drops the steps that both sides have, and pairs the rest in order. A pair lacks a side where one list is longer.

@@ -27,8 +27,9 @@ const (
 type Step struct {
 	vars.Site
 	Depth Depth
-	// Item has the loop's variables.
+	// Item has the loop's variables, and Turn is its place in the loop.
 	Item *value.Mapping
+	Turn int
 	// Unread says that it stands for the tasks of a role which cannot be read.
 	Unread bool
 	// Writes are what it sets under the name of an override, to no effect.

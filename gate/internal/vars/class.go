@@ -6,6 +6,9 @@ import "github.com/vargate/vargate/gate/internal/ansible/inventory"
 type Class struct {
 	hosts *inventory.HostSet
 	rest  []*inventory.HostSet
+	// among is all the hosts that are being gone through, if they are several. particular counts the reads in which they differ.
+	among      *inventory.HostSet
+	particular int
 }
 
 // Hosts is the hosts that are left in the class.
@@ -27,6 +30,9 @@ func (c *Class) keep(parts []*inventory.HostSet) {
 
 // narrow keeps the hosts for which of gives the same answer as for the scope's own.
 func narrow[T comparable](s *Scope, key any, of func(inventory.HostID) T) {
+	if among := s.Class.among; among != nil && len(inventory.Split(among, key, of)) > 1 {
+		s.Class.particular++
+	}
 	if s.Class.hosts.Len() > 1 {
 		s.Class.keep(inventory.Split(s.Class.hosts, key, of))
 	}
@@ -34,6 +40,9 @@ func narrow[T comparable](s *Scope, key any, of func(inventory.HostID) T) {
 
 // IsIn reports whether the scope's host is in set, and narrows the class to those that agree.
 func (s *Scope) IsIn(set *inventory.HostSet) bool {
+	if among := s.Class.among; among != nil && len(among.SplitBy(set)) > 1 {
+		s.Class.particular++
+	}
 	if s.Class.hosts.Len() > 1 {
 		s.Class.keep(s.Class.hosts.SplitBy(set))
 	}

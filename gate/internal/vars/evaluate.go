@@ -1,7 +1,8 @@
 package vars
 
 import (
-	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"cmp"
+
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -16,7 +17,7 @@ type memo struct {
 	// tentative holds templates that failed only for needing one that was under way.
 	// They are tried again once another is done, which lets a map refer to its own keys.
 	tentative map[*value.Value]*Reading
-	hostViews map[inventory.HostID]*Scope
+	hostViews map[hostViewKey]*Scope
 }
 
 // Evaluate templates a keyword or an argument.
@@ -94,7 +95,7 @@ func fits(v *value.Value, budget *int) bool {
 }
 
 func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
-	if done := s.memo.templates[leaf]; done != nil {
+	if done := s.reuse(cmp.Or(s.memo.templates[leaf], s.common.template(leaf))); done != nil {
 		return done
 	}
 	if tried := s.memo.tentative[leaf]; tried != nil {
@@ -104,12 +105,15 @@ func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
 	reading := &Reading{Name: name, Written: leaf, Pos: leaf.Pos}
 	underWay := &Reading{Name: name, Written: leaf, Pos: leaf.Pos, Value: value.NewInvalid(name+" needs its own value", nil)}
 	lazy.Put(&s.memo.tentative, leaf, underWay)
-	cycles := s.stack.cycles
+	cycles, particulars := s.stack.cycles, s.particulars()
 	s.within(reading, func() *value.Value {
 		return s.typed(leaf.Text, s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos)).With(leaf.Marks)
 	})
-	if cycles == s.stack.cycles {
-		delete(s.memo.tentative, leaf)
+	if shareable := s.settle(reading, particulars); cycles == s.stack.cycles {
+		if delete(s.memo.tentative, leaf); shareable {
+			lazy.Put(&s.common.templates, leaf, reading)
+			return reading
+		}
 	} else if missing := reading.Value.Missing(); missing != nil && missing.Kind == value.Invalid {
 		s.memo.tentative[leaf] = reading
 		return reading

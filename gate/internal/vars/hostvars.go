@@ -71,7 +71,7 @@ func (h hostVars) Get(key *value.Value) *value.Value {
 	return key.Apply(func(name *value.Value) *value.Value {
 		chosen := name.Marks.As(value.Choice)
 		if !name.Known() {
-			return value.NewObject(someHost{variables{h.hostView(h.host)}, name}).With(chosen)
+			return value.NewObject(someHost{variables{h.ownView()}, name}).With(chosen)
 		}
 		if host, ok := h.Run.FindHost(name.Str()); ok {
 			return value.NewObject(variables{h.hostView(host)}).With(chosen)
@@ -140,21 +140,38 @@ func (h someHost) onAnyHost(name *value.Value) *value.Value {
 	return run.onAnyHost[key]
 }
 
+type hostViewKey struct {
+	host inventory.HostID
+	own  bool
+}
+
+// hostView is a host's entry of hostvars. It is the same whichever host reads it, unless that is setting variables of its own.
 func (s *Scope) hostView(host inventory.HostID) *Scope {
-	view := s.memo.hostViews[host]
+	if s.pending == nil || len(*s.pending) == 0 {
+		return s.viewOf(hostViewKey{host, s.hostOnly && host == s.host})
+	}
+	s.Class.particular++
+	return s.viewOf(hostViewKey{host, host == s.host})
+}
+
+// ownView is the entry of hostvars for each host of the class.
+func (s *Scope) ownView() *Scope { return s.viewOf(hostViewKey{s.host, true}) }
+
+func (s *Scope) viewOf(key hostViewKey) *Scope {
+	view := s.memo.hostViews[key]
 	if view != nil {
 		return view
 	}
-	if s.hostOnly && host == s.host {
+	if s.hostOnly && key.own {
 		return s
 	}
 	view = s.View()
-	view.host, view.hostOnly, view.loop = host, true, nil
-	if host != s.host {
-		view.Class, view.pending = &Class{hosts: s.Run.Single(host)}, nil
-		s.play.loadOther(host)
+	view.host, view.hostOnly, view.loop = key.host, true, nil
+	if !key.own {
+		view.Class, view.pending = &Class{hosts: s.Run.Single(key.host)}, nil
+		s.play.loadOther(key.host)
 	}
-	lazy.Put(&s.memo.hostViews, host, view)
+	lazy.Put(&s.memo.hostViews, key, view)
 	// Views share one table, so that two hosts which read each other are seen to be a cycle.
 	view.memo.hostViews = s.memo.hostViews
 	return view

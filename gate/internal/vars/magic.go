@@ -155,6 +155,9 @@ func (u *Role) magic(name string) *value.Value {
 func (s *Scope) hostMagic(name string) *value.Value {
 	switch name {
 	case "inventory_hostname":
+		if s.nameless {
+			return ownName
+		}
 		s.alone()
 		return s.Run.hostName(s.host)
 	case "inventory_hostname_short":

@@ -29,6 +29,8 @@ type Reading struct {
 	Template *jinja.Template
 
 	variable bool
+	// particular says that it may not hold for other classes.
+	particular bool
 }
 
 // IsVariable tells the reading of a variable from that of a keyword, an argument or a part of a value.
@@ -89,12 +91,16 @@ func (s *Scope) within(reading *Reading, work func() *value.Value) {
 
 // Read resolves a variable and templates it.
 func (s *Scope) Read(name string) *Reading {
-	reading := s.memo.variables[name]
+	reading := s.reuse(cmp.Or(s.memo.variables[name], s.common.variable(name)))
 	if reading == nil {
-		cycles := s.stack.cycles
+		cycles, particulars := s.stack.cycles, s.particulars()
 		reading = &Reading{Name: name, variable: true}
 		s.within(reading, func() *value.Value { return s.Run.watched(name, s.resolve(reading, s.expand)) })
-		if cycles == s.stack.cycles {
+		switch shareable := s.settle(reading, particulars); {
+		case cycles != s.stack.cycles:
+		case shareable:
+			lazy.Put(&s.common.variables, name, reading)
+		default:
 			lazy.Put(&s.memo.variables, name, reading)
 		}
 	}
@@ -171,8 +177,10 @@ func (s *Scope) contenders(name string) []Binding {
 		if binding.merged != nil {
 			binding.Value = binding.merged
 		}
-		if binding.hangsOn != nil && s.host != noHost && !s.hostOnly && s.holds(binding.hangsOn) {
-			binding.Maybe = false
+		if binding.hangsOn != nil && s.host != noHost && !s.hostOnly {
+			// Each class has guards of its own.
+			s.Class.particular++
+			binding.Maybe = binding.Maybe && !s.holds(binding.hangsOn)
 		}
 		// A file that is included again and again may set the same value each time.
 		if last := len(bindings) - 1; last >= 0 && binding.Maybe && bindings[last].Value == binding.Value {

@@ -33,12 +33,16 @@ type Scope struct {
 	ignored []string
 	stack   *stack
 	memo    memo
+	// common is nil in any view but the one that a class starts with.
+	common *common
+	// nameless is the view that finds inventory_hostname without reading it.
+	nameless bool
 }
 
 // View returns a copy that has worked nothing out yet.
 func (s *Scope) View() *Scope {
 	view := *s
-	view.memo = memo{}
+	view.memo, view.common = memo{}, nil
 	return &view
 }
 
@@ -63,8 +67,15 @@ func (s *Scope) Each(visit func(*Scope)) {
 // Some is Each until visit returns false. It returns the hosts that were not visited.
 func (s *Scope) Some(visit func(*Scope) bool) []*inventory.HostSet {
 	queue := []*inventory.HostSet{s.Hosts()}
-	for len(queue) > 0 && s.Run.Err == nil {
+	var shared *common
+	if queue[0].Len() > 1 {
+		shared = &common{}
+	}
+	for all := queue[0]; len(queue) > 0 && s.Run.Err == nil; {
 		one := s.Over(queue[0])
+		if one.common = shared; shared != nil {
+			one.Class.among = all
+		}
 		more := visit(one)
 		if queue = append(queue[1:], one.Class.rest...); !more {
 			return queue

@@ -36,9 +36,11 @@ func (s cursor) overriddenConnections() (names []string) {
 		return nil
 	}
 	// A loop's item reaches whatever the task reads, which no definition shows.
-	looped := s.Task != nil && s.Task.Loop != nil && s.dependence().OnOverride()
+	item, _ := s.Locals()
+	looped := item != nil && s.dependence().OnOverride()
+	isLocal := func(name string) bool { return item.Get(name) != nil }
 	for _, name := range graph.ConnectionVariables() {
-		if graph.OfVariable(name).OnOverride() || looped {
+		if graph.OfVariable(name).OnOverride() || looped && slices.ContainsFunc(graph.Behind(name), isLocal) {
 			names = append(names, name)
 		}
 	}

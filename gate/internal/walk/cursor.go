@@ -17,8 +17,8 @@ type cursor struct {
 	play *playState
 	// rescue is nil where a failure would end the run for a host.
 	rescue *rescue
-	// turnCount is the length of the task's loop.
-	turnCount int
+	// turnCount is the length of the task's loop, and turnIndex the place in it.
+	turnCount, turnIndex int
 }
 
 func (s cursor) moved(to *vars.Scope) cursor {

@@ -53,7 +53,7 @@ func (s cursor) recordPassed() {
 // recordStep adds one turn of a task to the plan.
 // unsure are guards that put only the step itself in doubt, and not what it sets.
 func (s cursor) recordStep(described bool, unsure ...*vars.Guard) *plan.Step {
-	step := &plan.Step{Site: s.Guarded(unsure...).Site, Depth: plan.Reached}
+	step := &plan.Step{Site: s.Guarded(unsure...).Site, Depth: plan.Reached, Turn: s.turnIndex}
 	step.Item, _ = s.Locals()
 	s.plan.Steps = append(s.plan.Steps, step)
 	if described {

@@ -1,6 +1,10 @@
 package walk
 
 import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -8,7 +12,8 @@ import (
 )
 
 // turns calls visit for each loop item, or once for a task with no loop, until it returns false.
-func (s cursor) turns(outcome *outcome, visit func(cursor) bool) {
+// With apart, each turn parts the class for itself, so that hosts which differ in one turn still share the others.
+func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) bool) {
 	if s.Task.Loop == nil {
 		visit(s)
 		return
@@ -31,8 +36,13 @@ func (s cursor) turns(outcome *outcome, visit func(cursor) bool) {
 	}
 	round := func(bool) {
 		for i, item := range items {
-			if s.Run.Err != nil || s.IsCounted() && !s.spend(s.Task.Pos) ||
-				!visit(s.moved(s.WithLocals(s.loopVariables(items, i, item), list)).guarded(guards...)) {
+			if s.Run.Err != nil || s.IsCounted() && !s.spend(s.Task.Pos) {
+				return
+			}
+			turn := s.moved(s.WithLocals(s.loopVariables(items, i, item), list)).guarded(guards...)
+			if turn.turnIndex = i; apart && s.Hosts().Len() > 1 {
+				turn.each(func(one cursor) { visit(one) })
+			} else if !visit(turn) {
 				return
 			}
 		}
@@ -42,6 +52,14 @@ func (s cursor) turns(outcome *outcome, visit func(cursor) bool) {
 	} else {
 		round(false)
 	}
+}
+
+// turnsStandAlone is true of a loop in which no turn reads or keeps what another has done.
+// Its own keywords must not tell hosts apart after the first turn has.
+func (s cursor) turnsStandAlone() bool {
+	control := s.Task.Keywords.Get("loop_control")
+	return s.Task.Loop != nil && s.Task.Keywords.Get("register") == nil && !s.Task.Plugin().Is(catalogue.Steers) && control.Get("break_when") == nil &&
+		!slices.ContainsFunc(control.Entries(), func(entry value.Entry) bool { return entry.Key.Text != "label" && jinja.IsTemplate(entry.Value) })
 }
 
 // breaks reports whether break_when surely ends the loop after this turn.

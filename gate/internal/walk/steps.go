@@ -21,7 +21,7 @@ func (s cursor) nodes(nodes []*node) *inventory.HostSet {
 		}
 		inner := s.over(hosts).at(next.frame, next.task).guarded(next.guards...)
 		s.order++
-		inner.Order = s.order
+		inner.Order, inner.turnIndex = s.order, 0
 		switch {
 		case next.role != nil:
 			ran = append(ran, inner.runRole(next))

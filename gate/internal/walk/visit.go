@@ -17,6 +17,8 @@ type visit struct {
 	once *once
 	// described says that the Focus reaches the task.
 	described bool
+	// apart says that each turn of its loop is evaluated for classes of its own.
+	apart bool
 	// readsFacts says that it may read a fact which the run has not gathered.
 	readsFacts bool
 	deferred   []func()
@@ -68,6 +70,7 @@ func (s cursor) visit() []*inventory.HostSet {
 		s = s.over(v.once.firsts)
 	}
 	exact := steers || v.described && !s.focus.Failures || s.isAskedAbout()
+	v.apart = exact && s.turnsStandAlone()
 	passed := []*inventory.HostSet{s.Hosts()}
 	// What a task notifies or registers is worth evaluating for a few classes, which for most repos is all of them.
 	if exact || v.described || v.readsFacts || s.leavesTraces() {
@@ -109,14 +112,16 @@ func (v *visit) class(s cursor) {
 		}
 	}
 	var outcome outcome
-	s.turns(&outcome, func(turn cursor) bool {
+	s.turns(&outcome, v.apart, func(turn cursor) bool {
 		guards, runs := turn.Test(slices.Concat(s.Frame.When, vars.Conditions(s.Task.When)))
 		turn = turn.guarded(guards...)
 		var ended ending
 		if runs {
 			ended = v.turn(turn)
 		}
-		outcome.turns = append(outcome.turns, turnOutcome{turn, runs, ended})
+		if !v.apart {
+			outcome.turns = append(outcome.turns, turnOutcome{turn, runs, ended})
+		}
 		return !turn.breaks()
 	})
 	if s.Task.Keywords.Get("register") != nil {

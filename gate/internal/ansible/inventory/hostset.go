@@ -2,6 +2,8 @@ package inventory
 
 import (
 	"slices"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // HostSet is an immutable set of hosts. A nil one is empty.
@@ -38,29 +40,25 @@ func (h *HostSet) Has(host HostID) bool {
 	return found
 }
 
-// Union returns the hosts that are in any of sets.
+// Union returns the hosts that are in any of sets. Where one of them has all, it is that one.
 func Union(sets ...*HostSet) *HostSet {
-	var ids []HostID
 	var largest *HostSet
-	seen := map[*HostSet]bool{nil: true}
 	for _, set := range sets {
-		if seen[set] {
-			continue
-		}
-		seen[set] = true
 		if set.Len() > largest.Len() {
 			largest = set
 		}
 	}
-	for set := range seen {
-		if set != largest {
-			ids = append(ids, set.Without(largest).IDs()...)
+	var more []HostID
+	var last *HostSet
+	for _, set := range sets {
+		if set != nil && set != largest && set != last {
+			more, last = append(more, set.Without(largest).IDs()...), set
 		}
 	}
-	if len(ids) == 0 {
+	if len(more) == 0 {
 		return largest
 	}
-	return NewHostSet(append(ids, largest.ids...)...)
+	return NewHostSet(append(more, largest.ids...)...)
 }
 
 // Without returns the hosts that are not in other.
@@ -81,12 +79,38 @@ func (h *HostSet) side(other *HostSet, inside bool) *HostSet {
 	return nil
 }
 
-// SplitBy divides the set into the hosts that are in other and those that are not.
+// SplitBy divides the set into the hosts that are in other and those that are not. The first part holds the first host.
 func (h *HostSet) SplitBy(other *HostSet) []*HostSet {
-	if other == nil || other == h {
+	if other == nil || other == h || len(h.ids) == 1 {
 		return []*HostSet{h}
 	}
-	return Split(h, other, other.Has)
+	if parts, ok := h.splits[other]; ok {
+		return parts
+	}
+	var inside, outside []HostID
+	left := other.ids
+	for _, host := range h.ids {
+		if len(left) > 0 && left[0] < host {
+			skip := 1
+			if len(left) > 1 && left[1] < host {
+				skip, _ = slices.BinarySearch(left, host)
+			}
+			left = left[skip:]
+		}
+		if len(left) > 0 && left[0] == host {
+			inside = append(inside, host)
+		} else {
+			outside = append(outside, host)
+		}
+	}
+	parts := []*HostSet{h}
+	if inside != nil && outside != nil {
+		if parts = []*HostSet{{ids: inside}, {ids: outside}}; outside[0] < inside[0] {
+			slices.Reverse(parts)
+		}
+	}
+	lazy.Put(&h.splits, any(other), parts)
+	return parts
 }
 
 // Split divides a set by what of says of each host. The first part holds the first host.
@@ -113,10 +137,7 @@ func Split[T comparable](h *HostSet, key any, of func(HostID) T) []*HostSet {
 	if len(parts) == 1 {
 		parts[0] = h
 	}
-	if h.splits == nil {
-		h.splits = map[any][]*HostSet{}
-	}
-	h.splits[key] = parts
+	lazy.Put(&h.splits, key, parts)
 	return parts
 }
 

@@ -72,6 +72,9 @@ func (r *renderer) evalNode(node syntax.Node) *value.Value {
 	case *syntax.Concat:
 		return builtin.PastDefault(r.Concat(r.evalAll(n.Operands)...))
 	case *syntax.Compare:
+		if verdict := r.compareHost(n); verdict != nil {
+			return verdict
+		}
 		return r.compare(r.eval(n.Operands[0]), n.Ops, n.Operands[1:])
 	case *syntax.Conditional:
 		return r.conditional(n)

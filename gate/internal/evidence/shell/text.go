@@ -17,9 +17,7 @@ type Text struct {
 // Add appends a stretch.
 func (t *Text) Add(text string, supplied bool) {
 	t.bytes = append(t.bytes, text...)
-	for range len(text) {
-		t.supplied = append(t.supplied, supplied)
-	}
+	t.supplied = append(t.supplied, slices.Repeat([]bool{supplied}, len(text))...)
 }
 
 func (t *Text) String() string { return string(t.bytes) }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bytes"
 	"path"
 	"strings"
 
@@ -36,6 +37,10 @@ func (w *word) addPart(line Text, part syntax.WordPart, quoted bool) {
 	written := line.slice(offset(part.Pos()), offset(part.End()))
 	switch part := part.(type) {
 	case *syntax.Lit:
+		if bytes.IndexByte(written.bytes, '\\') < 0 && !written.anySupplied() {
+			w.append(written)
+			return
+		}
 		for i := 0; i < len(written.bytes); i++ {
 			escaped := written.bytes[i] == '\\' && i+1 < len(written.bytes) && (!quoted || strings.IndexByte("$`\"\\", written.bytes[i+1]) >= 0)
 			if escaped {
