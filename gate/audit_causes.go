@@ -52,6 +52,9 @@ func sharedBy(f Finding) string {
 	case f.Rule == "shadowed-variable":
 		// One file's values are beaten by those of one other, or by its own.
 		return f.File + " " + f.Path[1].File
+	case f.Rule == "string-boolean":
+		// One | bool, where it is tested, serves every inventory.
+		return fmt.Sprint(f.Variable, " ", f.Path[0].File, ":", f.Path[0].Line)
 	case f.Rule == "fact-name-shadow":
 		return f.File
 	case f.Rule == "orphan-vars-file" && (strings.HasSuffix(f.Message, "matches no host") || strings.HasSuffix(f.Message, "matches no group")):

@@ -6,6 +6,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/discover"
+	"github.com/vargate/vargate/gate/internal/discover/pipeline"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/evidence/audit"
 	"github.com/vargate/vargate/gate/internal/parallel"
@@ -23,7 +24,7 @@ func survey(r *reading, options Options, protective evidence.Protective, of *rel
 	}
 	options.progress("Planning the runs")
 	s := &surveyor{options: runOptions(r.proposal, false), protective: protective, outlines: map[*discover.Run]*audit.Outline{}, hosts: map[*discover.Run]*inventory.Inventory{}}
-	s.options.Lenient, s.options.OpenInputs = true, true
+	s.options.Lenient, s.options.OpenInputs, s.commands = true, true, found.Invocations
 	if found.Cover(s.outlineAll); found.Fatal != nil {
 		return nil, found.Fatal
 	}
@@ -47,6 +48,7 @@ func survey(r *reading, options Options, protective evidence.Protective, of *rel
 type surveyor struct {
 	options    vars.Options
 	protective evidence.Protective
+	commands   []pipeline.Invocation
 
 	sync.Mutex
 	outlines map[*discover.Run]*audit.Outline
@@ -96,7 +98,13 @@ func (s *surveyor) outline(planner resolvers, run *discover.Run) error {
 	if err != nil {
 		return err
 	}
-	outline := audit.OutlineOf(first, s.protective)
+	outline, open := audit.OutlineOf(first, s.protective), s.options
+	if open.ExtraVars = audit.OpenChoices(first, s.commands); open.ExtraVars != nil {
+		// Branches that no one run takes together may fail or pass a limit, which is no fault of the playbook's.
+		if wider, err := walk.Plan(planner.of(run, first.Resolver.Given), open, audit.ChoiceFocus); err == nil {
+			outline.Widen(wider, s.protective)
+		}
+	}
 	s.Lock()
 	defer s.Unlock()
 	s.outlines[run], s.hosts[run] = outline, first.Resolver.Given

@@ -30,6 +30,7 @@ _reasons := {
 		"grants-sudo-if-installed": "To skip a sudo grant where its software is missing takes no protection away.",
 		"on-control-node": "The task runs on the control node, so no host is handed the secret.",
 		"play-takes-any-host": "The command picks the play's hosts, and nothing says that the control node is one.",
+		"test-on-localhost": "Only a test runs the role on the control node.",
 		"role-guessed": "Only the command names the play's roles, so each was taken, and this one protects nothing.",
 		"writes-no-content": "The module names a file and puts nothing in it.",
 	},

@@ -101,7 +101,9 @@ func (a *Repo) addGuess(g guess, aside bool) {
 		whole.Pooled = len(entries)
 		a.Fleets = slices.DeleteFunc(a.Fleets, func(f *Fleet) bool { return f != whole && f.Serves != "/" && repo.Within(dir, f.Paths[0]) })
 	} else if err != nil && g.sure && !aside {
-		a.Reject(a.Workspace.File(first), err)
+		// Where a repo layers its inventories, a file that fails alone may be a layer too.
+		layered := slices.ContainsFunc(a.Fleets, func(f *Fleet) bool { return len(f.Paths) > 1 && f.Pooled == 0 })
+		a.fault(a.Workspace.File(first), err, !layered)
 	}
 }
 

@@ -175,25 +175,33 @@ func hostMarks(marks value.Marks) value.Marks {
 	})
 }
 
+// PlayIsLocal is the circumstance of a command that runs on the control node because its whole play does.
+const PlayIsLocal = "play-is-local"
+
 // hostCommand finds what a host could make of a command that runs on the control node.
 func (t *Trace) hostCommand(site vars.Site, reading *vars.Reading, judge grammar, subject string) {
 	for _, line := range reading.Value.Alternatives() {
 		for _, mark := range hostMarks(line.AllMarks()) {
 			if slices.ContainsFunc(hostileTexts, func(hostile string) bool { return breaksOut(line, judge, mark, hostile) }) {
 				like := arrival{sink: ControllerShell, effect: Unquoted, subject: subject, reading: reading}
-				like.Note(t.onlyMayBeLocal(site, reading), "play-takes-any-host")
+				if runsWherePlayDoes(site, reading) {
+					like.Note(true, PlayIsLocal)
+					like.Note(t.takesAnyHost(site.Play), "play-takes-any-host")
+				}
 				t.arrive(site, value.Marks{mark}, like)
 			}
 		}
 	}
 }
 
-// onlyMayBeLocal is true of a task's own command that is on the control node only because an audit
-// cannot tell which hosts its play is for, and so takes every one.
-func (t *Trace) onlyMayBeLocal(site vars.Site, reading *vars.Reading) bool {
-	isOwn := site.Task != nil && site.Task.Arg(reading.Name) != nil
-	return t.plan.Lenient && isOwn && site.Keyword("delegate_to") == nil && site.Keyword("connection") == nil &&
-		slices.ContainsFunc(t.plan.Plays, func(play *plan.Play) bool { return play.Play == site.Play && play.Pattern.Value.Missing() != nil })
+// runsWherePlayDoes is true of a task's own command that is on the control node only because that is a host of its play.
+func runsWherePlayDoes(site vars.Site, reading *vars.Reading) bool {
+	return site.Task != nil && site.Task.Arg(reading.Name) != nil && site.Keyword("delegate_to") == nil && site.Keyword("connection") == nil
+}
+
+// takesAnyHost is true where an audit cannot tell which hosts a play is for, and so takes every one.
+func (t *Trace) takesAnyHost(of *playbook.Play) bool {
+	return t.plan.Lenient && slices.ContainsFunc(t.plan.Plays, func(play *plan.Play) bool { return play.Play == of && play.Pattern.Value.Missing() != nil })
 }
 
 func breaksOut(line *value.Value, judge grammar, mark value.Mark, hostile string) bool {

@@ -70,11 +70,12 @@ func NamesFilter(name string) bool {
 	return len(words) > 0 && words[len(words)-1] != "pass" && strings.HasSuffix(words[len(words)-1], "pass")
 }
 
-// IsOneWord is true of a short word, which may be a poor password, and is more often a stand-in for one.
+// IsOneWord is true of a short word, with at most 123 after it, which may be a poor password, and is more often a stand-in for one.
 func IsOneWord(v *value.Value) bool {
 	const longest = 10
 	return allParts(v, func(part string) bool {
-		return len(part) <= longest && !strings.ContainsFunc(part, func(r rune) bool { return !unicode.IsLower(r) })
+		part = strings.TrimSuffix(part, "123")
+		return part != "" && len(part) <= longest && !strings.ContainsFunc(part, func(r rune) bool { return !unicode.IsLower(r) })
 	})
 }
 

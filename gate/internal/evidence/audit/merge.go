@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/discover"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -25,6 +26,7 @@ func (a *Auditor) flows() []evidence.Flow {
 				continue
 			}
 			one = a.realFlow(one)
+			one.Note(slices.Contains(one.List, evidence.PlayIsLocal) && a.isSampleRun(r), "test-on-localhost")
 			key := cause{one.Name, one.Sink, one.Place, strings.Join(one.List, " ")}
 			if i := slices.IndexFunc(one.Path[1:], func(step source.Step) bool { return step.File != "" }); i >= 0 {
 				key.readAt = one.Path[1+i].Place
@@ -38,6 +40,10 @@ func (a *Auditor) flows() []evidence.Flow {
 		}
 	}
 	return flows
+}
+
+func (a *Auditor) isSampleRun(r *discover.Run) bool {
+	return len(a.Command.Playbooks) == 0 && a.IsFixture(r.Playbook.File.Path)
 }
 
 func (a *Auditor) realFlow(one evidence.Flow) evidence.Flow {
@@ -57,7 +63,7 @@ func (a *Auditor) findHiddenTasks() {
 	var absent, unnamed []evidence.Unread
 	seen := map[any]bool{}
 	for _, r := range a.Runs {
-		isSample := len(a.Command.Playbooks) == 0 && a.IsFixture(r.Playbook.File.Path)
+		isSample := a.isSampleRun(r)
 		for _, gap := range a.outlines[r].gaps {
 			hidden := evidence.Unread{Place: a.Place(gap.Pos), Detail: gap.Words}
 			hidden.Note(isSample, "sample")
