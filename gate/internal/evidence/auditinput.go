@@ -98,6 +98,8 @@ type CommittedSecret struct {
 	Key string `json:"key"`
 	// Detail can follow Key, as in "holds a private key".
 	Detail string `json:"detail"`
+	// OneWord says that only its name shows it, and that the value is one short word.
+	OneWord bool `json:"one_word"`
 }
 
 // FreeText is a free-text field, at the place of the ungated ansible-playbook that it reaches.

@@ -18,16 +18,14 @@ deny contains lib.finding(place, override.name, message, _advice(override)) if {
 
 deny contains _committed(secret) if {
 	some secret in input.audit.secrets
-	not _is_one_word(secret)
+	not secret.one_word
 }
 
 # In public repos, most such values stand in for a secret.
 warn contains _committed(secret) if {
 	some secret in input.audit.secrets
-	_is_one_word(secret)
+	secret.one_word
 }
-
-_is_one_word(secret) if "one-word" in secret.circumstances
 
 _committed(secret) := lib.finding(secret, secret.name, message, advice) if {
 	message := sprintf("%s %s, and is committed in clear", [secret.key, secret.detail])

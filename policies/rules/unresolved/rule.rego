@@ -69,5 +69,6 @@ _fixes := {
 	"role": "Install it before the check.",
 	"playbook": "Install the collection before the check.",
 	"setting": "Remove the setting if you can do without it, or check what it changes by hand.",
+	"plugin": "Check the spelling of the tag, or that the plugin adds it.",
 	"encrypted": "Give the password with --vault-password-file or --vault-id.",
 }

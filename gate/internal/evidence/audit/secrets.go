@@ -31,6 +31,7 @@ func (in inspection) findSecrets(name, path, key string, v *value.Value, around 
 			return
 		}
 		found := evidence.CommittedSecret{Place: in.Place(v.Pos), Circumstances: around, Name: secret.Redact(name), Key: secret.Redact(path), Detail: detail}
+		found.OneWord = kind == "name" && secret.IsOneWord(v)
 		if in.noteLooks(&found.Circumstances, key, kind, v); in.first("secret "+strings.Join(found.List, " "), &value.Definition{Name: key, Pos: v.Pos}) {
 			in.found.Secrets = append(in.found.Secrets, found)
 		}
@@ -51,7 +52,6 @@ func (in inspection) noteLooks(c *evidence.Circumstances, key, kind string, v *v
 	}
 	c.Note(v.Text == key || isSchemeTag(v.Text), "placeholder")
 	c.Note(secret.IsLocation(v), "location")
-	c.Note(secret.IsOneWord(v), "one-word")
 	c.Note(isCutCiphertext(v.Text), "ciphertext")
 	c.Note(isMessage(v), "message")
 	c.Note(in.isFixture(v), "test-fixture")
