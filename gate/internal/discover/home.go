@@ -96,7 +96,7 @@ func (a *Repo) Repeats(duplicate Duplicate) bool {
 	if err != nil {
 		return false
 	}
-	rows := append(strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n"), "")
+	rows := append(strings.Split(plainText(data), "\n"), "")
 	indent := func(row string) int { return len(row) - len(strings.TrimLeft(row, " -")) }
 	whole := func(line int) string {
 		if line < 1 || line >= len(rows) || strings.TrimSpace(rows[line]) != "" && indent(rows[line]) > indent(rows[line-1]) {

@@ -15,6 +15,12 @@ var proseEndings = []string{".md", ".rst", ".adoc", ".markdown"}
 
 func isProse(path string) bool { return slices.Contains(proseEndings, filepath.Ext(path)) }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func plainText(data []byte) string {
+	return lineEnds.Replace(strings.TrimPrefix(string(data), "\ufeff"))
+}
+
 // lines yields each line of the text files among paths that is no comment, without its indent.
 func lines(ws *repo.Workspace, paths []string) iter.Seq2[string, string] {
 	return func(yield func(path, line string) bool) {
@@ -23,7 +29,7 @@ func lines(ws *repo.Workspace, paths []string) iter.Seq2[string, string] {
 			if err != nil || bytes.IndexByte(data, 0) >= 0 {
 				continue
 			}
-			for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
+			for line := range strings.Lines(plainText(data)) {
 				// A template fills in its comments too.
 				if line = strings.TrimSpace(line); (!strings.HasPrefix(line, "#") || !isYAML(path) && strings.Contains(line, "{{")) && !yield(path, line) {
 					return
