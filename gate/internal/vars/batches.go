@@ -18,6 +18,8 @@ type Batches struct {
 	Doubt value.Reason
 	// InTurn says that the walk takes one after another, as the run does, and not all at once.
 	InTurn bool
+	// Additions says why the inventory is in doubt, where it takes them at once.
+	Additions value.Reason
 
 	marks value.Marks
 	index map[inventory.HostID]int

@@ -30,8 +30,10 @@ func (s *Scope) Leaves(path *Reading, dirs []string) bool {
 
 // ChooseFiles finds the task files or the variables files that name may mean, and reports what it cannot find.
 func (s *Scope) ChooseFiles(name *Reading, dirs []string, part value.RunPart) ([]string, []*Guard) {
-	files, sure := s.Locate(name, dirs, s.Run.Project.DataFile)
 	tasks := part == value.InInclude
+	files, sure := s.Locate(name, dirs, func(path string, exact bool) bool {
+		return s.Run.Project.DataFile(path, exact) && (exact || s.Run.holds(path, tasks))
+	})
 	switch {
 	case sure && len(files) == 0:
 		s.Missing(name, part)

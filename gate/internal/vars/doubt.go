@@ -20,6 +20,8 @@ func (s *Scope) doubt(name string, bindings []Binding) value.Reason {
 		level = bindings[len(bindings)-1].Level
 	}
 	switch {
+	case name == "groups" || name == "hostvars":
+		return s.play.Batches.Additions
 	case slices.Contains(playHostNames, name):
 		return s.play.Departures.Doubt
 	case level == 0 && len(bindings) > 0 && connectionFallbacks[name].alias == "":

@@ -12,8 +12,8 @@ import (
 
 // memo is what one scope has worked out.
 type memo struct {
-	variables map[string]*Reading
-	templates map[*value.Value]*Reading
+	variables map[string]settled
+	templates map[*value.Value]settled
 	// tentative holds templates that failed only for needing one that was under way.
 	// They are tried again once another is done, which lets a map refer to its own keys.
 	tentative map[*value.Value]*Reading
@@ -95,7 +95,7 @@ func fits(v *value.Value, budget *int) bool {
 }
 
 func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
-	if done := s.reuse(cmp.Or(s.memo.templates[leaf], s.common.template(leaf))); done != nil {
+	if done := cmp.Or(s.reuse(s.memo.templates[leaf]), s.common.template(leaf)); done != nil {
 		return done
 	}
 	if tried := s.memo.tentative[leaf]; tried != nil {
@@ -106,11 +106,12 @@ func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
 	underWay := &Reading{Name: name, Written: leaf, Pos: leaf.Pos, Value: value.NewInvalid(name+" needs its own value", nil)}
 	lazy.Put(&s.memo.tentative, leaf, underWay)
 	cycles, particulars := s.stack.cycles, s.particulars()
-	s.within(reading, func() *value.Value {
+	reading = s.fill(leaf, reading, func() *value.Value {
 		return s.typed(leaf.Text, s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos)).With(leaf.Marks)
 	})
-	if shareable := s.settle(reading, particulars); cycles == s.stack.cycles {
-		if delete(s.memo.tentative, leaf); shareable {
+	done := s.settle(reading, particulars)
+	if cycles == s.stack.cycles {
+		if delete(s.memo.tentative, leaf); s.isCommon(done) {
 			lazy.Put(&s.common.templates, leaf, reading)
 			return reading
 		}
@@ -120,7 +121,7 @@ func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
 	} else {
 		s.forgetTentative(leaf)
 	}
-	lazy.Put(&s.memo.templates, leaf, reading)
+	lazy.Put(&s.memo.templates, leaf, done)
 	return reading
 }
 
@@ -155,6 +156,7 @@ func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value
 	if source.IsLimit(err) {
 		s.Run.Fail(placed(err, pos))
 	}
+	s.readsUntracked()
 	return s.unreadableTemplate(template, pos)
 }
 
@@ -173,6 +175,9 @@ func Freeze(v *value.Value) *value.Value {
 // environment is a scope as a template sees it.
 type environment struct{ *Scope }
 
-func (e environment) Variable(name string) *value.Value { return e.Read(name).Value }
+func (e environment) Variable(name string) *value.Value { return e.readInput(name).Value }
 
-func (e environment) Lookup(call jinja.LookupCall) *value.Value { return e.lookup(call) }
+func (e environment) Lookup(call jinja.LookupCall) *value.Value {
+	e.readsUntracked()
+	return e.lookup(call)
+}

@@ -128,6 +128,12 @@ func (s *Scope) Facts() *value.Value { return value.NewObject(factTable{s}) }
 type factTable struct{ *Scope }
 
 func (f factTable) Get(key *value.Value) *value.Value {
+	found := f.get(key)
+	f.noteInput(func(then *Scope) bool { return isIdentical(factTable{then}.get(key), found) })
+	return found
+}
+
+func (f factTable) get(key *value.Value) *value.Value {
 	return key.Apply(func(name *value.Value) *value.Value {
 		chosen := name.Marks.As(value.Choice).Union(f.Run.cachedMarks(name))
 		switch cached := f.cachedFact(name); {
@@ -168,6 +174,7 @@ func (f factTable) cachedFact(name *value.Value) (found *value.Value) {
 func (r *Run) ClearFacts() { r.cachedFacts = store{} }
 
 func (f factTable) Whole() *value.Value {
+	f.readsUntracked()
 	whole := f.fact("ansible_facts")
 	if whole.Kind == value.Undefined {
 		return value.NewMap(value.NewMapping(0))

@@ -30,6 +30,15 @@ func (s *Scope) groups() *value.Value {
 }
 
 func (g groupMembers) Get(key *value.Value) *value.Value {
+	found := g.get(key)
+	g.noteInput(func(then *Scope) bool {
+		again, is := then.groups().Object.(groupMembers)
+		return is && isIdentical(again.get(key), found)
+	})
+	return found
+}
+
+func (g groupMembers) get(key *value.Value) *value.Value {
 	return key.Apply(func(name *value.Value) *value.Value {
 		chosen := name.Marks.As(value.Choice)
 		_, dynamic := g.Run.Inventory.StandIn()
@@ -50,6 +59,7 @@ func (g groupMembers) Get(key *value.Value) *value.Value {
 }
 
 func (g groupMembers) Whole() *value.Value {
+	g.readsUntracked()
 	possible := []*value.Value{g.listed}
 	for _, joined := range g.Run.memberships {
 		possible = append(possible, joined.name)

@@ -160,14 +160,15 @@ func truthOf(v *value.Value) Truth {
 // Expression evaluates a condition, or anything else that Ansible reads as Jinja without braces.
 func (s *Scope) Expression(name string, written *value.Value) *Reading {
 	reading := &Reading{Name: name, Written: written, Pos: written.Pos}
+	if written.Kind == value.String && written.Text != "" && !jinja.IsTemplate(written) {
+		return s.fill(written, reading, func() *value.Value { return s.render(s.Run.Project.Expression(written.Text), written.Pos) })
+	}
 	s.within(reading, func() *value.Value {
 		switch {
 		case written.Kind == value.Null || written.Kind == value.String && written.Text == "":
 			return value.NewBool(true)
 		case written.Kind != value.String:
 			return written
-		case !jinja.IsTemplate(written):
-			return s.render(s.Run.Project.Expression(written.Text), written.Pos)
 		}
 		made := s.Evaluate(name, written)
 		reading.restOn(made)

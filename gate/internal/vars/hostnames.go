@@ -50,11 +50,20 @@ type namesKey struct {
 
 // IsHostAmong answers whether inventory_hostname is one of some names, and parts the class by that answer alone.
 func (e environment) IsHostAmong(names []*value.Value) (is, answered bool) {
-	run := e.Run
-	if _, dynamic := run.Inventory.StandIn(); dynamic || e.host == noHost || len(run.added.names) > 0 || len(names) == 0 {
+	is, answered = e.isHostAmong(names)
+	e.noteInput(func(then *Scope) bool {
+		isThen, answeredThen := then.isHostAmong(names)
+		return isThen == is && answeredThen == answered
+	})
+	return is, answered
+}
+
+func (s *Scope) isHostAmong(names []*value.Value) (is, answered bool) {
+	run := s.Run
+	if _, dynamic := run.Inventory.StandIn(); dynamic || s.host == noHost || len(run.added.names) > 0 || len(names) == 0 {
 		return false, false
 	}
-	probe := *e.Scope
+	probe := *s
 	probe.nameless = true
 	for binding := range probe.Bindings("inventory_hostname") {
 		answered = binding.Value == ownName
@@ -63,7 +72,7 @@ func (e environment) IsHostAmong(names []*value.Value) (is, answered bool) {
 	if _, watched := run.Watched["inventory_hostname"]; !answered || watched {
 		return false, false
 	}
-	return e.IsIn(run.hostsNamed(names)), true
+	return s.IsIn(run.hostsNamed(names)), true
 }
 
 func (r *Run) hostsNamed(names []*value.Value) *inventory.HostSet {

@@ -18,8 +18,9 @@ type variables struct{ *Scope }
 func (v variables) Get(key *value.Value) *value.Value {
 	return key.Apply(func(name *value.Value) *value.Value {
 		if name.Kind == value.String {
-			found := v.fromOtherHost(v.Read(name.Text))
+			found := v.fromOtherHost(v.readInput(name.Text))
 			if len(name.Marks.Overrides()) > 0 && found.AllMarks().Secret() {
+				v.readsUntracked()
 				v.recordLookup(jinja.LookupCall{Plugin: value.NewString("vars"), Terms: []*value.Value{name}})
 			}
 			if len(name.Marks.Flowing()) > 0 && found.Kind == value.Undefined {
@@ -41,6 +42,7 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 	if name.Known() {
 		return value.NewUndefined("a name that is not text")
 	}
+	s.readsUntracked()
 	pattern, marks := name.Pattern(), name.AllMarks().As(value.Choice)
 	candidates := slices.DeleteFunc(s.Names(), func(candidate string) bool { return !pattern.MatchString(candidate) })
 	if len(candidates) > source.NameGuesses.Max {
@@ -67,7 +69,14 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 // hostVars is the hostvars variable.
 type hostVars struct{ *Scope }
 
+// noteHosts makes the list of hosts an input of the template under way.
+func (h hostVars) noteHosts() {
+	hosts := h.Run.Inventory
+	h.noteInput(func(then *Scope) bool { return then.Run.Inventory == hosts })
+}
+
 func (h hostVars) Get(key *value.Value) *value.Value {
+	h.noteHosts()
 	return key.Apply(func(name *value.Value) *value.Value {
 		chosen := name.Marks.As(value.Choice)
 		if !name.Known() {
@@ -89,6 +98,7 @@ func (h hostVars) Get(key *value.Value) *value.Value {
 }
 
 func (h hostVars) Whole() *value.Value {
+	h.noteHosts()
 	hosts := value.NewMapping(0)
 	for _, host := range h.Run.Inventory.Members("all") {
 		key := value.NewString(h.Run.Inventory.Name(host))
@@ -107,6 +117,7 @@ type someHost struct {
 }
 
 func (h someHost) Get(key *value.Value) *value.Value {
+	h.readsUntracked()
 	marks := h.variables.Get(key).AllMarks().Union(h.name.Marks.As(value.Choice)).Union(h.onAnyHost(key).Marks)
 	if secret.Name(key.Text) {
 		marks = marks.Union(h.fetchedMark(key.Text, h.name.Marks))

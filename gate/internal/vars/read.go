@@ -29,8 +29,6 @@ type Reading struct {
 	Template *jinja.Template
 
 	variable bool
-	// particular says that it may not hold for other classes.
-	particular bool
 }
 
 // IsVariable tells the reading of a variable from that of a keyword, an argument or a part of a value.
@@ -61,6 +59,8 @@ type stack struct {
 	cycles int
 	// template is the reading of the innermost template that is being filled in.
 	template *Reading
+	// filling is the innermost template, if it may be recalled.
+	filling *filling
 	// files counts the template files that are being filled in.
 	files int
 	// guessed has the templates and variables tried so far for a name that is not known, since each may hold such a name itself.
@@ -91,17 +91,18 @@ func (s *Scope) within(reading *Reading, work func() *value.Value) {
 
 // Read resolves a variable and templates it.
 func (s *Scope) Read(name string) *Reading {
-	reading := s.reuse(cmp.Or(s.memo.variables[name], s.common.variable(name)))
+	reading := cmp.Or(s.reuse(s.memo.variables[name]), s.common.variable(name))
 	if reading == nil {
-		cycles, particulars := s.stack.cycles, s.particulars()
-		reading = &Reading{Name: name, variable: true}
+		cycles, particulars, filling := s.stack.cycles, s.particulars(), s.stack.filling
+		reading, s.stack.filling = &Reading{Name: name, variable: true}, nil
 		s.within(reading, func() *value.Value { return s.Run.watched(name, s.resolve(reading, s.expand)) })
-		switch shareable := s.settle(reading, particulars); {
-		case cycles != s.stack.cycles:
-		case shareable:
-			lazy.Put(&s.common.variables, name, reading)
-		default:
-			lazy.Put(&s.memo.variables, name, reading)
+		if s.stack.filling = filling; cycles == s.stack.cycles {
+			reading = s.unchanged(reading)
+			if done := s.settle(reading, particulars); s.isCommon(done) {
+				lazy.Put(&s.common.variables, name, reading)
+			} else {
+				lazy.Put(&s.memo.variables, name, done)
+			}
 		}
 	}
 	if s.stack.current != nil && s.records() {

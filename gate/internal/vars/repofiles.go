@@ -127,6 +127,7 @@ func (s *Scope) staysWithin(path string) bool {
 
 // FileType answers Jinja's file tests.
 func (e environment) FileType(path string) (mode fs.FileMode, exists, known bool) {
+	e.readsUntracked()
 	ws := e.Run.Workspace()
 	if !e.staysWithin(path) {
 		return 0, false, false
@@ -153,6 +154,7 @@ func (e environment) FileType(path string) (mode fs.FileMode, exists, known bool
 
 // RealPath answers the realpath filter.
 func (e environment) RealPath(path string) (string, bool) {
+	e.readsUntracked()
 	if !e.staysWithin(path) {
 		return "", false
 	}

@@ -98,6 +98,7 @@ type Run struct {
 	hostFacts             hostFacts
 	selections            map[selectionKey]*inventory.HostSet
 	loaded                map[loadKey]bool
+	recalled              recalled
 	named                 map[namesKey]namedHosts
 	groupsValue           map[*inventory.Inventory]*value.Value
 	onAnyHost             map[anyHostKey]*value.Value

@@ -1,8 +1,6 @@
 package vars
 
 import (
-	"slices"
-
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
@@ -17,24 +15,27 @@ func (s *Scope) particulars() int {
 	return s.Class.particular + len(s.Run.Lookups) + len(s.Run.Escapes) + len(s.Run.Reevaluated)
 }
 
-// settle notes whether a finished reading is particular, and reports whether it is worth keeping for other classes.
-func (s *Scope) settle(reading *Reading, particularsBefore int) bool {
-	reading.particular = s.particulars() != particularsBefore
-	return s.common != nil && !reading.particular && len(reading.Reads) > 0 && !holdsObject(reading.Value)
+// settled is a reading that one class has made. particular says that it may not hold for others.
+type settled struct {
+	*Reading
+	particular bool
 }
 
-// reuse counts an earlier reading towards the one under way.
-func (s *Scope) reuse(reading *Reading) *Reading {
-	if reading != nil && reading.particular {
+func (s *Scope) settle(reading *Reading, particularsBefore int) settled {
+	return settled{reading, s.particulars() != particularsBefore}
+}
+
+// isCommon is true of a reading that is worth keeping for other classes.
+func (s *Scope) isCommon(done settled) bool {
+	return s.common != nil && !done.particular && len(done.Reads) > 0 && !holdsTable(done.Value)
+}
+
+// reuse counts an earlier reading, if there is one, towards the one under way.
+func (s *Scope) reuse(done settled) *Reading {
+	if done.particular {
 		s.Class.particular++
 	}
-	return reading
-}
-
-// holdsObject is true of a value that may read more later, through the scope that made it.
-func holdsObject(v *value.Value) bool {
-	return v.Kind == value.Object || slices.ContainsFunc(v.Items, holdsObject) ||
-		slices.ContainsFunc(v.Entries(), func(entry value.Entry) bool { return holdsObject(entry.Value) })
+	return done.Reading
 }
 
 func (c *common) variable(name string) *Reading {

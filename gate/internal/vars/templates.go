@@ -49,6 +49,7 @@ func placed(err error, pos source.Pos) error {
 
 // Include finds what a template includes, imports or extends.
 func (e environment) Include(name *value.Value) (found []*jinja.Template, unread *value.Value) {
+	e.readsUntracked()
 	reading := e.termReading(name)
 	paths, sure := e.Locate(reading, e.includeDirs(), e.Run.Project.AnyFile)
 	if !sure && (playbook.IsOpenEnded(name) || len(paths) == 0) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -22,7 +23,10 @@ func (s cursor) runBatches(sections [][]*node) {
 		}
 	}
 	p.Batches.InTurn = s.focus.Exact && p.InStep() && p.Batches.Doubt.Cause == 0 && len(p.Batches.List) > 1 &&
-		len(p.Batches.List) <= source.ExactBatches.Max && (s.focus.Explain != nil || slices.ContainsFunc(sections, endsPlay))
+		len(p.Batches.List) <= source.ExactBatches.Max && (s.focus.Explain != nil || anyTask(sections, mayTouchLaterBatches))
+	if s.focus.Exact && !p.Batches.InTurn && p.InBatches() && anyTask(sections, changesInventory) {
+		p.Batches.Additions = value.Batch.Because("which hosts the other batches have added by then")
+	}
 	switch {
 	case p.Batches.InTurn:
 		for _, batch := range p.Batches.List {
@@ -42,11 +46,19 @@ func (s cursor) runBatches(sections [][]*node) {
 	}
 }
 
-func endsPlay(nodes []*node) bool {
-	return slices.ContainsFunc(nodes, func(one *node) bool {
+func anyTask(lists [][]*node, test func(*playbook.Task) bool) bool {
+	return slices.ContainsFunc(slices.Concat(lists...), func(one *node) bool {
 		if one.task == nil {
-			return slices.ContainsFunc([][]*node{one.before, one.body, one.rescue, one.always}, endsPlay)
+			return anyTask([][]*node{one.before, one.body, one.rescue, one.always}, test)
 		}
-		return metaAction(one.task) == "end_play"
+		return test(one.task)
 	})
+}
+
+func changesInventory(task *playbook.Task) bool {
+	return task.Module == "add_host" || task.Module == "group_by"
+}
+
+func mayTouchLaterBatches(task *playbook.Task) bool {
+	return changesInventory(task) || metaAction(task) == "end_play" || task.Module == "include_tasks" || task.Module == "include_role"
 }

@@ -152,6 +152,7 @@ func (c *compiler) taskFile(path string, outer *vars.Frame) []*node {
 // unread returns a node that stands for tasks which cannot be read. They count as hidden once a host reaches it.
 func (c *compiler) unread(outer *vars.Frame, reason value.Reason) *node {
 	c.Run.Gap(outer.Task.Pos, value.InRole, reason, false)
+	c.play.Blind(value.CommandLineOption, reason)
 	return &node{task: outer.Task, frame: outer.Inner(nil), unread: func() { c.Run.Gap(outer.Task.Pos, value.InRole, reason, true) }}
 }
 

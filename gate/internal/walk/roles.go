@@ -123,12 +123,16 @@ func (s cursor) roleNames(name *vars.Reading, search playbook.RoleSearch) ([]str
 		}
 		for _, dir := range s.Run.Project.RoleDirs(search) {
 			names = append(names, s.Run.Project.Glob(dir, one.Glob(), func(path string, _ bool) bool {
-				return s.Run.Workspace().IsDir(path+"/tasks") && s.Frame.Opened(path) == 0
+				return slices.ContainsFunc(s.Run.Project.Entries(path), isRoleFolder) && s.Frame.Opened(path) == 0
 			})...)
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names), vars.Maybe
+}
+
+func isRoleFolder(name string) bool {
+	return name == "tasks" || name == "defaults" || name == "meta" || name == "vars"
 }
 
 func (c *compiler) missingRole(call roleCall, name string, hasFolder bool, f *vars.Frame) *node {

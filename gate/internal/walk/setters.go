@@ -35,8 +35,8 @@ func (s cursor) write(w vars.Write) {
 
 // mayLeaveOverride is true where a failure could skip this write to name, and the run go on with an override still in it.
 func (s cursor) mayLeaveOverride(name string) bool {
-	survivesFailure := slices.ContainsFunc(s.Enclosing(), func(block *playbook.Task) bool { return len(block.Rescue)+len(block.Always) > 0 })
-	return s.focus.Explain == nil && survivesFailure && s.Run.ExtraVars.Get(name) == nil && len(s.Without().Read(name).Value.AllMarks().Overrides()) > 0
+	goesOn := s.survivesFailure() || slices.ContainsFunc(s.Enclosing(), func(block *playbook.Task) bool { return len(block.Always) > 0 })
+	return s.focus.Explain == nil && goesOn && s.Run.ExtraVars.Get(name) == nil && len(s.Without().Read(name).Value.AllMarks().Overrides()) > 0
 }
 
 func (s cursor) factsDelegate() *vars.Reading {

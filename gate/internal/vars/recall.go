@@ -1,0 +1,182 @@
+package vars
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
+)
+
+// This file spares a run from filling in the same template with the same values again, task after task.
+// A template is kept with all that it read. Where each of those reads gives the same again, so does the template.
+
+// input repeats one read of a template, and reports whether it gives the same.
+type input func(*Scope) bool
+
+// filling is a template as it is filled in, and as it is kept afterwards.
+type filling struct {
+	scope   *Scope
+	reading *Reading
+	inputs  []input
+	// volatile says that it has read something that no input stands for.
+	volatile bool
+}
+
+// recalled has the latest of each for any host, and for each host that differed from that.
+type recalled struct {
+	fillings map[recallKey[*value.Value]]*filling
+	readings map[recallKey[string]]*Reading
+}
+
+type recallKey[T comparable] struct {
+	of   T
+	host inventory.HostID
+}
+
+func recallKeys[T comparable](s *Scope, of T) [2]recallKey[T] {
+	return [2]recallKey[T]{{of, noHost}, {of, s.host}}
+}
+
+// fill works out a template, or takes an earlier result that still holds. key stands for the template at its place.
+func (s *Scope) fill(key *value.Value, reading *Reading, work func() *value.Value) *Reading {
+	outer, kept := s.stack.filling, &s.Run.recalled.fillings
+	defer func() { s.stack.filling = outer }()
+	var earlier [2]*filling
+	for i, key := range recallKeys(s, key) {
+		if earlier[i] = (*kept)[key]; earlier[i] != nil && earlier[i].reading.Name == reading.Name && (i == 0 || earlier[0] != earlier[1]) && s.stillHolds(earlier[i]) {
+			return earlier[i].reading
+		}
+	}
+	now, cycles := &filling{scope: s, reading: reading}, s.stack.cycles
+	s.stack.filling = now
+	if s.within(reading, work); cycles != s.stack.cycles || s.Run.Err != nil {
+		return reading
+	}
+	for _, one := range earlier {
+		if one != nil && isSameReading(one.reading, reading) {
+			now.reading = one.reading
+		}
+	}
+	now.scope, now.volatile = nil, now.volatile || holdsTable(reading.Value)
+	for i, key := range recallKeys(s, key) {
+		if i == 0 || earlier[0] != nil {
+			lazy.Put(kept, key, now)
+		}
+	}
+	return now.reading
+}
+
+func (s *Scope) stillHolds(earlier *filling) (holds bool) {
+	if earlier.volatile {
+		return false
+	}
+	outer, cycles := s.stack.template, s.stack.cycles
+	s.stack.filling, s.stack.template = nil, earlier.reading
+	s.within(&Reading{Name: earlier.reading.Name, Pos: earlier.reading.Pos}, func() *value.Value {
+		// In their own order they read no more than the template would, and so part no hosts without need.
+		holds = !slices.ContainsFunc(earlier.inputs, func(same input) bool { return !same(s) })
+		return nil
+	})
+	s.stack.template = outer
+	return holds && cycles == s.stack.cycles
+}
+
+// unchanged returns an earlier reading of a variable in place of one that is just like it, so that a pointer tells.
+func (s *Scope) unchanged(reading *Reading) *Reading {
+	kept, keys := &s.Run.recalled.readings, recallKeys(s, reading.Name)
+	for _, key := range keys {
+		if earlier := (*kept)[key]; earlier != nil && isSameReading(earlier, reading) {
+			return earlier
+		}
+	}
+	if (*kept)[keys[0]] != nil {
+		lazy.Put(kept, keys[1], reading)
+	}
+	lazy.Put(kept, keys[0], reading)
+	return reading
+}
+
+func isSameReading(a, b *Reading) bool {
+	return a.Name == b.Name && a.Pos == b.Pos && a.Doubt == b.Doubt && slices.Equal(a.Reads, b.Reads) &&
+		isIdentical(a.Written, b.Written) && isIdentical(a.Value, b.Value) && (a.Winner == nil) == (b.Winner == nil) &&
+		(a.Winner == nil || a.Winner.Level == b.Winner.Level && a.Winner.Owner == b.Winner.Owner && a.Winner.Maybe == b.Winner.Maybe && slices.Equal(a.Winner.Marks, b.Winner.Marks))
+}
+
+// isIdentical is equality in all that the gate keeps of a value. No two tables are identical.
+func isIdentical(a, b *value.Value) bool { return isIdenticalBy(a, b, nil) }
+
+func isIdenticalBy(a, b *value.Value, alike func(a, b table) bool) bool {
+	switch {
+	case a == nil || b == nil || a == b && a.Kind != value.Object:
+		return a == b
+	case a.Kind == value.Object:
+		first, isTable := a.Object.(table)
+		second, _ := b.Object.(table)
+		own, isResult := a.Object.(*result)
+		return slices.Equal(a.Marks, b.Marks) && (isResult && b.Object == own || isTable && second != nil && alike != nil && alike(first, second))
+	}
+	same := func(x, y *value.Value) bool { return isIdenticalBy(x, y, alike) }
+	return a.Kind == b.Kind && a.Text == b.Text && a.Bool == b.Bool && a.Int == b.Int && a.Big == b.Big && a.Float == b.Float &&
+		a.Cause == b.Cause && a.Unsafe == b.Unsafe && a.Verbatim == b.Verbatim && a.Tuple == b.Tuple && a.Pos == b.Pos &&
+		slices.Equal(a.Marks, b.Marks) && slices.EqualFunc(a.Items, b.Items, same) &&
+		slices.EqualFunc(a.Parts, b.Parts, func(x, y value.Part) bool {
+			return x.Text == y.Text && x.Hole == y.Hole && slices.Equal(x.Marks, y.Marks)
+		}) &&
+		slices.EqualFunc(a.Entries(), b.Entries(), func(x, y value.Entry) bool { return same(x.Key, y.Key) && same(x.Value, y.Value) })
+}
+
+// readsUntracked keeps the template under way from being recalled.
+func (s *Scope) readsUntracked() {
+	if now := s.stack.filling; now != nil {
+		now.volatile = true
+	}
+}
+
+// noteInput adds a read, made in this view, to those of the template under way.
+func (s *Scope) noteInput(same input) {
+	now := s.stack.filling
+	if now == nil || now.volatile {
+		return
+	}
+	switch host := s.host; {
+	case s.Class == now.scope.Class && s.hostOnly == now.scope.hostOnly:
+		now.inputs = append(now.inputs, same)
+	case !s.hostOnly:
+		now.volatile = true
+	case s.Class == now.scope.Class:
+		now.inputs = append(now.inputs, func(then *Scope) bool { return same(then.ownView()) })
+	default:
+		now.inputs = append(now.inputs, func(then *Scope) bool { return same(then.hostView(host)) })
+	}
+}
+
+// readInput is Read for a template.
+func (s *Scope) readInput(name string) *Reading {
+	reading := s.Read(name)
+	if !holdsTable(reading.Value) {
+		s.noteInput(func(then *Scope) bool { return then.Read(name) == reading })
+		return reading
+	}
+	// Each scope has tables of its own. What is read from one is an input too.
+	s.noteInput(func(then *Scope) bool {
+		again := then.Read(name)
+		return again.Doubt == reading.Doubt && isIdenticalBy(reading.Value, again.Value, func(a, b table) bool {
+			was, is := a.view(), b.view()
+			return reflect.TypeOf(a) == reflect.TypeOf(b) && was.stack == s.stack && is.stack == then.stack && was.hostOnly == is.hostOnly &&
+				(was.Class == s.Class) == (is.Class == then.Class) && (was.Class == s.Class || was.host == is.host)
+		})
+	})
+	return reading
+}
+
+// table is an Object that reads on through the scope which made it, such as hostvars or ansible_facts.
+type table interface{ view() *Scope }
+
+func (s *Scope) view() *Scope { return s }
+
+func holdsTable(v *value.Value) bool {
+	_, is := v.Object.(table)
+	return is || slices.ContainsFunc(v.Items, holdsTable) || slices.ContainsFunc(v.Entries(), func(entry value.Entry) bool { return holdsTable(entry.Value) })
+}
