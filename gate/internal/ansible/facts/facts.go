@@ -53,11 +53,7 @@ func (r Request) Collects(fact string) bool {
 	}
 	dropped := slices.ContainsFunc(r.Subsets, func(subset string) bool { return strings.HasPrefix(subset, "!") && has(subset) })
 	// The minimum is always asked for, and negations alone add nothing to it.
-	if has("min") && !asked("!min") {
-		return !dropped
-	}
-	// Without the minimum, only what the other subsets build on is left of it.
-	return !dropped && asked("all") && !asked("!all") && (!has("min") || has("hardware") || has("network"))
+	return !dropped && (has("min") && !asked("!min") || asked("all") && !asked("!all"))
 }
 
 func (r Request) keeps(fact string) bool {
