@@ -49,7 +49,7 @@ func TestLimits(t *testing.T) {
 		{"long loops in a row", series(30, "- {shell: 'echo {{ v }} {{ item }}', loop: '{{ range(9999) }}'}\n"), "run size"},
 		{"long loop", sendsFile + "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}", "template steps"},
 		{"much output", sendsFile + "{{ 'x' * 999999999 }}", "template output"},
-		{"many long loops", "- set_fact: {a: '{% for a in range(999) %}{% for b in range(99) %}{% endfor %}{% endfor %}'}\n  loop: '{{ range(9999) }}'\n", "template steps"},
+		{"many long loops", "- set_fact: {a: '{% for a in range(999) %}{% for b in range(item, item + 99) %}{% endfor %}{% endfor %}'}\n  loop: '{{ range(9999) }}'\n", "template steps"},
 		{"template includes itself", sendsFile + "{% include 'a.j2' %}", "limit"},
 		{"template looks itself up", sendsFile + "{{ lookup('template', 'a.j2') }}{{ lookup('template', 'a.j2') }}", "variable depth"},
 		{"slow policy", "- debug: {var: v}\n-- .vargate.yml --\npolicies: [policy]\n-- policy/slow.rego --\npackage vargate.slow\n\n" +
