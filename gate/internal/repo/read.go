@@ -48,6 +48,21 @@ func (w *Workspace) ReadPrivate(path string) (file *source.File, data []byte, er
 	return file, data, err
 }
 
+// Stream is Read for a file that is too large to hold. If use succeeds, it must have read all the content.
+func (w *Workspace) Stream(path string, limit source.Limit, use func(*source.File, io.Reader) error) error {
+	file, hash := w.File(path), sha256.New()
+	err := w.open(file, func(content io.Reader, size int64) error {
+		if size > int64(limit.Max) {
+			return limit.Exceeded(source.Pos{File: file})
+		}
+		return use(file, io.TeeReader(io.LimitReader(content, size), hash))
+	})
+	if err == nil {
+		w.record(file.Name, Sum(hash.Sum(nil)))
+	}
+	return err
+}
+
 // Note enters a file of any size in the ledger without keeping its content.
 func (w *Workspace) Note(path string) error {
 	if w.isNoted(w.File(path).Name) {

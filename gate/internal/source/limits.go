@@ -15,6 +15,8 @@ type Limit struct {
 // The limits, each set well above real use.
 var (
 	FileSize       = Limit{"file size", 16 << 20, "bytes"}
+	SnapshotSize   = Limit{"snapshot size", 2_000_000_000, "bytes"}
+	SnapshotEntry  = Limit{"snapshot entry", 32 << 20, "bytes for one host or group"}
 	Nesting        = Limit{"nesting", 100, "levels"}
 	DocumentSize   = Limit{"document size", 1_000_000, "values, with aliases expanded"}
 	HostRange      = Limit{"host range", 250_000, "hosts"}

@@ -18,7 +18,7 @@ func TestTheManualStatesEveryLimit(t *testing.T) {
 		t.Fatal(err)
 	}
 	limits := []Limit{
-		FileSize, OptionField, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
+		FileSize, SnapshotSize, SnapshotEntry, OptionField, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
 		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PolicyTime,
 		Alternatives, Combinations, ExactSteps, UnknownLoopTurns, UnsureRecursion, RegexWork, NameGuesses,
 		DistantFiles, ExactBatches, ExactClasses, ShownVariables, SampledClasses, ShellDepth, ShellText,

@@ -28,14 +28,14 @@ type Column struct {
 // Column is nil if no loaded host has a definition of the name.
 func (v *Vars) Column(name string) *Column {
 	v.mu.RLock()
-	column, defined := v.columns[name], v.names[name] != nil
+	column, defined := v.columns[name], v.names[name] != nil || v.isUnparsed(name)
 	v.mu.RUnlock()
 	if column != nil || !defined {
 		return column
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.columns[name] == nil {
+	if v.parse(name); v.columns[name] == nil && v.names[name] != nil {
 		v.columns[name] = v.buildColumn(v.names[name])
 	}
 	return v.columns[name]

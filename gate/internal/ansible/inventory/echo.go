@@ -33,9 +33,6 @@ func (v *Vars) echoFinder(hosts []HostID) (echoFinder, error) {
 }
 
 func (f echoFinder) drop(h *holding) {
-	if f.inv.snapshot == nil {
-		return
-	}
 	inSnapshot := func(o occurrence) bool { return o.definition.Pos.File == f.inv.snapshot.file }
 	inRepo := map[string][]*value.Definition{}
 	for _, o := range h.occurrences {

@@ -72,6 +72,7 @@ type host struct {
 	// memberships has the groups that list the host itself. One may repeat.
 	memberships []membership
 	class       int32
+	saved       savedAs
 	// unlisted is set for the implicit localhost and the stand-in.
 	unlisted bool
 }

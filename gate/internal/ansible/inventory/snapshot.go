@@ -10,24 +10,29 @@ import (
 
 // snapshot is saved output of ansible-inventory --list, with or without --export.
 type snapshot struct {
-	root *value.Value
-	file *source.File
+	// root lacks what hosts and attributes have, and is dropped once the inventory is built.
+	root  *value.Value
+	file  *source.File
+	hosts []savedHost
+	// ids has the ID of each of hosts.
+	ids        []HostID
+	attributes map[string]*attribute
 	// exported says that groups have variables of their own. Otherwise each host has its final values.
 	exported bool
 	placed   bool
 }
 
 func openSnapshot(docs *document.Loader, path string) (*snapshot, error) {
-	root, err := docs.Load(path)
+	s, err := readSnapshot(docs, path)
 	if err != nil {
 		return nil, err
 	}
-	if root.Get("_meta") == nil {
+	if s.root.Get("_meta") == nil {
 		return nil, source.Errorf(source.Pos{File: docs.Workspace.File(path), Line: 1},
 			"an inventory snapshot must be the JSON that ansible-inventory --list prints, which has a _meta key")
 	}
-	exported := slices.ContainsFunc(root.Entries(), func(group value.Entry) bool { return group.Value.Get("vars") != nil })
-	return &snapshot{root: unwrapUnsafe(root), file: root.Pos.File, exported: exported}, nil
+	s.exported = slices.ContainsFunc(s.root.Entries(), func(group value.Entry) bool { return group.Value.Get("vars") != nil })
+	return s, nil
 }
 
 // unwrapUnsafe turns each {"__ansible_unsafe": text} into text that is never templated.
@@ -89,9 +94,16 @@ func (b *builder) finishSnapshot() error {
 		}
 		b.defineForHost(b.addHost(entry.Key.KeyText(), nil, entry.Key.Pos), variablesOf(entry.Value)...)
 	}
-	return b.eachSnapshotGroup(func(group *Group, body *value.Value) error {
+	for i, saved := range b.snapshot.hosts {
+		id := b.addHost(saved.name, nil, saved.pos)
+		b.hosts[id].saved = savedAs{number: int32(i) + 1, after: int32(len(b.hosts[id].vars))}
+		b.snapshot.ids = append(b.snapshot.ids, id)
+	}
+	err := b.eachSnapshotGroup(func(group *Group, body *value.Value) error {
 		return b.defineForGroup(group, variablesOf(body.Get("vars"))...)
 	})
+	b.snapshot.root = nil
+	return err
 }
 
 func (b *builder) eachSnapshotGroup(visit func(group *Group, body *value.Value) error) error {

@@ -32,6 +32,8 @@ type Vars struct {
 	groupSealed map[groupID][]SealedFile
 	hostSealed  map[HostID][]SealedFile
 	columns     map[string]*Column
+	// parsed has the attributes of the snapshot that names has.
+	parsed map[string]bool
 }
 
 type viewKey struct {
@@ -83,7 +85,7 @@ func (inv *Inventory) view(key viewKey) *Vars {
 			inv: inv, key: key, playbook: inv.playbookFolders(key.playbookDirs),
 			hostLoaded: make([]bool, len(inv.hosts)), groupLoaded: make([]bool, len(inv.groups)),
 			classHosts: make([]int, len(inv.classes)), groupClasses: make([][]int32, len(inv.groups)),
-			names: map[string]*occurrences{}, columns: map[string]*Column{},
+			names: map[string]*occurrences{}, columns: map[string]*Column{}, parsed: map[string]bool{},
 			groupSealed: map[groupID][]SealedFile{}, hostSealed: map[HostID][]SealedFile{},
 		}
 	})
@@ -124,12 +126,20 @@ func (v *Vars) Load(hosts []HostID) error {
 		} else {
 			holdings[i] = v.holdingOfHost(hosts[i-len(groups)])
 		}
-		echoes.drop(&holdings[i])
 	})
 	for i := range holdings {
 		if holdings[i].err != nil {
 			return holdings[i].err
 		}
+	}
+	if v.inv.snapshot != nil {
+		v.parseNeeded(holdings[len(groups):], echoes.witnesses)
+		parallel.Each(len(holdings), func(i int) {
+			if i >= len(groups) {
+				v.addParsed(hosts[i-len(groups)], &holdings[i])
+			}
+			echoes.drop(&holdings[i])
+		})
 	}
 	for i, id := range groups {
 		v.addGroup(id, holdings[i])
@@ -207,7 +217,9 @@ func (v *Vars) occurrencesOf(name string) *occurrences {
 func (v *Vars) Names() []string {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
-	return slices.Sorted(maps.Keys(v.names))
+	names := slices.AppendSeq(v.unparsedNames(), maps.Keys(v.names))
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // AnySealed reports whether an encrypted file of any loaded host stays shut.

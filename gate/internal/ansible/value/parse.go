@@ -23,7 +23,7 @@ func Parse(file *source.File, data []byte, options ParseOptions) (*Value, error)
 		return nil, err
 	}
 	parsed, err := parseJSON(file, data, options)
-	if errors.Is(err, errNotJSON) {
+	if errors.Is(err, ErrNotJSON) {
 		return parseYAML(file, data, options)
 	}
 	return parsed, err

@@ -20,8 +20,8 @@ const (
 	typeKey   = "__ansible_type"
 )
 
-// errNotJSON sends the whole text to YAML.
-var errNotJSON = errors.New("not JSON")
+// ErrNotJSON says that Ansible would read the whole text as YAML.
+var ErrNotJSON = errors.New("not JSON")
 
 // jsonParser reads Python's dialect, which has NaN and Infinity, and keeps positions; encoding/json does neither.
 type jsonParser struct {
@@ -41,8 +41,8 @@ func parseJSON(file *source.File, data []byte, options ParseOptions) (*Value, er
 	if err != nil {
 		return nil, err
 	}
-	if p.skipSpace(); p.at < len(data) {
-		return nil, errNotJSON
+	if err := p.end(); err != nil {
+		return nil, err
 	}
 	if options.OnDuplicate != nil {
 		for _, keys := range p.duplicates {
@@ -50,6 +50,13 @@ func parseJSON(file *source.File, data []byte, options ParseOptions) (*Value, er
 		}
 	}
 	return parsed, nil
+}
+
+func (p *jsonParser) end() error {
+	if p.skipSpace(); p.at < len(p.data) {
+		return ErrNotJSON
+	}
+	return nil
 }
 
 func (p *jsonParser) skipSpace() {
@@ -116,7 +123,7 @@ func (p *jsonParser) list(depth int) (Value, error) {
 	list := Value{Kind: List}
 	for !p.token("]") {
 		if len(list.Items) > 0 && !p.token(",") {
-			return list, errNotJSON
+			return list, ErrNotJSON
 		}
 		item, err := p.value(depth)
 		if err != nil {
@@ -131,7 +138,7 @@ func (p *jsonParser) object(depth int) (Value, error) {
 	mapping := &Mapping{}
 	for !p.token("}") {
 		if mapping.Len() > 0 && !p.token(",") {
-			return Value{}, errNotJSON
+			return Value{}, ErrNotJSON
 		}
 		entry, err := p.member(depth)
 		if err != nil {
@@ -147,13 +154,13 @@ func (p *jsonParser) object(depth int) (Value, error) {
 
 func (p *jsonParser) member(depth int) (entry Entry, err error) {
 	if p.skipSpace(); p.at == len(p.data) || p.data[p.at] != '"' {
-		return entry, errNotJSON
+		return entry, ErrNotJSON
 	}
 	if entry.Key, err = p.value(depth); err != nil {
 		return entry, err
 	}
 	if !p.token(":") {
-		return entry, errNotJSON
+		return entry, ErrNotJSON
 	}
 	entry.Value, err = p.value(depth)
 	return entry, err
@@ -168,13 +175,19 @@ func unwrapMarker(mapping *Mapping) (Value, error) {
 	case unsafe == nil && vault != nil && plainText(vault):
 		return Value{Kind: Encrypted, Text: vault.Text}, nil
 	case unsafe != nil || vault != nil || mapping.Get(typeKey) != nil:
-		return Value{}, errNotJSON
+		return Value{}, ErrNotJSON
 	}
 	return Value{Kind: Map, Map: mapping}, nil
 }
 
 // text reads a string whose opening quote has been taken.
 func (p *jsonParser) text() (Value, error) {
+	content, err := p.content()
+	return Value{Kind: String, Text: string(content)}, err
+}
+
+// content is text, as bytes that may be the parser's own.
+func (p *jsonParser) content() ([]byte, error) {
 	start, escaped := p.at, false
 	for ; p.at < len(p.data) && p.data[p.at] >= ' '; p.at++ {
 		switch p.data[p.at] {
@@ -186,18 +199,18 @@ func (p *jsonParser) text() (Value, error) {
 			if escaped {
 				return unescapeJSON(p.data[start-1 : p.at])
 			}
-			return Value{Kind: String, Text: string(p.data[start : p.at-1])}, nil
+			return p.data[start : p.at-1], nil
 		}
 	}
-	return Value{}, errNotJSON
+	return nil, ErrNotJSON
 }
 
-func unescapeJSON(quoted []byte) (Value, error) {
+func unescapeJSON(quoted []byte) ([]byte, error) {
 	var text string
 	if json.Unmarshal(quoted, &text) != nil || hasLoneSurrogate(quoted) {
-		return Value{}, errNotJSON
+		return nil, ErrNotJSON
 	}
-	return Value{Kind: String, Text: text}, nil
+	return []byte(text), nil
 }
 
 // hasLoneSurrogate finds, in a valid JSON string, what encoding/json would turn into U+FFFD.
@@ -270,7 +283,7 @@ func (p *jsonParser) number() (Value, error) {
 		valid = valid && p.digits()
 	}
 	if !valid {
-		return Value{}, errNotJSON
+		return Value{}, ErrNotJSON
 	}
 	convert := toFloat
 	if p.at == wholeEnd {
@@ -278,7 +291,7 @@ func (p *jsonParser) number() (Value, error) {
 	}
 	number, err := convert(string(p.data[start:p.at]))
 	if err != nil {
-		return number, errNotJSON
+		return number, ErrNotJSON
 	}
 	return number, nil
 }
