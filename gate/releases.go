@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/plan"
@@ -54,31 +55,37 @@ func (j *judging) follow(r *reading, options Options, focus plan.Focus) (*checki
 }
 
 func (j *judging) followBoth(r *reading, resolvers [2]*vars.Resolver, p *proposal.Proposal, focus plan.Focus) (*checking, error) {
+	followOlder := sync.OnceValues(func() (*checking, error) { return j.followOne(r, resolvers[1], p, focus, false) })
+	var beside sync.WaitGroup
+	of := resolvers[0].Release
+	if of.WhenItMatters = func() { beside.Go(func() { _, _ = followOlder() }) }; of.Mattered() {
+		of.WhenItMatters()
+	}
 	newer, newerErr := j.followOne(r, resolvers[0], p, focus, false)
-	if !resolvers[0].Release.Mattered() || source.IsLimit(newerErr) {
+	of.WhenItMatters = nil
+	if beside.Wait(); !of.Mattered() || source.IsLimit(newerErr) {
 		return newer, newerErr
 	}
-	if newerErr == nil {
-		p = newer.proposal
-	}
-	older, olderErr := j.followOne(r, resolvers[1], p, focus, false)
+	older, olderErr := followOlder()
 	shown, other, err := newer, older, error(nil)
 	// A run that stops halfway has still run the tasks before that.
 	switch {
-	case source.IsLimit(olderErr), newerErr != nil && olderErr != nil:
+	case newerErr != nil && olderErr != nil || source.IsLimit(olderErr):
 		return nil, cmp.Or(newerErr, olderErr)
 	case olderErr != nil:
 		other, err = j.followOne(r, resolvers[1], p, focus, true)
 	case newerErr != nil:
 		shown = older
-		other, err = j.followOne(r, resolvers[0], older.proposal, focus, true)
+		other, err = j.followOne(r, resolvers[0], p, focus, true)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if other.proposal != shown.proposal {
-		// What one release shows to be a secret is hidden for both.
-		return j.followBoth(r, resolvers, other.proposal, focus)
+	for _, one := range []*checking{shown, other} {
+		if one.proposal != p {
+			// What one release shows to be a secret is hidden for both.
+			return j.followBoth(r, resolvers, one.proposal, focus)
+		}
 	}
 	shown.other = other
 	return shown, nil

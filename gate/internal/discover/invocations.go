@@ -64,8 +64,11 @@ func (a *Repo) extraVarsFiles() []string {
 // RunsOf returns the runs that a command may mean.
 func (a *Repo) RunsOf(invocation pipeline.Invocation) []*Run {
 	playbooks, sources := a.targetsOf(invocation, invocation.Args)
+	for i, path := range playbooks {
+		playbooks[i] = a.Workspace.Real(path)
+	}
 	return slices.DeleteFunc(slices.Clone(a.Runs), func(r *Run) bool {
-		isCovered := func(path string) bool { return r.covers[a.Workspace.Real(path)] }
+		isCovered := func(path string) bool { return r.covers[path] }
 		return playbooks != nil && !slices.ContainsFunc(playbooks, isCovered) || sources != nil && !slices.Equal(sources, r.Fleet.Paths)
 	})
 }

@@ -16,9 +16,8 @@ type hostFacts struct {
 	// gathered says that setup has run. contacted says that some module has, and any module may return facts.
 	gathered, contacted bool
 	// smart has the hosts that smart gathering takes as done.
-	smart   *inventory.HostSet
-	noted   map[ungatheredKey]bool
-	origins map[factKey]*value.Origin
+	smart *inventory.HostSet
+	noted map[ungatheredKey]bool
 	// cached has the overrides in what set_fact has put among the facts, by name. Names that only a run can tell are under "".
 	cached map[string]value.Marks
 }
@@ -62,10 +61,10 @@ type factKey struct {
 func (s *Scope) fact(name string) *value.Value {
 	known := &s.Run.hostFacts
 	key := factKey{name, s.factsAreLocal()}
-	if known.origins[key] == nil {
-		lazy.Put(&known.origins, key, &value.Origin{Kind: value.FromFact, Name: name, Local: key.local})
+	if s.Run.factOrigins[key] == nil {
+		lazy.Put(&s.Run.factOrigins, key, &value.Origin{Kind: value.FromFact, Name: name, Local: key.local})
 	}
-	marks := value.MarkOf(known.origins[key])
+	marks := value.MarkOf(s.Run.factOrigins[key])
 	if !known.contacted && !s.Run.OpenInputs && !s.Run.cachesFacts() {
 		return value.NewUndefined(name).With(marks)
 	}

@@ -223,18 +223,24 @@ func replaces(upper, lower value.Level) bool {
 	return lower == value.BlockVars && upper <= value.TaskVars || lower == value.IncludeParams && upper == lower
 }
 
+type watchKey struct {
+	name   string
+	hidden bool
+}
+
 // watched marks the value of a variable that the run watches.
 func (r *Run) watched(name string, v *value.Value) *value.Value {
 	hidden, is := r.Watched[name]
 	if !is {
 		return v
 	}
-	if r.watchMarks[name] == nil {
+	key := watchKey{name, hidden}
+	if r.watchMarks[key] == nil {
 		marks := value.MarkOf(&value.Origin{Kind: value.FromOverride, Name: name}).As(value.Choice)
 		if hidden {
 			marks = marks.Union(secretMark(name, source.Pos{}))
 		}
-		lazy.Put(&r.watchMarks, name, marks)
+		lazy.Put(&r.watchMarks, key, marks)
 	}
-	return v.With(r.watchMarks[name])
+	return v.With(r.watchMarks[key])
 }

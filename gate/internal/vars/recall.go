@@ -24,8 +24,12 @@ type filling struct {
 	volatile bool
 }
 
-// recalled has the latest of each for any host, and for each host that differed from that.
+// recalled is what the runs of one resolver share. Their origins are the same, so that their values can be.
 type recalled struct {
+	factOrigins   map[factKey]*value.Origin
+	resultOrigins map[resultKey]*value.Origin
+	watchMarks    map[watchKey]value.Marks
+	// fillings and readings have the latest of each for any host, and for each host that differed from that.
 	fillings map[recallKey[*value.Value]]*filling
 	readings map[recallKey[string]]*Reading
 }
@@ -41,7 +45,7 @@ func recallKeys[T comparable](s *Scope, of T) [2]recallKey[T] {
 
 // fill works out a template, or takes an earlier result that still holds. key stands for the template at its place.
 func (s *Scope) fill(key *value.Value, reading *Reading, work func() *value.Value) *Reading {
-	outer, kept := s.stack.filling, &s.Run.recalled.fillings
+	outer, kept := s.stack.filling, &s.Run.fillings
 	defer func() { s.stack.filling = outer }()
 	var earlier [2]*filling
 	for i, key := range recallKeys(s, key) {
@@ -85,7 +89,7 @@ func (s *Scope) stillHolds(earlier *filling) (holds bool) {
 
 // unchanged returns an earlier reading of a variable in place of one that is just like it, so that a pointer tells.
 func (s *Scope) unchanged(reading *Reading) *Reading {
-	kept, keys := &s.Run.recalled.readings, recallKeys(s, reading.Name)
+	kept, keys := &s.Run.readings, recallKeys(s, reading.Name)
 	for _, key := range keys {
 		if earlier := (*kept)[key]; earlier != nil && isSameReading(earlier, reading) {
 			return earlier
@@ -114,8 +118,7 @@ func isIdenticalBy(a, b *value.Value, alike func(a, b table) bool) bool {
 	case a.Kind == value.Object:
 		first, isTable := a.Object.(table)
 		second, _ := b.Object.(table)
-		own, isResult := a.Object.(*result)
-		return slices.Equal(a.Marks, b.Marks) && (isResult && b.Object == own || isTable && second != nil && alike != nil && alike(first, second))
+		return slices.Equal(a.Marks, b.Marks) && (isSameResult(a.Object, b.Object) || isTable && second != nil && alike != nil && alike(first, second))
 	}
 	same := func(x, y *value.Value) bool { return isIdenticalBy(x, y, alike) }
 	return a.Kind == b.Kind && a.Text == b.Text && a.Bool == b.Bool && a.Int == b.Int && a.Big == b.Big && a.Float == b.Float &&
@@ -125,6 +128,13 @@ func isIdenticalBy(a, b *value.Value, alike func(a, b table) bool) bool {
 			return x.Text == y.Text && x.Hole == y.Hole && slices.Equal(x.Marks, y.Marks)
 		}) &&
 		slices.EqualFunc(a.Entries(), b.Entries(), func(x, y value.Entry) bool { return same(x.Key, y.Key) && same(x.Value, y.Value) })
+}
+
+func isSameResult(a, b value.Lazy) bool {
+	first, _ := a.(*result)
+	second, _ := b.(*result)
+	return first != nil && second != nil && (first == second || first.reason == second.reason && slices.Equal(first.marks, second.marks) &&
+		isIdentical(value.NewMap(first.known), value.NewMap(second.known)))
 }
 
 // readsUntracked keeps the template under way from being recalled.

@@ -3,7 +3,9 @@ package vars
 import (
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // result is what register holds. Only a run can tell what is in it, but for the loop's own items.
@@ -34,4 +36,18 @@ func (r *result) Get(key *value.Value) *value.Value {
 
 func (r *result) Whole() *value.Value {
 	return value.NewUnknown(r.reason, r.marks.Union(value.NewMap(r.known).AllMarks()))
+}
+
+type resultKey struct {
+	task *playbook.Task
+	name string
+}
+
+// ResultOrigin is the origin of what the task registers under a name.
+func (s *Scope) ResultOrigin(name *value.Value) *value.Origin {
+	key := resultKey{s.Task, name.Text}
+	if s.Run.resultOrigins[key] == nil {
+		lazy.Put(&s.Run.resultOrigins, key, &value.Origin{Kind: value.FromResult, Name: name.Text, Pos: name.Pos})
+	}
+	return s.Run.resultOrigins[key]
 }

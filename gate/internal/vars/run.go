@@ -32,6 +32,7 @@ type Resolver struct {
 	prepared  map[preparedKey]prepared
 	layers    map[layerKey]*Layer
 	unskipped []string
+	*recalled
 	// nativeTypes is the setting jinja2_native, which only releases before 2.19 heed.
 	nativeTypes bool
 	// varsRoot is the setting playbook_vars_root.
@@ -44,7 +45,7 @@ func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command 
 	root, _ := project.Docs.Settings.Get("PLAYBOOK_VARS_ROOT")
 	return &Resolver{
 		Project: project, Given: hosts, Command: command, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{},
-		nativeTypes: FlagOf(value.NewString(native)) == Yes, varsRoot: cmp.Or(root, "top"),
+		recalled: &recalled{}, nativeTypes: FlagOf(value.NewString(native)) == Yes, varsRoot: cmp.Or(root, "top"),
 	}
 }
 
@@ -98,12 +99,10 @@ type Run struct {
 	hostFacts             hostFacts
 	selections            map[selectionKey]*inventory.HostSet
 	loaded                map[loadKey]bool
-	recalled              recalled
 	named                 map[namesKey]namedHosts
 	groupsValue           map[*inventory.Inventory]*value.Value
 	onAnyHost             map[anyHostKey]*value.Value
 	sharedGaps            map[sharedGapKey]*sharedGap
-	watchMarks            map[string]value.Marks
 	templateSteps         int
 }
 

@@ -1,6 +1,7 @@
 package vars
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
@@ -136,4 +137,13 @@ func HiddenIfNamedFreely(content, name *value.Value) *value.Value {
 		}
 	}
 	return content
+}
+
+// MayWriteSecret reports whether a template file has a secret within its reach here. That costs less than to fill it in.
+func (s *Scope) MayWriteSecret(path string) bool {
+	names, fetches := s.Run.References.SecretsBehind(path)
+	return fetches || slices.ContainsFunc(names, func(name string) bool {
+		elsewhere := s.InventoryVars().Column(name) != nil || s.Run.setFacts[name] != nil || s.Run.includeVars[name] != nil
+		return elsewhere || s.Without().Read(name).Value.AllMarks().Secret()
+	})
 }

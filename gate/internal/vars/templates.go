@@ -16,16 +16,16 @@ import (
 // RenderFile renders a template file, with locals above every other variable.
 func (s *Scope) RenderFile(path string, locals *value.Mapping) *Reading {
 	template := s.Run.Project.TemplateFile(path)
-	reading := &Reading{Name: "template", Written: value.NewString(template.Text), Pos: source.Pos{File: template.File}}
+	reading := &Reading{Name: "template", Written: template.Written, Pos: source.Pos{File: template.File}}
 	inner := s
 	if locals.Len() > 0 {
 		inner = s.WithLocals(Freeze(value.NewMap(locals)).Map)
 	}
 	s.stack.files++
-	inner.within(reading, func() *value.Value { return value.Concat(inner.render(template, reading.Pos)) })
+	reading = inner.fill(template.Written, reading, func() *value.Value { return value.Concat(inner.render(template, reading.Pos)) })
 	s.stack.files--
 	if template.File.Decrypted {
-		reading.Value = reading.Value.With(secretMark(template.File.Name, reading.Pos))
+		return reading.Holding(reading.Value.With(secretMark(template.File.Name, reading.Pos)))
 	}
 	return reading
 }
@@ -49,9 +49,16 @@ func placed(err error, pos source.Pos) error {
 
 // Include finds what a template includes, imports or extends.
 func (e environment) Include(name *value.Value) (found []*jinja.Template, unread *value.Value) {
-	e.readsUntracked()
-	reading := e.termReading(name)
-	paths, sure := e.Locate(reading, e.includeDirs(), e.Run.Project.AnyFile)
+	reading, dirs := e.termReading(name), e.includeDirs()
+	paths, sure := e.Locate(reading, dirs, e.Run.Project.AnyFile)
+	defer func() {
+		if unread != nil || !sure || len(name.Marks) > 0 {
+			e.readsUntracked()
+		}
+		e.noteInput(func(then *Scope) bool {
+			return slices.Equal(then.Run.Project.Locate(name, then.includeDirs(), then.Run.Project.AnyFile), paths)
+		})
+	}()
 	if !sure && (playbook.IsOpenEnded(name) || len(paths) == 0) {
 		unread = e.Run.UnnamedTemplate(reading)
 	}

@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
-	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -30,7 +28,7 @@ func (s cursor) register(o outcome) {
 	if name.Kind != value.String {
 		return
 	}
-	origin, reason := s.resultOrigin(name), value.Result.Because("the registered result "+name.Text)
+	origin, reason := s.ResultOrigin(name), value.Result.Because("the registered result "+name.Text)
 	binding := vars.Binding{Definition: value.Definition{Name: name.Text, Level: value.SetFact, Pos: name.Pos}}
 	var results []*value.Value
 	var marks value.Marks
@@ -116,7 +114,7 @@ func (s cursor) output(origin *value.Origin) (marks value.Marks, causes []*vars.
 
 // noteFailure adds what the task may print to what a rescue can read.
 func (s cursor) noteFailure() {
-	marks, _ := s.output(s.resultOrigin(value.NewString("ansible_failed_result").At(s.Task.Pos)))
+	marks, _ := s.output(s.ResultOrigin(value.NewString("ansible_failed_result").At(s.Task.Pos)))
 	s.play.FailedOutput = s.play.FailedOutput.Union(marks)
 	s.Run.References.Mark("ansible_failed_result", marks)
 	s.Run.References.Mark("ansible_failed_task", marks)
@@ -159,17 +157,4 @@ func marksOf(readings []*vars.Reading) (marks value.Marks) {
 func echoed(marks value.Marks) value.Marks {
 	quoted := marks.Where(func(mark value.Mark) bool { return mark.Via == value.Quoted })
 	return marks.Where(func(mark value.Mark) bool { return mark.Via != value.Quoted }).Union(quoted.As(value.Text)).AsSupplied()
-}
-
-type resultKey struct {
-	task *playbook.Task
-	name string
-}
-
-func (s cursor) resultOrigin(name *value.Value) *value.Origin {
-	key := resultKey{s.Task, name.Text}
-	if s.results[key] == nil {
-		lazy.Put(&s.results, key, &value.Origin{Kind: value.FromResult, Name: name.Text, Pos: name.Pos})
-	}
-	return s.results[key]
 }

@@ -149,10 +149,10 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 	}
 	for _, path := range paths {
 		d := s.Run.References.LinkTemplate(s.Task, path, s.SearchDirs("templates")).Or(s.Run.References.OfMarks(name.Value.AllMarks()))
-		if item, _ := s.Locals(); item != nil {
-			d = d.Or(s.Run.References.OfMarks(value.NewMap(item).AllMarks()))
-		}
-		if wantsFiles || s.followsOverrides(d) || s.opensFiles(d) || s.focus.Facts && (task.Claim && task.Secret || task.Host && d.Runs) {
+		item, _ := s.Locals()
+		marks := value.NewMap(item).AllMarks()
+		d = d.Or(s.Run.References.OfMarks(marks))
+		if wantsFiles || s.followsOverrides(d) || s.opensFiles(d) || s.focus.Facts && (task.Host && d.Runs || task.Claim && (marks.Secret() || d.Secret && s.MayWriteSecret(path))) {
 			rendered := s.RenderFile(path, nil)
 			details.Templates = append(details.Templates, rendered.Holding(vars.HiddenIfNamedFreely(rendered.Value, name.Value)))
 		} else {

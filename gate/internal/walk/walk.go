@@ -29,7 +29,6 @@ type walker struct {
 	order, spent int
 	// started says that the task of --start-at-task has been reached.
 	started bool
-	results map[resultKey]*value.Origin
 	// noted has the files and folders that were entered in the ledger.
 	noted map[string]bool
 	// lateWritesAt has the run's count of late writes when each task file or role was last opened.

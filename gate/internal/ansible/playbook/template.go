@@ -2,6 +2,7 @@ package playbook
 
 import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -10,8 +11,9 @@ type Template struct {
 	*jinja.Template
 	Err  error
 	Text string
-	// File is set for a template file.
-	File *source.File
+	// File, and Text as a value, are set for a template file.
+	File    *source.File
+	Written *value.Value
 }
 
 // ValueTemplate parses a variable's value or a task's argument.
@@ -37,6 +39,7 @@ func (p *Project) TemplateFile(path string) *Template {
 	template, _ := p.templateFiles.get(path, func() (*Template, error) {
 		file, data, err := p.Docs.Text(path)
 		read := &Template{Err: err, Text: string(data), File: file}
+		read.Written = value.NewString(read.Text)
 		if err == nil {
 			read.Template, read.Err = jinja.ParseFile(read.Text)
 		}

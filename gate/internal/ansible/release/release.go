@@ -23,6 +23,8 @@ type Release struct {
 	// assumed says that nobody named it, so the run may be that of any other.
 	assumed  bool
 	mattered atomic.Bool
+	// WhenItMatters, if set, is called at the first question.
+	WhenItMatters func()
 }
 
 var versionText = lazy.Regexp(`^2\.(\d\d)(\.\d+)?$`)
@@ -48,7 +50,9 @@ func (r *Release) Before(minor int) bool {
 	if r == nil {
 		return newest < minor
 	}
-	r.mattered.Store(true)
+	if !r.mattered.Load() && !r.mattered.Swap(true) && r.WhenItMatters != nil {
+		r.WhenItMatters()
+	}
 	return r.minor < minor
 }
 

@@ -14,8 +14,11 @@ import (
 func (a *Auditor) contest(r *discover.Run) *plan.Contest {
 	contest := &plan.Contest{Names: a.shadows.atStake(r), Readers: map[*value.Mapping][]string{}}
 	for _, invocation := range a.Invocations {
+		if len(invocation.Constants) == 0 || !slices.Contains(a.RunsOf(invocation), r) {
+			continue
+		}
 		for _, constant := range invocation.Constants {
-			if !slices.Contains(contest.Winners, constant.Name) && slices.Contains(a.RunsOf(invocation), r) {
+			if !slices.Contains(contest.Winners, constant.Name) {
 				contest.Winners = append(contest.Winners, constant.Name)
 			}
 		}

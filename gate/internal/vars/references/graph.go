@@ -61,7 +61,9 @@ type node struct {
 	Dependence
 	name string
 	// wanted says that something in the run refers to it. Until then its definitions wait unparsed.
-	wanted  bool
+	wanted bool
+	// fetches says that it calls a lookup which gives a secret, or may.
+	fetches bool
 	waiting []*value.Value
 	uses    []Use
 	reads   []*node

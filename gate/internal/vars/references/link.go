@@ -81,6 +81,7 @@ func (g *Graph) linkLookup(n *node, lookup jinja.LookupUse, pos source.Pos) bool
 	open := !lookup.Fixed || nested || plugin == ""
 	known := catalogue.Lookup(lookup.Plugin)
 	n.raise(Dependence{Lookup: open, Runs: open && (plugin == "" || known.Is(catalogue.RunsTerms)), Secret: known.Is(catalogue.Secret)})
+	n.fetches = n.fetches || known.Is(catalogue.Secret) || plugin == "file" || plugin == "template" || plugin == ""
 	switch path := g.beside(pos, plugin, lookup.Term); {
 	case plugin == "file" && path != "":
 		_ = g.project.Docs.Workspace.Note(path)

@@ -104,3 +104,20 @@ func (g *Graph) Behind(name string) []string {
 	}
 	return names
 }
+
+// SecretsBehind returns the variables that a linked template file mentions, and that may hold a secret.
+// fetches says that it may also get one by a lookup.
+func (g *Graph) SecretsBehind(path string) (names []string, fetches bool) {
+	files := []*node{g.holders[path]}
+	for i := 0; i < len(files); i++ {
+		fetches = fetches || files[i].fetches
+		for _, next := range files[i].reads {
+			if next.name == "" && !slices.Contains(files, next) {
+				files = append(files, next)
+			} else if next.name != "" && next.Secret && !slices.Contains(names, next.name) {
+				names = append(names, next.name)
+			}
+		}
+	}
+	return names, fetches
+}
