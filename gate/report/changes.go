@@ -48,11 +48,15 @@ var signs = map[string]string{"starts": "+", "stops": "-", "differs": "~"}
 func blocksOf(all *gate.Changes) (blocks []*hostBlock, leftOut string) {
 	shown, rest := riskiest(merged(all))
 	byHosts := map[string]*hostBlock{}
+	keys := map[*string]string{}
 	for _, change := range shown {
 		if change.lines == nil {
 			change.lines = linesOf(change.Change)
 		}
-		key := strings.Join(slices.Sorted(slices.Values(change.hosts)), "\x00")
+		if keys[&change.hosts[0]] == "" {
+			keys[&change.hosts[0]] = strings.Join(slices.Sorted(slices.Values(change.hosts)), "\x00")
+		}
+		key := keys[&change.hosts[0]]
 		if byHosts[key] == nil {
 			byHosts[key] = &hostBlock{hosts: change.hosts}
 			blocks = append(blocks, byHosts[key])
@@ -79,10 +83,14 @@ func blocksOf(all *gate.Changes) (blocks []*hostBlock, leftOut string) {
 func merged(all *gate.Changes) (changes []*shownChange) {
 	byText := map[string]*shownChange{}
 	// distinct counts a task's changes for as long as no two read the same, and is then negative.
-	distinct := map[gate.Task]int{}
+	distinct, counts := map[gate.Task]int{}, map[gate.Task]int{}
+	for _, change := range all.Changes {
+		change.Play = ""
+		counts[change.Task]++
+	}
 	for _, change := range all.Changes {
 		// Several plays may take the same task.
-		if change.Play = ""; distinct[change.Task] >= mostCompared {
+		if change.Play = ""; counts[change.Task] == 1 || distinct[change.Task] >= mostCompared {
 			changes = append(changes, &shownChange{Change: change, sets: []int{change.HostSet}})
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -144,17 +145,32 @@ func fileName(task *playbook.Task) string {
 }
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(strings.ToLower(text), isBetweenWords)
 }
 
+var protectiveTable = sync.OnceValues(func() (whole map[string]bool, stems []string) {
+	for _, known := range protectiveWords {
+		if stem, open := strings.CutSuffix(known, "*"); open {
+			stems = append(stems, stem)
+		} else {
+			lazy.Put(&whole, known, true)
+		}
+	}
+	return whole, stems
+})
+
 func saysProtective(text string) bool {
-	return slices.ContainsFunc(wordsOf(text), func(word string) bool {
-		return slices.ContainsFunc(protectiveWords, func(known string) bool {
-			stem, open := strings.CutSuffix(known, "*")
-			return word == stem || open && strings.Contains(word, stem)
-		})
-	})
+	whole, stems := protectiveTable()
+	text = strings.ToLower(text)
+	for word := range strings.FieldsFuncSeq(text, isBetweenWords) {
+		if whole[word] {
+			return true
+		}
+	}
+	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(text, stem) })
 }
+
+func isBetweenWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 func says(text string, known ...string) bool {
 	return slices.ContainsFunc(wordsOf(text), func(word string) bool { return slices.Contains(known, word) })

@@ -12,6 +12,7 @@ import (
 func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	var line shell.Text
 	line.Add(s.before(), false)
+	start := line.Len()
 	line.Add(s.supplied(), true)
 	line.Add(s.after(), false)
 	effects, find := shell.Script, shell.ArgumentOfScript
@@ -25,7 +26,7 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	if !IsPlain(s.supplied()) && len(effects(line)) > 0 {
 		return []Effect{AddsSyntax}
 	}
-	argument, found := find(line, s.Start, s.End)
+	argument, found := find(line, start, start+len(s.supplied()))
 	if !found {
 		return from.scattered(s)
 	}

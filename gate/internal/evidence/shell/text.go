@@ -14,11 +14,45 @@ type Text struct {
 	HereOnly bool
 }
 
-// Add appends a stretch.
+// longestRun is how much is kept of an unbroken run of the repo's own plain text, such as a list of a thousand peers.
+const longestRun = 256
+
+// Add appends a stretch. The middle of a very long word is left out, since it changes no structure.
 func (t *Text) Add(text string, supplied bool) {
+	if !supplied && len(text) > longestRun {
+		text = abridged(text)
+	}
 	t.bytes = append(t.bytes, text...)
 	t.supplied = append(t.supplied, slices.Repeat([]bool{supplied}, len(text))...)
 }
+
+func abridged(text string) string {
+	var kept strings.Builder
+	for text != "" {
+		run := 0
+		for run < len(text) && plainBytes[text[run]] {
+			run++
+		}
+		if run > longestRun {
+			kept.WriteString(text[:longestRun/2])
+			text, run = text[run-longestRun/2:], longestRun/2
+		}
+		end := min(run+1, len(text))
+		kept.WriteString(text[:end])
+		text = text[end:]
+	}
+	return kept.String()
+}
+
+var plainBytes = func() (plain [256]bool) {
+	for _, b := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.,:_-") {
+		plain[b] = true
+	}
+	return plain
+}()
+
+// Len is the place of the next byte.
+func (t *Text) Len() int { return len(t.bytes) }
 
 func (t *Text) String() string { return string(t.bytes) }
 
