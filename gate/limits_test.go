@@ -53,7 +53,7 @@ func TestLimits(t *testing.T) {
 		{"template includes itself", sendsFile + "{% include 'a.j2' %}", "limit"},
 		{"template looks itself up", sendsFile + "{{ lookup('template', 'a.j2') }}{{ lookup('template', 'a.j2') }}", "variable depth"},
 		{"slow policy", "- debug: {var: v}\n-- .vargate.yml --\npolicies: [policy]\n-- policy/slow.rego --\npackage vargate.slow\n\n" +
-			"deny contains \"x\" if {\n\tsome a in numbers.range(1, 9999)\n\tsome b in numbers.range(1, 9999)\n\ta + b == 0\n}\n", "policy time"},
+			"deny contains \"x\" if {\n\tsome a in numbers.range(1, 9999)\n\tsome b in numbers.range(1, 9999)\n\ta + b == 0\n}\n", "policy work"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			_, err := gate.Check(t.Context(), command(testrepo.LayOut(t, test.repo), "-e", "v=1"))

@@ -163,6 +163,7 @@ func (c *Config) compileCustom() (*ast.Compiler, error) {
 			return nil, err
 		}
 	}
+	meterCalls(compiler)
 	return compiler, nil
 }
 

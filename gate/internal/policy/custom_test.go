@@ -56,17 +56,27 @@ func TestBrokenPolicyIsNoPass(t *testing.T) {
 	}
 }
 
-func TestPolicyTime(t *testing.T) {
-	defer func(limit int) { source.PolicyTime.Max = limit }(source.PolicyTime.Max)
-	source.PolicyTime.Max = 100
-	_, err := judgeWith(t, `package vargate.slow
-deny contains "never" if {
-	some a in numbers.range(1, 10000)
-	some b in numbers.range(1, 10000)
-	a + b < 0
-}`)
-	if _, ok := errors.AsType[*source.LimitError](err); !ok {
-		t.Errorf("got %v", err)
+func TestPolicyWork(t *testing.T) {
+	defer func(limit int) { source.PolicyWork.Max = limit }(source.PolicyWork.Max)
+	source.PolicyWork.Max = 100_000
+	const head = "package vargate.slow\nlist := numbers.range(1, 4000)\ntext := concat(\"\", [\"abcdefgh\" | some _ in list])\ndeny contains \"x\" if {\n"
+	for body, tooMuch := range map[string]bool{
+		"some a in list; some b in list; a + b < 0":                      true,
+		"some a in list; sum(list) == a":                                 true,
+		"some a in list; upper(text) == format_int(a, 10)":               true,
+		"some a in list; json.marshal([[list], a]) == text":              true,
+		"count(numbers.range(1, 1000000000)) == 0":                       true,
+		"bits.lsh(1, 100000000000) == 0":                                 true,
+		"regex.match(text, text)":                                        true,
+		"some a in list; count(list) == a":                               false,
+		"all := {a | some a in list}; every b in list { b in all }":      false,
+		"upper(text) == \"replaced\" with upper as \"replaced\"":         false,
+		"walk(list, [[7], 8]); sprintf(\"%d\", [max(list)]) == \"4000\"": false,
+	} {
+		findings, err := judgeWith(t, head+body+"\n}")
+		if _, past := errors.AsType[*source.LimitError](err); past != tooMuch || !past && len(findings) != 2 {
+			t.Errorf("%s: got %d findings and %v", body, len(findings), err)
+		}
 	}
 }
 

@@ -133,9 +133,7 @@ func collect(ctx context.Context, compiler *ast.Compiler, input *ast.Term, sets 
 	for i, set := range sets {
 		refs[i] = set.ref
 	}
-	values, err := withinPolicyTime(ctx, func(ctx context.Context) ([]ast.Value, error) {
-		return evaluate(ctx, compiler, input, refs...)
-	})
+	values, err := evaluate(ctx, compiler, input, refs...)
 	if err != nil {
 		return nil, located(err)
 	}

@@ -1,12 +1,12 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage"
@@ -42,28 +42,6 @@ func compile(compiler *ast.Compiler, modules map[string]*ast.Module) (*ast.Compi
 	return compiler, nil
 }
 
-// withinPolicyTime runs work under the limit. It does not wait for a builtin that ignores being cancelled.
-func withinPolicyTime[T any](ctx context.Context, work func(context.Context) (T, error)) (T, error) {
-	limit := time.Duration(source.PolicyTime.Max) * time.Millisecond
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, source.PolicyTime.Exceeded(source.Pos{}))
-	defer cancel()
-	var result, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = work(ctx)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		if ctx.Err() == nil {
-			return result, err
-		}
-	case <-ctx.Done():
-	}
-	return none, context.Cause(ctx)
-}
-
 // evaluate returns the value of each document, or nil where it is undefined.
 func evaluate(ctx context.Context, compiler *ast.Compiler, input *ast.Term, documents ...ast.Ref) ([]ast.Value, error) {
 	store := inmem.New()
@@ -72,20 +50,20 @@ func evaluate(ctx context.Context, compiler *ast.Compiler, input *ast.Term, docu
 		return nil, err
 	}
 	defer store.Abort(ctx, transaction)
-	cancel := topdown.NewCancel()
-	defer context.AfterFunc(ctx, cancel.Cancel)()
+	work := &meter{caller: topdown.NewCancel()}
+	defer context.AfterFunc(ctx, work.Cancel)()
 	// The documents share one cache, so that the library's sets are built once.
 	cache, result := topdown.NewVirtualCache(), ast.Var("result")
 	values := make([]ast.Value, len(documents))
 	for i, document := range documents {
 		query := topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(document), ast.NewTerm(result)))).
 			WithCompiler(compiler).WithStore(store).WithTransaction(transaction).WithInput(input).
-			WithVirtualCache(cache).WithCancel(cancel).WithStrictBuiltinErrors(true)
+			WithVirtualCache(cache).WithCancel(work).WithBuiltins(meteredFunctions()).WithStrictBuiltinErrors(true)
 		err := query.Iter(ctx, func(found topdown.QueryResult) error {
 			values[i] = found[result].Value
 			return nil
 		})
-		if err != nil {
+		if err := cmp.Or(work.failure(ctx), err); err != nil {
 			return nil, err
 		}
 	}
@@ -146,7 +124,7 @@ func ask(ctx context.Context, compiled func() (*ast.Compiler, error), question a
 	if err != nil {
 		return err
 	}
-	values, err := withinPolicyTime(ctx, func(ctx context.Context) ([]ast.Value, error) { return evaluate(ctx, compiler, input, document) })
+	values, err := evaluate(ctx, compiler, input, document)
 	if err != nil {
 		return err
 	}

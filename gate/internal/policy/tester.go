@@ -20,7 +20,7 @@ type TestResult struct {
 	Message         string
 }
 
-// Test runs the tests of the custom policies, under the limits of a real check.
+// Test runs the tests of the custom policies, with the built-in functions of a real check.
 func (c *Config) Test(ctx context.Context) ([]TestResult, error) {
 	if len(c.policyDirs) == 0 {
 		return nil, errors.New("there are no custom policies; name their folder under policies in " + ConfigName + ", or with --policy")

@@ -30,7 +30,8 @@ var (
 	SecretSearch = Limit{"secret search", 16_000_000, "steps"}
 	PipelineSize = Limit{"pipeline size", 1_000_000, "steps"}
 	OptionField  = Limit{"option field", 64 << 10, "bytes"}
-	PolicyTime   = Limit{"policy time", 1500, "milliseconds"}
+	PolicyWork   = Limit{"policy work", 10_000_000, "steps"}
+	PatternWork  = Limit{"pattern work", 100_000_000, "steps for one name, at worst"}
 )
 
 // LimitError says that input went past a Limit. It always ends the command with no verdict.
@@ -67,6 +68,9 @@ var (
 	ExactClasses     = Limit{"exact classes", 16, "classes of hosts"}
 	ShownVariables   = Limit{"derived variables", 20, "variables"}
 	SampledClasses   = Limit{"sampled classes", 32, "classes of hosts"}
+	IgnoreChecks     = Limit{"git-ignore checks", 200, "checks"}
+	QueryText        = Limit{"query text", 4096, "bytes"}
+	RangeItems       = Limit{"range items", 1_000_000, "items"}
 	ShellDepth       = Limit{"shell depth", 8, "shells"}
 	ShellText        = Limit{"shell text", 64 << 10, "bytes"}
 )

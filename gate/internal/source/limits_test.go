@@ -19,9 +19,9 @@ func TestTheManualStatesEveryLimit(t *testing.T) {
 	}
 	limits := []Limit{
 		FileSize, SnapshotSize, SnapshotEntry, OptionField, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
-		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PolicyTime,
+		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PolicyWork, PatternWork,
 		Alternatives, Combinations, ExactSteps, UnknownLoopTurns, UnsureRecursion, RegexWork, NameGuesses,
-		DistantFiles, ExactBatches, ExactClasses, ShownVariables, SampledClasses, ShellDepth, ShellText,
+		DistantFiles, ExactBatches, ExactClasses, ShownVariables, SampledClasses, IgnoreChecks, QueryText, RangeItems, ShellDepth, ShellText,
 	}
 	if declared := len(regexp.MustCompile(`= Limit\{`).FindAll(code, -1)); declared != len(limits) {
 		t.Errorf("limits.go has %d limits, and this test knows %d", declared, len(limits))

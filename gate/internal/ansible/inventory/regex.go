@@ -2,21 +2,19 @@ package inventory
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"strings"
-	"time"
 
 	"github.com/dlclark/regexp2/v2"
 
 	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
-// maxBacktracking is how long one expression may take over all the names that it is tried on.
-const maxBacktracking = 2 * time.Second
-
 var (
-	errNotRegex     = errors.New("the regular expression is not valid, or uses syntax that vargate cannot evaluate")
-	errBacktracking = errors.New("a regular expression with a look-around or a back-reference takes over " + maxBacktracking.String() + "; simplify it")
+	errNotRegex = errors.New("the regular expression is not valid, or uses syntax that vargate cannot evaluate")
 
 	// needsBacktracking finds what Go's own engine lacks.
 	needsBacktracking = lazy.Regexp(`\(\?<?[=!]|\(\?P=|\\[1-9]`)
@@ -29,7 +27,10 @@ var (
 type nameTest struct {
 	linear       *regexp.Regexp
 	backtracking *regexp2.Regexp
-	spent        time.Duration
+	shape        *syntax.Regexp
+	// longest is the length of the longest name so far.
+	longest int
+	refused bool
 }
 
 func compileRegex(expression string) (*nameTest, error) {
@@ -45,8 +46,11 @@ func compileRegex(expression string) (*nameTest, error) {
 	if err != nil {
 		return nil, errNotRegex
 	}
-	backtracking.MatchTimeout = maxBacktracking
-	return &nameTest{backtracking: backtracking}, nil
+	shape, err := shapeOf(expression)
+	if err != nil {
+		return nil, errNotRegex
+	}
+	return &nameTest{backtracking: backtracking, shape: shape}, nil
 }
 
 // matches counts for nothing once there is a failure.
@@ -54,20 +58,21 @@ func (t *nameTest) matches(name string) bool {
 	if t.linear != nil {
 		return t.linear.MatchString(name)
 	}
-	if t.failure() != nil {
+	if len(name) > t.longest {
+		_, steps := worstCase(t.shape, len(name))
+		t.longest, t.refused = len(name), t.refused || steps > float64(source.PatternWork.Max)
+	}
+	if t.refused {
 		return false
 	}
-	start := time.Now()
 	matched, err := t.backtracking.MatchString(name)
-	if t.spent += time.Since(start); err != nil {
-		t.spent = maxBacktracking
-	}
+	t.refused = err != nil
 	return matched
 }
 
 func (t *nameTest) failure() error {
-	if t.spent >= maxBacktracking {
-		return errBacktracking
+	if t.refused {
+		return fmt.Errorf("a regular expression with a look-around or a back-reference is %w; simplify it", source.PatternWork.Exceeded(source.Pos{}))
 	}
 	return nil
 }

@@ -100,3 +100,11 @@ func TestEndlessBacktrackingIsRefused(t *testing.T) {
 	_, err := inv.Select(`~(?=a)(a|aa|\w)*\1$`)
 	expect(t, "refused", err != nil && strings.Contains(err.Error(), "simplify"), true)
 }
+
+func TestOrdinaryLookAroundsAreTaken(t *testing.T) {
+	name := "web-01." + strings.Repeat("eu-west.", 7) + "example.com"
+	inv := load(t, files{"h": name + "\ndb-01"}, "h")
+	for _, pattern := range []string{`~((?!db|lb).)*\.com$`, `~(?!.*canary)(?=.*eu)(web|app)-\d+\..*\.com`, `~\w+-\d{2}\.([a-z-]+)\.\1`, `~.*(?<!db)-01\.`} {
+		expect(t, pattern, selected(t, inv, pattern), name)
+	}
+}
