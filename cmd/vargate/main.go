@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/vargate/vargate/gate"
 )
 
@@ -29,6 +31,7 @@ type process struct {
 	dir            string
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	memory         *memoryWatch
 }
 
 // app is one call of vargate: its process, its flags and its outcome.
@@ -44,8 +47,9 @@ type app struct {
 }
 
 func main() {
+	memory := newMemoryWatch()
 	// This is never touched, so it takes no memory. It spares a short run the collections of a growing heap.
-	headroom := make([]byte, 48<<20)
+	headroom := make([]byte, min(48<<20, memory.share(5)))
 	runtime.MemProfileRate = 0
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
@@ -53,7 +57,7 @@ func main() {
 		env[name] = value
 	}
 	status := execute(context.Background(), process{
-		args: os.Args[1:], env: env, dir: ".", stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+		args: os.Args[1:], env: env, dir: ".", stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, memory: memory,
 	})
 	runtime.KeepAlive(headroom)
 	os.Exit(status)
@@ -64,14 +68,33 @@ func execute(ctx context.Context, p process) int {
 	a := &app{process: p, progress: newProgress(p.stderr, isTerminal(p.stderr, p.env), progressDelay)}
 	a.options = gate.Options{Env: p.env, Context: map[string]string{}, Progress: a.progress.stage}
 	a.fail = a.reportFailure
-	err := withoutPanic(func() error { return a.rootCommand().ExecuteContext(ctx) })
-	a.progress.stop()
+	err := withoutPanic(func() error {
+		root := a.rootCommand()
+		// The watch waits for the flags, which say how to report a failure.
+		prepare := root.PersistentPreRunE
+		root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
+			err := prepare(cmd, args)
+			if err == nil {
+				a.memory.start(func(err error) { os.Exit(a.giveUp(err)) })
+			}
+			return err
+		}
+		return root.ExecuteContext(ctx)
+	})
+	a.memory.stop()
 	if err != nil {
-		_ = a.removeVarsFile() // The run has failed already.
-		a.fail(err)
-		return exitUndecided
+		return a.giveUp(err)
 	}
+	a.progress.stop()
 	return a.status
+}
+
+// giveUp reports that there is no verdict, and returns the exit status.
+func (a *app) giveUp(cause error) int {
+	a.progress.stop()
+	_ = a.removeVarsFile() // The run has failed already.
+	a.fail(cause)
+	return exitUndecided
 }
 
 func version() string {
