@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -38,7 +37,7 @@ func compareWithout(proposed *plan.Plan) *compared {
 type side struct {
 	options vars.Options
 	plan    *plan.Plan
-	tasks   map[*playbook.Task]bool
+	tasks   map[plan.Spot]bool
 }
 
 func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []string) {
@@ -73,9 +72,9 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 // catchUp walks again if the other plan shows that this one may differ where it has not looked.
 func (s *side) catchUp(other *plan.Plan) (walked bool, err error) {
 	var own []string
-	tasks, watched := map[*playbook.Task]bool{}, map[string]bool{}
+	tasks, watched := map[plan.Spot]bool{}, map[string]bool{}
 	if s.plan != nil {
-		own, tasks = slices.Collect(s.plan.References.Marked()), plan.Lacking(s.plan, other)
+		own, tasks = slices.Collect(s.plan.References.Marked()), plan.Lacking([]*plan.Plan{s.plan}, []*plan.Plan{other})
 	}
 	maps.Copy(tasks, s.tasks)
 	maps.Copy(watched, s.options.Watched)
@@ -88,7 +87,7 @@ func (s *side) catchUp(other *plan.Plan) (walked bool, err error) {
 		return false, nil
 	}
 	s.tasks, s.options.Watched = tasks, watched
-	focus := plan.Focus{Reach: true, Files: true, Tasks: func(site vars.Site) bool { return tasks[site.Task] }}
+	focus := plan.Focus{Reach: true, Files: true, Tasks: func(site vars.Site) bool { return site.Task != nil && tasks[plan.SpotOf(site.Task.Pos)] }}
 	s.plan, err = walk.Plan(other.Resolver, s.options, focus)
 	return true, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/discover"
 	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/repo"
@@ -19,8 +20,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/vars"
 	"github.com/vargate/vargate/gate/internal/walk"
 )
-
-var diffFocus = plan.Focus{Everything: true, Explain: &plan.Question{EveryPlay: true, Raw: true}}
 
 // version is the runs of the repo, at a ref or in the work tree.
 type version struct {
@@ -35,17 +34,19 @@ type versions struct {
 	notCompared []Step
 	now, old    *repo.Workspace
 	// edits has whether each file that was asked about differs.
-	edits map[string]bool
+	edits sync.Map
 }
 
 func (v *versions) edited(path string) bool {
-	if _, known := v.edits[path]; !known {
+	known, asked := v.edits.Load(path)
+	if !asked {
 		// A file that one version lacks has no sum there.
 		is, _ := v.now.SumOf(path)
 		was, _ := v.old.SumOf(path)
-		v.edits[path] = is != was
+		known = is != was
+		v.edits.Store(path, known)
 	}
-	return v.edits[path]
+	return known == true
 }
 
 func planVersions(r *reading, options Options, of *release.Release, ref string) (*versions, error) {
@@ -53,30 +54,40 @@ func planVersions(r *reading, options Options, of *release.Release, ref string) 
 	if err != nil {
 		return nil, err
 	}
+	both := &versions{now: r.workspace, old: old}
+	within := &reach{everything: !old.HasSameFiles(), names: map[string]bool{}, readers: map[plan.Spot]bool{}, tasks: map[plan.Spot]bool{}}
 	var before version
 	var beforeErr error
 	var work sync.WaitGroup
 	work.Go(func() {
 		var earlier *reading
 		if earlier, beforeErr = readIn(old, options, proposal.Request{}); beforeErr == nil {
-			before, beforeErr = planVersion(earlier, options, of)
+			before, beforeErr = planVersion(earlier, options, of, within, both.edited)
 		}
 	})
-	after, err := planVersion(r, options, of)
+	after, err := planVersion(r, options, of, within, both.edited)
 	if work.Wait(); err != nil {
 		return nil, err
 	}
-	both := &versions{now: r.workspace, old: old, edits: map[string]bool{}}
 	if beforeErr != nil && !isNew(r, old, beforeErr) {
 		// A change that mends the repo must not be held up by what it mends.
 		both.notCompared = []Step{{Note: "the repo cannot be planned at " + ref + ": " + beforeErr.Error()}}
 		return both, nil
 	}
-	failed := func(p *plan.Plan) bool {
-		name := evidence.RunOf(p).Playbooks[0]
-		return before.failed[name] != nil || after.failed[name] != nil
+	for {
+		failed := func(p *plan.Plan) bool {
+			return before.failed[playbookOf(p)] != nil || after.failed[playbookOf(p)] != nil
+		}
+		before.plans, after.plans = slices.DeleteFunc(before.plans, failed), slices.DeleteFunc(after.plans, failed)
+		if both.Before, both.After = append([]*plan.Plan{}, before.plans...), after.plans; !within.widen(both) {
+			break
+		}
+		work.Go(func() { before.planAgain(within, both.edited) })
+		after.planAgain(within, both.edited)
+		if work.Wait(); len(r.proposal.Command.Playbooks) > 0 && len(after.failed) > 0 {
+			return nil, after.failed[playbookOf(after.plans[0])]
+		}
 	}
-	both.Before, both.After = append([]*plan.Plan{}, slices.DeleteFunc(before.plans, failed)...), slices.DeleteFunc(after.plans, failed)
 	for _, name := range slices.Sorted(maps.Keys(after.failed)) {
 		both.notCompared = append(both.notCompared, Step{File: name, Note: "it cannot be planned: " + after.failed[name].Error()})
 	}
@@ -89,6 +100,21 @@ func planVersions(r *reading, options Options, of *release.Release, ref string) 
 	return both, nil
 }
 
+func playbookOf(p *plan.Plan) string { return evidence.RunOf(p).Playbooks[0] }
+
+// planAgain works the same runs out further.
+func (v *version) planAgain(within *reach, edited func(string) bool) {
+	for i, p := range v.plans {
+		options := p.Options
+		focus := within.focus(&options, edited)
+		if further, err := walk.Plan(p.Resolver, options, focus); err != nil {
+			lazy.Put(&v.failed, playbookOf(p), err)
+		} else {
+			v.plans[i] = further
+		}
+	}
+}
+
 // isNew says that the ref has nothing to plan because it lacks a playbook of the command, or has no Ansible at all.
 func isNew(r *reading, old *repo.Workspace, cause error) bool {
 	return errors.Is(cause, discover.ErrNothingFound) || slices.ContainsFunc(r.proposal.Command.Playbooks, func(name string) bool {
@@ -98,11 +124,12 @@ func isNew(r *reading, old *repo.Workspace, cause error) bool {
 }
 
 // planVersion plans the command, or if that names no playbook, every run that is found.
-func planVersion(r *reading, options Options, of *release.Release) (version, error) {
+func planVersion(r *reading, options Options, of *release.Release, within *reach, edited func(string) bool) (version, error) {
 	runs := runOptions(r.proposal, false)
 	runs.Lenient, runs.OpenInputs = true, true
+	focus := within.focus(&runs, edited)
 	if len(r.proposal.Command.Playbooks) == 0 {
-		return planFound(r, options, runs)
+		return planFound(r, options, of, runs, focus)
 	}
 	resolver, err := r.resolver(options, of)
 	if err != nil {
@@ -113,22 +140,22 @@ func planVersion(r *reading, options Options, of *release.Release) (version, err
 		return version{}, err
 	}
 	runs.ExtraVars = runOptions(marked, false).ExtraVars
-	p, err := walk.Plan(resolver, runs, diffFocus)
+	p, err := walk.Plan(resolver, runs, focus)
 	if err != nil {
 		return version{}, err
 	}
 	return version{plans: []*plan.Plan{p}}, nil
 }
 
-func planFound(r *reading, options Options, runs vars.Options) (version, error) {
-	found, err := discover.Find(discover.Request{Docs: r.docs, Command: r.proposal.Command, Snapshot: options.InventorySnapshot})
+func planFound(r *reading, options Options, of *release.Release, runs vars.Options, focus plan.Focus) (version, error) {
+	found, err := discover.Find(discover.Request{Docs: r.docs, Command: r.proposal.Command, Snapshot: options.InventorySnapshot, Release: of})
 	if err != nil {
 		return version{}, err
 	}
 	all, planner := version{failed: map[string]error{}}, resolvers{}
 	found.Cover(func(wave []*discover.Run) (failures []error) {
 		for _, run := range wave {
-			p, err := planner.plan(run, runs, diffFocus, len(run.Fleet.Hosts()) == 0)
+			p, err := planner.plan(run, runs, focus, len(run.Fleet.Hosts()) == 0)
 			if failures = append(failures, err); err != nil {
 				all.failed[run.Playbook.File.Name] = err
 			} else {

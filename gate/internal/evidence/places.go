@@ -240,7 +240,7 @@ func supplierOf(p *plan.Plan) landing.Supplier {
 	addresses := sync.OnceValue(func() map[string]bool {
 		all := map[string]bool{}
 		for _, play := range p.Plays {
-			for definition := range given.Vars(play.Play.Dir).Definitions() {
+			for definition := range given.Vars(play.Play.Dir).ActiveDefinitions() {
 				all[definition.Value.Text] = all[definition.Value.Text] || definition.Name == "ansible_host"
 			}
 		}

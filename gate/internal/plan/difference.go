@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
-	"github.com/vargate/vargate/gate/internal/ansible/inventory"
-	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -264,32 +262,4 @@ func (c *changes) withoutMoves(edited func(string) bool) (kept []*Change) {
 		}
 	}
 	return kept
-}
-
-// Lacking has the tasks of p that must be described in full before it can be set against other, a plan of the same repo:
-// those that it has worked out less of for some host, or that the host does not reach in other.
-func Lacking(p, other *Plan) map[*playbook.Task]bool {
-	lacking, theirs := map[*playbook.Task]bool{}, partlyDescribed(other)
-	for key, hosts := range partlyDescribed(p) {
-		if !slices.Equal(hosts, theirs[key]) && inventory.Union(hosts...).Without(inventory.Union(theirs[key]...)) != nil {
-			lacking[key.task] = true
-		}
-	}
-	return lacking
-}
-
-type partly struct {
-	task *playbook.Task
-	// hasArguments says that only the content of a file is lacking.
-	hasArguments bool
-}
-
-func partlyDescribed(p *Plan) map[partly][]*inventory.HostSet {
-	hosts := map[partly][]*inventory.HostSet{}
-	for _, step := range p.Steps {
-		if key := (partly{step.Task, step.Depth == Described}); isWork(step) && (!key.hasArguments || step.LacksContent) {
-			hosts[key] = append(hosts[key], step.Hosts())
-		}
-	}
-	return hosts
 }

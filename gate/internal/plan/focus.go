@@ -19,6 +19,8 @@ type Focus struct {
 	Reach bool
 	// Facts describes what a host may decide by its facts, or write for the control node.
 	Facts bool
+	// Lookups describes what may open a file that only evaluation can name, and Secrets what may hand a host a secret.
+	Lookups, Secrets bool
 	// Tasks picks further tasks, and starts of plays, to describe. It must depend on nothing but the site.
 	Tasks func(vars.Site) bool
 	// Files fills in the template files of those too.

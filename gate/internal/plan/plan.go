@@ -42,11 +42,15 @@ type Plan struct {
 	Winners []*vars.Reading
 	// Definitions are those of plays, roles and tasks, which is all but the inventory's share.
 	Definitions []value.Definition
+	// InventoryVars has that share, as each folder of playbooks sees it.
+	InventoryVars []*inventory.Vars
 
 	// RoleArguments go with Focus.Failures. HasArgumentSpecs says whether a plan with that Focus may have any.
 	RoleArguments    []*RoleArgument
 	HasArgumentSpecs bool
 
+	// Sent has the paths of the files and folders that tasks send as they are, and of the plugins.
+	Sent map[string]bool
 	// PluginFolders hold code that the run loads, and that the gate never reads.
 	PluginFolders []string
 	// InventoryNames are the variables that the inventory defines.
@@ -82,6 +86,20 @@ func (p *Plan) Hosts() *inventory.HostSet {
 		sets[i] = play.Selected
 	}
 	return inventory.Union(sets...)
+}
+
+// AllDefinitions yields Definitions, and those of InventoryVars.
+func (p *Plan) AllDefinitions() iter.Seq[value.Definition] {
+	return func(yield func(value.Definition) bool) {
+		for _, seen := range p.InventoryVars {
+			for definition := range seen.Definitions() {
+				if !yield(*definition) {
+					return
+				}
+			}
+		}
+		slices.Values(p.Definitions)(yield)
+	}
 }
 
 // Described yields the starts of plays and the steps that have their arguments.

@@ -43,7 +43,7 @@ func surveyOf(plans []*Plan, book *hostBook) survey {
 		for _, explained := range p.Explained {
 			played = append(played, book.of(p, explained.Class.Hosts()))
 			for i, variable := range explained.Variables {
-				if reading := variable.Reading; reading.Winner.Level > value.CommandLineOption && reading.Winner.Level != value.HostFacts && reading.Winner.Level != value.SetFact {
+				if reading := variable.Reading; reading.Winner != nil && reading.Winner.Level > value.CommandLineOption && reading.Winner.Level != value.HostFacts && reading.Winner.Level != value.SetFact {
 					sum := prints.hash(reading.Value)
 					if reading.Value.Missing() != nil {
 						sum += prints.written(reading.Written)

@@ -230,10 +230,13 @@ type watchKey struct {
 
 // watched marks the value of a variable that the run watches.
 func (r *Run) watched(name string, v *value.Value) *value.Value {
-	hidden, is := r.Watched[name]
-	if !is {
-		return v
+	if hidden, is := r.Watched[name]; is {
+		return v.With(r.watchMarksOf(name, hidden))
 	}
+	return v
+}
+
+func (r *Run) watchMarksOf(name string, hidden bool) value.Marks {
 	key := watchKey{name, hidden}
 	if r.watchMarks[key] == nil {
 		marks := value.MarkOf(&value.Origin{Kind: value.FromOverride, Name: name}).As(value.Choice)
@@ -242,5 +245,19 @@ func (r *Run) watched(name string, v *value.Value) *value.Value {
 		}
 		lazy.Put(&r.watchMarks, key, marks)
 	}
-	return v.With(r.watchMarks[key])
+	return r.watchMarks[key]
+}
+
+// editName stands among the watched variables for whatever an edited task decides. No variable can have it.
+const editName = "(edit)"
+
+// EditGuards marks a place that lies in an edited playbook or task file.
+func (s *Scope) EditGuards(pos source.Pos) []*Guard {
+	isEdit := func(guard *Guard) bool { return guard.Reading.Name == editName }
+	if s.Run.Edited == nil || pos.File == nil || !s.Run.Edited(pos) || slices.ContainsFunc(s.Guards, isEdit) {
+		return nil
+	}
+	// It has no value of its own, so nothing seems to differ for resting on it.
+	reading := &Reading{Name: editName, Value: NewResult(value.Reason{}, nil, nil)}
+	return []*Guard{{Kind: Testing, Truth: Yes, Reading: reading, Marks: s.Run.watchMarksOf(editName, false)}}
 }

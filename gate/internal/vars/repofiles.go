@@ -10,10 +10,8 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/repo"
+	"github.com/vargate/vargate/gate/internal/source"
 )
-
-// maxIgnoreChecks caps the times that one run asks git what it ignores. Past it, the repo settles no further path.
-const maxIgnoreChecks = 200
 
 // controlDisk is what a run knows of the files of the control node.
 type controlDisk struct {
@@ -75,7 +73,7 @@ func (r *Run) settledByRepo(path string, alike ...string) bool {
 		return false
 	}
 	if _, asked := disk.ignored[path]; !asked {
-		if disk.checks++; disk.checks > maxIgnoreChecks && ws.InGit {
+		if disk.checks++; disk.checks > source.IgnoreChecks.Max && ws.InGit {
 			return false
 		}
 		names, asking := map[string]string{}, []string(nil)

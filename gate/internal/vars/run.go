@@ -17,6 +17,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/repo"
+	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
@@ -73,6 +74,8 @@ type Options struct {
 	OpenInputs bool
 	// Watched are variables to follow as if an override chose them, in a run that is set against another. Those that are true are hidden.
 	Watched map[string]bool
+	// Edited, if set, says which plays and tasks may differ in the version that the run is set against. They are followed as Watched is.
+	Edited func(source.Pos) bool
 	// EveryGuard keeps the decisions that the repo alone settles, too.
 	EveryGuard bool
 }
@@ -109,7 +112,7 @@ type Run struct {
 // Start returns a run that has not yet entered a play.
 func (r *Resolver) Start(options Options) *Run {
 	run := &Run{
-		Resolver: r, Options: options, Inventory: r.Given, References: references.New(r.Project, options.ExtraVars, slices.Sorted(maps.Keys(options.Watched))),
+		Resolver: r, Options: options, Inventory: r.Given, References: references.New(r.Project, options.ExtraVars, append(slices.Sorted(maps.Keys(options.Watched)), editName)),
 		setFacts: store{}, includeVars: store{}, cachedFacts: store{},
 		selections: map[selectionKey]*inventory.HostSet{}, loaded: map[loadKey]bool{}, groupsValue: map[*inventory.Inventory]*value.Value{},
 	}

@@ -83,7 +83,7 @@ func (r *Run) loadInto(vars *inventory.Vars, hosts *inventory.HostSet) {
 		if r.loaded[key] = true; r.Fail(vars.Load(hosts.IDs())) {
 			return
 		}
-		for definition := range vars.Definitions() {
+		for definition := range vars.ActiveDefinitions() {
 			r.References.DefineOnce(definition.Name, definition.Value)
 		}
 	}

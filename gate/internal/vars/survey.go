@@ -87,13 +87,20 @@ func (s *Scope) AboveFacts(name string) (contenders []Contender, winner *value.D
 	return contenders, winner
 }
 
-// InventoryNames has every name that the inventories which the run has loaded define.
-func (r *Run) InventoryNames() (names []string) {
-	seen := map[*inventory.Vars]bool{}
+// LoadedVars has each view of the inventory's variables that the run has loaded.
+func (r *Run) LoadedVars() (all []*inventory.Vars) {
 	for key := range r.loaded {
-		if !seen[key.vars] {
-			seen[key.vars], names = true, append(names, key.vars.Names()...)
+		if !slices.Contains(all, key.vars) {
+			all = append(all, key.vars)
 		}
+	}
+	return all
+}
+
+// InventoryNames has every name that those define.
+func (r *Run) InventoryNames() (names []string) {
+	for _, vars := range r.LoadedVars() {
+		names = append(names, vars.Names()...)
 	}
 	return names
 }

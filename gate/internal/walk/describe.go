@@ -20,6 +20,11 @@ func (s cursor) describes() bool {
 }
 
 func (s cursor) isPicked() bool {
+	if s.focus.Lookups && s.Task != nil {
+		if d := s.Dependence(); d.Files || d.Lookup || s.focus.Secrets && (d.Secret || s.sentFile() != nil) {
+			return true
+		}
+	}
 	return s.focus.Everything || s.focus.Tasks != nil && s.focus.Tasks(s.Site) || s.focus.Settings[plan.PlaceOf(s.Site)] != nil
 }
 

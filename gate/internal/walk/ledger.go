@@ -30,7 +30,7 @@ func (w *walker) noteFiles(path string) {
 		switch {
 		case entry.Type.IsDir(), entry.Name == ".git", isLitter && !ws.IsTracked(inner):
 		case entry.Type.IsRegular():
-			_ = ws.Note(inner)
+			_, w.noted[inner] = ws.Note(inner), true
 		case entry.Type == fs.ModeSymlink:
 			if ws.NoteLink(inner); ws.Contains(ws.Real(inner)) {
 				w.noteFiles(inner)

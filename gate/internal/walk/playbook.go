@@ -61,7 +61,7 @@ func (w *walker) enter(play *playbook.Play, imports []imported) cursor {
 	s.Order = w.order
 	for _, outer := range imports {
 		s.Frame = s.enclose(s.Frame, nil, &outer.Node, nil)
-		s.Guards = append(s.Guards, outer.guards...)
+		s.Guards = slices.Concat(s.Guards, outer.guards, s.EditGuards(outer.Pos))
 	}
 	s.Frame = s.enclose(s.Frame, nil, &play.Node, nil)
 	s.Tags = s.Frame.Tags

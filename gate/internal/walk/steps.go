@@ -20,6 +20,9 @@ func (s cursor) nodes(nodes []*node) *inventory.HostSet {
 			break
 		}
 		inner := s.over(hosts).at(next.frame, next.task).guarded(next.guards...)
+		if s.Run.Edited != nil {
+			inner = inner.edited()
+		}
 		s.order++
 		inner.Order, inner.turnIndex = s.order, 0
 		switch {
@@ -41,6 +44,20 @@ func (s cursor) nodes(nodes []*node) *inventory.HostSet {
 		}
 	}
 	return inventory.Union(ran...)
+}
+
+// edited adds the guard of a task that is in an edited file, or that such a file leads to.
+func (s cursor) edited() cursor {
+	s = s.guarded(s.EditGuards(s.Play.Pos)...)
+	if s.Task != nil {
+		s = s.guarded(s.EditGuards(s.Task.Pos)...)
+	}
+	for f := s.Frame; f != nil; f = f.Parent {
+		if f.Task != nil {
+			s = s.guarded(s.EditGuards(f.Task.Pos)...)
+		}
+	}
+	return s
 }
 
 // fromStart visits the task, unless it comes before that of --start-at-task.

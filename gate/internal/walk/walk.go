@@ -88,9 +88,10 @@ func (w *walker) finish() *plan.Plan {
 	w.noteAddedTags()
 	p, run := w.plan, w.run
 	p.Record, p.Inventory, p.References = run.Record, run.Inventory, run.References
+	p.Sent = w.noted
 	p.InventoryNames, p.UnmatchedPatterns = run.InventoryNames(), run.UnmatchedPatterns()
 	if w.focus.Definitions {
-		p.Definitions = slices.Collect(run.Definitions())
+		p.Definitions, p.InventoryVars = slices.Collect(run.Definitions()), run.LoadedVars()
 	}
 	return p
 }

@@ -85,6 +85,7 @@ func (g *Graph) linkLookup(n *node, lookup jinja.LookupUse, pos source.Pos) bool
 	switch path := g.beside(pos, plugin, lookup.Term); {
 	case plugin == "file" && path != "":
 		_ = g.project.Docs.Workspace.Note(path)
+		n.read(g.holder(path+"\x00", func(*node) {}), Use{})
 	case plugin == "template" && path != "":
 		// The task that reads it may find another file of that name first, so an override still needs the evaluation.
 		n.read(g.ofTemplate(path, nil), Use{})

@@ -44,7 +44,19 @@ func (g *Graph) Readers(name string) []string {
 // ReadBy returns the tasks, blocks and plays that may read a variable, through any chain of others, each by its
 // Keywords. throughHostVars says that something may read it from hostvars, where no play's variables count.
 func (g *Graph) ReadBy(name string) (readers []*value.Mapping, throughHostVars bool) {
-	first := g.variables[name]
+	return g.readBy(g.variables[name])
+}
+
+// FileReadBy is ReadBy for a template, or a file that a lookup names outright. known is false of any other file.
+func (g *Graph) FileReadBy(path string) (readers []*value.Mapping, known bool) {
+	for _, file := range []*node{g.holders[path], g.holders[path+"\x00"]} {
+		more, _ := g.readBy(file)
+		readers, known = append(readers, more...), known || file != nil
+	}
+	return readers, known
+}
+
+func (g *Graph) readBy(first *node) (readers []*value.Mapping, throughHostVars bool) {
 	if first == nil {
 		return nil, false
 	}

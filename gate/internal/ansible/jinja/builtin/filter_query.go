@@ -10,10 +10,8 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/phrase"
+	"github.com/vargate/vargate/gate/internal/source"
 )
-
-// maxQuery keeps the parser, which has no limit of its own, from nesting deeply.
-const maxQuery = 4096
 
 func queryFilters() map[string]*routine {
 	filter := define(arranges, "expr", jsonQuery)
@@ -32,7 +30,8 @@ type query struct {
 
 func jsonQuery(c *call) *Value {
 	q := &query{call: c, text: c.ofKind(c.required("expr"), value.String)}
-	if len(q.text.Text) > maxQuery {
+	// The parser has no limit of its own on nesting.
+	if len(q.text.Text) > source.QueryText.Max {
 		c.giveUp()
 	}
 	c.Step(len(q.text.Text))

@@ -38,9 +38,9 @@ func rangeFunction(c *call) *Value {
 	if bounds[2] == 0 {
 		c.fail("has a step of zero")
 	}
-	if (float64(bounds[1])-float64(bounds[0]))/float64(bounds[2])*stepsPerValue > float64(source.TemplateSteps.Max) {
+	if (float64(bounds[1])-float64(bounds[0]))/float64(bounds[2]) > float64(source.RangeItems.Max) {
 		// Python lists no such range either, where a template only picks a number from it.
-		panic(abandoned{kind: value.Unknown, reason: value.PastCap(source.TemplateSteps)})
+		panic(abandoned{kind: value.Unknown, reason: value.PastCap(source.RangeItems)})
 	}
 	return value.NewList(c.count(bounds[0], bounds[1], bounds[2])...)
 }
