@@ -28,9 +28,10 @@ func (r *Run) NoteContact(gathered bool) {
 }
 
 // NoteCached records what set_fact adds to ansible_facts, which from then on is not known to be empty.
-func (r *Run) NoteCached(w Write) {
+func (s *Scope) NoteCached(w Write) {
+	r := s.Run
 	r.NoteContact(false)
-	if marks := w.Value.AllMarks().Overrides(); len(marks) > 0 {
+	if marks := w.Value.AllMarks().Union(w.Under(s.Guards).Marks).From(value.FromOverride); len(marks) > 0 {
 		lazy.Put(&r.hostFacts.cached, w.Name, r.hostFacts.cached[w.Name].Union(marks))
 		r.References.Mark("ansible_facts", marks)
 	}

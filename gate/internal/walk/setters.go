@@ -110,7 +110,7 @@ func (*visit) setFact(s cursor) {
 	for _, w := range s.assignments(value.SetFact) {
 		s.WouldFailOn(w.Causes[0])
 		if w.Cacheable = s.ArgFlag("cacheable", false); w.Cacheable {
-			s.Run.NoteCached(w)
+			s.NoteCached(w)
 		}
 		s.write(w)
 	}
