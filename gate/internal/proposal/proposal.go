@@ -187,12 +187,11 @@ func (p *Proposal) markOutranked() {
 // findPlaybooks checks that each is a file, or could be a collection's.
 func findPlaybooks(ws *repo.Workspace, playbooks []string) error {
 	for _, playbook := range playbooks {
-		namedAsFile := isPlaybookFile(playbook)
 		switch {
-		case ws.IsFile(ws.Abs(playbook)), !namedAsFile && isCollectionPlaybook(playbook):
+		case ws.IsFile(ws.Abs(playbook)), isCollectionPlaybook(playbook):
 		case playbook != "" && ws.IsDir(ws.Abs(playbook)):
 			return fmt.Errorf("the playbook %s is a folder", playbook)
-		case namedAsFile && !strings.Contains(playbook, "="):
+		case isPlaybookFile(playbook) && !strings.Contains(playbook, "="):
 			return fmt.Errorf("the playbook %s does not exist", secret.Redact(playbook))
 		default:
 			// The word is not shown: it may be the tail of a secret that a shell has split.
@@ -204,7 +203,7 @@ func findPlaybooks(ws *repo.Workspace, playbooks []string) error {
 }
 
 func isCollectionPlaybook(name string) bool {
-	parts := strings.Split(name, ".")
+	parts := strings.Split(strings.TrimSuffix(strings.TrimSuffix(name, ".yml"), ".yaml"), ".")
 	return len(parts) >= 3 && !slices.ContainsFunc(parts, func(part string) bool { return !isIdentifier(part) })
 }
 
