@@ -99,7 +99,9 @@ box_findings(found, words, advice) := {landing_finding(each, words, advice) | so
 # The same for what the command itself sets. The keys of one @file are one finding.
 owner_findings(found, words, advice) := {_owner_finding(source, group, words, advice) |
 	some source, names in _names_by_source
-	group := [each | some each in found; each.name in names]
+
+	# The owner knows what the variables hold which the gate cannot read.
+	group := [each | some each in found; each.name in names; each.meaning != "unread-variables"]
 	group != []
 }
 

@@ -116,9 +116,20 @@ func (t *Trace) isInGuessedRole(step *plan.Step) bool {
 	}) && !t.protective.isOwnWork(step.Site)
 }
 
+// grantsSudo is true of a task that gives rights, by its name or by the rule that it adds. To leave it out takes no protection away.
 func grantsSudo(task *playbook.Task) bool {
-	return says(task.Name, "sudo") && says(task.Name, "allow", "grant", "access") &&
+	return (says(task.Name, "sudo") && says(task.Name, "allow", "grant", "access") || addsSudoRule(task)) &&
 		!says(task.Name, "only", "restrict", "limit", "remove", "revoke", "deny", "disable")
+}
+
+func addsSudoRule(task *playbook.Task) bool {
+	// A rule that replaces another may be the narrower one.
+	if state := task.Arg("state"); state != nil && state.Text != "present" || task.Arg("regexp") != nil {
+		return false
+	}
+	file, text := task.Arg("dest", "path"), task.Arg("content", "line")
+	return task.Plugin().Name == "sudoers" ||
+		file != nil && text != nil && strings.HasPrefix(file.Text, "/etc/sudoers") && strings.Contains(text.Text, "NOPASSWD")
 }
 
 // asksIfInstalled is true of ansible_local.NAME.installed and the like.

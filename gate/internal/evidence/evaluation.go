@@ -29,6 +29,8 @@ func (t *Trace) lookup(call vars.Lookup) {
 			case plugin.Is(catalogue.RunsTerms):
 				t.suppliedCommand(call.Site, reading, shell.Script, subject, nil)
 				t.hostCommand(call.Site, reading, shell.Script, subject)
+			case plugin.Is(catalogue.OpensFiles) || plugin.Name == "file" || plugin.Name == "template":
+				t.hostPath(call.Site, reading, subject)
 			case plugin.Is(catalogue.NamesVariable) && namesOutright(term):
 				t.arrive(call.Site, term.AllMarks().Overrides(), arrival{sink: Evaluation, effect: NamesLookup, subject: subject, reading: reading})
 			}

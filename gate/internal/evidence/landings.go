@@ -56,6 +56,8 @@ const (
 	Condition catalogue.Meaning = "condition"
 	// UnreadPart is a part of the run that could not be read.
 	UnreadPart catalogue.Meaning = "unread"
+	// UnreadVariables are those of an encrypted file or a dynamic inventory.
+	UnreadVariables catalogue.Meaning = "unread-variables"
 )
 
 // spot is a reading at a place where text can land.

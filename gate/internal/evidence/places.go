@@ -25,7 +25,7 @@ func (l *landings) inStep(step *plan.Step) {
 		if len(marks) == 0 || like.Meaning == catalogue.Variable || like.Meaning == catalogue.Structure {
 			return
 		}
-		like.Protective = protective()
+		like.Protective = protective() || reading == step.Arg("dest", "path") && touchesProtection(step)
 		at := spot{site: step.Site, reading: reading, like: like}
 		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(ask(step, read, reading), step.Hosts()) })
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
@@ -220,18 +220,27 @@ func (l *landings) inChoices() {
 	}
 }
 
-// inUnread has every override land, whole, in each part of the run that could not be read.
+// inUnread has overrides land, whole, in each part of the run that could not be read.
 func (l *landings) inUnread() {
 	for _, gap := range l.plan.Gaps {
-		if !gap.HidesTasks {
-			continue
+		like := Landing{LandingKind: LandingKind{Meaning: UnreadVariables}, Subject: gap.Words, Unknown: gap.Cause.String()}
+		if gap.HidesTasks {
+			like.Meaning = UnreadPart
 		}
-		like := Landing{LandingKind: LandingKind{Meaning: UnreadPart}, Subject: gap.Words, Unknown: gap.Cause.String()}
 		at := spot{site: vars.Site{Class: &vars.Class{}}, reading: &vars.Reading{Pos: gap.Pos}, like: like}
 		for _, entry := range l.plan.ExtraVars.Entries() {
-			l.inValue(at, entry.Value, "", false)
+			if gap.HidesTasks || l.mayHandOn(gap, entry.Key.Text, entry.Value) {
+				l.inValue(at, entry.Value, "", false)
+			}
 		}
 	}
+}
+
+// mayHandOn reports whether unread variables count as a place for an override. One that nothing else reads can only be
+// meant for them. An encrypted file may also hold a template that takes shell syntax to a command.
+func (l *landings) mayHandOn(gap value.Gap, name string, v *value.Value) bool {
+	return (gap.Part == value.InVault || gap.Part == value.InInventory) && !l.plan.References.IsRead(name) ||
+		gap.Part == value.InVault && v.Any(hasShellSyntax)
 }
 
 // supplierOf knows the hosts and groups of a plan's inventory, as it was before any task added to it.

@@ -8,6 +8,8 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/plan"
 )
 
 // managesProtection is true of a task that protects a host by what it does, whatever it is called.
@@ -61,11 +63,27 @@ func runsProtection(task *playbook.Task) bool {
 		changes != nil && slices.Contains(falseWords, strings.ToLower(changes.Str())) {
 		return false
 	}
-	for command := range strings.FieldsFuncSeq(script.Text, func(r rune) bool { return strings.ContainsRune("\n;&|", r) }) {
-		words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return word == "sudo" })
-		if len(words) > 0 && catalogue.IsProtection(catalogue.Program, path.Base(words[0])) {
-			return true
+	return slices.ContainsFunc(commandsIn(script.Text), func(words []string) bool { return catalogue.IsProtection(catalogue.Program, path.Base(words[0])) })
+}
+
+// commandsIn has the words of each command of a script, without sudo. None is empty.
+func commandsIn(script string) (commands [][]string) {
+	for command := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune("\n;&|", r) }) {
+		if words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return word == "sudo" }); len(words) > 0 {
+			commands = append(commands, words)
 		}
 	}
-	return false
+	return commands
+}
+
+// touchesProtection goes by the path that a step works out, which an override may have picked within /etc.
+func touchesProtection(step *plan.Step) bool {
+	file := step.Arg("dest", "path")
+	if file == nil || step.Plugin().Name == "stat" {
+		return false
+	}
+	name := path.Clean(spelling(file.Value))
+	below, inEtc := strings.CutPrefix(name, "/etc/")
+	folder, _, _ := strings.Cut(below, "/")
+	return inEtc && (saysProtective(folder) || landing.FormatOf("", name) == landing.Keys) || catalogue.IsProtection(catalogue.File, name)
 }

@@ -51,7 +51,7 @@ func (p Protective) Skipped(unskipped *plan.Plan, focus plan.Focus, from string,
 	var hosts []*inventory.HostSet
 	seen := map[*playbook.Task]bool{}
 	for _, step := range unskipped.Steps {
-		if step.Depth == plan.Passed || step.Doubted() || step.Frame.InHandler || !focus.Tasks(step.Site) || weakens(step) != nil {
+		if step.Depth == plan.Passed || step.Doubted() || step.Frame.InHandler || !focus.Tasks(step.Site) || weakens(step) != nil || grantsSudo(step.Task) {
 			continue
 		}
 		if hosts = append(hosts, step.Hosts()); len(seen) == 0 {

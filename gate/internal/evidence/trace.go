@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -61,6 +62,7 @@ func (t *Trace) step(step *plan.Step) {
 	for _, arg := range step.Escapes {
 		t.escapes(step.Site, arg, ask(step, argument(arg.Name), step.Arg(arg.Name)))
 	}
+	t.hostPaths(step)
 	t.weakened(step)
 	t.rehearsed(step)
 }
@@ -86,4 +88,22 @@ func (t *Trace) escapes(site vars.Site, path *vars.Reading, q *question) {
 		subject = task.Plugin().Name
 	}
 	t.arrive(site, path.Value.AllMarks().Overrides(), arrival{sink: ControllerPath, effect: Escapes, subject: subject, reading: path, question: q})
+}
+
+// hostPaths records a file that the control node sends, where a host has written its whole path.
+func (t *Trace) hostPaths(step *plan.Step) {
+	for _, arg := range step.Args {
+		if meaning := meaningIn(step, arg.Name); meaning == catalogue.LocalFile || meaning == catalogue.LocalTemplate {
+			t.hostPath(step.Site, arg, step.Plugin().Name)
+		}
+	}
+}
+
+func (t *Trace) hostPath(site vars.Site, reading *vars.Reading, subject string) {
+	for _, one := range reading.Value.Alternatives() {
+		if parts := one.TextParts(); len(parts) == 1 && parts[0].Hole && one.Missing() != nil && one.Missing().Reason().Cause == value.Fact {
+			written := hostMarks(one.AllMarks()).Where(func(mark value.Mark) bool { return claimOf(reading, mark.Origin) == names.Written })
+			t.arrive(site, written, arrival{sink: ControllerPath, effect: Escapes, subject: subject, reading: reading})
+		}
+	}
 }

@@ -38,19 +38,50 @@ func weakens(step *plan.Step) *vars.Reading {
 	return nil
 }
 
-// weakened records a step that an override makes turn a protection off, by its argument or by letting it run.
-func (t *Trace) weakened(step *plan.Step) {
-	arg := weakens(step)
-	if arg == nil {
-		return
+// weakeningName returns the argument that names the protection which the step stops, if it does.
+func weakeningName(step *plan.Step) *vars.Reading {
+	if weakens(step) == nil || !slices.ContainsFunc(offSwitches(step), func(off catalogue.OffSwitch) bool { return off.OfNamed }) {
+		return nil
 	}
-	q := ask(step, &stepReader{name: "weakening", find: weakens}, arg)
-	like := arrival{sink: Protection, effect: SwitchesOff, subject: quoteTask(step.Task), reading: arg, question: q}
-	like.Note(step.Doubted(), "reached-only-in-doubt")
-	t.arrive(step.Site, overridesIn(arg.Value), like)
-	for _, guard := range step.Guards {
-		like.reading = guard.Reading
-		t.arrive(step.Site, guard.Marks.From(value.FromOverride), like)
+	return step.Arg("name")
+}
+
+// weakeningCommand returns the step's command line, if that turns a protection off.
+func weakeningCommand(step *plan.Step) *vars.Reading {
+	line := step.Arg(catalogue.FreeFormParameter, "cmd")
+	if line == nil || !step.Plugin().Is(catalogue.FreeForm) {
+		return nil
+	}
+	for _, words := range commandsIn(spelling(line.Value)) {
+		if slices.ContainsFunc(catalogue.ProgramOffSwitches(words[0]), func(off catalogue.OffSwitch) bool {
+			return slices.ContainsFunc(words[1:], func(word string) bool { return strings.EqualFold(word, off.Value) }) &&
+				(!off.OfNamed || slices.ContainsFunc(words[1:], isProtectiveSoftware))
+		}) {
+			return line
+		}
+	}
+	return nil
+}
+
+// weakenings find the ways in which a step turns a protection off.
+var weakenings = []*stepReader{
+	{name: "weakening", find: weakens}, {name: "weakening name", find: weakeningName}, {name: "weakening command", find: weakeningCommand},
+}
+
+// weakened records a step that an override makes turn a protection off, by an argument or by letting it run.
+func (t *Trace) weakened(step *plan.Step) {
+	for _, read := range weakenings {
+		arg := read.find(step)
+		if arg == nil {
+			continue
+		}
+		like := arrival{sink: Protection, effect: SwitchesOff, subject: quoteTask(step.Task), reading: arg, question: ask(step, read, arg)}
+		like.Note(step.Doubted(), "reached-only-in-doubt")
+		t.arrive(step.Site, overridesIn(arg.Value), like)
+		for _, guard := range step.Guards {
+			like.reading = guard.Reading
+			t.arrive(step.Site, guard.Marks.From(value.FromOverride), like)
+		}
 	}
 }
 

@@ -8,7 +8,7 @@ package rules["unvetted-text"]
 
 import data.lib
 
-deny contains lib.landing_finding(landing, {"": _words(landing)}, _advice) if {
+deny contains lib.landing_finding(landing, {"": _words(landing)}, _advice(landing)) if {
 	some landing in lib.first_by_name([each | some each in _found; not _has_own_rule(each)])
 }
 
@@ -44,11 +44,15 @@ _words(landing) := "has a key that the repo's own value lacks" if {
 } else := "changes the syntax around it" if {
 	"adds-syntax" in landing.effects
 } else := "is more than a plain word, and may reach what cannot be read" if {
-	landing.meaning == "unread"
+	landing.meaning in {"unread", "unread-variables"}
 } else := "is more than a plain word, at a place that may act on its text"
 
-_advice := {
+_advice(landing) := {
 	"why": "Nothing shows that the text stays one value there, so it may be code or a further setting.",
-	"fix": "Give one plain word, escape it in the repo with quote or to_json, or list the values that you accept.",
+	"fix": _fix(landing.meaning),
 	"remedy": {"kind": "vet"},
 }
+
+_fix(meaning) := "Give the vault password or an inventory snapshot, or list the values that you accept." if {
+	meaning == "unread-variables"
+} else := "Give one plain word, escape it in the repo with quote or to_json, or list the values that you accept."

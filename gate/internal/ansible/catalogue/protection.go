@@ -38,3 +38,11 @@ func IsProtection(subject Subject, name string) bool {
 		return matches || strings.HasPrefix(name, pattern+"/")
 	})
 }
+
+// ProgramOffSwitches are the words of a command line by which a program turns something off.
+func ProgramOffSwitches(program string) (all []OffSwitch) {
+	for _, r := range reviewed()["program "+path.Base(program)] {
+		all = append(all, r.offSwitches...)
+	}
+	return all
+}

@@ -9,8 +9,35 @@ import (
 
 // Key is what the name of a setting says of its value: a key in a file or a map, an environment variable, or a long option.
 func Key(name string) Meaning {
-	name = snakeCase(name)
-	for _, row := range reviewed()["key *"] {
+	words := strings.Split(snakeCase(name), "_")
+	rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(negations, word) })
+	negated := (len(words)-len(rest))%2 == 1
+	rest = slices.DeleteFunc(rest, func(word string) bool { return slices.Contains(switchWords, word) })
+	if len(rest) < len(words) {
+		subject := strings.Join(rest, "_")
+		meaning := listedKey("switch", subject)
+		if meaning == NoMeaning {
+			meaning = listedKey("*", subject)
+		}
+		switch {
+		case meaning == Check && !negated, meaning == Bypass && negated:
+			return Check
+		case meaning == Check, meaning == Bypass:
+			return Bypass
+		}
+	}
+	return listedKey("*", strings.Join(words, "_"))
+}
+
+var (
+	// negations turn a switch round, as in disable_ssl_verify.
+	negations = strings.Fields("disable disabled skip no ignore without")
+	// switchWords add nothing to what a switch is about, as in tls_enabled.
+	switchWords = strings.Fields("use enable enabled require required force only mode protection")
+)
+
+func listedKey(table, name string) Meaning {
+	for _, row := range reviewed()["key "+table] {
 		for _, r := range row.rules {
 			// A word stands for itself, and for any name that ends in it.
 			if r.matches(name) || !strings.Contains(r.name, "*") && strings.HasSuffix(name, "_"+r.name) {
