@@ -67,6 +67,7 @@ func (s actionStep) run(ctx context.Context) error {
 	case command == "diff":
 		return nil
 	case command == "run":
+		s.memory.stop()
 		// Ansible's output may repeat the box.
 		return s.github.Paused(func() (err error) {
 			if s.status, err = result.Run(ctx, s.stdin, s.stdout, s.stdout); err == nil {

@@ -40,6 +40,7 @@ func (a *app) run(cmd *cobra.Command, args []string) error {
 	if err := a.reportResult(result, options); err != nil || result.Blocks() {
 		return err
 	}
+	a.memory.stop()
 	if a.status, err = result.Run(cmd.Context(), a.stdin, a.stdout, a.stderr); err == nil {
 		a.recordExit(result)
 	}
