@@ -33,8 +33,24 @@ func refuseEmptyLimit(p *plan.Plan) error {
 }
 
 // skippedProtection walks the run again without a field's skipped tags, and then without the command's too.
+// It also walks it without a field's tags.
 func skippedProtection(skipping *plan.Plan, protective evidence.Protective) (all []evidence.Skipped, err error) {
 	byField, byCommand := evidence.SkippedTags(skipping)
+	if run, picked := skipping, skipping.Resolver.Command.Field("tags").Items; len(byField)+len(picked) > 0 {
+		options := run.Options
+		options.Lenient = true
+		if skipping, err = walk.Plan(run.Resolver, options, protective.Settling()); err != nil {
+			return nil, err
+		}
+		if len(picked) > 0 {
+			own, focus := *run.Resolver, protective.Undone(run, skipping)
+			own.Command = own.Command.WithOwnTags()
+			// The field may pick the only part of the command that can be planned.
+			if whole, err := walk.Plan(&own, options, focus); err == nil {
+				all = protective.Skipped(whole, focus, proposal.FromBox, "tags", picked)
+			}
+		}
+	}
 	for _, from := range []struct {
 		source string
 		tags   []string
@@ -48,7 +64,7 @@ func skippedProtection(skipping *plan.Plan, protective evidence.Protective) (all
 		if skipping, err = walk.Plan(skipping.Resolver.WithoutSkipping(from.tags), options, focus); err != nil && from.source == proposal.FromBox {
 			return nil, err
 		}
-		all = append(all, protective.Skipped(skipping, focus, from.source, from.tags)...)
+		all = append(all, protective.Skipped(skipping, focus, from.source, "skip-tags", from.tags)...)
 	}
 	return all, nil
 }

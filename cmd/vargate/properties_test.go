@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,17 +45,28 @@ func TestTheFormOfAnOverrideDoesNotChangeItsVerdict(t *testing.T) {
 			t.Parallel()
 			p, rest := c.unpack(t), withoutExtraVars(c.Args)
 			vars := parsedVars(t, p, c.Args)
-			compareForms(t, p, rest, vars)
+			compareForms(t, p, rest, vars, c.mentions(vars))
 			random := seeded(c.ID, 1)
 			for _, name := range slices.Sorted(maps.Keys(vars)) {
 				vars[name] = awkwardValues[random.IntN(len(awkwardValues))]
 			}
-			compareForms(t, p, rest, vars)
+			compareForms(t, p, rest, vars, c.mentions(vars))
 		})
 	}
 }
 
-func compareForms(t *testing.T, p process, args []string, vars map[string]any) {
+// mentions reports whether some file of the case has one of the names.
+func (c testCase) mentions(vars map[string]any) bool {
+	for name := range vars {
+		word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
+		if slices.ContainsFunc(slices.Collect(maps.Values(c.Files)), word.MatchString) {
+			return true
+		}
+	}
+	return false
+}
+
+func compareForms(t *testing.T, p process, args []string, vars map[string]any, mentioned bool) {
 	asJSON := must(json.Marshal(vars))
 	mustDo(t, os.WriteFile(filepath.Join(p.dir, "given.json"), asJSON, 0o600))
 	mustDo(t, os.WriteFile(filepath.Join(p.dir, "given.yml"), must(yaml.Marshal(vars)), 0o600))
@@ -67,16 +79,23 @@ func compareForms(t *testing.T, p process, args []string, vars map[string]any) {
 		command := append(slices.Clone(args), "-e", form)
 		if got := parsedVars(t, p, command); !reflect.DeepEqual(got, vars) {
 			t.Errorf("%s is read as %v, not as %s", form, got, asJSON)
-		} else if got := judgement(t, p, nil, command); !slices.Equal(comparableFor(form, got), comparableFor(form, want)) {
+		} else if got := judgement(t, p, nil, command); !slices.Equal(withoutEscapeWarning(form, got, want), withoutOtherRuns(form, mentioned, got, want)) {
 			t.Errorf("%s gets %v, and %s gets %v", asJSON, want, form, got)
 		}
 	}
 }
 
-// comparableFor leaves out the warnings that are about the form itself: a file may hold keys for other runs, and an escape may be a slip.
-func comparableFor(form string, findings []string) []string {
-	return slices.DeleteFunc(slices.Clone(findings), func(finding string) bool {
-		return strings.HasPrefix(form, "@") && finding == "warn unknown-variable" || strings.Contains(form, `\x`) && finding == "warn type-change"
+// withoutEscapeWarning leaves out the one warning that a form may add to those of JSON: an escape in key=value text may be a slip.
+func withoutEscapeWarning(form string, got, want []string) []string {
+	return slices.DeleteFunc(slices.Clone(got), func(finding string) bool {
+		return strings.Contains(form, `\x`) && finding == "warn type-change" && !slices.Contains(want, finding)
+	})
+}
+
+// withoutOtherRuns leaves out the one warning that a file may lack: its key may be for a part of the repo that this run does not read.
+func withoutOtherRuns(form string, mentioned bool, got, want []string) []string {
+	return slices.DeleteFunc(slices.Clone(want), func(finding string) bool {
+		return mentioned && strings.HasPrefix(form, "@") && finding == "warn unknown-variable" && !slices.Contains(got, finding)
 	})
 }
 

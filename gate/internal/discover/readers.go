@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/vars/references"
 )
@@ -39,6 +40,9 @@ func lines(ws *repo.Workspace, paths []string) iter.Seq2[string, string] {
 	}
 }
 
+// flowKey is a key of JSON or of a map in braces, which sets a name and does not read it.
+var flowKey = lazy.Regexp(`[{,]\s*("\w+"\s*:|\w+:\s)`)
+
 // Readers returns, for each of names, the files that may read it. It goes by the text alone, so it also
 // sees the playbooks, branches and templates that no run was planned for.
 func Readers(ws *repo.Workspace, files, names []string) map[string][]string {
@@ -58,6 +62,9 @@ func Readers(ws *repo.Workspace, files, names []string) map[string][]string {
 		}
 		if key, rest, isPair := strings.Cut(line, ":"); isPair && isYAML(path) && !strings.ContainsAny(strings.TrimLeft(key, "- "), " {[") {
 			line = rest
+		}
+		if !strings.Contains(line, "{{") && !strings.Contains(line, "{%") {
+			line = flowKey().ReplaceAllString(line, "")
 		}
 		for _, word := range references.Identifiers(line) {
 			if known, wanted := readers[word]; wanted && (known == nil || known[len(known)-1] != path) {

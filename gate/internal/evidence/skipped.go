@@ -2,7 +2,9 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
@@ -14,6 +16,8 @@ import (
 // Skipped is protective work that skipped tags leave out. Its Place and Subject are those of the first such task.
 type Skipped struct {
 	source.Place
+	// Option is "skip-tags", or "tags" where a field's tags leave the work out.
+	Option string `json:"option"`
 	// Source is "box" for the tags of a field, and "command" for those of the command and its environment.
 	Source  string   `json:"source"`
 	Tags    []string `json:"tags"`
@@ -45,9 +49,40 @@ func (p Protective) Unreached(skipping *plan.Plan) plan.Focus {
 	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && p.Work(site) != "" }}
 }
 
+// Settling is a Focus that settles the conditions of protective work, which may hang on a task that tags leave out.
+func (p Protective) Settling() plan.Focus {
+	return plan.Focus{Tasks: func(site vars.Site) bool { return site.Task != nil && p.Work(site) != "" }}
+}
+
+// Undone returns a Focus on the protective work that picking tags must not leave out: what the run comes to and no longer does,
+// and what would turn on again a protection that it turns off. settled is the same run, with the Focus of Settling.
+func (p Protective) Undone(run, settled *plan.Plan) plan.Focus {
+	visited, turnsOff := map[*playbook.Task]bool{}, map[string]bool{}
+	for _, step := range run.Steps {
+		visited[step.Task] = true
+	}
+	for step := range settled.Described() {
+		if step.Task != nil && weakens(step) != nil {
+			turnsOff[switchedBy(step.Task)] = true
+		}
+	}
+	unreached := p.Unreached(settled)
+	return plan.Focus{Tasks: func(site vars.Site) bool {
+		return unreached.Tasks(site) && (visited[site.Task] || turnsOff[switchedBy(site.Task)])
+	}}
+}
+
+// switchedBy names what a task can turn on and off: its service, or else its module.
+func switchedBy(task *playbook.Task) string {
+	if name := task.Arg("name"); name != nil && slices.ContainsFunc(task.Plugin().OffSwitches, func(off catalogue.OffSwitch) bool { return off.OfNamed }) {
+		return strings.TrimSuffix(name.Text, ".service")
+	}
+	return task.Plugin().Name
+}
+
 // Skipped finds the work that a plan with such a Focus has, now that it skips none of tags.
-func (p Protective) Skipped(unskipped *plan.Plan, focus plan.Focus, from string, tags []string) []Skipped {
-	found := Skipped{Source: from, Tags: secret.RedactEach(tags)}
+func (p Protective) Skipped(unskipped *plan.Plan, focus plan.Focus, from, option string, tags []string) []Skipped {
+	found := Skipped{Option: option, Source: from, Tags: secret.RedactEach(tags)}
 	var hosts []*inventory.HostSet
 	seen := map[*playbook.Task]bool{}
 	for _, step := range unskipped.Steps {

@@ -77,6 +77,16 @@ func (c *Command) Narrow(docs *document.Loader, hosts inventory.Options, texts m
 	return nil
 }
 
+// WithOwnTags returns the command as it would be without a field's tags.
+func (c *Command) WithOwnTags() *Command {
+	own := *c
+	own.Options = slices.DeleteFunc(slices.Clone(c.Options), func(option Option) bool { return option.Name == "--tags" })
+	for _, tags := range c.OwnTags {
+		own.Options = append(own.Options, Option{Name: "--tags", Value: tags, HasValue: true})
+	}
+	return &own
+}
+
 func itemsOf(name, text string) []string {
 	text = strings.NewReplacer("\r", ",", "\n", ",").Replace(strings.TrimSpace(text))
 	if name == "limit" {

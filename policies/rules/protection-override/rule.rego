@@ -15,13 +15,13 @@ deny contains _finding(flow) if {
 
 deny contains finding if some finding in lib.box_findings(_found, _words, _advice)
 
-deny contains _skipping(skipped, "the skip-tags field", advice) if {
-	not _skips_vetted
+deny contains _skipping(skipped, sprintf("the %s field", [skipped.option]), advice) if {
 	some skipped in input.skipped
 	skipped.source == "box"
+	not skipped.option in _vetted_fields
 	advice := {
-		"fix": "Skip other tags, or list those that you accept in .vargate.yml.",
-		"remedy": {"kind": "vet-field", "option": "skip-tags"},
+		"fix": "Give other tags, or list those that you accept in .vargate.yml.",
+		"remedy": {"kind": "vet-field", "option": skipped.option},
 	}
 }
 
@@ -37,11 +37,7 @@ warn contains _finding(flow) if {
 
 warn contains finding if some finding in lib.owner_findings(_found, _words, _advice)
 
-_skips_vetted if {
-	some field in input.option_fields
-	field.name == "skip-tags"
-	field.vetted
-}
+_vetted_fields := {field.name | some field in input.option_fields; field.vetted}
 
 _skipping(skipped, who, advice) := lib.finding(skipped, "", message, object.union(advice, {"why": _silent})) if {
 	message := sprintf("%s skips protective work on %s%s", [who, lib.hosts(skipped.hosts), lib.reach(skipped)])

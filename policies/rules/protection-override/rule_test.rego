@@ -38,7 +38,7 @@ test_a_vetted_setting if {
 }
 
 test_skipped_tags if {
-	skipped := {"subject": "a task", "hosts": 2, "places": 1, "file": "site.yml", "line": 3}
+	skipped := {"option": "skip-tags", "subject": "a task", "hosts": 2, "places": 1, "file": "site.yml", "line": 3}
 	run := fixtures.run({"skipped": [object.union(skipped, {"source": source}) | some source in ["box", "command"]]})
 	rest := "skips protective work on 2 hosts (a task at site.yml:3)"
 	fixtures.messages(rule.deny) == {concat(" ", ["the skip-tags field", rest])} with input as run
