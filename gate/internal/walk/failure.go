@@ -101,7 +101,7 @@ type ending struct {
 
 func (s cursor) ending() ending {
 	module := s.Task.Plugin()
-	if !s.failureMatters() && (!module.Is(catalogue.Bookkeeping) || s.Task.Keywords.Get("register") == nil && !(s.focus.Exact && s.survivesFailure())) {
+	if !s.failureMatters() && (!module.Is(catalogue.Bookkeeping) || s.Task.Keywords.Get("register") == nil && (!s.focus.Exact || !s.survivesFailure())) {
 		return ending{fails: vars.Maybe}
 	}
 	var given []*vars.Reading

@@ -84,11 +84,12 @@ func (s cursor) importPlaybook(imports []imported) {
 			// Older releases ignore what follows the name.
 			path = s.findPlaybook(file, play.Dir)
 		}
-		if path != "" {
+		switch {
+		case path != "":
 			paths = []string{path}
-		} else if playbook.IsCollectionName(name.Value.Str()) && project.Installer(name.Value.Str()) != "" || s.Run.Lenient {
+		case playbook.IsCollectionName(name.Value.Str()) && project.Installer(name.Value.Str()) != "" || s.Run.Lenient:
 			s.Run.Gap(name.Pos, value.InPlaybook, value.NotInstalled.Because("the playbook "+play.Import.Str()+" is not installed"), true)
-		} else {
+		default:
 			s.Run.Fail(vars.NotFound(name))
 		}
 	default:

@@ -15,9 +15,6 @@ type Stretch struct {
 	Start, End int
 }
 
-// Whole is a text that is all supplied.
-func Whole(text string) Stretch { return Stretch{text, 0, len(text)} }
-
 func (s Stretch) supplied() string { return s.Text[s.Start:s.End] }
 func (s Stretch) before() string   { return s.Text[:s.Start] }
 func (s Stretch) after() string    { return s.Text[s.End:] }
