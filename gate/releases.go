@@ -32,24 +32,18 @@ func namedRelease(options Options, config *policy.Config) (*release.Release, err
 // follow plans a command for each release that may run it otherwise. The one that it returns is the one to show.
 func (j *judging) follow(r *reading, options Options, focus plan.Focus) (*checking, error) {
 	first, err := r.resolver(options, j.releases[0])
-	if len(j.releases) == 1 && err == nil {
-		return j.followOne(r, first, r.proposal, focus, false)
-	}
-	if len(j.releases) == 1 || err != nil && !j.releases[0].Mattered() {
+	if err != nil {
 		return nil, err
 	}
-	var second *vars.Resolver
-	if j.releases[0].Mattered() {
-		second, _ = r.resolver(options, j.releases[1])
-	} else {
-		second = first.For(j.releases[1], first.Given)
+	if len(j.releases) == 1 {
+		return j.followOne(r, first, r.proposal, focus, false)
 	}
-	// A release that cannot read the inventory runs nothing.
-	if first == nil || second == nil {
-		if first == nil && second == nil {
+	second := first.For(j.releases[1], first.Given)
+	if j.releases[0].Mattered() {
+		// Ansible goes on with what it could read of an inventory, so a release that the gate cannot read it for still runs.
+		if second, err = r.resolver(options, j.releases[1]); err != nil {
 			return nil, err
 		}
-		return j.followOne(r, cmp.Or(first, second), r.proposal, focus, false)
 	}
 	return j.followBoth(r, [2]*vars.Resolver{first, second}, r.proposal, focus)
 }
