@@ -62,7 +62,7 @@ type resolvers map[*discover.Home]*vars.Resolver
 func (all resolvers) of(run *discover.Run, hosts *inventory.Inventory) *vars.Resolver {
 	home := run.Playbook.Home
 	if all[home] == nil {
-		all[home] = vars.NewResolver(home.Project, nil, nil).For(home.Release, nil)
+		all[home] = vars.NewResolver(home.Project, nil, nil, home.Release)
 	}
 	resolver := *all[home]
 	resolver.Command, resolver.Given = run.Command, hosts

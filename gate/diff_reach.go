@@ -117,7 +117,7 @@ func definesVariables(p *plan.Plan, path string) bool {
 	for definition := range p.AllDefinitions() {
 		if file := definition.Pos.File; file != nil && file.Path == path {
 			content, err := p.Resolver.Project.Document(path)
-			return err == nil && content.Kind == value.Map && definition.Level != value.InventoryGroupVars && definition.Level != value.InventoryHostVars
+			return err == nil && content.Kind == value.Map && !definition.Level.InSource()
 		}
 	}
 	return false

@@ -28,7 +28,7 @@ func (r *reading) resolver(options Options, of *release.Release) (*vars.Resolver
 	if err != nil {
 		return nil, err
 	}
-	return vars.NewResolver(r.project, nil, command).For(of, hosts), nil
+	return vars.NewResolver(r.project, hosts, command, of), nil
 }
 
 // shownResolver is for a command that shows values and gives no verdict. With no version named, it shows those of the newest.

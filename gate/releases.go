@@ -38,7 +38,7 @@ func (j *judging) follow(r *reading, options Options, focus plan.Focus) (*checki
 	if len(j.releases) == 1 {
 		return j.followOne(r, first, r.proposal, focus, false)
 	}
-	second := first.For(j.releases[1], first.Given)
+	second := vars.NewResolver(first.Project, first.Given, first.Command, j.releases[1])
 	if j.releases[0].Mattered() {
 		// Ansible goes on with what it could read of an inventory, so a release that the gate cannot read it for still runs.
 		if second, err = r.resolver(options, j.releases[1]); err != nil {

@@ -67,9 +67,7 @@ func unsetNames(p *plan.Plan) (unset []string) {
 			known[entry.Key.Text] = true
 		}
 	}
-	isBare := func(use references.Use) bool {
-		return use.Use != jinja.UseTested && !slices.Contains(use.Filters, "default") && !slices.Contains(use.Filters, "d")
-	}
+	isBare := func(use references.Use) bool { return !use.AllowsAbsence() }
 	for _, name := range p.References.Names() {
 		if !known[name] && names.Class(name) == names.Plain && slices.ContainsFunc(p.References.Uses(name), isBare) && !p.References.OfVariable(name).Host {
 			unset = append(unset, name)

@@ -72,15 +72,13 @@ func leadsToGathering(p *plan.Plan, task *playbook.Task) bool {
 	})
 }
 
+func hangsOnFact(guards []*vars.Guard, fact string) bool {
+	return slices.ContainsFunc(guards, func(guard *vars.Guard) bool { return slices.Contains(guard.Marks.From(value.FromFact).Names(), fact) })
+}
+
 func isExpected(read vars.UngatheredRead) bool {
-	onFact := func(guard *vars.Guard) bool {
-		return slices.Contains(guard.Marks.From(value.FromFact).Names(), read.Fact)
-	}
-	if slices.ContainsFunc(read.Guards, onFact) {
+	if hangsOnFact(read.Guards, read.Fact) {
 		return true
-	}
-	allowsFor := func(use jinja.Reference) bool {
-		return use.Use == jinja.UseTested || slices.Contains(use.Filters, "default") || slices.Contains(use.Filters, "d")
 	}
 	template := read.Reading.Template
 	if template == nil {
@@ -89,11 +87,11 @@ func isExpected(read vars.UngatheredRead) bool {
 	words := references.Identifiers(read.Reading.Written.Text)
 	return slices.ContainsFunc(template.References(), func(use jinja.Reference) bool {
 		if use.Name == read.Fact {
-			return allowsFor(use)
+			return use.AllowsAbsence()
 		}
 		// Through a table, a default may stand anywhere after it.
 		return (use.Name == "ansible_facts" || use.Name == "hostvars") &&
-			(allowsFor(use) || slices.ContainsFunc([]string{"default", "d", "get", "defined", "undefined"}, func(word string) bool { return slices.Contains(words, word) }))
+			(use.AllowsAbsence() || slices.ContainsFunc([]string{"default", "d", "get", "defined", "undefined"}, func(word string) bool { return slices.Contains(words, word) }))
 	})
 }
 
@@ -102,9 +100,7 @@ func decidedWork(p *plan.Plan, read vars.UngatheredRead, protective Protective) 
 		if step.Order < read.Order || step.Play != read.Play {
 			continue
 		}
-		if slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool {
-			return slices.Contains(guard.Marks.From(value.FromFact).Names(), read.Fact)
-		}) {
+		if hangsOnFact(step.Guards, read.Fact) {
 			if work := protective.Work(step.Site); work != "" {
 				return secret.Redact(work)
 			}

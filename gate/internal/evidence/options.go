@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -105,11 +104,7 @@ func UnmatchedOf(p *plan.Plan) (all []Unmatched) {
 
 // mayGainTags reports whether a run can have tags that the plan lacks. A callback plugin of the repo may add them to any task.
 func mayGainTags(p *plan.Plan) bool {
-	callbacks := p.Resolver.Settings().CallbackFolders()
-	return p.Tags[vars.UnknownTag] || slices.ContainsFunc(p.Gaps, func(gap value.Gap) bool { return gap.HidesTasks }) ||
-		slices.ContainsFunc(p.PluginFolders, func(folder string) bool {
-			return filepath.Base(folder) == "callback_plugins" || slices.Contains(callbacks, folder)
-		})
+	return p.Tags[vars.UnknownTag] || slices.ContainsFunc(p.Gaps, func(gap value.Gap) bool { return gap.HidesTasks }) || p.CallbackFolder() != ""
 }
 
 // givenTags are those of the command and its environment. What ansible.cfg sets was reviewed.

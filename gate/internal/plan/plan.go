@@ -5,6 +5,7 @@ package plan
 import (
 	"cmp"
 	"iter"
+	"path/filepath"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -86,6 +87,17 @@ func (p *Plan) Hosts() *inventory.HostSet {
 		sets[i] = play.Selected
 	}
 	return inventory.Union(sets...)
+}
+
+// CallbackFolder is the first of PluginFolders that holds callback plugins, or "".
+func (p *Plan) CallbackFolder() string {
+	configured := p.Resolver.Settings().CallbackFolders()
+	for _, folder := range p.PluginFolders {
+		if filepath.Base(folder) == "callback_plugins" || slices.Contains(configured, folder) {
+			return folder
+		}
+	}
+	return ""
 }
 
 // AllDefinitions yields Definitions, and those of InventoryVars.

@@ -73,7 +73,7 @@ func Open(t testing.TB, archive string, args ...string) (*vars.Resolver, vars.Op
 	check(t, err)
 	listed, err := inventory.Load(docs, inventory.Options{Sources: command.Values("--inventory")})
 	check(t, err)
-	return vars.NewResolver(playbook.New(docs), listed, command), vars.Options{ExtraVars: proposed.Vars}
+	return vars.NewResolver(playbook.New(docs), listed, command, nil), vars.Options{ExtraVars: proposed.Vars}
 }
 
 func check(t testing.TB, err error) {

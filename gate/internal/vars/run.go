@@ -41,20 +41,13 @@ type Resolver struct {
 }
 
 // NewResolver returns a resolver for command.
-func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command *proposal.Command) *Resolver {
+func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command *proposal.Command, of *release.Release) *Resolver {
 	native, _ := project.Docs.Settings.Get("DEFAULT_JINJA2_NATIVE")
 	root, _ := project.Docs.Settings.Get("PLAYBOOK_VARS_ROOT")
 	return &Resolver{
-		Project: project, Given: hosts, Command: command, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{},
+		Project: project, Given: hosts, Command: command, Release: of, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{},
 		recalled: &recalled{}, nativeTypes: FlagOf(value.NewString(native)) == Yes, varsRoot: cmp.Or(root, "top"),
 	}
-}
-
-// For returns a resolver of the same repo and command for another release, which may read the inventory otherwise.
-func (r *Resolver) For(of *release.Release, hosts *inventory.Inventory) *Resolver {
-	other := NewResolver(r.Project, hosts, r.Command)
-	other.Release = of
-	return other
 }
 
 // Workspace is where the command runs.

@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
@@ -41,12 +40,9 @@ func (s cursor) tags(written []*value.Value) []string {
 
 // noteAddedTags reports a tag that the command asks for and no task has, where a callback plugin of the repo could give it to any.
 func (w *walker) noteAddedTags() {
-	configured := w.run.Settings().CallbackFolders()
-	i := slices.IndexFunc(w.plan.PluginFolders, func(folder string) bool {
-		return filepath.Base(folder) == "callback_plugins" || slices.Contains(configured, folder)
-	})
-	if i >= 0 && slices.ContainsFunc(w.run.RunTags(), func(tag string) bool { return !w.plan.Tags[tag] && !vars.IsSpecialTag(tag) }) {
+	folder := w.plan.CallbackFolder()
+	if folder != "" && slices.ContainsFunc(w.run.RunTags(), func(tag string) bool { return !w.plan.Tags[tag] && !vars.IsSpecialTag(tag) }) {
 		reason := value.NotModelled.Because("no task has a tag that the command asks for, and a callback plugin may give it to any")
-		w.run.Gap(source.Pos{File: w.run.Workspace().File(w.plan.PluginFolders[i])}, value.InPlugin, reason, true)
+		w.run.Gap(source.Pos{File: w.run.Workspace().File(folder)}, value.InPlugin, reason, true)
 	}
 }

@@ -37,7 +37,7 @@ func (inv *Inventory) Tiebreak(upper, lower *value.Definition) Tiebreak {
 	case upper.Pos.File == nil || lower.Pos.File == nil:
 		return ByLevel
 	}
-	inSources := upper.Level == value.InventoryGroupVars || upper.Level == value.InventoryHostVars
+	inSources := upper.Level.InSource()
 	switch {
 	case !inSources && inv.folderOf(upper) != inv.folderOf(lower):
 		return BySource

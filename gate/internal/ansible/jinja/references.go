@@ -43,6 +43,11 @@ type Reference struct {
 	Use     Use
 }
 
+// AllowsAbsence is true of a reference that tests the name, or gives it a default.
+func (r Reference) AllowsAbsence() bool {
+	return r.Use == UseTested || slices.Contains(r.Filters, "default") || slices.Contains(r.Filters, "d")
+}
+
 // References returns every mention of a variable that the template may not have set itself.
 func (t *Template) References() []Reference {
 	t.referencesOnce.Do(func() {

@@ -54,3 +54,6 @@ type Definition struct {
 	// Maybe says that only a run can tell whether the definition applies.
 	Maybe bool
 }
+
+// InSource is true of what an inventory source itself defines, as against the folders of variables beside it.
+func (l Level) InSource() bool { return l == InventoryGroupVars || l == InventoryHostVars }

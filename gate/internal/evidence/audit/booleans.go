@@ -31,7 +31,6 @@ func (a *Auditor) findTextBooleans() {
 
 // isFalseText leaves out YAML, where text is what its author quoted.
 func isFalseText(d *value.Definition) bool {
-	inSource := d.Level == value.InventoryGroupVars || d.Level == value.InventoryHostVars
-	return inSource && d.Value.Kind == value.String && slices.Contains([]string{"false", "no", "off"}, strings.ToLower(d.Value.Text)) &&
+	return d.Level.InSource() && d.Value.Kind == value.String && slices.Contains([]string{"false", "no", "off"}, strings.ToLower(d.Value.Text)) &&
 		d.Pos.FileName() != "" && !d.Pos.File.Decrypted && !slices.Contains([]string{".yml", ".yaml", ".json", ".toml"}, filepath.Ext(d.Pos.FileName()))
 }

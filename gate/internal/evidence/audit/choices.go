@@ -35,9 +35,8 @@ func OpenChoices(p *plan.Plan, commands []pipeline.Invocation) *value.Mapping {
 	var open []string
 	for _, name := range p.References.Names() {
 		picks := func(use references.Use) bool {
-			allowedFor := use.Use == jinja.UseTested || slices.Contains(use.Filters, "default") || slices.Contains(use.Filters, "d")
 			decides := use.Use == jinja.UseTruth || use.Use == jinja.UseCompared || use.Use == jinja.UseTested || fileNames[use.Pos]
-			return decides && len(use.Path) == 0 && (passed[name] || allowedFor && !defined[name] && use.Holder == "" && use.Pos.Column > 0)
+			return decides && len(use.Path) == 0 && (passed[name] || use.AllowsAbsence() && !defined[name] && use.Holder == "" && use.Pos.Column > 0)
 		}
 		if name != "item" && names.Class(name) == names.Plain && p.ExtraVars.Get(name) == nil && slices.ContainsFunc(p.References.Uses(name), picks) {
 			open = append(open, name)

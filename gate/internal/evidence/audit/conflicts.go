@@ -65,10 +65,7 @@ func (s sharedStack) ties() (by string, losers []*value.Definition) {
 // because they set the same thing, or are too many to be the parts of one inventory.
 func areStrangers(f *discover.Fleet, a, b *value.Definition) bool {
 	const mostParts = 4
-	inSource := func(d *value.Definition) bool {
-		return d.Level == value.InventoryGroupVars || d.Level == value.InventoryHostVars
-	}
-	return (f.Pooled > mostParts || f.Pooled > 1 && a.Owner == b.Owner) && inSource(a) && inSource(b) && a.Pos.FileName() != b.Pos.FileName()
+	return (f.Pooled > mostParts || f.Pooled > 1 && a.Owner == b.Owner) && a.Level.InSource() && b.Level.InSource() && a.Pos.FileName() != b.Pos.FileName()
 }
 
 // disagree reports whether the order of two values matters. Maps that merge disagree only over a key that both have.
