@@ -6,6 +6,9 @@ import "strings"
 func assignments(text string, eager bool) []stretch {
 	// A short value may itself hold an assignment. Reading long ones again would take quadratic time.
 	const longestReread = 256
+	if !strings.ContainsAny(text, "=:") && !strings.Contains(text, "--") {
+		return nil
+	}
 	var found []stretch
 	for at := 0; at < len(text); {
 		start := at
@@ -115,13 +118,4 @@ func startsLine(text string, at int) bool {
 
 func isNameByte(c byte) bool {
 	return isASCIILetter(c) || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.'
-}
-
-// RedactEach is Redact for each of texts.
-func RedactEach(texts []string) []string {
-	shown := make([]string, len(texts))
-	for i, text := range texts {
-		shown[i] = Redact(text)
-	}
-	return shown
 }

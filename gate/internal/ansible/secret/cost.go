@@ -12,12 +12,7 @@ const stepsPerMark = 32
 // SearchCost is the work of looking for secrets in text: a step for each byte that a pattern has to read.
 func SearchCost(text string) int {
 	braces := strings.Count(text, "{")
-	passes := min(braces, 1)
-	for _, s := range shapes {
-		if s.mayMatch(text) {
-			passes++
-		}
-	}
+	passes := min(braces, 1) + len(hintedShapes(text))
 	marks := braces
 	for _, mark := range []string{"=", ":", "$", "--", "uthorization"} {
 		marks += strings.Count(text, mark)

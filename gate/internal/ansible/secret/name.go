@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // strength is how much a name says, and so how little the value has to.
@@ -146,35 +147,39 @@ func isSetting(word string) bool {
 // splitName returns the words of a name in lower case. Digits only separate them.
 func splitName(name string) []string {
 	const mostWords = 32
-	words := make([]string, 0, 4)
-	letters := []rune(name)
-	for start := 0; start < len(letters); {
-		end := wordEnd(letters, start)
-		if end == start {
-			start++
-			continue
+	words := make([]string, 0, 8)
+	for {
+		if name = strings.TrimLeftFunc(name, isNoLetter); name == "" {
+			return words[max(0, len(words)-mostWords):]
 		}
-		if word := strings.ToLower(string(letters[start:end])); mayHoldStem(word) {
+		end := wordEnd(name)
+		if word := strings.ToLower(name[:end]); mayHoldStem(word) {
 			words = append(words, splitCompound(word)...)
 		} else {
 			words = append(words, word)
 		}
-		start = end
+		name = name[end:]
 	}
-	return words[max(0, len(words)-mostWords):]
 }
 
-func wordEnd(letters []rune, start int) int {
-	end := start
-	for ; end < len(letters) && unicode.IsLetter(letters[end]); end++ {
-		if end == start || !unicode.IsUpper(letters[end]) {
-			continue
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
+
+// wordEnd finds the end of the word that text starts with. In apiKey and APIKey, a new one starts at the K.
+func wordEnd(text string) int {
+	var previous rune
+	for i, r := range text {
+		if !unicode.IsLetter(r) {
+			return i
 		}
-		if unicode.IsLower(letters[end-1]) || end+1 < len(letters) && unicode.IsLower(letters[end+1]) {
-			break
+		if i > 0 && unicode.IsUpper(r) {
+			next, _ := utf8.DecodeRuneInString(text[i+utf8.RuneLen(r):])
+			if unicode.IsLower(previous) || unicode.IsLower(next) {
+				return i
+			}
 		}
+		previous = r
 	}
-	return end
+	return len(text)
 }
 
 // stems are looked for inside run-together words, in this order.
@@ -182,7 +187,7 @@ var stems = [...]string{"password", "passwd", "passphrase", "passcode", "secret"
 
 // mayHoldStem is true of every stem, and quickly false of most words.
 func mayHoldStem(word string) bool {
-	return strings.ContainsAny(word, "kw") || strings.Contains(word, "pass") || strings.Contains(word, "secret")
+	return strings.Contains(word, "k") || strings.Contains(word, "pw") || strings.Contains(word, "pass") || strings.Contains(word, "secret")
 }
 
 // splitCompound takes dbpassword or apikeyfile apart, and leaves bypass and tokenizer whole.

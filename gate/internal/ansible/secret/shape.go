@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
@@ -22,7 +23,7 @@ type shape struct {
 }
 
 // No pattern may look far past a shorter match, or finding every match would take quadratic time.
-var shapes = []shape{
+var shapes = [...]shape{
 	{"holds a private key", []string{"PRIVATE KEY"},
 		lazy.Regexp(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)*([\w+/].*?)(?:-----END|$)`), ordinary},
 	{"holds a private key", []string{"PuTTY-User-Key-File"}, lazy.Regexp(`(?s)PuTTY-User-Key-File-\d:.*`), ordinary},
@@ -46,12 +47,12 @@ var shapes = []shape{
 			`\$[\w./+=,:$-]*[\w./+]{20}[\w./+=:$]*`), ordinary},
 	{"holds a password hash", []string{"SHA", "grub.pbkdf2."},
 		lazy.Regexp(`\{S?SHA\d*\}[\w+/=]{24,}|grub\.pbkdf2\.sha512\.\d+\.[0-9A-Fa-f.]{32,}`), ordinary},
-	{"holds a URL with a password", []string{"://"},
+	{"holds a URL with a password", []string{urlHint},
 		lazy.Regexp(`\w://(?:[^\s:/?#"'{\[]|\{\{[^{}]*\}\})*:((?:[^\s/?#"{]|\{\{[^{}]*\}\}|\{)+)@[\w\[{\x00/]`), plain},
 	// People leave these marks unescaped. Digits before one are a port, with a path after it.
-	{"holds a URL with a password", []string{"://"},
+	{"holds a URL with a password", []string{urlHint},
 		lazy.Regexp(`\w://[\w.%+-]*:(\d*[^\s\d/?#"'{$@\x00][^\s"@/?#]*[/?#][^\s"@]*)@[\w\[]`), plain},
-	{"holds a URL with a token", []string{"://"}, lazy.Regexp(`\w://([\w-]{20,})(?::[\w-]*)?@`), weak},
+	{"holds a URL with a token", []string{urlHint}, lazy.Regexp(`\w://([\w-]{20,})(?::[\w-]*)?@`), weak},
 	{"holds a URL with a signature", []string{"sig=", "ignature="}, lazy.Regexp(`[?&](?:sig|(?:X-Amz-|X-Goog-)?[Ss]ignature)=([\w%+/=-]{20,})`), ordinary},
 	{"holds a connection string with a password", []string{"@tcp(", "@unix(", "jdbc:oracle:"},
 		lazy.Regexp(`(?:jdbc:oracle:\w+:\w+/|\w:)([^\s@:/]+)@(?:tcp\(|unix\(|//|[\w.-]+:\d)`), plain},
@@ -64,7 +65,10 @@ var shapes = []shape{
 		lazy.Regexp(`\bcurl (?:[^\n|;&]{0,120}? )?(?:-u|--user)[ =]?["']?[\w.@-]+:((?:\{\{[^{}]*\}\}|[^\s"'])+)`), plain},
 }
 
-const wordOfCommand = `["']?((?:\{\{[^{}]*\}\}|[^\s"'])+)`
+const (
+	urlHint       = "://"
+	wordOfCommand = `["']?((?:\{\{[^{}]*\}\}|[^\s"'])+)`
+)
 
 // stretch is where a secret lies in a text.
 type stretch struct {
@@ -90,6 +94,15 @@ func Redact(text string) string {
 	return out.String() + text[done:]
 }
 
+// RedactEach is Redact for each of texts.
+func RedactEach(texts []string) []string {
+	shown := make([]string, len(texts))
+	for i, text := range texts {
+		shown[i] = Redact(text)
+	}
+	return shown
+}
+
 func shapeOf(text string) string {
 	if found := stretches(text, false); len(found) > 0 {
 		return found[0].detail
@@ -102,14 +115,44 @@ func stretches(text string, eager bool) []stretch {
 	return append(matchShapes(text), assignments(text, eager)...)
 }
 
-func (s shape) mayMatch(text string) bool {
-	return slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(text, hint) })
+// hint is one of the hints of the shape at that index.
+type hint struct {
+	text  string
+	shape int
+}
+
+var hintsByFirstByte = sync.OnceValue(func() (table *[256][]hint) {
+	table = new([256][]hint)
+	for i, s := range shapes {
+		for _, text := range s.hints {
+			table[text[0]] = append(table[text[0]], hint{text, i})
+		}
+	}
+	return table
+})
+
+// hintedShapes returns those that text has a hint of, in their order.
+func hintedShapes(text string) (hinted []shape) {
+	var seen [len(shapes)]bool
+	table := hintsByFirstByte()
+	for at := range len(text) {
+		for _, h := range table[text[at]] {
+			seen[h.shape] = seen[h.shape] || strings.HasPrefix(text[at:], h.text)
+		}
+	}
+	for i := range shapes {
+		if seen[i] {
+			hinted = append(hinted, shapes[i])
+		}
+	}
+	return hinted
 }
 
 func matchShapes(text string) []stretch {
 	var found []stretch
-	for _, s := range shapes {
-		if !s.mayMatch(text) {
+	for _, s := range hintedShapes(text) {
+		if slices.Contains(s.hints, urlHint) && !strings.Contains(text, "@") {
+			// A URL's login ends in one, and most URLs have none.
 			continue
 		}
 		for _, match := range s.pattern().FindAllStringSubmatchIndex(text, -1) {

@@ -66,7 +66,7 @@ func repeatsName(name, text string) bool {
 
 // NamesFilter is true of a name such as namepass or fieldpass. Over a list, it says what a filter lets pass.
 func NamesFilter(name string) bool {
-	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	words := strings.FieldsFunc(name, isNoLetter)
 	return len(words) > 0 && words[len(words)-1] != "pass" && strings.HasSuffix(words[len(words)-1], "pass")
 }
 

@@ -25,11 +25,10 @@ func written(text string) string {
 	var out strings.Builder
 	for {
 		before, block, after := cutBlock(text)
-		if block == "" && out.Len() == 0 {
-			return text
-		} else if out.WriteString(before); block == "" {
-			return out.String()
+		if block == "" {
+			return out.String() + text
 		}
+		out.WriteString(before)
 		if tokens := tokensOf(block[2 : len(block)-2]); block[1] == '{' || block[1] == '%' && slices.Contains(tokens, "set") {
 			out.WriteString(writtenBy(tokens))
 		}
@@ -40,8 +39,11 @@ func written(text string) string {
 // cutBlock finds the first expression, statement or comment. One that is never closed is plain text, with all after it.
 func cutBlock(text string) (before, block, after string) {
 	for start := 0; start+1 < len(text); start++ {
+		if text[start] != '{' {
+			continue
+		}
 		kind := strings.IndexByte("{%#", text[start+1])
-		if text[start] != '{' || kind < 0 {
+		if kind < 0 {
 			continue
 		}
 		length := strings.Index(text[start+2:], "}%#"[kind:kind+1]+"}")
