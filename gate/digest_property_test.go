@@ -221,3 +221,29 @@ func TestAReportInTheWorkingFolderLeavesTheDigest(t *testing.T) {
 		t.Errorf("%s became %s", before, after)
 	}
 }
+
+func TestTheDigestCoversWhatARunOnlyLooksFor(t *testing.T) {
+	for task, made := range map[string]string{
+		`{ping: , when: "(playbook_dir ~ '/flag') is file"}`:                       "flag",
+		`{ping: , when: "'flag' is exists"}`:                                       "flag",
+		`{ping: , when: "(playbook_dir ~ '/flags') is directory"}`:                 "flags/a",
+		`{ping: , when: "[playbook_dir ~ '/flag'] | select('file') | list"}`:       "flag",
+		`{ping: , when: wanted, vars: {wanted: "{{ 'flag' is is_file }}"}}`:        "flag",
+		`{block: [ping: ], when: "'flag' is file"}`:                                "flag",
+		`debug: {msg: "{{ query('fileglob', 'none*', 'fl*') }}"}`:                  "flag",
+		`debug: {msg: "{{ query('fileglob', 'flags/' ~ ansible_system ~ '*') }}"}`: "flags/Linux.conf",
+		`{debug: {var: item}, with_fileglob: "fl*"}`:                               "flag",
+		`debug: {msg: "{{ lookup('first_found', ['flag', 'site.yml']) }}"}`:        "flag",
+	} {
+		options := command(testrepo.LayOut(t, "- "+task+"\n"))
+		without := mustCheck(t, options).Digest
+		testrepo.Write(t, options.Dir, "-- "+made+" --\n")
+		with := mustCheck(t, options).Digest
+		if with == without {
+			t.Errorf("%s has one digest with %s and without", task, made)
+		}
+		if edited := (generatedRun{Options: options}).withFile(t, made).Digest; edited != with {
+			t.Errorf("%s: the digest covers the content of %s, which nothing reads", task, made)
+		}
+	}
+}

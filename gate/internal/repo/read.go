@@ -5,21 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"path/filepath"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/source"
 )
-
-// Sum is the SHA-256 of a file's content.
-type Sum = [sha256.Size]byte
-
-// ledger remembers what was read, so that an approval can cover it.
-type ledger struct {
-	sync.Mutex
-	sums map[string]Sum
-}
 
 // Read returns the content of a regular file and enters it in the ledger.
 // A missing file gives an error that matches fs.ErrNotExist.
@@ -63,32 +51,6 @@ func (w *Workspace) Stream(path string, limit source.Limit, use func(*source.Fil
 	return err
 }
 
-// Note enters a file of any size in the ledger without keeping its content.
-func (w *Workspace) Note(path string) error {
-	if w.isNoted(w.File(path).Name) {
-		return nil
-	}
-	sum, err := w.SumOf(path)
-	if err == nil {
-		w.record(w.File(path).Name, sum)
-	}
-	return err
-}
-
-// NoteLink enters where a symlink points.
-func (w *Workspace) NoteLink(path string) {
-	if target, err := w.treeOf(path).readLink(path); err == nil {
-		w.record(w.File(filepath.Dir(path)).Name+"/"+filepath.Base(path)+" (a link)", sha256.Sum256([]byte(target)))
-	}
-}
-
-func (w *Workspace) isNoted(name string) bool {
-	w.ledger.Lock()
-	defer w.ledger.Unlock()
-	_, noted := w.ledger.sums[name]
-	return noted
-}
-
 // SumOf returns the sum of a file of any size.
 func (w *Workspace) SumOf(path string) (Sum, error) {
 	hash := sha256.New()
@@ -109,20 +71,3 @@ func (w *Workspace) open(file *source.File, use func(io.Reader, int64) error) er
 }
 
 func describe(file *source.File, err error) error { return fmt.Errorf("%s: %w", file.Name, err) }
-
-// record enters content in the ledger under its repo-relative name.
-func (w *Workspace) record(name string, sum Sum) {
-	w.ledger.Lock()
-	defer w.ledger.Unlock()
-	if w.ledger.sums == nil {
-		w.ledger.sums = map[string]Sum{}
-	}
-	w.ledger.sums[name] = sum
-}
-
-// Ledger returns the sum of each file read so far, by File.Name.
-func (w *Workspace) Ledger() map[string]Sum {
-	w.ledger.Lock()
-	defer w.ledger.Unlock()
-	return maps.Clone(w.ledger.sums)
-}

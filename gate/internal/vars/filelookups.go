@@ -133,26 +133,6 @@ func (s *Scope) markedIfSecret(file *source.File, text string) *value.Value {
 	return content
 }
 
-// fileGlob lists files of the repo. A pattern that finds none may be for files that the run makes, or that git ignores.
-func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
-	var found []string
-	chosen := value.NewList(call.Terms...).AllMarks().As(value.Choice)
-	for _, term := range call.Terms {
-		dirs := s.SearchDirs("files")
-		var matches []string
-		for _, dir := range dirs {
-			if term.Kind == value.String && len(matches) == 0 && !s.Leaves(s.termReading(term), dirs) {
-				matches = s.Run.Project.Glob(dir, term.Text, s.Run.Project.AnyFile)
-			}
-		}
-		if len(matches) == 0 && (term.Kind != value.String || !s.surelyMatchesNothing(term.Text, dirs)) {
-			return value.NewUnknown(value.Lookup.Because("the lookup fileglob"), chosen)
-		}
-		found = append(found, matches...)
-	}
-	return value.NewStrings(found).With(chosen)
-}
-
 // noteOpened enters the files of the repo that a lookup may open in the ledger, where the gate does not work out its result.
 func (s *Scope) noteOpened(call jinja.LookupCall, plugin *catalogue.Plugin) {
 	for _, term := range append(slices.Clip(call.Terms), call.Options.Get("file")) {

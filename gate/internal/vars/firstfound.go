@@ -1,6 +1,7 @@
 package vars
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
@@ -28,6 +29,7 @@ func (s *Scope) firstFound(call jinja.LookupCall) *value.Value {
 		for _, path := range paths {
 			possible = append(possible, value.NewList(value.NewString(path)))
 		}
+		s.noteFound(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !s.mayMean(name, path) }))
 		if sure && len(paths) > 0 {
 			return value.Either(byWhatIsFound, chosen, possible...).With(chosen)
 		}

@@ -144,10 +144,20 @@ func (e environment) FileType(path string) (mode fs.FileMode, exists, known bool
 			return 0, false, false
 		}
 	}
-	if mode.IsRegular() && e.records() {
-		_ = ws.Note(resolved)
-	}
 	return mode, true, true
+}
+
+// NoteAsked enters what a file test finds in the ledger. A relative path may start from either of two folders.
+func (e environment) NoteAsked(path string, aboutLink bool) {
+	e.readsUntracked()
+	if ws := e.Run.Workspace(); e.records() {
+		for _, dir := range []string{ws.Dir, e.play.Dir} {
+			whole := ws.Join(dir, path)
+			if ws.NotePresence(whole); aboutLink && ws.Contains(filepath.Dir(whole)) {
+				ws.NoteLink(whole)
+			}
+		}
+	}
 }
 
 // RealPath answers the realpath filter.
@@ -158,34 +168,4 @@ func (e environment) RealPath(path string) (string, bool) {
 	}
 	resolved := e.Run.Workspace().Real(path)
 	return resolved, e.Run.settledByRepo(resolved) && (e.Run.Workspace().Exists(resolved) || !e.mayHaveMadeFiles())
-}
-
-// surelyMatchesNothing is for a pattern that has found no file in any of dirs.
-func (s *Scope) surelyMatchesNothing(pattern string, dirs []string) bool {
-	// Python reads sets and escapes in its own way, and expands ~ and $.
-	if strings.ContainsAny(pattern, `[\~$`) || strings.ContainsAny(filepath.Dir(pattern), "*?") || s.mayHaveMadeFiles() {
-		return false
-	}
-	sample := strings.NewReplacer("*", "x", "?", "x").Replace(pattern)
-	var samples []string
-	for _, dir := range dirs {
-		path := sample
-		if !filepath.IsAbs(path) {
-			path = dir + "/" + path
-		}
-		if !s.staysWithin(path) || s.linksOut(filepath.Dir(path)) {
-			return false
-		}
-		samples = append(samples, path)
-	}
-	return !slices.ContainsFunc(samples, func(path string) bool { return !s.Run.settledByRepo(path, samples...) })
-}
-
-// linksOut is true of a folder in which a pattern may match something that lies outside the repo.
-func (s *Scope) linksOut(dir string) bool {
-	ws := s.Run.Workspace()
-	entries, _ := ws.List(dir)
-	return slices.ContainsFunc(entries, func(entry repo.Entry) bool {
-		return entry.Type&fs.ModeSymlink != 0 && !ws.Contains(filepath.Join(dir, entry.Name))
-	})
 }

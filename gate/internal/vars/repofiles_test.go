@@ -85,9 +85,12 @@ func TestFilesAreKnownOnlyWhereTheRepoSettlesThem(t *testing.T) {
 }
 
 func TestWhatAFileGivesKeepsItsOriginsAndIsCovered(t *testing.T) {
-	for _, expression := range []string{"lookup('ini', v, section='db', file='here.ini')", "(playbook_dir ~ '/here.ini' ~ v[:0]) is file"} {
+	for entry, expression := range map[string]string{
+		"here.ini":              "lookup('ini', v, section='db', file='here.ini')",
+		"here.ini (looked for)": "(playbook_dir ~ '/here.ini' ~ v[:0]) is file",
+	} {
 		got, ws := afterTask(t, "ping:", expression, "-e", "v=port")
-		if _, covered := ws.Ledger()["here.ini"]; !got.Known() || !covered || !slices.Contains(got.AllMarks().Names(), "v") {
+		if _, covered := ws.Ledger()[entry]; !got.Known() || !covered || !slices.Contains(got.AllMarks().Names(), "v") {
 			t.Errorf("%s gives %s with %v; covered: %v", expression, got, got.AllMarks().Names(), covered)
 		}
 	}

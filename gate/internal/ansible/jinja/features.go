@@ -125,6 +125,9 @@ func (s *featureSet) filter(n *syntax.Filter) {
 	s.plugin(n.Name, n.Test, n.Args.Positional)
 }
 
+// applyingFilters take the name of a filter or test to apply.
+var applyingFilters = []string{"map", "select", "reject", "selectattr", "rejectattr"}
+
 // attributePositions says which argument of a filter names an attribute.
 var attributePositions = map[string]int{
 	"selectattr": 0, "rejectattr": 0, "groupby": 0, "sum": 0, "join": 1, "unique": 1, "min": 1, "max": 1, "sort": 2,
@@ -144,7 +147,7 @@ func (s *featureSet) plugin(name string, test bool, args []syntax.Node) {
 		s.key(args[position])
 		args = args[position+1:]
 	}
-	if len(args) > 0 && slices.Contains([]string{"map", "select", "reject", "selectattr", "rejectattr"}, name) {
+	if len(args) > 0 && slices.Contains(applyingFilters, name) {
 		named, _ := syntax.ConstantString(args[0])
 		s.plugin(named, name != "map", args[1:])
 	}

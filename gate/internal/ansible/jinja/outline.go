@@ -1,6 +1,8 @@
 package jinja
 
 import (
+	"slices"
+
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
 )
@@ -23,7 +25,8 @@ type outline struct {
 	includes []string
 	blocks   []*syntax.Block
 	// mutates says that the template calls a method that changes a list or map.
-	mutates bool
+	mutates        bool
+	asksAboutFiles bool
 }
 
 // Lookups returns every lookup in the template, whether or not it would run.
@@ -31,6 +34,9 @@ func (t *Template) Lookups() []LookupUse { return t.outlined().lookups }
 
 // Includes returns the names of the templates that this one includes, imports or extends, with "" for a computed one.
 func (t *Template) Includes() []string { return t.outlined().includes }
+
+// AsksAboutFiles reports whether the template holds a file test, or names one for select or map.
+func (t *Template) AsksAboutFiles() bool { return t.outlined().asksAboutFiles }
 
 func (t *Template) outlined() *outline {
 	t.outlineOnce.Do(func() { syntax.Walk(t.tree.Body, t.outline.note) })
@@ -44,6 +50,12 @@ func (o *outline) note(node syntax.Node) {
 			o.lookups = append(o.lookups, use)
 		}
 		o.mutates = o.mutates || builtin.Mutator(methodName(n))
+	case *syntax.Filter:
+		o.asksAboutFiles = o.asksAboutFiles || builtin.AsksAboutFiles(n.Name) || slices.Contains(applyingFilters, builtin.ShortName(n.Name)) &&
+			slices.ContainsFunc(n.Args.Positional, func(arg syntax.Node) bool {
+				name, _ := syntax.ConstantString(arg)
+				return builtin.AsksAboutFiles(name)
+			})
 	case *syntax.Include:
 		o.include(n.Template)
 	case *syntax.Import:

@@ -27,7 +27,7 @@ type Dependence struct {
 	// Lookup is one that takes more than constants, or that renders a template.
 	// Runs is one that may start a shell.
 	Lookup, Runs bool
-	// Files says that a lookup may open a file of the repo that only evaluation can name.
+	// Files says that it may open, or look for, a file of the repo that only evaluation can name.
 	Files bool
 	// Secret is one that its name, its encryption or its lookup shows.
 	Secret bool

@@ -64,6 +64,7 @@ func (g *Graph) link(n *node, template *playbook.Template, pos source.Pos) {
 	for _, lookup := range template.Lookups() {
 		indirect = g.linkLookup(n, lookup, pos) || indirect
 	}
+	n.raise(Dependence{Files: template.AsksAboutFiles()})
 	if len(template.Includes()) > 0 && template.File == nil {
 		n.raise(unseen)
 	}
@@ -92,7 +93,7 @@ func (g *Graph) linkLookup(n *node, lookup jinja.LookupUse, pos source.Pos) bool
 		n.raise(Dependence{Lookup: true, Indirect: true})
 	case plugin == "template":
 		n.raise(unseen)
-	case plugin == "file", known.ReadsGivenFile():
+	case plugin == "file", plugin == "fileglob", plugin == "first_found", known.ReadsGivenFile():
 		n.raise(Dependence{Files: true})
 	}
 	return nested || plugin == "vars" || plugin == "varnames" || known.Is(catalogue.ReadsVariables) || plugin == ""

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"io/fs"
+	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
@@ -12,6 +13,31 @@ type Files interface {
 	FileType(path string) (mode fs.FileMode, exists, known bool)
 	// RealPath resolves the path's links.
 	RealPath(path string) (resolved string, known bool)
+	// NoteAsked is told of each path that a template asks about, whether or not the gate can answer.
+	NoteAsked(path string, aboutLink bool)
+}
+
+// linkQuestions are the tests and filters that can tell a symlink from what it leads to.
+var linkQuestions = []string{"link", "is_link", "link_exists", "same_file", "is_same_file", "realpath"}
+
+// AsksAboutFiles is true of a test or filter whose answer hangs on the files of the control node.
+func AsksAboutFiles(name string) bool {
+	name = ShortName(name)
+	return fileTests[name] != nil || slices.Contains(linkQuestions, name)
+}
+
+func (r *Run) noteAsked(name string, input *Value, args Args) {
+	if r.Files == nil || !AsksAboutFiles(name) {
+		return
+	}
+	for _, given := range append([]*Value{input}, args.Positional...) {
+		for _, path := range given.Alternatives() {
+			if path.Kind == value.String {
+				r.Step(stepsPerPath)
+				r.Files.NoteAsked(path.Text, slices.Contains(linkQuestions, name))
+			}
+		}
+	}
 }
 
 var fileTests = map[string]*routine{

@@ -39,6 +39,7 @@ var passUndefined = []string{"default", "d", "from_yaml", "from_yaml_all", "shuf
 // Filter applies a filter. One that the gate lacks gives an Unknown.
 func (r *Run) Filter(name string, input *Value, args Args) *Value {
 	name = ShortName(name)
+	r.noteAsked(name, input, args)
 	result := r.invoke(findFilter(name), "filter", name, input, args)
 	if input.Kind == value.Undefined && !slices.Contains(passUndefined, name) && r.olderTemplating() {
 		result = PastDefault(result)
@@ -56,6 +57,7 @@ func (r *Run) Filter(name string, input *Value, args Args) *Value {
 // Test applies a test. One that the gate lacks gives an Unknown.
 func (r *Run) Test(name string, input *Value, args Args) *Value {
 	name = ShortName(name)
+	r.noteAsked(name, input, args)
 	if test := cmp.Or(tests[name], fileTests[name]); test != nil {
 		return r.invoke(test, "test", name, input, args)
 	}

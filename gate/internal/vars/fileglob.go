@@ -1,0 +1,94 @@
+package vars
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/repo"
+)
+
+// fileGlob lists files of the repo. A pattern that finds none may be for files that the run makes, or that git ignores.
+func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
+	var found []string
+	sure := true
+	chosen := value.NewList(call.Terms...).AllMarks().As(value.Choice)
+	for _, term := range call.Terms {
+		dirs := s.SearchDirs("files")
+		var matches []string
+		for _, dir := range dirs {
+			if term.Kind == value.String && len(matches) == 0 && !s.Leaves(s.termReading(term), dirs) {
+				matches = s.Run.Project.Glob(dir, term.Text, s.Run.Project.AnyFile)
+			}
+		}
+		sure = sure && (len(matches) > 0 || term.Kind == value.String && s.surelyMatchesNothing(term.Text, dirs))
+		found = append(found, matches...)
+		if s.noteFound(matches); term.Kind == value.Unknown {
+			s.noteFound(s.mayMatch(term, dirs))
+		}
+	}
+	if !sure {
+		return value.NewUnknown(value.Lookup.Because("the lookup fileglob"), chosen)
+	}
+	return value.NewStrings(found).With(chosen)
+}
+
+// mayMatch lists the files that a pattern may find, where only a run can tell all of it.
+func (s *Scope) mayMatch(pattern *value.Value, dirs []string) (paths []string) {
+	for _, one := range pattern.Alternatives() {
+		var widened strings.Builder
+		for _, part := range one.TextParts() {
+			if widened.WriteString(part.Text); part.Hole {
+				widened.WriteByte('*')
+			}
+		}
+		for _, dir := range dirs {
+			paths = append(paths, s.Run.Project.Glob(dir, widened.String(), func(path string, _ bool) bool {
+				return s.Run.Project.IsFile(path) && (one.Known() || s.mayMean(one, path))
+			})...)
+		}
+	}
+	return paths
+}
+
+// noteFound enters the files that a lookup finds, and does not open, in the ledger.
+func (s *Scope) noteFound(paths []string) {
+	for _, path := range paths {
+		if s.records() {
+			s.Run.Workspace().NotePresence(path)
+		}
+	}
+}
+
+// surelyMatchesNothing is for a pattern that has found no file in any of dirs.
+func (s *Scope) surelyMatchesNothing(pattern string, dirs []string) bool {
+	// Python reads sets and escapes in its own way, and expands ~ and $.
+	if strings.ContainsAny(pattern, `[\~$`) || strings.ContainsAny(filepath.Dir(pattern), "*?") || s.mayHaveMadeFiles() {
+		return false
+	}
+	sample := strings.NewReplacer("*", "x", "?", "x").Replace(pattern)
+	var samples []string
+	for _, dir := range dirs {
+		path := sample
+		if !filepath.IsAbs(path) {
+			path = dir + "/" + path
+		}
+		if !s.staysWithin(path) || s.linksOut(filepath.Dir(path)) {
+			return false
+		}
+		samples = append(samples, path)
+	}
+	return !slices.ContainsFunc(samples, func(path string) bool { return !s.Run.settledByRepo(path, samples...) })
+}
+
+// linksOut is true of a folder in which a pattern may match something that lies outside the repo.
+func (s *Scope) linksOut(dir string) bool {
+	ws := s.Run.Workspace()
+	entries, _ := ws.List(dir)
+	return slices.ContainsFunc(entries, func(entry repo.Entry) bool {
+		return entry.Type&fs.ModeSymlink != 0 && !ws.Contains(filepath.Join(dir, entry.Name))
+	})
+}
