@@ -40,8 +40,8 @@ func (a *app) typedText(flag, variable string) (string, error) {
 	if text, set := a.env[variable]; set {
 		return text, nil
 	}
-	// Anything else may be the text itself, passed in place of its name.
-	if !regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`).MatchString(variable) {
+	// What is not a word, or words joined by _, may be the text itself, passed in place of its name.
+	if !regexp.MustCompile(`^([A-Z]+|[A-Z0-9]*_[A-Z0-9_]*)$`).MatchString(variable) {
 		return "", fmt.Errorf("--%s: no environment variable has that name. Give the name, without a $", flag)
 	}
 	return "", fmt.Errorf("--%s: %s is not set. For a blank field, set it to the empty string", flag, variable)

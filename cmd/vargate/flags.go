@@ -15,6 +15,23 @@ type wantError string
 
 func (w wantError) Error() string { return "want " + string(w) }
 
+// single is a flag that may not be repeated. Were the last use to win, the text of the others would go unjudged.
+type single struct {
+	target *string
+	given  bool
+}
+
+func (s *single) String() string { return *s.target }
+func (s *single) Type() string   { return "string" }
+
+func (s *single) Set(text string) error {
+	if s.given {
+		return wantError("one value, and may not be repeated. For further fields of a form, use --field")
+	}
+	*s.target, s.given = text, true
+	return nil
+}
+
 // choice is a flag that takes one of a few words.
 type choice[T ~string] struct {
 	target *T
@@ -58,8 +75,8 @@ func modeChoice(target *string) choice[string] {
 // proposalFlags adds what a proposal holds besides the command.
 func (a *app) proposalFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&a.options.Box, "propose", "", "the box: untrusted `TEXT` from a form field, holding extra vars")
-	flags.String("propose-env", "", "read the box from the environment variable `NAME`")
+	flags.Var(&single{target: &a.options.Box}, "propose", "the box: untrusted `TEXT` from a form field, holding extra vars")
+	flags.Var(&single{target: new(string)}, "propose-env", "read the box from the environment variable `NAME`")
 	flags.StringArray("field", nil, "an untrusted form field that fills one variable, as `VAR=ENVNAME`; may be repeated")
 	flags.StringArray("option-field", nil, "an untrusted form field that fills limit, tags or skip-tags, as `NAME=ENVNAME`; may be repeated")
 	flags.StringArrayVar(&a.options.SecretEnv, "secret-env", nil, "an extra var from the environment, as `VAR=ENVNAME`; a dry run gives VAR alone")
@@ -129,8 +146,11 @@ func (a *app) proposedOptions(cmd *cobra.Command, args []string) (gate.Options, 
 	if options.Fields, err = a.fieldsOf(cmd, "field"); err != nil {
 		return options, err
 	}
-	if options.OptionFields, err = a.fieldsOf(cmd, "option-field"); err != nil || !cmd.Flags().Changed("propose-env") {
+	if options.OptionFields, err = a.fieldsOf(cmd, "option-field"); err != nil {
 		return options, err
+	}
+	if !cmd.Flags().Changed("propose-env") {
+		return options, nil
 	}
 	if cmd.Flags().Changed("propose") {
 		return options, usageError(cmd, "give --propose or --propose-env, not both")

@@ -17,7 +17,7 @@ func usageError(cmd *cobra.Command, format string, args ...any) error {
 }
 
 func (a *app) flagError(cmd *cobra.Command, err error) error {
-	a.findFormat(cmd)
+	a.findOutputs(cmd)
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return usageError(cmd, "--%s needs a value", missing.GetFlag().Name)
 	}
@@ -49,13 +49,15 @@ func flagName(unknown *pflag.NotExistError) string {
 	return "--" + name
 }
 
-// findFormat looks past a bad flag for --format, so that the error comes in the form that was asked for.
-func (a *app) findFormat(cmd *cobra.Command) {
+// findOutputs looks past a bad flag for those that say where results go. The error then comes in the form
+// that was asked for, and takes the place of what an earlier run allowed.
+func (a *app) findOutputs(cmd *cobra.Command) {
+	a.reports.files = nil
 	flags := cmd.Flags()
 	flags.ParseErrorsAllowlist.UnknownFlags = true
 	_ = flags.ParseAll(a.args, func(flag *pflag.Flag, value string) error {
-		if flag.Name == "format" {
-			_ = flag.Value.Set(value) // A bad format leaves text.
+		if flag.Name == "format" || flag.Name == "output" || flag.Name == "vars-file" {
+			_ = flag.Value.Set(value) // A bad one is passed over: there is an error to report already.
 		}
 		return nil
 	})

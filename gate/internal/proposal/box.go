@@ -141,6 +141,10 @@ func (r *reader) secondReading(raw string) error {
 	}
 	second.markOutranked()
 	r.addFurther(second.Overrides)
+	if len(r.BoxOptions) == 0 {
+		r.BoxOptions = second.BoxOptions
+		r.hideOptionValues()
+	}
 	if len(r.Closed) == 0 || r.Closed[len(r.Closed)-1].Source != FromBox {
 		r.Closed = append(r.Closed, second.Closed...)
 	}

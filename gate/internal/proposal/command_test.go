@@ -18,6 +18,13 @@ func TestParseCommand(t *testing.T) {
 	}
 }
 
+func TestAnExtraVarIsNotTheProgram(t *testing.T) {
+	c, err := ParseCommand(strings.Fields("acme.shop.deploy -e a=1 -e tool=/usr/bin/ansible-playbook"))
+	if err != nil || c.Program != nil || len(c.ExtraVars) != 2 {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
 func TestParseCommandErrorsShowNoValue(t *testing.T) {
 	for line, want := range map[string]string{
 		"site.yml -e pw=a hunter2":      "argument 4 of ansible-playbook: it is not an option",

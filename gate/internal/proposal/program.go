@@ -16,7 +16,7 @@ func cutProgram(args []string) (program, rest []string, err error) {
 	if len(args) == 0 || isOption(args[0]) || isPlaybookFile(args[0]) {
 		return nil, args, nil
 	}
-	if end := slices.IndexFunc(args, func(word string) bool { return filepath.Base(word) == "ansible-playbook" }); end >= 0 {
+	if end := slices.IndexFunc(args, isPlaybookProgram); end >= 0 {
 		if slices.ContainsFunc(args[:end], func(word string) bool { return strings.Contains(word, "ANSIBLE_") }) {
 			return nil, nil, errors.New("a word before ansible-playbook sets one of Ansible's variables, where the gate would not see it. " +
 				"Set it in the environment of vargate")
@@ -32,6 +32,12 @@ func cutProgram(args []string) (program, rest []string, err error) {
 		}
 	}
 	return nil, args, nil
+}
+
+// isPlaybookProgram is false of an extra var that holds the program's path.
+func isPlaybookProgram(word string) bool {
+	name, _, isPair := strings.Cut(word, "=")
+	return filepath.Base(word) == "ansible-playbook" && (!isPair || strings.Contains(name, "/"))
 }
 
 func isPlaybookFile(word string) bool {

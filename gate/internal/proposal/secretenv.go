@@ -40,11 +40,9 @@ func (r *reader) secretEnv(specs []string, dryRun bool) error {
 
 func environmentSecret(ws *repo.Workspace, envName string) (string, error) {
 	switch text, set := ws.Env[envName]; {
-	case !set && envName != strings.ToUpper(envName):
-		// What stands in place of the name may be the secret itself.
-		return "", errors.New(`no environment variable has the name after "="; give its name, not its value`)
 	case !set:
-		return "", fmt.Errorf("the environment variable %s is not set; for a dry run, leave out =%[1]s", envName)
+		// What stands in place of the name may be the secret itself, so it is not shown.
+		return "", errors.New(`no environment variable has the name after "=". Give its name, without a $; for a dry run, give the extra var alone`)
 	case text == "":
 		// This is how CI systems pass a secret that does not exist.
 		return "", fmt.Errorf("the environment variable %s is empty", envName)
