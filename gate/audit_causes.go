@@ -68,25 +68,29 @@ func sharedBy(f Finding) string {
 	return ""
 }
 
-// oneCause is the first finding, with the places of the others on its path.
+// oneCause is the first finding of a group, and says that there are more.
 func oneCause(group []Finding) Finding {
-	const mostNamed = 5
-	first := group[0]
-	if len(group) == 1 {
-		return first
-	}
-	first.Path = slices.Clip(first.Path)
-	var names []string
-	for _, other := range group[1:] {
-		first.Path = append(first.Path, Step{File: other.File, Line: other.Line, Note: other.Message})
-		if other.Variable != first.Variable && !slices.Contains(names, other.Variable) {
-			names = append(names, other.Variable)
-		}
-	}
-	if len(names) > 0 {
-		first.Message += "; the same goes for " + phrase.Few(names, mostNamed)
-	} else {
+	first, others := joinFindings(group)
+	if others != "" {
+		first.Message += "; the same goes for " + others
+	} else if len(group) > 1 {
 		first.Message += fmt.Sprintf("; and %d more like it", len(group)-1)
 	}
 	return first
+}
+
+// joinFindings returns the first finding with the rest on its path, and a phrase that names their further variables, if any.
+func joinFindings(group []Finding) (first Finding, others string) {
+	const mostNamed = 5
+	first = group[0]
+	first.Path = slices.Clip(first.Path)
+	var names []string
+	named := map[string]bool{"": true, first.Variable: true}
+	for _, other := range group[1:] {
+		first.Path = append(first.Path, Step{File: other.File, Line: other.Line, Note: other.Message})
+		if !named[other.Variable] {
+			named[other.Variable], names = true, append(names, other.Variable)
+		}
+	}
+	return first, phrase.Few(names, mostNamed)
 }

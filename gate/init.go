@@ -83,7 +83,9 @@ func trial(ctx context.Context, options Options) (judged scaffold.Judgement, err
 	}
 	for name, outcome := range c.traces[0].outcomes {
 		for _, was := range outcome.Replaced[:min(len(outcome.Replaced), source.ShownVariables.Max)] {
-			if v := was.Value; v.Kind == value.String && !v.Marks.Secret() && secret.Redact(v.Text) == v.Text && !slices.Contains(judged.Replaced[name], v.Text) {
+			v := was.Value
+			canBeShown := v.Kind == value.String && !v.Marks.Secret() && secret.Redact(v.Text) == v.Text
+			if canBeShown && !slices.Contains(judged.Replaced[name], v.Text) {
 				judged.Replaced[name] = append(judged.Replaced[name], v.Text)
 			}
 		}

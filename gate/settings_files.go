@@ -2,13 +2,11 @@ package gate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/discover"
 	"github.com/vargate/vargate/gate/internal/evidence"
-	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/policy"
 )
 
@@ -55,7 +53,12 @@ func (c *checking) oneForEachFile(findings []Finding) []Finding {
 	}
 	asksForTrust := map[string]int{}
 	for _, key := range causes {
-		finding := c.withWayToTrust(folded(groups[key], key.file), key.file, len(groups[key]))
+		// The first finding is the gravest.
+		finding, others := joinFindings(groups[key])
+		if others != "" {
+			finding.Message += "; in " + key.file + ", the rule also objects to " + others
+		}
+		finding = c.withWayToTrust(finding, key.file, len(groups[key]))
 		if finding.Severity == Warn && finding.Variable == "" && len(groups[key]) == 1 && key.exception+key.waiver == "" {
 			// Warnings on the file as a whole have one cause between them: that it is not listed as trusted.
 			if i, known := asksForTrust[key.file]; known {
@@ -84,24 +87,6 @@ func filesOfKeys(overrides []evidence.Override) map[string]string {
 		}
 	}
 	return files
-}
-
-// folded is the first finding, which is the gravest, with the others on its path.
-func folded(findings []Finding, file string) Finding {
-	const mostNamed = 5
-	first := findings[0]
-	first.Path = slices.Clip(first.Path)
-	var others []string
-	for _, other := range findings[1:] {
-		first.Path = append(first.Path, Step{File: other.File, Line: other.Line, Note: other.Message})
-		if other.Variable != first.Variable && other.Variable != "" {
-			others = append(others, other.Variable)
-		}
-	}
-	if len(others) > 0 {
-		first.Message += fmt.Sprintf("; in %s, the rule also objects to %s", file, phrase.Few(slices.Compact(others), mostNamed))
-	}
-	return first
 }
 
 // withWayToTrust offers trusted_files. For several keys, it takes the place of lines that would clear only the first.

@@ -46,7 +46,8 @@ func (s actionStep) run(ctx context.Context) error {
 	sarif, record := filepath.Join(folder, "vargate.sarif"), filepath.Join(folder, "report.json")
 	s.reports.files = []reportFile{{report.SARIF, sarif}, {report.JSON, record}}
 	inputs := newActionInputs(s.env)
-	if err := errors.Join(s.github.Mask(inputs.ageKey()), s.github.Output("sarif-file", sarif), s.github.Output("report-file", record)); err != nil {
+	err = errors.Join(s.github.Mask(inputs.ageKey()), s.github.Output("sarif-file", sarif), s.github.Output("report-file", record))
+	if err != nil {
 		return err
 	}
 	options, command, err := inputs.read(s.dir)

@@ -56,22 +56,23 @@ func (in actionInputs) read(dir string) (options gate.Options, command string, e
 		Waive:             in.lines("waive"),
 		Reason:            in.get("reason"),
 	}
-	var problems [7]error
-	if command = in.get("command"); command != "diff" || in.get("args") != "" {
-		options.Args, problems[0] = shellWords(in.get("args"))
-	}
-	options.Box, problems[1] = in.box()
-	options.Expect, problems[2] = in.expect()
-	options.Context, problems[3] = in.context()
-	options.Fields, problems[5] = in.fields("fields")
-	options.OptionFields, problems[6] = in.fields("option-fields")
-	if mode := in.get("mode"); mode != "" && modeChoice(&options.Mode).Set(mode) != nil {
-		problems[4] = errors.New("the input mode is enforce or warn")
-	}
+	command = in.get("command")
 	if command != "check" && command != "run" && command != "diff" {
 		return options, "", errors.New("the input command is check, run or diff")
 	}
-	return options, command, errors.Join(problems[:]...)
+	var badArgs, badBox, badExpect, badContext, badMode, badFields, badOptionFields error
+	if command != "diff" || in.get("args") != "" {
+		options.Args, badArgs = shellWords(in.get("args"))
+	}
+	options.Box, badBox = in.box()
+	options.Expect, badExpect = in.expect()
+	options.Context, badContext = in.context()
+	options.Fields, badFields = in.fields("fields")
+	options.OptionFields, badOptionFields = in.fields("option-fields")
+	if mode := in.get("mode"); mode != "" && modeChoice(&options.Mode).Set(mode) != nil {
+		badMode = errors.New("the input mode is enforce or warn")
+	}
+	return options, command, errors.Join(badArgs, badBox, badExpect, badContext, badMode, badFields, badOptionFields)
 }
 
 // ref is what a diff is against. For a pull request, the event's commit is a merge whose first parent is the target branch.

@@ -44,7 +44,8 @@ func (a *app) reportFlags(cmd *cobra.Command) {
 		var file reportFile
 		formats := choice[report.Format]{&file.format, allFormats}
 		format, name, _ := strings.Cut(pair, "=")
-		if file.name = name; name == "" || formats.Set(format) != nil {
+		file.name = name
+		if name == "" || formats.Set(format) != nil {
 			return wantError("FORMAT=FILE, where FORMAT is " + formats.list())
 		}
 		a.reports.files = append(a.reports.files, file)

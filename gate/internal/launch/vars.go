@@ -35,7 +35,8 @@ func runDocuments(p *proposal.Proposal) ([][]byte, error) {
 	done := 0
 	addUpTo := func(end int) error {
 		overrides := inEffect(p.Overrides[done:end])
-		if done = end; len(overrides) == 0 {
+		done = end
+		if len(overrides) == 0 {
 			return nil
 		}
 		text, err := merged(overrides)

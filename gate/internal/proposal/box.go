@@ -27,7 +27,7 @@ var yamlLine = lazy.Regexp(`^[\pL\d_][\pL\d_.-]*:(\s|$)`)
 // quotedPair matches -e NAME='SOME WORDS'. A shell would take the quotes off, and Ansible would then cut the value at its first blank.
 var quotedPair = lazy.Regexp(`(?:^|\s)(?:-e|--extra-vars)(?:\s+|=)\w+=(?:'[^'"\\]* [^'"\\]*'|"[^'"\\]* [^'"\\]*")`)
 
-// keepQuotes escapes the quotes and blanks of the value, so that it reaches Ansible's reading whole.
+// keepQuotes quotes the value a second time, so that one pair of quotes is left for Ansible's reading.
 func keepQuotes(pair string) string {
 	start := strings.IndexAny(pair, `'"`)
 	return pair[:start] + `\"'` + pair[start+1:len(pair)-1] + `'\"`
@@ -126,13 +126,14 @@ func (r *reader) hideOptionValues() {
 
 // secondReading adds what else the box would set if a pipeline handed its raw text to -e.
 func (r *reader) secondReading(raw string) error {
-	if raw == "" || raw == strings.TrimSpace(raw) && strings.ContainsAny(raw[:1], "{@") {
+	text := strings.TrimSpace(raw)
+	if readAlike := raw == "" || raw == text && strings.ContainsAny(raw[:1], "{@"); readAlike {
 		return nil
 	}
 	second := &reader{Proposal: &Proposal{}, docs: r.docs, source: FromBox}
 	label := &source.File{Name: boxLabel}
 	err := second.argument(label, raw)
-	if text := strings.TrimSpace(raw); (err == nil || rejectedByAnsible(err)) && quotedPair().MatchString(text) && text[0] == '-' {
+	if (err == nil || rejectedByAnsible(err)) && quotedPair().MatchString(text) && text[0] == '-' {
 		// Or it may hand the text to a shell, which keeps no quotes.
 		err = second.boxOfOptions(label, text)
 	}

@@ -62,7 +62,8 @@ func (c *Command) Narrow(docs *document.Loader, hosts inventory.Options, texts m
 			continue
 		}
 		items := field.Items
-		if c.Fields = append(c.Fields, field); name == "limit" {
+		c.Fields = append(c.Fields, field)
+		if name == "limit" {
 			var err error
 			if items, err = c.withinLimit(docs, hosts, withoutOutsideFiles(docs, items)); err != nil {
 				return err
@@ -99,7 +100,10 @@ func itemsOf(name, text string) []string {
 func withoutOutsideFiles(docs *document.Loader, terms []string) []string {
 	ws, terms := docs.Workspace, slices.Clone(terms)
 	for i, term := range terms {
-		if path := ws.Real(ws.Abs(term[1:])); isFileTerm(term) && (!ws.Contains(path) || !ws.IsFile(path)) {
+		if !isFileTerm(term) {
+			continue
+		}
+		if path := ws.Real(ws.Abs(term[1:])); !ws.Contains(path) || !ws.IsFile(path) {
 			terms[i] = "(no-file-of-the-repo)"
 		}
 	}

@@ -138,11 +138,13 @@ func (r *optionReader) bundle(letters string) (options []Option, err error) {
 			return nil, errUnknownOption
 		}
 		attached, hasAttached := strings.CutPrefix(letters[1:], "=")
-		if letters = attached; specs[0].takesValue {
+		letters = attached
+		if specs[0].takesValue {
 			letters, hasAttached = "", hasAttached || attached != ""
 		}
 		option, err := r.complete(specs[0], attached, hasAttached)
-		if options = append(options, option); err != nil {
+		options = append(options, option)
+		if err != nil {
 			return options, err
 		}
 	}

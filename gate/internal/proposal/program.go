@@ -13,7 +13,7 @@ var otherPrograms = []string{"ansible", "ansible-pull", "ansible-navigator", "an
 
 // cutProgram splits off the words that start ansible-playbook, such as "uv run ansible-playbook". There may be none.
 func cutProgram(args []string) (program, rest []string, err error) {
-	if len(args) == 0 || isOption(args[0]) || isPlaybookFile(args[0]) {
+	if len(args) == 0 || isOption(args[0]) || IsPlaybookFile(args[0]) {
 		return nil, args, nil
 	}
 	if end := slices.IndexFunc(args, isPlaybookProgram); end >= 0 {
@@ -24,7 +24,7 @@ func cutProgram(args []string) (program, rest []string, err error) {
 		return args[:end+1], args[end+1:], nil
 	}
 	for _, word := range args {
-		if isOption(word) || isPlaybookFile(word) {
+		if isOption(word) || IsPlaybookFile(word) {
 			break
 		}
 		if name := filepath.Base(word); slices.Contains(otherPrograms, name) {
@@ -40,6 +40,7 @@ func isPlaybookProgram(word string) bool {
 	return filepath.Base(word) == "ansible-playbook" && (!isPair || strings.Contains(name, "/"))
 }
 
-func isPlaybookFile(word string) bool {
+// IsPlaybookFile goes by the name alone.
+func IsPlaybookFile(word string) bool {
 	return strings.HasSuffix(word, ".yml") || strings.HasSuffix(word, ".yaml")
 }

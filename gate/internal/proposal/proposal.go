@@ -191,7 +191,7 @@ func findPlaybooks(ws *repo.Workspace, playbooks []string) error {
 		case ws.IsFile(ws.Abs(playbook)), isCollectionPlaybook(playbook):
 		case playbook != "" && ws.IsDir(ws.Abs(playbook)):
 			return fmt.Errorf("the playbook %s is a folder", playbook)
-		case isPlaybookFile(playbook) && !strings.Contains(playbook, "="):
+		case IsPlaybookFile(playbook) && !strings.Contains(playbook, "="):
 			return fmt.Errorf("the playbook %s does not exist", secret.Redact(playbook))
 		default:
 			// The word is not shown: it may be the tail of a secret that a shell has split.

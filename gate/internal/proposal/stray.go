@@ -75,7 +75,8 @@ func (t *pairText) isFragment(w keyvalue.Word) bool {
 		spelledAsName := isIdentifier(strings.NewReplacer(".", "_", "-", "_").Replace(w.Name))
 		return t.spilling || t.afterSecret && !spelledAsName || secret.Redact(w.Name) != w.Name
 	}
-	padded := w.Text == "=" || w.Text == "" && len(w.Name)%4 == 3 && w.Name != strings.ToLower(w.Name) && w.Name != strings.ToUpper(w.Name)
+	mixedCase := w.Name != strings.ToLower(w.Name) && w.Name != strings.ToUpper(w.Name)
+	padded := w.Text == "=" || w.Text == "" && len(w.Name)%4 == 3 && mixedCase
 	return t.afterSecret && padded && !strings.Contains(w.Name, "_")
 }
 

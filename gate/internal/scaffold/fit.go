@@ -45,7 +45,8 @@ func (k *key) kind() string {
 		}
 	}
 	slices.Sort(kinds)
-	switch kinds = slices.Compact(kinds); {
+	kinds = slices.Compact(kinds)
+	switch {
 	case k.secret:
 		return ""
 	case len(kinds) == 1:

@@ -15,12 +15,13 @@ import (
 // shownForms is how many commands get their step printed.
 const shownForms = 3
 
-// formSteps has, for each command that a form is pasted into, the step to take its place.
+// formSteps has, for each command that a form is pasted into, the step to take its place. Those with free text come first.
 func (d *Draft) formSteps() (steps []string, shown []*pipeline.Invocation) {
 	for _, withFreeText := range []bool{true, false} {
 		for i := range d.commands {
 			command := &d.commands[i]
-			if len(command.Form.Fields) > 0 && len(steps) < shownForms && (len(command.FreeText) > 0) == withFreeText && (withFreeText || !command.Gated) {
+			needsStep := len(command.Form.Fields) > 0 && (withFreeText || !command.Gated)
+			if needsStep && (len(command.FreeText) > 0) == withFreeText && len(steps) < shownForms {
 				steps, shown = append(steps, d.formStep(command)), append(shown, command)
 			}
 		}
@@ -40,14 +41,15 @@ func (d *Draft) formStep(command *pipeline.Invocation) string {
 	}
 	for _, f := range form.Fields {
 		if f.Reshaped {
-			lines = append(lines, fmt.Sprintf("%s will get %s as it is typed. Move what the pipeline does to that text into the form or the playbook.", cmp.Or(f.Variable, f.Option), f.Name))
+			lines = append(lines, cmp.Or(f.Variable, f.Option)+" will get "+f.Name+" as it is typed. "+
+				"Move what the pipeline does to that text into the form or the playbook.")
 		}
 	}
 	for _, name := range form.Unplaced {
 		lines = append(lines, "No field can fill the place where "+name+" lands, so make it a fixed choice.")
 	}
 	for i, line := range lines {
-		lines[i] = strings.NewReplacer(`\"`, `"`).Replace(Visible(line))
+		lines[i] = strings.ReplaceAll(Visible(line), `\"`, `"`)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -52,7 +52,7 @@ type use struct {
 func New(ws *repo.Workspace, commands []pipeline.Invocation, judge Judge) *Draft {
 	d := &Draft{ws: ws, commands: commands}
 	d.collect()
-	d.place()
+	d.groupByPlaybook()
 	d.try(judge)
 	return d
 }
@@ -60,6 +60,7 @@ func New(ws *repo.Workspace, commands []pipeline.Invocation, judge Judge) *Draft
 // Keys counts the extra vars that the draft lists.
 func (d *Draft) Keys() int { return len(d.keys) }
 
+// collect gathers the uses of each key, and the commands whose keys are not all known.
 func (d *Draft) collect() {
 	keys := map[string]*key{}
 	for i := range d.commands {
@@ -87,7 +88,8 @@ func (d *Draft) collect() {
 	}
 }
 
-func (d *Draft) place() {
+// groupByPlaybook gives a key to a playbook if no other is run with it.
+func (d *Draft) groupByPlaybook() {
 	playbooks := map[string]bool{}
 	for i := range d.commands {
 		playbooks[d.onlyPlaybook(&d.commands[i])] = true

@@ -74,7 +74,9 @@ var shellWord = lazy.Regexp(`^[\w./,:@=+-]+$`)
 func (d *Draft) example() string {
 	unfit := func(word string) bool { return !shellWord().MatchString(word) || secret.Redact(word) != word }
 	for _, command := range d.commands {
-		if len(command.Targets) == 0 || len(command.Vars) == 0 && len(d.keys) > 0 || len(command.Playbooks) == 1 && d.onlyPlaybook(&command) == "" {
+		showsNoKey := len(command.Vars) == 0 && len(d.keys) > 0
+		unnamed := len(command.Playbooks) == 1 && d.onlyPlaybook(&command) == ""
+		if len(command.Targets) == 0 || showsNoKey || unnamed {
 			continue
 		}
 		// A word that names no file may be the stray half of a secret.

@@ -48,7 +48,8 @@ const footer = `
 // Text is the content of the file. The version of Ansible may be "".
 func (d *Draft) Text(ansible string) string {
 	var out strings.Builder
-	if out.WriteString(header); ansible != "" {
+	out.WriteString(header)
+	if ansible != "" {
 		fmt.Fprintf(&out, "\nansible: %q\n", ansible)
 	}
 	if len(d.keys) == 0 {
@@ -69,7 +70,8 @@ func (d *Draft) Text(ansible string) string {
 	} else {
 		out.WriteString("allow:\n" + lists[""])
 	}
-	if slices.Sort(playbooks); len(playbooks) > 0 {
+	slices.Sort(playbooks)
+	if len(playbooks) > 0 {
 		out.WriteString("\n# Further keys, for one playbook only.\nplaybooks:\n")
 	}
 	for _, playbook := range slices.Compact(playbooks) {

@@ -45,7 +45,8 @@ type trier struct {
 func (d *Draft) try(judge Judge) {
 	t := trier{judge, map[string]*key{}, map[string]bool{}}
 	for _, k := range d.keys {
-		if t.keys[k.name] = k; names.Class(k.name) == names.Connection {
+		t.keys[k.name] = k
+		if names.Class(k.name) == names.Connection {
 			k.rule = "connection-override"
 		}
 	}

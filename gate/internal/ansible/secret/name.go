@@ -79,7 +79,7 @@ func wordStrength(head []string, word string) strength {
 	case "key", "keys":
 		return keyStrength(head, before)
 	case "pat":
-		return plainUnless(!strings.HasPrefix(before, "git") && !slices.Contains([]string{"gh", "ghcr", "azure", "ado", "devops", "docker"}, before))
+		return plainUnless(!strings.HasPrefix(before, "git") && !tokenIssuers.has(before))
 	case "tokens", "auth", "salt", "pepper", "cookie", "bearer", "jwt", "otp", "totp", "hmac", "seed":
 		return weak
 	}

@@ -85,7 +85,10 @@ var location = lazy.Regexp(`^(%[\w.]+%|[a-z]+:)?/[\w./$-]*$`)
 
 // IsLocation is true of a path that has a program's own prefix or references in it, as in %root%/keys/app.pem or /api/$1.
 func IsLocation(v *value.Value) bool {
-	return systemFolder().MatchString(v.Text) || location().MatchString(v.Text) && !slices.ContainsFunc(strings.Split(v.Text, "/"), looksRandom) && !isBase64Like(v.Text)
+	if systemFolder().MatchString(v.Text) {
+		return true
+	}
+	return location().MatchString(v.Text) && !slices.ContainsFunc(strings.Split(v.Text, "/"), looksRandom) && !isBase64Like(v.Text)
 }
 
 // issuers give out tokens that work anywhere, so one in a test or a sample is a leak all the same.

@@ -28,6 +28,9 @@ const (
 	// pinHolders come before a "pin" that is a password.
 	pinHolders wordList = " user admin so hsm token card sim "
 
+	// tokenIssuers come before a "pat" that is a personal access token.
+	tokenIssuers wordList = " gh ghcr azure ado devops docker "
+
 	// secretKeys come before a "key" that is always a secret.
 	secretKeys wordList = " api secret private priv access encryption encrypt decryption master auth shared preshared unseal "
 

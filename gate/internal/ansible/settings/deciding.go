@@ -21,7 +21,10 @@ type Deciding struct {
 
 var decidingDefinitions = sync.OnceValue(func() (all []*definition) {
 	for _, name := range slices.Sorted(maps.Keys(definitions())) {
-		if d := definitions()[name]; isPluginPath(name) || d.support != "harmless" && d.support != "modelled" && name != "DEFAULT_PRIVATE_KEY_FILE" {
+		d := definitions()[name]
+		// A key file says only how this machine logs in.
+		leftOut := d.support == "harmless" || d.support == "modelled" || name == "DEFAULT_PRIVATE_KEY_FILE"
+		if isPluginPath(name) || !leftOut {
 			all = append(all, d)
 		}
 	}

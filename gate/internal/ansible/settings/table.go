@@ -78,6 +78,11 @@ func (s *Settings) Get(name string) (string, bool) {
 	return found.unquoted(), found.set
 }
 
+// InventoryUsesExtraVars reports whether inventory plugins see the extra vars where their own file does not say.
+func (s *Settings) InventoryUsesExtraVars() bool {
+	return s.findIn([]string{"inventory_plugins.use_extra_vars", "$ANSIBLE_INVENTORY_USE_EXTRA_VARS"}).boolean()
+}
+
 // loadTable finds the settings that stand for connection variables, and those that are set and not modelled.
 func (s *Settings) loadTable() {
 	s.Connection = value.NewMapping(0)

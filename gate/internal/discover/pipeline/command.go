@@ -130,16 +130,13 @@ func readLeniently(args []string) *proposal.Command {
 	return all
 }
 
-func isPlaybookName(word string) bool {
-	return strings.HasSuffix(word, ".yml") || strings.HasSuffix(word, ".yaml")
-}
-
 // namedPlaybooks sets aside the words that are not constant and stand beside a playbook: those are further options.
 func (s *scanner) namedPlaybooks(command *proposal.Command, found *Invocation) (playbooks []string) {
-	named := slices.ContainsFunc(command.Playbooks, isPlaybookName)
+	named := slices.ContainsFunc(command.Playbooks, proposal.IsPlaybookFile)
 	for _, word := range command.Playbooks {
-		if !isPlaybookName(word) && hasHole(word) {
-			if found.Open = found.Open || len(s.gather(word).trails) > 0; named {
+		if !proposal.IsPlaybookFile(word) && hasHole(word) {
+			found.Open = found.Open || len(s.gather(word).trails) > 0
+			if named {
 				continue
 			}
 		}

@@ -60,9 +60,9 @@ func (s *scanner) formOf(dir string, args []string, j *job) (form Form) {
 	for _, extra := range command.ExtraVars {
 		s.placeExtraVars(&form, dir, s.inlined(dir, extra, j), j)
 	}
-	named := slices.ContainsFunc(command.Playbooks, isPlaybookName)
+	named := slices.ContainsFunc(command.Playbooks, proposal.IsPlaybookFile)
 	for _, word := range command.Playbooks {
-		if isPlaybookName(word) || !named || !s.placeBox(&form, word) {
+		if proposal.IsPlaybookFile(word) || !named || !s.placeBox(&form, word) {
 			form.Playbooks = append(form.Playbooks, s.spelt(&form, word))
 		}
 	}

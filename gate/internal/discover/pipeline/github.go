@@ -15,8 +15,6 @@ const runnerFiles = "/runner files/"
 
 // workflow is a GitHub workflow or composite action, part of the way through.
 type workflow struct {
-	// unparsed says that the file is read line by line.
-	unparsed bool
 	*scanner
 	text *text
 	job  *job
@@ -26,6 +24,8 @@ type workflow struct {
 	spellings map[string]string
 	env       variables
 	dir       string
+	// unparsed says that the file is read line by line.
+	unparsed bool
 }
 
 func (s *scanner) newWorkflow(t *text) *workflow {
@@ -191,7 +191,8 @@ func (w *workflow) readSteps(steps *yaml.Node) {
 
 func (w *workflow) readStep(step *yaml.Node) (outputs variables) {
 	if script := w.get(step, "run"); script != nil {
-		if w.env[workDir] = w.dir; w.get(step, "working-directory") != nil {
+		w.env[workDir] = w.dir
+		if w.get(step, "working-directory") != nil {
 			w.env[workDir] = w.folder(w.ws.Root, w.value(w.get(step, "working-directory")))
 		}
 		w.runScript(script)

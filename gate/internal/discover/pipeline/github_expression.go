@@ -23,7 +23,8 @@ func (w *workflow) interpolate(text string, line int) string {
 	var out strings.Builder
 	for {
 		before, expression, found := strings.Cut(text, "${{")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		line += strings.Count(before, "\n")
@@ -39,7 +40,8 @@ func (w *workflow) interpolate(text string, line int) string {
 		} else {
 			out.WriteString(w.unknown())
 		}
-		if text = expression[length+len("}}"):]; !w.spend(1 + length>>4) {
+		text = expression[length+len("}}"):]
+		if !w.spend(1 + length>>4) {
 			return out.String()
 		}
 		line += strings.Count(expression[:length], "\n")
@@ -75,8 +77,6 @@ func (w *workflow) evaluate(node actionlint.ExprNode, line int) string {
 	}
 	return w.blend(w.contextsIn(node, line)...)
 }
-
-func (w *workflow) boolean() string { return w.mark(hole{choices: []string{"true", "false"}}) }
 
 func (w *workflow) logical(node *actionlint.LogicalOpNode, line int) string {
 	if node.Kind == actionlint.LogicalOpNodeKindAnd {

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"os"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -75,12 +74,7 @@ func (g gitLab) setVariables(vars variables, node *yaml.Node) {
 			vars[e.key.Value] = g.field(e, Variable)
 			continue
 		}
-		text := os.Expand(scalar(e.value)+scalar(g.get(e.value, "value")), func(name string) string {
-			if known, ok := vars[name]; ok && g.spend(len(known)>>8) {
-				return known
-			}
-			return g.unknown()
-		})
+		text := g.fillIn(vars, scalar(e.value)+scalar(g.get(e.value, "value")))
 		vars[e.key.Value] = g.stored(g.interpolate(text), e.key.Value, g.text.at(e.key.Line))
 	}
 }

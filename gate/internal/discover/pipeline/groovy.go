@@ -62,7 +62,8 @@ func (l *groovyLexer) takeWhile(keep func(rune) bool) string {
 func (l *groovyLexer) until(closing byte) (tokens []token) {
 	l.depth++
 	defer func() { l.depth-- }()
-	for l.failed = l.failed || l.depth > deepestGroup; l.rest != "" && !l.failed; {
+	l.failed = l.failed || l.depth > deepestGroup
+	for l.rest != "" && !l.failed {
 		switch c := l.rest[0]; {
 		case c == ')' || c == ']' || c == '}':
 			l.take(1)
@@ -205,9 +206,13 @@ func statementsOf(tokens []token) (statements [][]token) {
 			current = append(current, t)
 			continue
 		}
-		goesOn := len(current) > 0 && current[len(current)-1].kind == symbolToken && !current[len(current)-1].is(symbolToken, "*", "->") ||
-			i+1 < len(tokens) && (tokens[i+1].is(symbolToken, ".", "?", ":", "?:") || tokens[i+1].is(groupToken, "{"))
-		if len(current) > 0 && (t.text == ";" || !goesOn) {
+		if len(current) == 0 {
+			continue
+		}
+		last := current[len(current)-1]
+		endsInOperator := last.kind == symbolToken && !last.is(symbolToken, "*", "->")
+		nextGoesOn := i+1 < len(tokens) && (tokens[i+1].is(symbolToken, ".", "?", ":", "?:") || tokens[i+1].is(groupToken, "{"))
+		if t.text == ";" || !endsInOperator && !nextGoesOn {
 			statements, current = append(statements, current), nil
 		}
 	}

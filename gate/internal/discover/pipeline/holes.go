@@ -3,6 +3,7 @@ package pipeline
 import (
 	"encoding/json"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,6 +71,8 @@ func (s *scanner) mark(h hole) string {
 
 func (s *scanner) unknown() string { return s.mark(hole{}) }
 
+func (s *scanner) boolean() string { return s.mark(hole{choices: []string{"true", "false"}}) }
+
 func (s *scanner) freeText(from field) string {
 	return s.mark(hole{field: from, trails: []trail{{field: from}}})
 }
@@ -79,7 +82,8 @@ func (s *scanner) replaceHoles(text string, replace func(mark string, h hole) st
 	var out strings.Builder
 	for s.spend(1) {
 		before, rest, found := strings.Cut(text, Placeholder)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			break
 		}
 		digits, after, _ := strings.Cut(rest, markEnd)
@@ -125,7 +129,8 @@ func (s *scanner) blend(texts ...string) string { return s.mark(s.gather(texts..
 
 // bounded stops text that doubles at each step.
 func (s *scanner) bounded(text string) string {
-	if s.spend(len(text) >> 8); len(text) > longestValue {
+	s.spend(len(text) >> 8)
+	if len(text) > longestValue {
 		return s.blend(text)
 	}
 	return text
@@ -187,6 +192,16 @@ func (s *scanner) variants(text string) []string {
 
 // variables holds text by name.
 type variables map[string]string
+
+// fillIn expands $NAME and ${NAME}, as a CI system does without a shell.
+func (s *scanner) fillIn(vars variables, text string) string {
+	return os.Expand(text, func(name string) string {
+		if known, ok := vars[name]; ok && s.spend(len(known)>>8) {
+			return known
+		}
+		return s.unknown()
+	})
+}
 
 // jsonObject spells the variables as a JSON object of strings.
 func (s *scanner) jsonObject(vars variables) string {

@@ -24,7 +24,10 @@ type method struct {
 }
 
 func (s *scanner) readJenkinsfile(t *text) {
-	j := &jenkins{s, t, newJob(), variables{}, variables{"WORKSPACE": s.ws.Root, workDir: s.ws.Root}, variables{}, map[string]*method{}}
+	j := &jenkins{
+		scanner: s, text: t, job: newJob(), methods: map[string]*method{},
+		params: variables{}, env: variables{"WORKSPACE": s.ws.Root, workDir: s.ws.Root}, locals: variables{},
+	}
 	tokens, ok := lexGroovy(t.content)
 	if !ok {
 		j.readLines()
@@ -54,13 +57,17 @@ func (j *jenkins) readLines() {
 	j.newShell(j.job, j.env).runLines(wholeFile(j.text), content)
 }
 
+// defineMethod takes in the statement if it has the form TYPE NAME(...) {...}, after at most two modifiers.
 func (j *jenkins) defineMethod(statement []token) bool {
 	n := len(statement)
-	if n < 4 || statement[0].kind != nameToken || statement[n-4].kind != nameToken || statement[n-4].text == "else" ||
-		statement[n-3].kind != nameToken || !statement[n-2].is(groupToken, "(") || !statement[n-1].is(groupToken, "{") || n > 6 {
+	if n < 4 || n > 6 || statement[0].kind != nameToken {
 		return false
 	}
-	j.methods[statement[n-3].text] = &method{parameters: argumentsOf(statement[n-2].inner), body: statement[n-1].inner}
+	result, name, parameters, body := statement[n-4], statement[n-3], statement[n-2], statement[n-1]
+	if result.kind != nameToken || result.text == "else" || name.kind != nameToken || !parameters.is(groupToken, "(") || !body.is(groupToken, "{") {
+		return false
+	}
+	j.methods[name.text] = &method{parameters: argumentsOf(parameters.inner), body: body.inner}
 	return true
 }
 
@@ -71,7 +78,8 @@ func (j *jenkins) callMethod(m *method, args arguments) {
 	for i, parameter := range m.parameters {
 		if declared := splitTokens(parameter.value, "=")[0]; len(declared) > 0 {
 			name := declared[len(declared)-1].text
-			if inner[name] = j.unknown(); i < len(args) {
+			inner[name] = j.unknown()
+			if i < len(args) {
 				inner[name] = j.evaluate(args[i].value)
 			}
 			for _, arg := range args {
@@ -125,7 +133,8 @@ func (j *jenkins) assign(tokens []token, operator int) {
 		name = tokens[operator-2].text
 		text = j.blend(vars[name], text)
 	}
-	switch text = j.stored(text, name, j.text.at(target.line)); tokens[operator].text {
+	text = j.stored(text, name, j.text.at(target.line))
+	switch tokens[operator].text {
 	case "+=":
 		text = vars[name] + text
 	case "<<":
@@ -241,7 +250,7 @@ func (j *jenkins) runShell(script []token) string {
 // playbookStep reads the step of the Ansible plugin, which fills in $NAME from the environment by itself.
 func (j *jenkins) playbookStep(line int, rest []token) {
 	step := callArguments(rest)
-	setting := func(names ...string) string { return j.fillEnvironment(j.evaluate(step.get(names...))) }
+	setting := func(names ...string) string { return j.fillIn(j.env, j.evaluate(step.get(names...))) }
 	args := []string{cmp.Or(setting("playbook", ""), j.unknown())}
 	for _, option := range [][2]string{{"inventory", "-i"}, {"limit", "--limit"}, {"tags", "--tags"}, {"skippedTags", "--skip-tags"}, {"startAtTask", "--start-at-task"}} {
 		if text := setting(option[0]); text != "" {
@@ -256,7 +265,7 @@ func (j *jenkins) playbookStep(line int, rest []token) {
 		if hidden := entriesOf(pair.value).get("value"); hidden != nil {
 			pair.value = hidden
 		}
-		if text := j.fillEnvironment(j.evaluate(pair.value)); pair.name != "" {
+		if text := j.fillIn(j.env, j.evaluate(pair.value)); pair.name != "" {
 			args = append(args, "-e", pair.name+"="+quotedIfSpaced(text))
 		}
 	}

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 )
@@ -86,7 +85,7 @@ func (j *jenkins) evaluate(tokens []token) string {
 	}
 	if len(splitTokens(tokens, "==", "!=", "==~", "&&", "||", "!")) > 1 {
 		j.calls(tokens)
-		return j.mark(hole{choices: []string{"true", "false"}})
+		return j.boolean()
 	}
 	if tokens[0].is(nameToken, "sh", "input") {
 		return j.operand(tokens)
@@ -205,18 +204,10 @@ func (j *jenkins) variable(path []string) string {
 func (j *jenkins) interpolate(t token) string {
 	var out strings.Builder
 	for _, part := range t.inner {
-		if out.WriteString(part.text); part.kind == groupToken {
+		out.WriteString(part.text)
+		if part.kind == groupToken {
 			out.WriteString(j.bounded(j.evaluate(part.inner)))
 		}
 	}
 	return out.String()
-}
-
-func (j *jenkins) fillEnvironment(text string) string {
-	return os.Expand(text, func(name string) string {
-		if known, ok := j.env[name]; ok && j.spend(len(known)>>8) {
-			return known
-		}
-		return j.unknown()
-	})
 }

@@ -13,7 +13,8 @@ func logicalLines(content string) (lines []logicalLine) {
 	number, first := 0, 1
 	for line := range strings.Lines(content + "\n") {
 		number++
-		if pending.WriteString(line); !strings.HasSuffix(line, "\\\n") {
+		pending.WriteString(line)
+		if !strings.HasSuffix(line, "\\\n") {
 			lines, first = append(lines, logicalLine{first, strings.TrimSuffix(pending.String(), "\n")}), number+1
 			pending.Reset()
 		}

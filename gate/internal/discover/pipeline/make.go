@@ -4,15 +4,16 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/proposal"
 )
 
 var makeAssignment = lazy.Regexp(`(?s)^\s*(?:export\s+|override\s+)*([\w.-]+)\s*(\?|\+|!|:*)=\s*(.*)$`)
 
 func (s *scanner) readMakefile(t *text) {
 	if t.mentionsAnsible() {
-		book := s.parseMakefile(t, newJob(), nil)
-		for _, r := range book.recipes {
-			book.cook(r, book.expandMake)
+		file := s.parseMakefile(t, newJob(), nil)
+		for _, r := range file.recipes {
+			file.walk(r, file.expandMake)
 		}
 	}
 }
@@ -22,17 +23,17 @@ func (sh *shell) callMake(args []string) {
 	name, args := takeOption(args, "-f", "--file")
 	dir := sh.folder(sh.dir(), folder)
 	if t := sh.loadFirst(dir, name, "GNUmakefile", "makefile", "Makefile"); t != nil && sh.worthFollowing(t, args) {
-		book := sh.parseMakefile(t, sh.job, sh.vars)
-		book.env[workDir] = dir
-		for _, r := range book.reached(book.takeArguments(args)) {
-			sh.follow(func() { book.cook(r, book.expandMake) })
+		file := sh.parseMakefile(t, sh.job, sh.vars)
+		file.env[workDir] = dir
+		for _, r := range file.reached(file.takeArguments(args)) {
+			sh.follow(func() { file.walk(r, file.expandMake) })
 		}
 	}
 }
 
-func (s *scanner) parseMakefile(t *text, j *job, env variables) *cookbook {
-	book := s.newCookbook(t, j, env)
-	book.definitions["MAKE"], book.definitions["CURDIR"] = "make", book.env[workDir]
+func (s *scanner) parseMakefile(t *text, j *job, env variables) *recipeFile {
+	file := s.newRecipeFile(t, j, env)
+	file.definitions["MAKE"], file.definitions["CURDIR"] = "make", file.env[workDir]
 	var current *recipe
 	conditions := 0
 	for _, line := range logicalLines(t.content) {
@@ -47,50 +48,52 @@ func (s *scanner) parseMakefile(t *text, j *job, env variables) *cookbook {
 			conditions++
 		case first == "endif":
 			conditions--
-		case book.define(text, conditions > 0):
+		case file.define(text, conditions > 0):
 			current = nil
 		case isRule && strings.HasPrefix(targets, "."):
-			book.oneShell, current = book.oneShell || targets == ".ONESHELL", nil
-		case isRule && !book.define(needs, true):
+			file.oneShell, current = file.oneShell || targets == ".ONESHELL", nil
+		case isRule && !file.define(needs, true):
 			needs, inline, _ := strings.Cut(needs, ";")
 			current = &recipe{names: strings.Fields(targets), needs: strings.Fields(needs)}
-			if book.recipes = append(book.recipes, current); inline != "" {
+			file.recipes = append(file.recipes, current)
+			if inline != "" {
 				current.lines = []logicalLine{{line.number, inline}}
 			}
 		}
 	}
-	return book
+	return file
 }
 
 // define takes in the line if it sets a variable.
-func (b *cookbook) define(line string, conditional bool) bool {
+func (f *recipeFile) define(line string, conditional bool) bool {
 	match := makeAssignment().FindStringSubmatch(line)
 	if match == nil {
 		return false
 	}
 	name, operator, text := match[1], match[2], strings.TrimSpace(match[3])
-	old, defined := b.definitions[name]
+	old, defined := f.definitions[name]
 	switch {
 	case operator == "?" && defined:
 		text = old
 	case operator == "?":
-		b.overridable[name] = true
+		f.overridable[name] = true
 	case operator == "+":
-		text = b.bounded(old + " " + text)
+		text = f.bounded(old + " " + text)
 	case operator == "!":
-		text = b.unknown()
+		text = f.unknown()
 	case conditional && (defined || !addsArguments(text)):
 		text = "$(or " + old + "," + text + ")"
 	}
-	b.definitions[name] = b.bounded(text)
+	f.definitions[name] = f.bounded(text)
 	return true
 }
 
-func (b *cookbook) expandMake(text string) string {
+func (f *recipeFile) expandMake(text string) string {
 	var out strings.Builder
-	for b.spend(1) {
+	for f.spend(1) {
 		before, rest, found := strings.Cut(text, "$")
-		if out.WriteString(before); !found || rest == "" {
+		out.WriteString(before)
+		if !found || rest == "" {
 			break
 		}
 		name, end := rest[:1], 1
@@ -98,10 +101,11 @@ func (b *cookbook) expandMake(text string) string {
 			end = closingBracket(rest) + 1
 			name = rest[1:max(end-1, 1)]
 		}
-		if text = rest[end:]; name == "$" {
+		text = rest[end:]
+		if name == "$" {
 			out.WriteByte('$')
 		} else {
-			b.descend(func() { out.WriteString(b.bounded(b.makeVariable(name))) })
+			f.descend(func() { out.WriteString(f.bounded(f.makeVariable(name))) })
 		}
 	}
 	return out.String()
@@ -123,43 +127,43 @@ func closingBracket(text string) int {
 	return len(text) - 1
 }
 
-func (b *cookbook) makeVariable(name string) string {
-	if text, ok := b.given[name]; ok {
+func (f *recipeFile) makeVariable(name string) string {
+	if text, ok := f.given[name]; ok {
 		return text
 	}
 	function, args, isCall := strings.Cut(name, " ")
-	inherited, inEnv := b.env[name]
-	definition, defined := b.definitions[name]
-	switch branches := splitOutside(args, ","); {
+	inherited, inEnv := f.env[name]
+	definition, defined := f.definitions[name]
+	switch branches := splitAtCommas(args); {
 	case function == "if" && len(branches) == 2:
-		return b.either("", b.expandMake(branches[1]))
+		return f.either("", f.expandMake(branches[1]))
 	case function == "shell" && strings.HasSuffix(args, " "+playbookProgram):
 		return playbookProgram
 	case isCall:
-		return b.blend(b.expandMake(args))
-	case inEnv && (!defined || b.overridable[name]):
+		return f.blend(f.expandMake(args))
+	case inEnv && (!defined || f.overridable[name]):
 		return inherited
-	case b.overridable[name]:
-		return b.usualDefault(b.expandMake(definition))
+	case f.overridable[name]:
+		return f.usualDefault(f.expandMake(definition))
 	case defined:
-		return b.expandMake(definition)
+		return f.expandMake(definition)
 	}
-	return b.unknown()
+	return f.unknown()
 }
 
 // usualDefault is what a variable holds that the caller may set. A program, a file or options are taken as they are,
 // so that the command can be read; anything else is a value that is meant to vary.
 func (s *scanner) usualDefault(text string) string {
-	if addsArguments(text) || isPlaybookName(text) || strings.Contains(text, playbookProgram) || strings.HasSuffix(text, "vargate") {
+	if addsArguments(text) || proposal.IsPlaybookFile(text) || strings.Contains(text, playbookProgram) || strings.HasSuffix(text, "vargate") {
 		return text
 	}
 	return s.blend(text)
 }
 
-// splitOutside splits at each separator that is in no string and no brackets.
-func splitOutside(text, separator string) (parts []string) {
+// splitAtCommas passes over those in a string or in brackets.
+func splitAtCommas(text string) (parts []string) {
 	depth, start, quoted := 0, 0, false
-	for i := 0; i < len(text); i++ {
+	for i := range len(text) {
 		switch c := text[i]; {
 		case c == '\'':
 			quoted = !quoted
@@ -168,9 +172,8 @@ func splitOutside(text, separator string) (parts []string) {
 			depth++
 		case c == ')' || c == ']':
 			depth--
-		case depth == 0 && strings.HasPrefix(text[i:], separator):
-			parts, start = append(parts, text[start:i]), i+len(separator)
-			i = start - 1
+		case depth == 0 && c == ',':
+			parts, start = append(parts, text[start:i]), i+1
 		}
 	}
 	return append(parts, text[start:])

@@ -13,8 +13,8 @@ type recipe struct {
 	lines                    []logicalLine
 }
 
-// cookbook is a Makefile or a justfile.
-type cookbook struct {
+// recipeFile is a Makefile or a justfile.
+type recipeFile struct {
 	*scanner
 	text    *text
 	recipes []*recipe
@@ -28,21 +28,21 @@ type cookbook struct {
 	oneShell   bool
 }
 
-func (s *scanner) newCookbook(t *text, j *job, env variables) *cookbook {
+func (s *scanner) newRecipeFile(t *text, j *job, env variables) *recipeFile {
 	s.spend(len(t.content) >> 6)
-	book := &cookbook{scanner: s, text: t, job: j, env: s.clone(env), definitions: variables{}, overridable: map[string]bool{}, given: variables{}}
-	book.env[workDir] = filepath.Dir(t.file.Path)
-	delete(book.env, "@")
-	return book
+	file := &recipeFile{scanner: s, text: t, job: j, env: s.clone(env), definitions: variables{}, overridable: map[string]bool{}, given: variables{}}
+	file.env[workDir] = filepath.Dir(t.file.Path)
+	delete(file.env, "@")
+	return file
 }
 
 // reached has the named recipes, each after those that it needs. With no name it starts from the first.
-func (b *cookbook) reached(names []string) (ordered []*recipe) {
+func (f *recipeFile) reached(names []string) (ordered []*recipe) {
 	seen := map[*recipe]bool{}
 	var add func(name string)
 	add = func(name string) {
-		for _, r := range b.recipes {
-			if b.spend(1) && !seen[r] && slices.Contains(r.names, name) {
+		for _, r := range f.recipes {
+			if f.spend(1) && !seen[r] && slices.Contains(r.names, name) {
 				seen[r] = true
 				for _, need := range r.needs {
 					add(need)
@@ -51,8 +51,8 @@ func (b *cookbook) reached(names []string) (ordered []*recipe) {
 			}
 		}
 	}
-	if len(names) == 0 && len(b.recipes) > 0 {
-		names = b.recipes[0].names
+	if len(names) == 0 && len(f.recipes) > 0 {
+		names = f.recipes[0].names
 	}
 	for _, name := range names {
 		add(name)
@@ -60,29 +60,29 @@ func (b *cookbook) reached(names []string) (ordered []*recipe) {
 	return ordered
 }
 
-// cook walks a recipe's lines, each in a shell of its own unless the recipe is one script.
-func (b *cookbook) cook(r *recipe, expand func(string) string) {
-	env := b.clone(b.env)
-	maps.Copy(env, b.given)
-	if len(r.lines) > 0 && (b.oneShell || strings.HasPrefix(r.lines[0].text, "#!")) {
+// walk goes through a recipe's lines, each in a shell of its own unless the recipe is one script.
+func (f *recipeFile) walk(r *recipe, expand func(string) string) {
+	env := f.clone(f.env)
+	maps.Copy(env, f.given)
+	if len(r.lines) > 0 && (f.oneShell || strings.HasPrefix(r.lines[0].text, "#!")) {
 		var script strings.Builder
 		for _, line := range r.lines {
 			script.WriteString(expand(strings.TrimPrefix(line.text, "@")) + "\n")
 		}
-		b.newShell(b.job, env).run(span{b.text, r.lines[0].number, wholeFile(b.text).last}, script.String())
+		f.newShell(f.job, env).run(span{f.text, r.lines[0].number, wholeFile(f.text).last}, script.String())
 		return
 	}
 	for _, line := range r.lines {
-		where := span{b.text, line.number, line.number + strings.Count(line.text, "\n")}
-		b.newShell(b.job, env).run(where, strings.TrimLeft(expand(line.text), "@-+ \t"))
+		where := span{f.text, line.number, line.number + strings.Count(line.text, "\n")}
+		f.newShell(f.job, env).run(where, strings.TrimLeft(expand(line.text), "@-+ \t"))
 	}
 }
 
 // takeArguments notes each NAME=text of a command line, and returns the other words that are not options.
-func (b *cookbook) takeArguments(args []string) (targets []string) {
+func (f *recipeFile) takeArguments(args []string) (targets []string) {
 	for _, arg := range args {
 		if name, text, _ := strings.Cut(arg, "="); isAssignment(arg) {
-			b.given[name] = text
+			f.given[name] = text
 		} else if !strings.HasPrefix(arg, "-") {
 			targets = append(targets, arg)
 		}

@@ -55,7 +55,8 @@ func (s *scanner) scanFile(path string) error {
 		return nil
 	}
 	s.steps = 0
-	if read(t); s.steps > source.PipelineSize.Max {
+	read(t)
+	if s.steps > source.PipelineSize.Max {
 		return source.PipelineSize.Exceeded(t.at(0))
 	}
 	return nil
@@ -135,7 +136,7 @@ func (s *scanner) readScript(t *text) {
 	}
 }
 
-// spend counts work, and reports whether any more may be done.
+// spend counts work, and reports whether any more may be done. A step is about one statement, or 64 bytes parsed, or 256 copied.
 func (s *scanner) spend(steps int) bool {
 	s.steps += steps
 	return s.steps <= source.PipelineSize.Max

@@ -123,7 +123,8 @@ func (sh *shell) write(name, content string, appends bool, pos source.Pos) {
 	if strings.HasPrefix(name, runnerFiles) {
 		label = "$" + strings.TrimPrefix(name, runnerFiles)
 	}
-	if content = sh.stored(content, label, pos); appends {
+	content = sh.stored(content, label, pos)
+	if appends {
 		content = sh.bounded(sh.content(name) + content)
 	}
 	sh.job.written[sh.ws.Join(sh.dir(), name)] = content
@@ -263,7 +264,8 @@ func (sh *shell) assign(assignments []*syntax.Assign) {
 			}
 			text = array(sh.fields(items))
 		}
-		switch text = sh.stored(text, name, sh.pos(a)); {
+		text = sh.stored(text, name, sh.pos(a))
+		switch {
 		case a.Index != nil:
 			text = sh.blend(old, text)
 		case a.Append:
@@ -280,7 +282,8 @@ func (sh *shell) callFunction(f *function, args []string) (output string) {
 	outer, outerArgs := sh.where, sh.vars["@"]
 	sh.where, sh.vars["@"] = f.where, array(args)
 	sh.descend(func() { output = sh.statement(f.body, "") })
-	if sh.where, sh.vars["@"] = outer, outerArgs; outerArgs == "" {
+	sh.where, sh.vars["@"] = outer, outerArgs
+	if outerArgs == "" {
 		delete(sh.vars, "@")
 	}
 	return output

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -155,7 +156,7 @@ func (sh *shell) startsAnsible(c call) bool {
 		switch program := filepath.Base(word); {
 		case program == "vargate" && slices.Contains(args, "--"):
 			sh.vargate(c.pos, args)
-		case program == playbookProgram && (i == 0 || slices.ContainsFunc(args, func(arg string) bool { return isPlaybookName(arg) || hasHole(arg) })):
+		case program == playbookProgram && (i == 0 || slices.ContainsFunc(args, func(arg string) bool { return proposal.IsPlaybookFile(arg) || hasHole(arg) })):
 			sh.record(c.pos, sh.dir(), args, sh.job)
 		default:
 			continue
@@ -193,7 +194,8 @@ func (sh *shell) vargate(pos source.Pos, words []string) {
 			varsFile = text
 		}
 	}
-	if sh.recordGated(pos, dir, gate, sh.job); varsFile != "" {
+	sh.recordGated(pos, dir, gate, sh.job)
+	if varsFile != "" {
 		path := sh.ws.Join(dir, varsFile)
 		sh.job.written[path], sh.job.judged = "", append(sh.job.judged, path)
 	}

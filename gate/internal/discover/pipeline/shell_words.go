@@ -129,9 +129,11 @@ func (sh *shell) expansion(part syntax.WordPart, split bool) (text string) {
 	default:
 		text = sh.unknown()
 	}
-	if sh.spend(len(text) >> 8); sh.steps > source.PipelineSize.Max {
+	sh.spend(len(text) >> 8)
+	if sh.steps > source.PipelineSize.Max {
 		return ""
-	} else if split {
+	}
+	if split {
 		return splitAtBlanks.Replace(text)
 	}
 	return text
@@ -153,11 +155,15 @@ func (sh *shell) parameter(p *syntax.ParamExp) string {
 		return sh.unknown()
 	}
 	text, set := sh.lookUp(p.Param.Value)
-	index, _ := p.Index.(*syntax.Word)
+	index := ""
+	if word, ok := p.Index.(*syntax.Word); ok {
+		index = word.Lit()
+	}
+	picksItem := p.Index != nil && index != "@" && index != "*" && p.Param.Value != "BASH_SOURCE"
 	switch {
-	case p.Slice != nil || p.Repl != nil, p.Index != nil && (index == nil || index.Lit() != "@" && index.Lit() != "*") && p.Param.Value != "BASH_SOURCE":
+	case p.Slice != nil, p.Repl != nil, picksItem:
 		return sh.blend(text)
-	case p.Param.Value == "*", index != nil && index.Lit() == "*":
+	case p.Param.Value == "*", index == "*":
 		return strings.Join(itemsOf(text), " ")
 	case p.Exp == nil || p.Exp.Op == syntax.ErrorUnset || p.Exp.Op == syntax.ErrorUnsetOrNull:
 		return text

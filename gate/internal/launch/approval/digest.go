@@ -46,14 +46,14 @@ type Run struct {
 // Digest names a run.
 func Digest(parts Parts) Run {
 	hints := map[string][]byte{}
-	asked, repo, policy := newRecord("proposal", hints), newRecord("repo", hints), newRecord("policy", hints)
+	asked, found, policy := newRecord("proposal", hints), newRecord("repo", hints), newRecord("policy", hints)
 	asked.command(parts.Workspace, parts.Proposal.Command)
 	asked.overrides(parts.Proposal, parts.Settings.MergeHashes)
 	asked.waivers(parts.Waivers)
-	repo.settings(parts)
-	repo.files(repoFiles(parts))
+	found.settings(parts)
+	found.files(repoFiles(parts))
 	policy.files(policyFiles(parts.Policy))
-	return Run{strings.Join([]string{version, asked.sum(), repo.sum(), policy.sum()}, "-"), shortened(hints)}
+	return Run{strings.Join([]string{version, asked.sum(), found.sum(), policy.sum()}, "-"), shortened(hints)}
 }
 
 // pasted takes off what a report or a chat puts around a digest.

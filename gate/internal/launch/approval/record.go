@@ -35,7 +35,8 @@ func (r *record) add(label string, fields ...string) {
 	for _, field := range append([]string{label}, fields...) {
 		data = append(binary.AppendUvarint(data, uint64(len(field))), field...)
 	}
-	if r.hash.Write(data); r.subject != "" {
+	r.hash.Write(data)
+	if r.subject != "" {
 		r.hints[r.subject] = append(r.hints[r.subject], data...)
 	}
 }
