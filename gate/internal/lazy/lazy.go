@@ -30,3 +30,28 @@ func Put[K comparable, V any](table *map[K]V, key K, v V) {
 	}
 	(*table)[key] = v
 }
+
+// Table works out the value of each key once, and is safe for concurrent use. Two goroutines that ask at
+// the same time may both work it out, and then get the same one.
+type Table[K comparable, V any] struct {
+	mutex  sync.RWMutex
+	values map[K]V
+}
+
+// Get returns the value of key.
+func (t *Table[K, V]) Get(key K, compute func() V) V {
+	t.mutex.RLock()
+	v, known := t.values[key]
+	t.mutex.RUnlock()
+	if known {
+		return v
+	}
+	v = compute()
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if first, known := t.values[key]; known {
+		return first
+	}
+	Put(&t.values, key, v)
+	return v
+}

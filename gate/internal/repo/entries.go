@@ -14,8 +14,17 @@ type Entry struct {
 
 // Mode is that of what path leads to.
 func (w *Workspace) Mode(path string) (fs.FileMode, error) {
-	holder, path := w.holder(path)
-	return holder.stat(path)
+	at := w.modes.Get(path, func() (at found) {
+		holder, path := w.holder(path)
+		at.mode, at.err = holder.stat(path)
+		return at
+	})
+	return at.mode, at.err
+}
+
+type found struct {
+	mode fs.FileMode
+	err  error
 }
 
 // IsDir reports whether path leads to a folder.

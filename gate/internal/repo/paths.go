@@ -24,19 +24,23 @@ func (w *Workspace) Join(dir, path string) string {
 // Real resolves the symlinks of an absolute path, whose end need not exist.
 func (w *Workspace) Real(path string) string {
 	const asManyAsLinuxFollows = 40
-	return w.realPath(path, asManyAsLinuxFollows)
+	at := strings.LastIndexByte(path, '/')
+	if at < 0 {
+		return w.follow("/", path, asManyAsLinuxFollows)
+	}
+	return w.resolved.Get(path, func() string { return w.follow(w.Real(path[:at]), path[at+1:], asManyAsLinuxFollows) })
 }
 
-func (w *Workspace) realPath(path string, linksLeft int) string {
-	resolved := "/"
+// follow resolves a relative path from a folder that is resolved.
+func (w *Workspace) follow(resolved, path string, linksLeft int) string {
 	names := strings.Split(path, "/")
 	for i, name := range names {
 		next := filepath.Join(resolved, name)
 		if target, err := w.treeOf(next).readLink(next); err == nil && linksLeft > 0 {
-			if !filepath.IsAbs(target) {
-				target = resolved + "/" + target
+			if filepath.IsAbs(target) {
+				resolved = "/"
 			}
-			return w.realPath(target+"/"+strings.Join(names[i+1:], "/"), linksLeft-1)
+			return w.follow(resolved, target+"/"+strings.Join(names[i+1:], "/"), linksLeft-1)
 		}
 		resolved = next
 	}

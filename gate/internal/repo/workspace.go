@@ -6,6 +6,8 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Workspace is where a command runs: its folder, its repo and its environment.
@@ -20,6 +22,9 @@ type Workspace struct {
 	// commit, if set, takes the place of the disk for what lies in the repo.
 	commit *commit
 	ledger ledger
+	// modes and resolved keep what the system has said of each path. A command sees one state of the files.
+	modes    lazy.Table[string, found]
+	resolved lazy.Table[string, string]
 }
 
 // tree is a set of files. Paths are absolute, and only readLink leaves a link at the end unfollowed.

@@ -2,8 +2,6 @@ package vars
 
 import (
 	"hash/maphash"
-	"maps"
-	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/vars/references"
@@ -26,24 +24,6 @@ func (s *Scope) Dependence() (d references.Dependence) {
 		d = d.Or(g.OfMarks(guard.Marks))
 	}
 	return d
-}
-
-// Names returns every name that may have a definition here, sorted.
-func (s *Scope) Names() []string {
-	defined := map[string]bool{}
-	for _, table := range append([]*value.Mapping{s.Run.ExtraVars}, s.Run.References.Tables()...) {
-		for _, entry := range table.Entries() {
-			defined[entry.Key.Text] = true
-		}
-	}
-	for _, name := range slices.Concat(s.taskInventoryVars().Names(), slices.Collect(maps.Keys(s.Run.setFacts)), slices.Collect(maps.Keys(s.Run.includeVars))) {
-		defined[name] = true
-	}
-	for _, name := range []string{"ansible_user", "ansible_connection"} {
-		defined[name] = defined[name] || s.Run.Command.Has(connectionFallbacks[name].option)
-	}
-	maps.DeleteFunc(defined, func(_ string, kept bool) bool { return !kept })
-	return slices.Sorted(maps.Keys(defined))
 }
 
 var signatureSeed = maphash.MakeSeed()

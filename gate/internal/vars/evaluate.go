@@ -2,6 +2,7 @@ package vars
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
@@ -95,42 +96,33 @@ func fits(v *value.Value, budget *int) bool {
 }
 
 func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
-	if done := cmp.Or(s.reuse(s.memo.templates[leaf]), s.common.template(leaf)); done != nil {
+	known := s.memo.templates[leaf]
+	if done := cmp.Or(s.reuse(known), s.common.template(leaf)); done != nil {
 		return done
 	}
-	if tried := s.memo.tentative[leaf]; tried != nil {
+	if tried := s.memo.tentative[leaf]; tried != nil || known.underWay {
 		s.stack.cycles++
-		return tried
+		return cmp.Or(tried, &Reading{Name: name, Written: leaf, Pos: leaf.Pos, Value: value.NewInvalid(name+" needs its own value", nil)})
 	}
-	reading := &Reading{Name: name, Written: leaf, Pos: leaf.Pos}
-	underWay := &Reading{Name: name, Written: leaf, Pos: leaf.Pos, Value: value.NewInvalid(name+" needs its own value", nil)}
-	lazy.Put(&s.memo.tentative, leaf, underWay)
+	lazy.Put(&s.memo.templates, leaf, settled{underWay: true})
 	cycles, particulars := s.stack.cycles, s.particulars()
-	reading = s.fill(leaf, reading, func() *value.Value {
+	reading := s.fill(leaf, &Reading{Name: name, Written: leaf, Pos: leaf.Pos}, func() *value.Value {
 		return s.typed(leaf.Text, s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos)).With(leaf.Marks)
 	})
 	done := s.settle(reading, particulars)
 	if cycles == s.stack.cycles {
-		if delete(s.memo.tentative, leaf); s.isCommon(done) {
+		if s.isCommon(done) {
 			lazy.Put(&s.common.templates, leaf, reading)
-			return reading
 		}
 	} else if missing := reading.Value.Missing(); missing != nil && missing.Kind == value.Invalid {
-		s.memo.tentative[leaf] = reading
+		delete(s.memo.templates, leaf)
+		lazy.Put(&s.memo.tentative, leaf, reading)
 		return reading
 	} else {
-		s.forgetTentative(leaf)
+		maps.DeleteFunc(s.memo.tentative, func(_ *value.Value, tried *Reading) bool { return len(tried.Reads) > 0 })
 	}
-	lazy.Put(&s.memo.templates, leaf, done)
+	s.memo.templates[leaf] = done
 	return reading
-}
-
-func (s *Scope) forgetTentative(done *value.Value) {
-	for leaf, reading := range s.memo.tentative {
-		if leaf == done || len(reading.Reads) > 0 {
-			delete(s.memo.tentative, leaf)
-		}
-	}
 }
 
 func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value {

@@ -43,8 +43,8 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 		return value.NewUndefined("a name that is not text")
 	}
 	s.readsUntracked()
-	pattern, marks := name.Pattern(), name.AllMarks().As(value.Choice)
-	candidates := slices.DeleteFunc(s.Names(), func(candidate string) bool { return !pattern.MatchString(candidate) })
+	marks := name.AllMarks().As(value.Choice)
+	candidates := name.Fitting(s.Names())
 	if len(candidates) > source.NameGuesses.Max {
 		return value.NewUnknown(value.PastCap(source.NameGuesses), marks.Union(s.Run.overrideMarks()))
 	}

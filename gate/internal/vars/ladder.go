@@ -12,13 +12,21 @@ import (
 // descent goes down the ladder for one name, until yield has had enough.
 type descent struct {
 	*Scope
-	name  string
+	name string
+	// Without yield, it keeps those that may win in found.
 	yield func(Binding) bool
+	found []Binding
 	done  bool
 }
 
 func (d *descent) offer(binding Binding) {
-	d.done = d.done || !d.yield(binding)
+	switch {
+	case d.done:
+	case d.yield != nil:
+		d.done = !d.yield(binding)
+	default:
+		d.done = !d.contend(binding)
+	}
 }
 
 func (d *descent) layers(layers ...*Layer) {
@@ -46,18 +54,24 @@ func (d *descent) builtin(level value.Level, find func(string) *value.Value) {
 func (s *Scope) Bindings(name string) iter.Seq[Binding] {
 	return func(yield func(Binding) bool) {
 		d := descent{Scope: s, name: name, yield: yield}
-		if s.hostOnly {
-			d.hostLadder()
-		} else {
-			d.taskLadder()
-		}
+		d.ladder()
 	}
 }
+
+func (d *descent) ladder() {
+	if d.hostOnly {
+		d.hostLadder()
+	} else {
+		d.taskLadder()
+	}
+}
+
+var noRole Role
 
 func (d *descent) taskLadder() {
 	role := d.Frame.Role
 	if role == nil {
-		role = &Role{}
+		role = &noRole
 	}
 	d.layers(d.loop)
 	d.builtin(0, d.playMagic)
@@ -67,7 +81,9 @@ func (d *descent) taskLadder() {
 	}
 	d.extraVars()
 	d.layers(d.Frame.includeParams...)
-	d.layers(role.params...)
+	if d.layers(role.params...); d.done {
+		return
+	}
 	if !d.beforeTasks {
 		d.taskWrites()
 	}
@@ -75,12 +91,16 @@ func (d *descent) taskLadder() {
 		d.layers(d.Run.Layer(d.Task.Vars, value.TaskVars, ""))
 	}
 	d.layers(d.Frame.blockVars...)
-	d.layers(role.vars...)
+	if d.layers(role.vars...); d.done {
+		return
+	}
 	d.layers(d.play.public.vars[d.name]...)
 	d.store(d.play.filesFor(d.host))
 	d.layers(d.play.vars...)
 	d.hostRungs()
-	d.layers(role.defaults...)
+	if d.layers(role.defaults...); d.done {
+		return
+	}
 	d.layers(d.play.public.defaults[d.name]...)
 	d.connectionDefault()
 	d.builtin(0, d.templateMagic)

@@ -29,6 +29,10 @@ type Reading struct {
 	Template *jinja.Template
 
 	variable bool
+	// probe says that it only stands in for a template whose inputs are being checked.
+	probe bool
+	// hasTable says that the value holds a table. It is set on the readings that are kept.
+	hasTable bool
 }
 
 // IsVariable tells the reading of a variable from that of a keyword, an argument or a part of a value.
@@ -68,7 +72,7 @@ type stack struct {
 }
 
 func (st *stack) note(reading *Reading) {
-	if st.current != nil {
+	if st.current != nil && !st.current.probe {
 		st.current.restOn(reading)
 	}
 }
@@ -91,19 +95,12 @@ func (s *Scope) within(reading *Reading, work func() *value.Value) {
 
 // Read resolves a variable and templates it.
 func (s *Scope) Read(name string) *Reading {
-	reading := cmp.Or(s.reuse(s.memo.variables[name]), s.common.variable(name))
+	reading := s.reuse(s.memo.variables[name])
 	if reading == nil {
-		cycles, particulars, filling := s.stack.cycles, s.particulars(), s.stack.filling
-		reading, s.stack.filling = &Reading{Name: name, variable: true}, nil
-		s.within(reading, func() *value.Value { return s.Run.watched(name, s.resolve(reading, s.expand)) })
-		if s.stack.filling = filling; cycles == s.stack.cycles {
-			reading = s.unchanged(reading)
-			if done := s.settle(reading, particulars); s.isCommon(done) {
-				lazy.Put(&s.common.variables, name, reading)
-			} else {
-				lazy.Put(&s.memo.variables, name, done)
-			}
-		}
+		reading = s.common.variable(name)
+	}
+	if reading == nil {
+		reading = s.readAnew(name)
 	}
 	if s.stack.current != nil && s.records() {
 		s.Run.References.NoteRead(name)
@@ -115,16 +112,55 @@ func (s *Scope) Read(name string) *Reading {
 	return reading
 }
 
-// Raw resolves a variable and leaves it untemplated.
-func (s *Scope) Raw(name string) *Reading {
-	reading := &Reading{Name: name, variable: true}
-	reading.Value = s.resolve(reading, s.Run.Shown)
+func (s *Scope) readAnew(name string) *Reading {
+	cycles, particulars, filling := s.stack.cycles, s.particulars(), s.stack.filling
+	made := s.Run.newVariableReading(name)
+	reading := &made.Reading
+	s.stack.filling = nil
+	s.within(reading, func() *value.Value { return s.Run.watched(name, s.resolve(made, s.expand)) })
+	s.stack.filling = filling
+	if earlier := s.earlierLike(reading); cycles == s.stack.cycles && earlier != nil {
+		reading, s.Run.spare = earlier, append(s.Run.spare, made)
+	} else if reading.hasTable = holdsTable(reading.Value); cycles != s.stack.cycles {
+		return reading
+	} else {
+		s.keep(reading)
+	}
+	if done := s.settle(reading, particulars); s.isCommon(done) {
+		lazy.Put(&s.common.variables, name, reading)
+	} else {
+		lazy.Put(&s.memo.variables, name, done)
+	}
 	return reading
 }
 
+// variableReading is a reading with room for its winner.
+type variableReading struct {
+	Reading
+	room [1]Binding
+}
+
+// newVariableReading reuses one that was dropped for being like an earlier one, as most are.
+func (r *recalled) newVariableReading(name string) (made *variableReading) {
+	if last := len(r.spare) - 1; last >= 0 {
+		made, r.spare = r.spare[last], r.spare[:last]
+	} else {
+		made = &variableReading{}
+	}
+	made.Reading = Reading{Name: name, Reads: made.Reads[:0], variable: true}
+	return made
+}
+
+// Raw resolves a variable and leaves it untemplated.
+func (s *Scope) Raw(name string) *Reading {
+	made := s.Run.newVariableReading(name)
+	made.Value = s.resolve(made, s.Run.Shown)
+	return &made.Reading
+}
+
 // resolve picks the definitions that may win, and gives each its value through finish.
-func (s *Scope) resolve(reading *Reading, finish func(string, *value.Value) *value.Value) *value.Value {
-	bindings := s.contenders(reading.Name)
+func (s *Scope) resolve(reading *variableReading, finish func(string, *value.Value) *value.Value) *value.Value {
+	bindings := s.appendContenders(reading.room[:0], reading.Name)
 	if len(bindings) > 0 || reading.Name != "item" && names.Class(reading.Name) != names.Magic {
 		reading.Doubt = s.doubt(reading.Name, bindings)
 	}
@@ -135,8 +171,8 @@ func (s *Scope) resolve(reading *Reading, finish func(string, *value.Value) *val
 		return value.NewUndefined(reading.Name)
 	}
 	reading.Winner, reading.Pos = &bindings[0], bindings[0].Pos
-	var possible []*value.Value
 	var decidedBy value.Marks
+	possible := make([]*value.Value, 0, 2)
 	for i, binding := range bindings {
 		written := s.mergedFrom(bindings[i:])
 		if i == 0 {
@@ -169,32 +205,35 @@ func undecided(binding Binding) value.Reason {
 }
 
 // contenders goes down the ladder until a definition is sure to hide those below it.
-func (s *Scope) contenders(name string) []Binding {
-	var bindings []Binding
-	for binding := range s.Bindings(name) {
-		if binding.absorbed {
-			continue
-		}
-		if binding.merged != nil {
-			binding.Value = binding.merged
-		}
-		if binding.hangsOn != nil && s.host != noHost && !s.hostOnly {
-			// Each class has guards of its own.
-			s.Class.particular++
-			binding.Maybe = binding.Maybe && !s.holds(binding.hangsOn)
-		}
-		// A file that is included again and again may set the same value each time.
-		if last := len(bindings) - 1; last >= 0 && binding.Maybe && bindings[last].Value == binding.Value {
-			bindings[last].Marks = bindings[last].Marks.Union(binding.Marks)
-			bindings[last].Causes = slices.Concat(bindings[last].Causes, binding.Causes)
-			continue
-		}
-		bindings = append(bindings, binding)
-		if s.hides(binding) {
-			break
-		}
+func (s *Scope) contenders(name string) []Binding { return s.appendContenders(nil, name) }
+
+func (s *Scope) appendContenders(bindings []Binding, name string) []Binding {
+	d := descent{Scope: s, name: name, found: bindings}
+	d.ladder()
+	return d.found
+}
+
+// contend adds a definition to the contenders, and reports whether any below it can still win.
+func (d *descent) contend(binding Binding) bool {
+	if binding.absorbed {
+		return true
 	}
-	return bindings
+	if binding.merged != nil {
+		binding.Value = binding.merged
+	}
+	if binding.hangsOn != nil && d.host != noHost && !d.hostOnly {
+		// Each class has guards of its own.
+		d.Class.particular++
+		binding.Maybe = binding.Maybe && !d.holds(binding.hangsOn)
+	}
+	// A file that is included again and again may set the same value each time.
+	if last := len(d.found) - 1; last >= 0 && binding.Maybe && d.found[last].Value == binding.Value {
+		d.found[last].Marks = d.found[last].Marks.Union(binding.Marks)
+		d.found[last].Causes = slices.Concat(d.found[last].Causes, binding.Causes)
+		return true
+	}
+	d.found = append(d.found, binding)
+	return !d.hides(binding)
 }
 
 // hides reports whether a definition leaves nothing of those below it.

@@ -19,7 +19,9 @@ type input func(*Scope) bool
 type filling struct {
 	scope   *Scope
 	reading *Reading
-	inputs  []input
+	// probe is the reading under which its inputs are read again.
+	probe  *Reading
+	inputs []input
 	// volatile says that it has read something that no input stands for.
 	volatile bool
 }
@@ -32,6 +34,7 @@ type recalled struct {
 	// fillings and readings have the latest of each for any host, and for each host that differed from that.
 	fillings map[recallKey[*value.Value]]*filling
 	readings map[recallKey[string]]*Reading
+	spare    []*variableReading
 }
 
 type recallKey[T comparable] struct {
@@ -44,18 +47,20 @@ func recallKeys[T comparable](s *Scope, of T) [2]recallKey[T] {
 }
 
 // fill works out a template, or takes an earlier result that still holds. key stands for the template at its place.
-func (s *Scope) fill(key *value.Value, reading *Reading, work func() *value.Value) *Reading {
+func (s *Scope) fill(key *value.Value, like *Reading, work func() *value.Value) *Reading {
 	outer, kept := s.stack.filling, &s.Run.fillings
 	defer func() { s.stack.filling = outer }()
 	var earlier [2]*filling
 	for i, key := range recallKeys(s, key) {
-		if earlier[i] = (*kept)[key]; earlier[i] != nil && earlier[i].reading.Name == reading.Name && (i == 0 || earlier[0] != earlier[1]) && s.stillHolds(earlier[i]) {
+		if earlier[i] = (*kept)[key]; earlier[i] != nil && earlier[i].reading.Name == like.Name && (i == 0 || earlier[0] != earlier[1]) && s.stillHolds(earlier[i]) {
 			return earlier[i].reading
 		}
 	}
+	reading := new(*like)
 	now, cycles := &filling{scope: s, reading: reading}, s.stack.cycles
 	s.stack.filling = now
-	if s.within(reading, work); cycles != s.stack.cycles || s.Run.Err != nil {
+	s.within(reading, work)
+	if reading.hasTable = holdsTable(reading.Value); cycles != s.stack.cycles || s.Run.Err != nil {
 		return reading
 	}
 	for _, one := range earlier {
@@ -63,7 +68,7 @@ func (s *Scope) fill(key *value.Value, reading *Reading, work func() *value.Valu
 			now.reading = one.reading
 		}
 	}
-	now.scope, now.volatile = nil, now.volatile || holdsTable(reading.Value)
+	now.scope, now.volatile = nil, now.volatile || reading.hasTable
 	for i, key := range recallKeys(s, key) {
 		if i == 0 || earlier[0] != nil {
 			lazy.Put(kept, key, now)
@@ -78,7 +83,10 @@ func (s *Scope) stillHolds(earlier *filling) (holds bool) {
 	}
 	outer, cycles := s.stack.template, s.stack.cycles
 	s.stack.filling, s.stack.template = nil, earlier.reading
-	s.within(&Reading{Name: earlier.reading.Name, Pos: earlier.reading.Pos}, func() *value.Value {
+	if earlier.probe == nil {
+		earlier.probe = &Reading{Name: earlier.reading.Name, Pos: earlier.reading.Pos, probe: true}
+	}
+	s.within(earlier.probe, func() *value.Value {
 		// In their own order they read no more than the template would, and so part no hosts without need.
 		holds = !slices.ContainsFunc(earlier.inputs, func(same input) bool { return !same(s) })
 		return nil
@@ -87,19 +95,25 @@ func (s *Scope) stillHolds(earlier *filling) (holds bool) {
 	return holds && cycles == s.stack.cycles
 }
 
-// unchanged returns an earlier reading of a variable in place of one that is just like it, so that a pointer tells.
-func (s *Scope) unchanged(reading *Reading) *Reading {
-	kept, keys := &s.Run.readings, recallKeys(s, reading.Name)
-	for _, key := range keys {
-		if earlier := (*kept)[key]; earlier != nil && isSameReading(earlier, reading) {
+// earlierLike finds a reading of a variable that is just like this one. It takes its place, so that a pointer tells.
+func (s *Scope) earlierLike(reading *Reading) *Reading {
+	for _, key := range recallKeys(s, reading.Name) {
+		if earlier := s.Run.readings[key]; earlier != nil && isSameReading(earlier, reading) {
+			// With the newer copies of its values, the next comparison need not look inside them.
+			earlier.Written, earlier.Value = reading.Written, reading.Value
 			return earlier
 		}
 	}
+	return nil
+}
+
+// keep holds a reading of a variable for earlierLike.
+func (s *Scope) keep(reading *Reading) {
+	kept, keys := &s.Run.readings, recallKeys(s, reading.Name)
 	if (*kept)[keys[0]] != nil {
 		lazy.Put(kept, keys[1], reading)
 	}
 	lazy.Put(kept, keys[0], reading)
-	return reading
 }
 
 func isSameReading(a, b *Reading) bool {
@@ -165,7 +179,7 @@ func (s *Scope) noteInput(same input) {
 // readInput is Read for a template.
 func (s *Scope) readInput(name string) *Reading {
 	reading := s.Read(name)
-	if !holdsTable(reading.Value) {
+	if !reading.hasTable {
 		s.noteInput(func(then *Scope) bool { return then.Read(name) == reading })
 		return reading
 	}

@@ -94,6 +94,8 @@ type Run struct {
 	disk                  controlDisk
 	hostFacts             hostFacts
 	selections            map[selectionKey]*inventory.HostSet
+	view                  varsView
+	names                 definedNames
 	loaded                map[loadKey]bool
 	named                 map[namesKey]namedHosts
 	groupsValue           map[*inventory.Inventory]*value.Value

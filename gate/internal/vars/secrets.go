@@ -60,23 +60,29 @@ func MarkSecrets(name string, written *value.Value) *value.Value {
 func markSecrets(name string, v *value.Value, inSecrets bool, dynamic *bool) *value.Value {
 	switch v.Kind {
 	case value.Map:
-		marked := *v
+		marked, inSecrets := v, inSecrets || secret.Name(name)
 		for _, entry := range v.Entries() {
-			if changed := markSecrets(entry.Key.KeyText(), entry.Value, inSecrets || secret.Name(name), dynamic); changed != entry.Value {
-				if marked.Map == v.Map {
+			if changed := markSecrets(entry.Key.KeyText(), entry.Value, inSecrets, dynamic); changed != entry.Value {
+				if marked == v {
+					marked = new(*v)
 					marked.Map = v.Map.Clone()
 				}
 				marked.Map.Set(entry.Key, changed)
 			}
 		}
-		return &marked
+		return marked
 	case value.List:
-		marked := *v
-		marked.Items = make([]*value.Value, len(v.Items))
+		marked := v
 		for i, item := range v.Items {
-			marked.Items[i] = markSecrets(name, item, inSecrets, dynamic)
+			if changed := markSecrets(name, item, inSecrets, dynamic); changed != item {
+				if marked == v {
+					marked = new(*v)
+					marked.Items = slices.Clone(v.Items)
+				}
+				marked.Items[i] = changed
+			}
 		}
-		return &marked
+		return marked
 	default:
 		*dynamic = *dynamic || v.Kind == value.Encrypted || jinja.IsTemplate(v)
 		if v.Pos.File != nil && v.Pos.File.Decrypted && len(v.Marks.From(value.FromOverride)) == 0 && !jinja.IsTemplate(v) {

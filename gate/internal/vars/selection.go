@@ -59,7 +59,20 @@ func (r *Run) Select(pattern string) (*inventory.HostSet, error) {
 	return set, err
 }
 
-func (p *Play) inventoryVars() *inventory.Vars { return p.Run.Inventory.Vars(p.Dir) }
+// varsView is the inventory's variables as the plays of one folder see them.
+type varsView struct {
+	inventory *inventory.Inventory
+	dir       string
+	vars      *inventory.Vars
+}
+
+func (p *Play) inventoryVars() *inventory.Vars {
+	run := p.Run
+	if run.view.inventory != run.Inventory || run.view.dir != p.Dir {
+		run.view = varsView{run.Inventory, p.Dir, run.Inventory.Vars(p.Dir)}
+	}
+	return run.view.vars
+}
 
 // taskInventoryVars is the play's, unless playbook_vars_root has a task look beside its roles and its own file.
 func (s *Scope) taskInventoryVars() *inventory.Vars {

@@ -19,15 +19,17 @@ func (s *Scope) particulars() int {
 type settled struct {
 	*Reading
 	particular bool
+	// underWay is set, with no reading, on a template that is being filled in.
+	underWay bool
 }
 
 func (s *Scope) settle(reading *Reading, particularsBefore int) settled {
-	return settled{reading, s.particulars() != particularsBefore}
+	return settled{Reading: reading, particular: s.particulars() != particularsBefore}
 }
 
 // isCommon is true of a reading that is worth keeping for other classes.
 func (s *Scope) isCommon(done settled) bool {
-	return s.common != nil && !done.particular && len(done.Reads) > 0 && !holdsTable(done.Value)
+	return s.common != nil && !done.particular && len(done.Reads) > 0 && !done.hasTable
 }
 
 // reuse counts an earlier reading, if there is one, towards the one under way.

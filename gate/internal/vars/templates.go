@@ -16,13 +16,15 @@ import (
 // RenderFile renders a template file, with locals above every other variable.
 func (s *Scope) RenderFile(path string, locals *value.Mapping) *Reading {
 	template := s.Run.Project.TemplateFile(path)
-	reading := &Reading{Name: "template", Written: template.Written, Pos: source.Pos{File: template.File}}
+	pos := source.Pos{File: template.File}
 	inner := s
 	if locals.Len() > 0 {
 		inner = s.WithLocals(Freeze(value.NewMap(locals)).Map)
 	}
 	s.stack.files++
-	reading = inner.fill(template.Written, reading, func() *value.Value { return value.Concat(inner.render(template, reading.Pos)) })
+	reading := inner.fill(template.Written, &Reading{Name: "template", Written: template.Written, Pos: pos}, func() *value.Value {
+		return value.Concat(inner.render(template, pos))
+	})
 	s.stack.files--
 	if template.File.Decrypted {
 		return reading.Holding(reading.Value.With(secretMark(template.File.Name, reading.Pos)))

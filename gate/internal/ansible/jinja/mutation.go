@@ -5,28 +5,33 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Values are immutable, yet append and update must show through every name that holds the list or map.
 // So a change makes a new version, and reading a variable swaps each old version under it for the newest.
 
-// identity is the same for a list or map and for its copies with more choices. It is nil for what has none.
-func identity(v *value.Value) any {
-	type listIdentity struct {
-		first  **value.Value
-		length int
-	}
-	switch {
-	case v.Kind == value.Map && v.Map != nil:
-		return v.Map
-	case v.Kind == value.List && cap(v.Items) > 0:
-		return listIdentity{&v.Items[:1][0], len(v.Items)}
-	case v.Kind >= value.Unknown:
-		return v
-	default:
-		return nil
-	}
+// valueID is the same for a list or map and for its copies with more choices. It is zero for what has none.
+type valueID struct {
+	mapping *value.Mapping
+	first   **value.Value
+	length  int
+	unknown *value.Value
 }
+
+func identity(v *value.Value) (id valueID) {
+	switch {
+	case v.Kind == value.Map:
+		id.mapping = v.Map
+	case v.Kind == value.List && cap(v.Items) > 0:
+		id.first, id.length = &v.Items[:1][0], len(v.Items)
+	case v.Kind >= value.Unknown:
+		id.unknown = v
+	}
+	return id
+}
+
+func (id valueID) exists() bool { return id != valueID{} }
 
 // identifiable gives an empty list an identity.
 func identifiable(v *value.Value) *value.Value {
@@ -62,11 +67,8 @@ func (r *renderer) ownCopy(v *value.Value) *value.Value {
 // version records v as a version of the content in c.
 func (r *renderer) version(c *cell, v *value.Value) *value.Value {
 	v = identifiable(v)
-	if r.contents == nil {
-		r.contents = map[any]*cell{}
-	}
-	if id := identity(v); id != nil {
-		r.contents[id] = c
+	if id := identity(v); id.exists() {
+		lazy.Put(&r.contents, id, c)
 	}
 	return v
 }
@@ -91,7 +93,7 @@ func (r *renderer) current(v *value.Value) *value.Value {
 // newest is current. The alternatives of a cell's content are versions of that cell, and must stay as they are.
 func (r *renderer) newest(v *value.Value, inside *cell) *value.Value {
 	id := identity(v)
-	if id == nil {
+	if !id.exists() {
 		return v
 	}
 	r.Enter()
@@ -128,28 +130,26 @@ func (r *renderer) newestAlternatives(v *value.Value, inside *cell) *value.Value
 }
 
 func (r *renderer) newestElements(v *value.Value) *value.Value {
-	updated := *v
-	changed := false
+	updated := v
 	for i, item := range v.Items {
 		if fresh := r.newest(item, nil); fresh != item {
-			if !changed {
-				updated.Items, changed = slices.Clone(v.Items), true
+			if updated == v {
+				updated = new(*v)
+				updated.Items = slices.Clone(v.Items)
 			}
 			updated.Items[i] = fresh
 		}
 	}
 	for _, entry := range v.Entries() {
 		if fresh := r.newest(entry.Value, nil); fresh != entry.Value {
-			if !changed {
-				updated.Map, changed = v.Map.Clone(), true
+			if updated == v {
+				updated = new(*v)
+				updated.Map = v.Map.Clone()
 			}
 			updated.Map.Set(entry.Key, fresh)
 		}
 	}
-	if !changed {
-		return v
-	}
-	return &updated
+	return updated
 }
 
 // mutate calls a method that changes its receiver.
@@ -158,11 +158,11 @@ func (r *renderer) mutate(receiver *value.Value, method string, args builtin.Arg
 	changed, result := r.Mutate(receiver, method, args)
 	marks := r.Marks(args.All()...)
 	r.stored = r.Union(r.stored, marks.Flowing())
-	if id := identity(receiver); id == nil || !receiver.Known() && r.contents[id] == nil {
+	if id := identity(receiver); !id.exists() || !receiver.Known() && r.contents[id] == nil {
 		// It may be any list or map that the template holds.
 		r.taint(value.NotModelled.Because("the method "+method), marks)
 	}
-	if identity(receiver) != nil {
+	if identity(receiver).exists() {
 		r.change(r.contentOf(receiver), changed)
 	}
 	return result

@@ -31,7 +31,7 @@ type store struct {
 	// mutates says that the template calls a method such as append. contents then leads from each version of
 	// a list or map that was changed to its cell.
 	mutates  bool
-	contents map[any]*cell
+	contents map[valueID]*cell
 	// stored are the marks of all the text that such methods put into lists and maps.
 	stored value.Marks
 	// branched says that something was run tentatively.

@@ -52,6 +52,8 @@ var platformPattern = lazy.Regexp(`^(?:ssh_host_key_[a-z0-9]+_public(?:_keytype)
 	`tun|tunl|utun|tap|wg|tailscale|ppp|sit|gre|ifb|dummy|vnet|venet|vmx|vtnet|vio|igb|ix|bge|xn|net)\d[\w.]*|` +
 	`p\d+p\d\w*|(?:enx|wlx|veth|cali|br_)[0-9a-f]{6,}|flannel[._]\d+|docker_gwbridge)$`)
 
+var namedAfterDevice lazy.Table[string, bool]
+
 // FactClass is one of the constants above for a fact under the name that Ansible injects, and otherwise "".
 func FactClass(name string) string {
 	bare, prefixed := strings.CutPrefix(name, prefix)
@@ -68,7 +70,7 @@ func FactClass(name string) string {
 		return Virtualization
 	case identityFacts()[bare]:
 		return Identity
-	case platformFacts()[bare] || platformPattern().MatchString(bare):
+	case platformFacts()[bare] || namedAfterDevice.Get(bare, func() bool { return platformPattern().MatchString(bare) }):
 		return Platform
 	}
 	return ""

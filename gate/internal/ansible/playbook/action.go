@@ -22,10 +22,16 @@ type Action struct {
 	ArgsTemplate *value.Value
 
 	written value.Entry
+	plugin  *catalogue.Plugin
 }
 
 // Plugin is what the catalogue knows of the module.
-func (a *Action) Plugin() *catalogue.Plugin { return catalogue.Module(a.Module) }
+func (a *Action) Plugin() *catalogue.Plugin {
+	if a.plugin == nil {
+		return catalogue.Module(a.Module)
+	}
+	return a.plugin
+}
 
 // commandOptions are the name=value words that Ansible takes out of a command line.
 var commandOptions = strings.Fields("creates removes chdir executable warn stdin stdin_add_newline strip_empty_ends")
@@ -44,7 +50,7 @@ func newAction(written value.Entry, extra *value.Value, module string) (Action, 
 	if module != "" {
 		action.Module = catalogue.ShortName(module)
 	}
-	if args.Kind == value.String {
+	if action.plugin = catalogue.Module(action.Module); args.Kind == value.String {
 		return action, action.addLine(args)
 	}
 	if args.Kind != value.Map && args.Kind != value.Null {

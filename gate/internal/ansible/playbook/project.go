@@ -5,6 +5,7 @@ package playbook
 import (
 	"github.com/vargate/vargate/gate/internal/ansible/document"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Project reads each file once, so that a task is the same *Task in every walk of the run.
@@ -15,7 +16,6 @@ type Project struct {
 	playbooks  memo[[]*Play]
 	taskFiles  memo[[]*Task]
 	roles      memo[*Role]
-	files      memo[bool]
 	listings   memo[[]string]
 	roleDirs   memo[[2]string]
 	roleFiles  memo[[]string]
@@ -24,10 +24,11 @@ type Project struct {
 	installers memo[string]
 
 	routings   memo[*value.Value]
-	redirects  memo[string]
+	redirects  lazy.Table[routed, string]
 	redirected memo[*Task]
 
-	values, expressions, templateFiles memo[*Template]
+	values, expressions lazy.Table[string, *Template]
+	templateFiles       memo[*Template]
 }
 
 // New returns a project that reads through docs.
@@ -47,11 +48,8 @@ func (p *Project) Vars(path string) (*value.Mapping, error) {
 	return variables(content, "a variables file")
 }
 
-// IsFile is p.Docs.Workspace.IsFile, asked once for each path.
-func (p *Project) IsFile(path string) bool {
-	is, _ := p.files.get(path, func() (bool, error) { return p.Docs.Workspace.IsFile(path), nil })
-	return is
-}
+// IsFile reports whether path leads to something other than a folder.
+func (p *Project) IsFile(path string) bool { return p.Docs.Workspace.IsFile(path) }
 
 // Entries names what is in a folder, and nothing if it cannot be listed.
 func (p *Project) Entries(dir string) []string {

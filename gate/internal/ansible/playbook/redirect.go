@@ -1,7 +1,6 @@
 package playbook
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,29 +13,35 @@ func (p *Project) Redirected(task *Task, started Started, collections []string) 
 	if task.ModuleTemplate != nil {
 		return task
 	}
-	names := []string{task.Module}
-	if !strings.Contains(task.Module, ".") {
-		names = nil
-		for _, collection := range collections {
-			names = append(names, collection+"."+task.Module)
-		}
+	if strings.Contains(task.Module, ".") {
+		collections = []string{""}
 	}
-	for _, name := range names {
-		if module := p.follow(name, started); module != name {
+	for _, collection := range collections {
+		if module := p.follow(routed{collection, task.Module, started}); module != "" {
 			return p.asModule(task, module)
 		}
 	}
 	return task
 }
 
-// follow goes from redirect to redirect. A cycle fails the run, so where it stops does not matter.
-func (p *Project) follow(module string, started Started) string {
-	for seen := map[string]bool{}; !seen[module] && IsCollectionName(module); {
-		seen[module] = true
-		next, _ := p.redirects.get(module+"\x00"+string(started), func() (string, error) { return p.redirect(module, started), nil })
-		module = cmp.Or(next, module)
-	}
-	return module
+// routed is a module's name, with the collection that is tried for it if it is short.
+type routed struct {
+	collection, module string
+	started            Started
+}
+
+// follow goes from redirect to redirect, and gives "" if there is none. A cycle fails the run, so where it stops does not matter.
+func (p *Project) follow(key routed) string {
+	return p.redirects.Get(key, func() (last string) {
+		module := strings.TrimPrefix(key.collection+"."+key.module, ".")
+		for seen := map[string]bool{}; !seen[module] && IsCollectionName(module); {
+			seen[module] = true
+			if next := p.redirect(module, key.started); next != "" {
+				module, last = next, next
+			}
+		}
+		return last
+	})
 }
 
 func (p *Project) redirect(module string, started Started) string {

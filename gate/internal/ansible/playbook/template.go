@@ -3,6 +3,7 @@ package playbook
 import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -26,12 +27,11 @@ func (p *Project) Expression(text string) *Template {
 	return parseOnce(&p.expressions, text, jinja.ParseExpression)
 }
 
-func parseOnce(known *memo[*Template], text string, parse func(string) (*jinja.Template, error)) *Template {
-	template, _ := known.get(text, func() (*Template, error) {
+func parseOnce(known *lazy.Table[string, *Template], text string, parse func(string) (*jinja.Template, error)) *Template {
+	return known.Get(text, func() *Template {
 		parsed, err := parse(text)
-		return &Template{Template: parsed, Err: err, Text: text}, nil
+		return &Template{Template: parsed, Err: err, Text: text}
 	})
-	return template
 }
 
 // TemplateFile reads and parses the file at path.

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -15,7 +16,8 @@ type Entry struct{ Key, Value *Value }
 type Mapping struct {
 	entries []Entry
 	// index is built only once a scan would cost more than it does.
-	index map[string]int
+	index       map[string]int
+	sharesIndex bool
 }
 
 const scanLimit = 8
@@ -62,6 +64,9 @@ func (m *Mapping) Set(key, value *Value) {
 		return
 	}
 	m.entries = append(m.entries, Entry{key, value})
+	if m.sharesIndex {
+		m.index, m.sharesIndex = maps.Clone(m.index), false
+	}
 	if m.index != nil {
 		m.index[id] = len(m.entries) - 1
 	} else if len(m.entries) > scanLimit {
@@ -83,12 +88,22 @@ func (m *Mapping) Clone() *Mapping {
 	return &Mapping{entries: slices.Clone(m.entries), index: maps.Clone(m.index)}
 }
 
+// withSameKeys is Clone for a copy whose values may be replaced. It shares the index until it gains a key.
+func (m *Mapping) withSameKeys() *Mapping {
+	return &Mapping{entries: slices.Clone(m.Entries()), index: cmp.Or(m, &Mapping{}).index, sharesIndex: true}
+}
+
 func (m *Mapping) find(id string) int {
 	if m == nil {
 		return -1
 	}
 	if m.index == nil {
-		return slices.IndexFunc(m.entries, func(entry Entry) bool { return identity(entry.Key) == id })
+		for i, entry := range m.entries {
+			if key := entry.Key; key.Kind == String && key.Text == id || key.Kind != String && identity(key) == id {
+				return i
+			}
+		}
+		return -1
 	}
 	if i, ok := m.index[id]; ok {
 		return i
@@ -144,6 +159,8 @@ func Same(a, b *Value) bool {
 		})
 	case Object:
 		return false
+	case String:
+		return a.Text == b.Text
 	case Unknown, Undefined, Invalid:
 		return a.Text == b.Text && slices.EqualFunc(a.Items, b.Items, Same) &&
 			slices.EqualFunc(a.Parts, b.Parts, func(p, q Part) bool { return p.Text == q.Text && p.Hole == q.Hole })

@@ -101,46 +101,6 @@ type Marks []Mark
 // MarkOf returns the marks of text that comes straight from origin.
 func MarkOf(origin *Origin) Marks { return Marks{{Origin: origin}} }
 
-// Union returns the marks that are in either set.
-func (m Marks) Union(other Marks) Marks {
-	if len(m) == 0 {
-		return other
-	}
-	union := slices.Clip(m)
-	has := func(mark Mark) bool { return slices.Contains(m, mark) }
-	if len(m) > 16 && len(other) > 16 {
-		set := make(map[Mark]bool, len(m))
-		for _, mark := range m {
-			set[mark] = true
-		}
-		has = func(mark Mark) bool { return set[mark] }
-	}
-	for _, mark := range other {
-		if !has(mark) {
-			union = append(union, mark)
-		}
-	}
-	return union
-}
-
-// As returns the marks with every flow of text changed to via. Choices stay choices.
-func (m Marks) As(via Via) Marks {
-	if !slices.ContainsFunc(m, func(mark Mark) bool { return mark.Via != via && mark.Via != Choice }) {
-		return m
-	}
-	var changed markSet
-	for _, mark := range m {
-		if mark.Via != Choice {
-			mark.Via = via
-		}
-		if via == Choice {
-			mark.became = unique.Handle[string]{}
-		}
-		changed.add(mark)
-	}
-	return changed.marks
-}
-
 // FoundAs returns the Found marks of the overrides whose whole text is in key.
 func (m Marks) FoundAs(key string) (found Marks) {
 	for _, mark := range m.Overrides() {
@@ -153,8 +113,15 @@ func (m Marks) FoundAs(key string) (found Marks) {
 
 // Where returns the marks that keep accepts.
 func (m Marks) Where(keep func(Mark) bool) Marks {
+	first := slices.IndexFunc(m, func(mark Mark) bool { return !keep(mark) })
+	if first < 0 {
+		return slices.Clip(m)
+	}
 	var kept Marks
-	for _, mark := range m {
+	if first > 0 {
+		kept = m[:first:first]
+	}
+	for _, mark := range m[first+1:] {
 		if keep(mark) {
 			kept = append(kept, mark)
 		}
@@ -213,46 +180,12 @@ func (v *Value) With(marks Marks) *Value {
 		marked.Parts[i].Marks = part.Marks.Union(flowing)
 	}
 	if v.Kind == Map {
-		marked.Map = v.Map.Clone()
+		marked.Map = v.Map.withSameKeys()
 		for i, entry := range v.Map.Entries() {
 			marked.Map.entries[i] = Entry{entry.Key.With(flowing), entry.Value.With(flowing)}
 		}
 	}
 	return &marked
-}
-
-// AllMarks returns the marks of v and of everything under it.
-func (v *Value) AllMarks() Marks {
-	if v = v.Forced(); v.Kind != List && v.Kind != Map {
-		return v.Marks
-	}
-	var all markSet
-	v.Walk(func(part *Value) {
-		marks := part.Marks
-		if part.Kind == Object {
-			marks = part.AllMarks()
-		}
-		for _, mark := range marks {
-			all.add(mark)
-		}
-	})
-	return all.marks
-}
-
-type markSet struct {
-	marks Marks
-	seen  map[Mark]bool
-}
-
-func (s *markSet) add(mark Mark) {
-	if s.seen[mark] {
-		return
-	}
-	if s.seen == nil {
-		s.seen = map[Mark]bool{}
-	}
-	s.seen[mark] = true
-	s.marks = append(s.marks, mark)
 }
 
 // Respelt returns v with each override's marks brought up to date with the text that they cover. A filter's result goes

@@ -38,8 +38,9 @@ func NewInvalid(reason string, marks Marks) *Value {
 func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
 	either := NewUnknown(reason, decidedBy.As(Choice))
 	var surplus []*Value
+	marks := markSet{marks: slices.Clip(either.Marks)}
 	for _, alternative := range alternatives {
-		either.Marks = either.Marks.Union(alternative.AllMarks())
+		marks.addUnder(alternative)
 		for _, one := range alternative.Alternatives() {
 			switch {
 			case slices.ContainsFunc(either.Items, func(kept *Value) bool { return interchangeable(kept, one) }):
@@ -50,7 +51,7 @@ func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
 			}
 		}
 	}
-	if len(surplus) == 1 {
+	if either.Marks = marks.marks; len(surplus) == 1 {
 		either.Items = append(either.Items, surplus[0])
 	} else if len(surplus) > 1 {
 		either.Items = append(either.Items, fold(surplus))
@@ -115,7 +116,7 @@ func ownText(part Part) string {
 }
 
 func interchangeable(a, b *Value) bool {
-	return a == b || Same(a, b) && slices.Equal(a.AllMarks().Flowing(), b.AllMarks().Flowing())
+	return a == b || Same(a, b) && sameFlowing(a.AllMarks(), b.AllMarks())
 }
 
 // Alternatives returns each thing that v may be: those given to Either, or else v itself.
@@ -140,6 +141,9 @@ func (v *Value) Apply(change func(*Value) *Value) *Value {
 
 // Missing returns the gravest part of v that is not known, or nil if v is plain data throughout.
 func (v *Value) Missing() *Value {
+	if v.Kind <= Date {
+		return nil
+	}
 	var gravest *Value
 	v.Walk(func(part *Value) {
 		if part.Kind == Object {
@@ -197,9 +201,10 @@ func concatPlain(pieces []*Value) *Value {
 	joined := &Value{Kind: String}
 	var text strings.Builder
 	var gravest *Value
+	var marks markSet
 	for _, piece := range pieces {
 		piece = piece.Forced()
-		joined.Marks = joined.Marks.Union(piece.AllMarks())
+		marks.addUnder(piece)
 		if piece.Kind == String {
 			text.WriteString(piece.Text)
 		} else if missing := piece.Missing(); missing == nil {
@@ -208,7 +213,7 @@ func concatPlain(pieces []*Value) *Value {
 			gravest = missing
 		}
 	}
-	joined.Text = text.String()
+	joined.Text, joined.Marks = text.String(), marks.marks
 	if gravest != nil {
 		reason := gravest.Reason()
 		joined.Kind, joined.Cause, joined.Text = max(gravest.Kind, Unknown), reason.Cause, reason.Words
@@ -220,9 +225,17 @@ func concatPlain(pieces []*Value) *Value {
 }
 
 func joinParts(pieces []*Value) []Part {
-	parts := make([]Part, 0, len(pieces))
+	count := 0
 	for _, piece := range pieces {
-		for _, part := range piece.TextParts() {
+		count += max(1, len(piece.Parts))
+	}
+	parts := make([]Part, 0, count)
+	for _, piece := range pieces {
+		own := []Part{{Text: piece.Text, Marks: piece.Marks}}
+		if piece.Kind != String || piece.Parts != nil {
+			own = piece.TextParts()
+		}
+		for _, part := range own {
 			if part.Hole || part.Text != "" || len(part.Marks) > 0 {
 				parts = append(parts, part)
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -60,6 +61,8 @@ type Use struct {
 type node struct {
 	Dependence
 	name string
+	// keywords are those of the task, block or play that it stands for.
+	keywords *value.Mapping
 	// wanted says that something in the run refers to it. Until then its definitions wait unparsed.
 	wanted bool
 	// fetches says that it calls a lookup which gives a secret, or may.
@@ -73,8 +76,11 @@ type node struct {
 type Graph struct {
 	project   *playbook.Project
 	variables map[string]*node
-	holders   map[any]*node
-	seen      map[any]bool
+	tasks     map[*playbook.Task]*node
+	keywords  map[*value.Mapping]*node
+	files     map[file]*node
+	defined   map[*value.Mapping]bool
+	seen      map[definition]bool
 	bits      map[string]uint64
 	read      map[string]bool
 	marked    map[string]bool
@@ -88,7 +94,7 @@ type Graph struct {
 // New returns a graph that knows only the extra vars, and further names that count as those do.
 func New(project *playbook.Project, extraVars *value.Mapping, watched []string) *Graph {
 	g := &Graph{
-		project: project, variables: map[string]*node{}, holders: map[any]*node{}, seen: map[any]bool{},
+		project: project, variables: map[string]*node{}, seen: map[definition]bool{}, defined: map[*value.Mapping]bool{},
 		bits: map[string]uint64{}, read: map[string]bool{}, marked: map[string]bool{},
 	}
 	for i, name := range watched {
@@ -131,10 +137,10 @@ func (g *Graph) NoteRead(name string) {
 
 // DefineAll takes in a mapping of variables.
 func (g *Graph) DefineAll(vars *value.Mapping) {
-	if g.seen[vars] {
+	if g.defined[vars] {
 		return
 	}
-	g.seen[vars] = true
+	g.defined[vars] = true
 	g.tables = append(g.tables, vars)
 	for _, entry := range vars.Entries() {
 		g.Define(entry.Key.Text, entry.Value)
@@ -219,12 +225,15 @@ func (n *node) read(target *node, use Use) {
 	n.raise(target.Dependence)
 }
 
+// file is a file as something uses it.
+type file struct{ path, as string }
+
 // holder returns the node of a task, play or file, and links it through link the first time.
-func (g *Graph) holder(key any, link func(*node)) *node {
-	n := g.holders[key]
+func holder[K comparable](nodes *map[K]*node, key K, link func(*node)) *node {
+	n := (*nodes)[key]
 	if n == nil {
 		n = &node{wanted: true}
-		g.holders[key] = n
+		lazy.Put(nodes, key, n)
 		link(n)
 	}
 	return n

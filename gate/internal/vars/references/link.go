@@ -86,7 +86,7 @@ func (g *Graph) linkLookup(n *node, lookup jinja.LookupUse, pos source.Pos) bool
 	switch path := g.beside(pos, plugin, lookup.Term); {
 	case plugin == "file" && path != "":
 		_ = g.project.Docs.Workspace.Note(path)
-		n.read(g.holder(path+"\x00", func(*node) {}), Use{})
+		n.read(holder(&g.files, file{path, "text"}, func(*node) {}), Use{})
 	case plugin == "template" && path != "":
 		// The task that reads it may find another file of that name first, so an override still needs the evaluation.
 		n.read(g.ofTemplate(path, nil), Use{})
@@ -116,7 +116,7 @@ func (g *Graph) beside(pos source.Pos, plugin, name string) string {
 
 // ofTemplate is the node of a template file. dirs are where else its includes may be.
 func (g *Graph) ofTemplate(path string, dirs []string) *node {
-	return g.holder(path, func(n *node) {
+	return holder(&g.files, file{path, "template"}, func(n *node) {
 		template := g.project.TemplateFile(path)
 		pos := source.Pos{File: template.File}
 		if g.link(n, template, pos); template.Err != nil {

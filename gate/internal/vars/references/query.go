@@ -3,7 +3,6 @@ package references
 import (
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
@@ -49,9 +48,9 @@ func (g *Graph) ReadBy(name string) (readers []*value.Mapping, throughHostVars b
 
 // FileReadBy is ReadBy for a template, or a file that a lookup names outright. known is false of any other file.
 func (g *Graph) FileReadBy(path string) (readers []*value.Mapping, known bool) {
-	for _, file := range []*node{g.holders[path], g.holders[path+"\x00"]} {
-		more, _ := g.readBy(file)
-		readers, known = append(readers, more...), known || file != nil
+	for _, n := range []*node{g.files[file{path, "template"}], g.files[file{path, "text"}]} {
+		more, _ := g.readBy(n)
+		readers, known = append(readers, more...), known || n != nil
 	}
 	return readers, known
 }
@@ -71,15 +70,9 @@ func (g *Graph) readBy(first *node) (readers []*value.Mapping, throughHostVars b
 			}
 		}
 	}
-	for key, holder := range g.holders {
-		if !seen[holder] {
-			continue
-		}
-		switch key := key.(type) {
-		case *value.Mapping:
-			readers = append(readers, key)
-		case *playbook.Task:
-			readers = append(readers, key.Keywords)
+	for _, n := range found {
+		if n.keywords != nil {
+			readers = append(readers, n.keywords)
 		}
 	}
 	return readers, throughHostVars
@@ -120,7 +113,7 @@ func (g *Graph) Behind(name string) []string {
 // SecretsBehind returns the variables that a linked template file mentions, and that may hold a secret.
 // fetches says that it may also get one by a lookup.
 func (g *Graph) SecretsBehind(path string) (names []string, fetches bool) {
-	files := []*node{g.holders[path]}
+	files := []*node{g.files[file{path, "template"}]}
 	for i := 0; i < len(files); i++ {
 		fetches = fetches || files[i].fetches
 		for _, next := range files[i].reads {

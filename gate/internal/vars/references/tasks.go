@@ -1,6 +1,8 @@
 package references
 
 import (
+	"slices"
+
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
@@ -8,7 +10,8 @@ import (
 )
 
 func (g *Graph) ofKeywords(keywords *value.Mapping) *node {
-	return g.holder(keywords, func(n *node) {
+	return holder(&g.keywords, keywords, func(n *node) {
+		n.keywords = keywords
 		for _, entry := range keywords.Entries() {
 			switch name := entry.Key.Text; {
 			case name == "vars" || name == "vars_prompt":
@@ -23,7 +26,8 @@ func (g *Graph) ofKeywords(keywords *value.Mapping) *node {
 }
 
 func (g *Graph) ofTask(task *playbook.Task) *node {
-	return g.holder(task, func(n *node) {
+	return holder(&g.tasks, task, func(n *node) {
+		n.keywords = task.Keywords
 		n.read(g.ofKeywords(task.Keywords), Use{})
 		for _, entry := range task.Args.Entries() {
 			g.linkValue(n, entry.Key)
@@ -76,19 +80,18 @@ func (g *Graph) LinkName(keywords *value.Mapping, name *value.Value) {
 // dirs are where else its includes may be.
 func (g *Graph) LinkTemplate(task *playbook.Task, path string, dirs []string) Dependence {
 	template := g.ofTemplate(path, dirs)
-	if key := [2]any{task, path}; !g.seen[key] {
-		g.seen[key] = true
-		g.ofTask(task).read(template, Use{})
+	if n := g.ofTask(task); !slices.Contains(n.reads, template) {
+		n.read(template, Use{})
 	}
 	return template.Dependence
 }
 
 // LinkArgumentSpecs counts what a role declares as its arguments as read: Ansible validates them.
 func (g *Graph) LinkArgumentSpecs(dir string) {
-	g.holder([2]string{dir, "argument_specs"}, func(n *node) {
+	holder(&g.files, file{dir, "argument_specs"}, func(n *node) {
 		files, _ := g.project.RoleFiles(dir, "meta", "argument_specs")
-		for _, file := range files {
-			content, _ := g.project.Document(file)
+		for _, path := range files {
+			content, _ := g.project.Document(path)
 			for _, spec := range content.Get("argument_specs").Entries() {
 				for _, option := range spec.Value.Get("options").Entries() {
 					g.refer(n, Use{Reference: jinja.Reference{Name: option.Key.Text, Use: jinja.UseTested}, Pos: option.Key.Pos})
