@@ -40,19 +40,20 @@ func (r *Result) apart() []Finding {
 }
 
 // sharedBy is what the findings of a rule have in common when one decision settles them all, or "" if the finding stands alone.
+// A custom policy may give its finding a built-in rule's name, and no path.
 func sharedBy(f Finding) string {
 	switch {
 	case !policy.IsBuiltin(f.Rule) || f.File == "":
 		return ""
 	case f.Rule == "committed-override":
 		return fmt.Sprint(f.File, ":", f.Line)
-	case f.Rule == "group-conflict":
+	case f.Rule == "group-conflict" && len(f.Path) > 0:
 		// The notes name the groups.
 		return fmt.Sprint(f.File, " ", f.Path[0].File, " ", f.Path[0].Note, " ", f.Path[len(f.Path)-1].Note)
-	case f.Rule == "shadowed-variable":
+	case f.Rule == "shadowed-variable" && len(f.Path) > 1:
 		// One file's values are beaten by those of one other, or by its own.
 		return f.File + " " + f.Path[1].File
-	case f.Rule == "string-boolean":
+	case f.Rule == "string-boolean" && len(f.Path) > 0:
 		// One | bool, where it is tested, serves every inventory.
 		return fmt.Sprint(f.Variable, " ", f.Path[0].File, ":", f.Path[0].Line)
 	case f.Rule == "fact-name-shadow":
