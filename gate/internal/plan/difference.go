@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -39,17 +38,17 @@ func (c *Change) Kind() string {
 // Sure is false where only a run can tell whether the step is taken.
 func (c *Change) Sure() bool { return c.Step().Sure() }
 
-func differingParts(was, now *Step) (names []string) {
+func differingParts(was, now *printed) (names []string) {
 	if was == nil || now == nil {
 		return nil
 	}
-	before, after := was.parts(), now.parts()
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
-		if before[name] != after[name] {
-			names = append(names, name)
+	for _, one := range slices.Concat(was.parts, now.parts) {
+		if !slices.Contains(was.parts, one) || !slices.Contains(now.parts, one) {
+			names = append(names, one.name)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // isWork leaves out what only steers a run: its effects show in the steps after it.
@@ -73,6 +72,7 @@ func keyOf(step *Step) taskKey {
 type printed struct {
 	*Step
 	fingerprint
+	parts []part
 	plan  *Plan
 	hosts *Hosts
 	// position is its place among the steps of all the plans of its side.
@@ -97,7 +97,8 @@ func Difference(before, after []*Plan, edited func(path string) bool) []*Change 
 				if tasks[key] == nil {
 					tasks[key], keys = &sides{}, append(keys, key)
 				}
-				tasks[key][side] = append(tasks[key][side], &printed{step, prints.of(step), p, book.of(p, step.Hosts()), i<<32 + step.Order})
+				parts := step.parts()
+				tasks[key][side] = append(tasks[key][side], &printed{step, prints.of(step, parts), parts, p, book.of(p, step.Hosts()), i<<32 + step.Order})
 			}
 		}
 	}
@@ -227,7 +228,7 @@ func (c *changes) add(pair [2]*printed, hosts *Hosts, inBoth bool, repeats map[c
 	repeat := repeats[key][step.plan]
 	repeats[key][step.plan]++
 	if key.repeat = repeat; c.byPrints[key] == nil {
-		change.Parameters = differingParts(change.Before, change.After)
+		change.Parameters = differingParts(pair[0], pair[1])
 		change.Unknown = key.before.work == key.after.work && key.before.conditions == key.after.conditions
 		c.byPrints[key] = &gathered{Change: change, step: step}
 		c.order = append(c.order, c.byPrints[key])

@@ -35,6 +35,9 @@ func newFingerprinter() fingerprinter {
 }
 
 func (f fingerprinter) hash(v *value.Value) uint64 {
+	if v.Kind == value.String {
+		return Hash(v)
+	}
 	if _, known := f.values[v]; !known {
 		f.values[v] = Hash(v)
 	}
@@ -54,10 +57,10 @@ func (f fingerprinter) written(v *value.Value) uint64 {
 	return f.source[v]
 }
 
-func (f fingerprinter) of(step *Step) (sums fingerprint) {
+func (f fingerprinter) of(step *Step, parts []part) (sums fingerprint) {
 	sums.work = hashText(step.Plugin().Name)
-	for name, sum := range step.parts() {
-		sums.work += mix(hashText(name), sum)
+	for _, part := range parts {
+		sums.work += mix(hashText(part.name), part.sum)
 	}
 	for _, reading := range step.Readings() {
 		if reading.Value.Missing() != nil {
@@ -68,27 +71,41 @@ func (f fingerprinter) of(step *Step) (sums fingerprint) {
 		}
 	}
 	// The same condition can be handed down twice.
-	seen := map[uint64]bool{}
+	var seen []uint64
 	for _, guard := range step.OpenGuards() {
-		if written := guard.Reading.Written; written != nil && !seen[Hash(written)] {
-			seen[Hash(written)] = true
-			sums.conditions, sums.basis = sums.conditions+Hash(written), sums.basis+f.basis(guard.Reading)
+		if written := guard.Reading.Written; written != nil && !slices.Contains(seen, f.hash(written)) {
+			seen = append(seen, f.hash(written))
+			sums.conditions, sums.basis = sums.conditions+f.hash(written), sums.basis+f.basis(guard.Reading)
 		}
 	}
 	return sums
 }
 
-// parts has the Hash of each argument and keyword, and of the content.
-func (s *Step) parts() map[string]uint64 {
-	parts := map[string]uint64{}
-	for _, entry := range s.WorkKeywords().Entries() {
-		parts[entry.Key.Text] = Hash(entry.Value)
+// part is the Hash of an argument, a keyword or the content.
+type part struct {
+	name string
+	sum  uint64
+}
+
+// parts has each of the step's once, in the order of their names.
+func (s *Step) parts() []part {
+	keywords := s.WorkKeywords().Entries()
+	parts := make([]part, 0, len(keywords)+len(s.Args)+1)
+	find := func(name string) *part {
+		at, has := slices.BinarySearchFunc(parts, name, func(p part, name string) int { return strings.Compare(p.name, name) })
+		if !has {
+			parts = slices.Insert(parts, at, part{name: name})
+		}
+		return &parts[at]
+	}
+	for _, entry := range keywords {
+		find(entry.Key.Text).sum = Hash(entry.Value)
 	}
 	for _, arg := range s.Args {
-		parts[s.Plugin().Parameter(arg.Name).Name] += Hash(arg.Value)
+		find(s.Plugin().Parameter(arg.Name).Name).sum += Hash(arg.Value)
 	}
 	if content := s.Content(); content != nil {
-		parts["content"] = Hash(content)
+		find("content").sum = Hash(content)
 	}
 	return parts
 }
@@ -128,6 +145,8 @@ func withoutComments(template string) string {
 // Hash is equal for values that a module takes alike, as far as they are known. It differs from run to run.
 func Hash(v *value.Value) (sum uint64) {
 	switch v = v.Forced(); {
+	case v.Kind == value.String:
+		return hashText(v.Text)
 	case v.Kind == value.List:
 		for _, item := range v.Items {
 			sum = mix(sum, Hash(item))

@@ -2,11 +2,11 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -159,24 +159,25 @@ func (s *Step) Marks() (marks value.Marks) {
 }
 
 // workKeywords are the keywords that say how a task's work is done.
-var workKeywords = strings.Fields(`become become_user become_method become_flags become_exe remote_user connection port delegate_to delegate_facts
+var workKeywords = lazy.Set(`become become_user become_method become_flags become_exe remote_user connection port delegate_to delegate_facts
 	run_once environment check_mode no_log ignore_errors changed_when failed_when until retries async notify`)
 
 // WorkKeywords has those that are set for the step, filled in.
 func (s *Step) WorkKeywords() *value.Mapping {
-	keywords := value.NewMapping(0)
+	keywords := &value.Mapping{}
 	for _, table := range slices.Backward(s.KeywordTables()) {
 		for _, entry := range table.Entries() {
 			name, v := entry.Key.Text, entry.Value
+			if !workKeywords()[name] {
+				continue
+			}
 			if i := slices.IndexFunc(s.Keywords, func(reading *vars.Reading) bool { return reading.Written == v }); i >= 0 {
 				v = s.Keywords[i].Value
 			}
 			if name == "environment" {
 				v = value.Merge(keywords.Get(name), v)
 			}
-			if slices.Contains(workKeywords, name) {
-				keywords.Put(name, v)
-			}
+			keywords.Put(name, v)
 		}
 	}
 	return keywords

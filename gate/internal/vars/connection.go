@@ -78,7 +78,7 @@ func (d *descent) connectionDefault() {
 	}
 	switch {
 	case d.name == "ansible_connection":
-		d.builtin(0, func(string) *value.Value { return value.NewString(d.Run.Settings().Transport) })
+		d.offer(Binding{Definition: value.Definition{Name: d.name, Value: d.Run.transport}})
 	case from.setting != "ansible_host":
 		d.configured(from.setting, true)
 	case delegate != nil:

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -29,13 +31,27 @@ func (s *Scope) searchPath() []string {
 	return slices.Compact(append(dirs, s.play.Dir))
 }
 
+type searchKey struct {
+	role   *Role
+	play   *playbook.Play
+	file   *source.File
+	folder string
+}
+
 // SearchDirs is where a task's relative path is looked for. folder is files, templates or vars.
 func (s *Scope) SearchDirs(folder string) []string {
-	var dirs []string
-	for _, dir := range s.searchPath() {
-		dirs = append(dirs, dir+"/"+folder, dir)
+	key := searchKey{s.Frame.Role, s.play.Play, nil, folder}
+	if s.Task != nil {
+		key.file = s.Task.Pos.File
 	}
-	return dirs
+	dirs := s.Run.searchDirs[key]
+	if dirs == nil {
+		for _, dir := range s.searchPath() {
+			dirs = append(dirs, dir+"/"+folder, dir)
+		}
+		lazy.Put(&s.Run.searchDirs, key, dirs)
+	}
+	return slices.Clip(dirs)
 }
 
 // TaskDirs is where an included or imported task file is looked for.

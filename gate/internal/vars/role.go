@@ -82,9 +82,13 @@ func (p *Play) Publish(use *Role, guards []*Guard) {
 	}{{use.exportedDefaults, &p.public.defaults}, {use.exportedVars, &p.public.vars}} {
 		for _, l := range kind.layers {
 			l = p.Run.Chosen(l, guards)
+			alone := []*Layer{l}
 			for _, entry := range l.vars.Entries() {
-				if known := (*kind.index)[entry.Key.Text]; len(known) == 0 || known[len(known)-1] != l {
-					lazy.Put(kind.index, entry.Key.Text, append(known, l))
+				switch known := (*kind.index)[entry.Key.Text]; {
+				case len(known) == 0:
+					lazy.Put(kind.index, entry.Key.Text, alone)
+				case known[len(known)-1] != l:
+					(*kind.index)[entry.Key.Text] = append(known, l)
 				}
 			}
 		}

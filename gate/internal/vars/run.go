@@ -38,6 +38,8 @@ type Resolver struct {
 	nativeTypes bool
 	// varsRoot is the setting playbook_vars_root.
 	varsRoot string
+	// transport is the connection of a host that nothing else gives one.
+	transport *value.Value
 }
 
 // NewResolver returns a resolver for command.
@@ -47,6 +49,7 @@ func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command 
 	return &Resolver{
 		Project: project, Given: hosts, Command: command, Release: of, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{},
 		recalled: &recalled{}, nativeTypes: FlagOf(value.NewString(native)) == Yes, varsRoot: cmp.Or(root, "top"),
+		transport: value.NewString(project.Docs.Settings.Transport),
 	}
 }
 
@@ -94,6 +97,7 @@ type Run struct {
 	disk                  controlDisk
 	hostFacts             hostFacts
 	selections            map[selectionKey]*inventory.HostSet
+	searchDirs            map[searchKey][]string
 	view                  varsView
 	names                 definedNames
 	loaded                map[loadKey]bool

@@ -104,8 +104,11 @@ func (s *Scope) Without(names ...string) *Scope {
 	return view
 }
 
-// Guarded returns a copy with more guards. It shares what the scope has worked out.
+// Guarded returns the scope under more guards. It shares what the scope has worked out.
 func (s *Scope) Guarded(guards ...*Guard) *Scope {
+	if len(guards) == 0 {
+		return s
+	}
 	inner := *s
 	inner.Guards = append(slices.Clip(s.Guards), guards...)
 	return &inner

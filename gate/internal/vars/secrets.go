@@ -31,7 +31,7 @@ func (r *Resolver) prepare(name string, written *value.Value) prepared {
 	if !ok {
 		ready.value = markSecrets(name, written, false, &ready.dynamic)
 		// A scalar with no place was made by the walk, and is not likely to be seen again. Lists of hosts are.
-		if written.Pos.File != nil || ready.dynamic || written.Kind == value.List || written.Kind == value.Map {
+		if written.Pos.File != nil || written == r.transport || ready.dynamic || written.Kind == value.List || written.Kind == value.Map {
 			r.prepared[key] = ready
 		}
 	}

@@ -51,7 +51,7 @@ func (s *Scope) Set(w Write) {
 	} else {
 		graph.Mark(w.Name, marks)
 	}
-	if w.Pattern != nil || len(graph.Uses(w.Name)) > 0 {
+	if w.Pattern != nil || graph.IsReferredTo(w.Name) {
 		s.noteLateWrite(w.Binding)
 	}
 }

@@ -45,8 +45,8 @@ func keysRead(table, reader *node) (found []FactUse) {
 			continue
 		}
 		var read FactUse
-		if len(use.Path) > 0 {
-			read.Name = names.Prefixed(use.Path[0])
+		if len(use.reference.Path) > 0 {
+			read.Name = names.Prefixed(use.reference.Path[0])
 		}
 		if !slices.Contains(found, read) {
 			found = append(found, read)

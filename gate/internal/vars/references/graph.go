@@ -49,13 +49,21 @@ func (d Dependence) Or(other Dependence) Dependence {
 
 // Use is one reference to a variable.
 type Use struct {
-	jinja.Reference
+	*jinja.Reference
 	Pos source.Pos
 	// Holder is the variable whose definition makes the reference, if it is one.
 	Holder string
-
-	holder *node
 }
+
+// edge is a Use as the graph keeps it.
+type edge struct {
+	reference *jinja.Reference
+	pos       source.Pos
+	holder    *node
+}
+
+// unwritten stands for the reference of a link that no template spells.
+var unwritten = &jinja.Reference{}
 
 // node is a variable, or else a task or template file.
 type node struct {
@@ -68,7 +76,7 @@ type node struct {
 	// fetches says that it calls a lookup which gives a secret, or may.
 	fetches bool
 	waiting []*value.Value
-	uses    []Use
+	uses    []edge
 	reads   []*node
 }
 
@@ -216,10 +224,13 @@ func (n *node) raise(d Dependence) {
 	}
 }
 
-func (g *Graph) refer(n *node, use Use) { n.read(g.want(use.Name), use) }
+func (g *Graph) refer(n *node, reference *jinja.Reference, pos source.Pos) {
+	n.readThrough(edge{reference, pos, n}, g.want(reference.Name))
+}
 
-func (n *node) read(target *node, use Use) {
-	use.Holder, use.holder = n.name, n
+func (n *node) read(target *node) { n.readThrough(edge{reference: unwritten, holder: n}, target) }
+
+func (n *node) readThrough(use edge, target *node) {
 	target.uses = append(target.uses, use)
 	n.reads = append(n.reads, target)
 	n.raise(target.Dependence)
@@ -260,7 +271,7 @@ type unnamed struct {
 
 func (u unnamed) lendTo(n *node) {
 	if u.pattern.MatchString(n.name) {
-		n.read(u.node, Use{})
+		n.read(u.node)
 	}
 }
 

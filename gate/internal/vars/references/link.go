@@ -49,12 +49,14 @@ func (g *Graph) link(n *node, template *playbook.Template, pos source.Pos) {
 		return
 	}
 	indirect := false
-	for _, reference := range template.References() {
-		at := pos
+	references := template.References()
+	n.reads = slices.Grow(n.reads, len(references))
+	for i := range references {
+		reference, at := &references[i], pos
 		if template.File != nil {
 			at.Line = int32(reference.Line)
 		}
-		g.refer(n, Use{Reference: reference, Pos: at})
+		g.refer(n, reference, at)
 		indirect = indirect || reference.Name == "hostvars" || reference.Name == "vars"
 		if reference.Name == "ansible_facts" {
 			n.raise(Dependence{Claim: len(reference.Path) == 0 || isClaim(reference.Path[0])})
@@ -86,10 +88,10 @@ func (g *Graph) linkLookup(n *node, lookup jinja.LookupUse, pos source.Pos) bool
 	switch path := g.beside(pos, plugin, lookup.Term); {
 	case plugin == "file" && path != "":
 		_ = g.project.Docs.Workspace.Note(path)
-		n.read(holder(&g.files, file{path, "text"}, func(*node) {}), Use{})
+		n.read(holder(&g.files, file{path, "text"}, func(*node) {}))
 	case plugin == "template" && path != "":
 		// The task that reads it may find another file of that name first, so an override still needs the evaluation.
-		n.read(g.ofTemplate(path, nil), Use{})
+		n.read(g.ofTemplate(path, nil))
 		n.raise(Dependence{Lookup: true, Indirect: true})
 	case plugin == "template":
 		n.raise(unseen)
@@ -132,7 +134,7 @@ func (g *Graph) ofTemplate(path string, dirs []string) *node {
 			if included == "" {
 				n.raise(unseen)
 			} else {
-				n.read(g.ofTemplate(included, dirs), Use{})
+				n.read(g.ofTemplate(included, dirs))
 			}
 		}
 	})
@@ -150,7 +152,7 @@ func isClaim(key string) bool {
 // linkWords takes every word of a text for a reference.
 func (g *Graph) linkWords(n *node, text string, pos source.Pos) {
 	for _, word := range Identifiers(text) {
-		g.refer(n, Use{Reference: jinja.Reference{Name: word, Use: jinja.UseOther}, Pos: pos})
+		g.refer(n, &jinja.Reference{Name: word, Use: jinja.UseOther}, pos)
 		n.raise(Dependence{Claim: isClaim(word)})
 	}
 	n.raise(Dependence{Indirect: true, Host: true})

@@ -17,27 +17,37 @@ func (g *Graph) ConnectionVariables() []string { return g.connection }
 
 // Uses returns the references to name that the run can reach.
 func (g *Graph) Uses(name string) []Use {
+	var uses []Use
 	if n := g.variables[name]; n != nil {
-		return n.uses
+		uses = make([]Use, len(n.uses))
+		for i, use := range n.uses {
+			uses[i] = Use{use.reference, use.pos, use.holder.name}
+		}
 	}
-	return nil
+	return uses
+}
+
+// IsReferredTo reports whether name has any Uses.
+func (g *Graph) IsReferredTo(name string) bool {
+	n := g.variables[name]
+	return n != nil && len(n.uses) > 0
 }
 
 // IsRead reports whether anything in the run refers to the override name, or was seen to read it.
-func (g *Graph) IsRead(name string) bool { return len(g.Uses(name)) > 0 || g.read[name] }
+func (g *Graph) IsRead(name string) bool { return g.IsReferredTo(name) || g.read[name] }
 
 // Readers returns the variables whose definitions lead to name, nearest first.
-func (g *Graph) Readers(name string) []string {
-	found, seen := []string{name}, map[string]bool{name: true}
+func (g *Graph) Readers(name string) (readers []string) {
+	found := []*node{g.variable(name)}
+	seen := map[*node]bool{found[0]: true}
 	for i := 0; i < len(found); i++ {
-		for _, use := range g.Uses(found[i]) {
-			if use.Holder != "" && !seen[use.Holder] {
-				seen[use.Holder] = true
-				found = append(found, use.Holder)
+		for _, use := range found[i].uses {
+			if holder := use.holder; holder.name != "" && !seen[holder] {
+				seen[holder], found, readers = true, append(found, holder), append(readers, holder.name)
 			}
 		}
 	}
-	return found[1:]
+	return readers
 }
 
 // ReadBy returns the tasks, blocks and plays that may read a variable, through any chain of others, each by its
@@ -63,7 +73,7 @@ func (g *Graph) readBy(first *node) (readers []*value.Mapping, throughHostVars b
 	found, seen := []*node{first}, map[*node]bool{first: true}
 	for i := 0; i < len(found); i++ {
 		for _, use := range found[i].uses {
-			throughHostVars = throughHostVars || use.Name != "" && slices.Contains(use.holder.reads, hostVars)
+			throughHostVars = throughHostVars || use.reference.Name != "" && slices.Contains(use.holder.reads, hostVars)
 			if !seen[use.holder] {
 				seen[use.holder] = true
 				found = append(found, use.holder)

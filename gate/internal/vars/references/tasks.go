@@ -28,7 +28,7 @@ func (g *Graph) ofKeywords(keywords *value.Mapping) *node {
 func (g *Graph) ofTask(task *playbook.Task) *node {
 	return holder(&g.tasks, task, func(n *node) {
 		n.keywords = task.Keywords
-		n.read(g.ofKeywords(task.Keywords), Use{})
+		n.read(g.ofKeywords(task.Keywords))
 		for _, entry := range task.Args.Entries() {
 			g.linkValue(n, entry.Key)
 			n.raise(Dependence{Secret: hasSecretName(entry)})
@@ -81,7 +81,7 @@ func (g *Graph) LinkName(keywords *value.Mapping, name *value.Value) {
 func (g *Graph) LinkTemplate(task *playbook.Task, path string, dirs []string) Dependence {
 	template := g.ofTemplate(path, dirs)
 	if n := g.ofTask(task); !slices.Contains(n.reads, template) {
-		n.read(template, Use{})
+		n.read(template)
 	}
 	return template.Dependence
 }
@@ -94,7 +94,7 @@ func (g *Graph) LinkArgumentSpecs(dir string) {
 			content, _ := g.project.Document(path)
 			for _, spec := range content.Get("argument_specs").Entries() {
 				for _, option := range spec.Value.Get("options").Entries() {
-					g.refer(n, Use{Reference: jinja.Reference{Name: option.Key.Text, Use: jinja.UseTested}, Pos: option.Key.Pos})
+					g.refer(n, &jinja.Reference{Name: option.Key.Text, Use: jinja.UseTested}, option.Key.Pos)
 				}
 			}
 		}
