@@ -1,10 +1,13 @@
 package walk
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -17,12 +20,20 @@ func (c *compiler) argumentSpec(dir string, call roleCall, f *vars.Frame) *value
 	if from := call.from["tasks"]; from != nil {
 		entry = strings.TrimSuffix(from.Value.Text, ".yml")
 	}
-	if slices.ContainsFunc(c.at(f, nil).Enclosing(), func(outer *playbook.Task) bool { return outer.Arg("rolespec_validate") != nil }) {
+	if slices.ContainsFunc(c.at(f, nil).Enclosing(), func(outer *playbook.Task) bool {
+		flag := outer.Arg("rolespec_validate")
+		return flag != nil && (jinja.IsTemplate(flag) || vars.FlagOf(flag) != vars.Yes)
+	}) {
 		return nil
 	}
 	for _, name := range []string{"argument_specs", "main"} {
 		if files, _ := c.Run.Project.RoleFiles(dir, "meta", name); len(files) > 0 {
-			content, _ := c.Run.Project.Document(files[0])
+			content, err := c.Run.Project.Document(files[0])
+			if errors.Is(err, secret.ErrNoKey) {
+				c.Run.SealedFile(files[0])
+			} else {
+				c.Run.Fail(err)
+			}
 			options := content.Get("argument_specs").Get(entry).Get("options")
 			c.plan.HasArgumentSpecs = c.plan.HasArgumentSpecs || options != nil
 			return options
