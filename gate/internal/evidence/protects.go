@@ -9,6 +9,8 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 )
 
@@ -63,17 +65,20 @@ func runsProtection(task *playbook.Task) bool {
 		changes != nil && slices.Contains(falseWords, strings.ToLower(changes.Str())) {
 		return false
 	}
-	return slices.ContainsFunc(commandsIn(script.Text), func(words []string) bool { return catalogue.IsProtection(catalogue.Program, path.Base(words[0])) })
+	return slices.ContainsFunc(shell.Commands(withoutJinja(script.Text)), func(words []string) bool { return catalogue.IsProtection(catalogue.Program, path.Base(words[0])) })
 }
 
-// commandsIn has the words of each command of a script, without sudo. None is empty.
-func commandsIn(script string) (commands [][]string) {
-	for command := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune("\n;&|", r) }) {
-		if words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return word == "sudo" }); len(words) > 0 {
-			commands = append(commands, words)
-		}
+var (
+	jinjaExpression = lazy.Regexp(`(?s)\{\{.*?\}\}`)
+	jinjaStatement  = lazy.Regexp(`(?s)\{%.*?%\}`)
+)
+
+// withoutJinja lets a script parse as it is written, with every branch of its template.
+func withoutJinja(script string) string {
+	if !strings.Contains(script, "{") {
+		return script
 	}
-	return commands
+	return jinjaStatement().ReplaceAllString(jinjaExpression().ReplaceAllString(script, shell.Unknown), " ")
 }
 
 // touchesProtection goes by the path that a step works out, which an override may have picked within /etc.

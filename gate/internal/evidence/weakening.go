@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
@@ -52,7 +53,7 @@ func weakeningCommand(step *plan.Step) *vars.Reading {
 	if line == nil || !step.Plugin().Is(catalogue.FreeForm) {
 		return nil
 	}
-	for _, words := range commandsIn(spelling(line.Value)) {
+	for _, words := range shell.Commands(spelling(line.Value)) {
 		if slices.ContainsFunc(catalogue.ProgramOffSwitches(words[0]), func(off catalogue.OffSwitch) bool {
 			return slices.ContainsFunc(words[1:], func(word string) bool { return strings.EqualFold(word, off.Value) }) &&
 				(!off.OfNamed || slices.ContainsFunc(words[1:], isProtectiveSoftware))

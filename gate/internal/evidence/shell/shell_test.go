@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -84,3 +85,17 @@ func FuzzLine(f *testing.F) {
 }
 
 const plainOrSpecial = "abc012 \t\n;&|$`<>()'\"\\#*?[]{}!~="
+
+func TestCommands(t *testing.T) {
+	for script, want := range map[string]string{
+		"if a; then sudo -u root b 'c d'; fi # e; f": "[[a] [b c d]]",
+		`echo "a; b" | X=1 c $(d)`:                   "[[echo a; b] [c x] [d]]",
+		"env A=1 sh -ec 'a && b'":                    "[[a] [b]]",
+		"a (\nsudo b c":                              "[[a (] [b c]]",
+		"sudo; X=1":                                  "[]",
+	} {
+		if got := fmt.Sprint(Commands(script)); got != want {
+			t.Errorf("%s: want %s, got %s", script, want, got)
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/vargate/vargate/gate/internal/phrase"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// Commands has the words of each command of a script, from its program on: past sudo and the like, and inside sh -c. None is empty.
+// A script that does not parse, or is past the cap, is cut wherever a command may end.
+func Commands(script string) (commands [][]string) {
+	var line Text
+	line.Add(script, false)
+	if line.Len() <= source.ShellText.Max {
+		if file, err := parse(line.String()); err == nil {
+			for node := range syntax.Preorder(file) {
+				if call, ok := node.(*syntax.CallExpr); ok {
+					commands = append(commands, unwrapped(shellWords(line, call.Args))...)
+				}
+			}
+			return commands
+		}
+	}
+	for text := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune("\n;&|", r) }) {
+		var one Text
+		one.Add(text, false)
+		commands = append(commands, unwrapped(splitWords(one, phrase.Shlex))...)
+	}
+	return commands
+}
+
+func unwrapped(words []word) [][]string {
+	for len(words) > 0 {
+		program := words[0].program()
+		if flag := slices.IndexFunc(words, isCommandFlag); slices.Contains(shells, program) && flag > 0 && flag+1 < len(words) {
+			return Commands(words[flag+1].String())
+		}
+		wrapping, wraps := wrappers[program]
+		if !wraps {
+			texts := make([]string, len(words))
+			for i := range words {
+				texts[i] = words[i].String()
+			}
+			return [][]string{texts}
+		}
+		words = wrapping.skip(words[1:])
+	}
+	return nil
+}
