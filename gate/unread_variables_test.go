@@ -37,3 +37,34 @@ func TestUnreadVariablesMayHandAnOverrideOn(t *testing.T) {
 		}
 	}
 }
+
+func TestAPluginMayHandAnOverrideOn(t *testing.T) {
+	const (
+		tasks      = "- debug: {msg: '{{ note | default(1) }}'}\n"
+		collection = "-- collections/ansible_collections/acme/tools/plugins/action/mine.py --"
+	)
+	for repo, handsOn := range map[string]bool{
+		"-- vars_plugins/mine.py --": true,
+		"-- ansible.cfg --\n[defaults]\nvars_plugins = lib\n-- lib/mine.py --":                                  true,
+		"-- ansible.cfg --\n[defaults]\nvars_plugins_enabled = host_group_vars,acme.tools.mine":                 true,
+		"- mine:\n-- action_plugins/mine.py --":                                                                 true,
+		"- mine:\n-- ansible.cfg --\n[defaults]\naction_plugins = lib\n-- lib/mine.py --":                       true,
+		"- import_role: {name: a}\n-- roles/a/tasks/main.yml --\n- mine:\n-- roles/a/action_plugins/mine.py --": true,
+		"- acme.tools.mine:\n" + collection:                                                                     true,
+		"- acme.other.mine:\n" + collection:                                                                     false,
+		"- {mine: , tags: never}\n-- action_plugins/mine.py --":                                                 false,
+		"- mine:\n-- library/mine.py --":                                                                        false,
+	} {
+		dir := testrepo.LayOut(t, tasks+repo)
+		for box, risky := range map[string]bool{"note='a;b'": true, "other='two words'": true, "note='two words'": false, "other=1.2.3": false} {
+			options := command(dir)
+			options.Box = box
+			if got := denials(mustCheck(t, options)); (got == "unvetted-text") != (handsOn && risky) {
+				t.Errorf("%s\nwith %s: got %q", repo, box, got)
+			}
+		}
+	}
+	if got := rulesOf(mustCheck(t, command(testrepo.LayOut(t, tasks+"-- vars_plugins/mine.py --"), "-e", "note='a;b'"))); got != "" {
+		t.Errorf("from the command: got %q", got)
+	}
+}

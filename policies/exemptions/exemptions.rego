@@ -34,7 +34,10 @@ _reasons := {
 		"role-guessed": "Only the command names the play's roles, so each was taken, and this one protects nothing.",
 		"writes-no-content": "The module names a file and puts nothing in it.",
 	},
-	"gaps": {"only-repeats": "The file includes itself, and all its tasks were read."},
+	"gaps": {
+		"only-repeats": "The file includes itself, and all its tasks were read.",
+		"own-plugin": "Nothing can make a plugin readable, so it only narrows what the box may hold.",
+	},
 	"audit.secrets": {
 		"ignored-by-git": "Git ignores the file, so it is not committed.",
 		"placeholder": "The value only holds the place of a secret.",

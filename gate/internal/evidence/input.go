@@ -5,6 +5,7 @@ package evidence
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
@@ -214,10 +215,12 @@ type Gap struct {
 
 // GapsOf returns a plan's gaps as policies see them.
 func GapsOf(p *plan.Plan) []Gap {
-	gaps := make([]Gap, len(p.Gaps))
-	for i, gap := range p.Gaps {
+	all := slices.Concat(p.Gaps, pluginGaps(p))
+	gaps := make([]Gap, len(all))
+	for i, gap := range all {
 		gaps[i] = Gap{Place: source.PlaceOf(gap.Pos), Kind: string(gap.Part), Reason: gap.Cause.String(), Detail: gap.Words, HidesTasks: gap.HidesTasks, Installer: gap.Installer}
 		gaps[i].Note(gap.Cause == value.Cap && !gap.HidesTasks, "only-repeats")
+		gaps[i].Note(i >= len(p.Gaps), "own-plugin")
 	}
 	return gaps
 }

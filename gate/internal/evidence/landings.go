@@ -56,7 +56,7 @@ const (
 	Condition catalogue.Meaning = "condition"
 	// UnreadPart is a part of the run that could not be read.
 	UnreadPart catalogue.Meaning = "unread"
-	// UnreadVariables are those of an encrypted file or a dynamic inventory.
+	// UnreadVariables are those of an encrypted file, a dynamic inventory or a plugin.
 	UnreadVariables catalogue.Meaning = "unread-variables"
 )
 

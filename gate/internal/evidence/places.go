@@ -220,29 +220,6 @@ func (l *landings) inChoices() {
 	}
 }
 
-// inUnread has overrides land, whole, in each part of the run that could not be read.
-func (l *landings) inUnread() {
-	for _, gap := range l.plan.Gaps {
-		like := Landing{LandingKind: LandingKind{Meaning: UnreadVariables}, Subject: gap.Words, Unknown: gap.Cause.String()}
-		if gap.HidesTasks {
-			like.Meaning = UnreadPart
-		}
-		at := spot{site: vars.Site{Class: &vars.Class{}}, reading: &vars.Reading{Pos: gap.Pos}, like: like}
-		for _, entry := range l.plan.ExtraVars.Entries() {
-			if gap.HidesTasks || l.mayHandOn(gap, entry.Key.Text, entry.Value) {
-				l.inValue(at, entry.Value, "", false)
-			}
-		}
-	}
-}
-
-// mayHandOn reports whether unread variables count as a place for an override. One that nothing else reads can only be
-// meant for them. An encrypted file may also hold a template that takes shell syntax to a command.
-func (l *landings) mayHandOn(gap value.Gap, name string, v *value.Value) bool {
-	return (gap.Part == value.InVault || gap.Part == value.InInventory) && !l.plan.References.IsRead(name) ||
-		gap.Part == value.InVault && v.Any(hasShellSyntax)
-}
-
 // supplierOf knows the hosts and groups of a plan's inventory, as it was before any task added to it.
 func supplierOf(p *plan.Plan) landing.Supplier {
 	given := p.Resolver.Given

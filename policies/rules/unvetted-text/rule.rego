@@ -49,10 +49,13 @@ _words(landing) := "has a key that the repo's own value lacks" if {
 
 _advice(landing) := {
 	"why": "Nothing shows that the text stays one value there, so it may be code or a further setting.",
-	"fix": _fix(landing.meaning),
+	"fix": _fix(landing),
 	"remedy": {"kind": "vet"},
 }
 
-_fix(meaning) := "Give the vault password or an inventory snapshot, or list the values that you accept." if {
-	meaning == "unread-variables"
+_fix(landing) := "Give one plain word, or list the values that you accept." if {
+	landing.meaning == "unread-variables"
+	landing.unknown == "not-modelled"
+} else := "Give the vault password or an inventory snapshot, or list the values that you accept." if {
+	landing.meaning == "unread-variables"
 } else := "Give one plain word, escape it in the repo with quote or to_json, or list the values that you accept."
