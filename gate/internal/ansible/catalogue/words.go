@@ -26,6 +26,12 @@ func Key(name string) Meaning {
 			return Bypass
 		}
 	}
+	if last := len(words) - 1; last > 0 && (words[last] == "role" || words[last] == "roles") {
+		// An account's role says what it may do. A machine's says what it is for.
+		if holder := words[last-1]; listedKey("*", holder) == Privilege || listedKey("role", holder) == Privilege {
+			return Privilege
+		}
+	}
 	return listedKey("*", strings.Join(words, "_"))
 }
 

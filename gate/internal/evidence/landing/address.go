@@ -110,7 +110,7 @@ func isOwnDomain(rest string) bool {
 func (from Supplier) addressPath(s Stretch, afterColon bool) []Effect {
 	supplied, names := s.supplied(), s.within("/?#")
 	if strings.ContainsAny(s.before(), "?#") {
-		return when(!strings.ContainsAny(supplied, "&#=;/ \"'\\") && isOneLine(supplied), OneValue)
+		return from.query(s)
 	}
 	depth := strings.Count(s.before(), "/")
 	if afterColon && !isNumber(strings.TrimPrefix(strings.SplitN(s.Text, "/", 2)[0], ":")) {
@@ -129,4 +129,12 @@ func (from Supplier) addressPath(s Stretch, afterColon bool) []Effect {
 		return []Effect{MeansFolder}
 	}
 	return when(isPlainPath(supplied) && (from.NamedAsVersion || from.isVersion(supplied)), PicksVersion)
+}
+
+// query judges a stretch of a query or a fragment as the value of its key.
+func (from Supplier) query(s Stretch) []Effect {
+	pair := s.within("?#&;")
+	key, _, _ := strings.Cut(pair.before(), "=")
+	effects, isCode := from.under(key, pair.value())
+	return append(effects, when(!isCode && !strings.ContainsAny(s.supplied(), "&#=;/ \"'\\") && isOneLine(s.supplied()), OneValue)...)
 }

@@ -1,6 +1,9 @@
 package landing
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // isPath is true of a word that can be nothing else.
 func isPath(word string) bool {
@@ -19,8 +22,19 @@ func path(s Stretch) []Effect {
 		return []Effect{WholePath}
 	case strings.Trim(names.Text, "./") == "":
 		return []Effect{MeansFolder}
+	case names.Start == 0 && isSystemFolder(folder) && strings.Contains(strings.Trim(s.supplied(), "/"), "/"):
+		// It picks some program's folder and a file in it, as cron.d/a does in /etc.
+		return nil
 	}
 	return when(isPlainPath(strings.Trim(s.supplied(), "/")), StaysInFolder)
+}
+
+// isSystemFolder is true of one that all of a machine's programs or accounts share, such as /etc and /usr/local/lib.
+func isSystemFolder(folder string) bool {
+	names := strings.Split(strings.ToLower(strings.Trim(folder, "/")), "/")
+	return isPath(folder) && !slices.ContainsFunc(names, func(name string) bool {
+		return !isOneOf(name, "etc usr var lib lib64 libexec local share spool run boot proc sys dev home root ~")
+	})
 }
 
 // IsPath reports whether a value of the repo's own is a path.
