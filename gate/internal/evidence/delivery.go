@@ -5,13 +5,14 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // deliversSecret reports whether the step sends the host a secret. It also records each fact that picks which one.
 func (t *Trace) deliversSecret(step *plan.Step, guarded bool, like arrival) bool {
-	delivers := step.SendsSecret && (guarded || !step.Sent.Value.Known())
+	delivers := step.SendsSecret && (guarded || !step.Sent.Value.Known()) || step.Sent != nil && picksKeyFile(step.Sent.Value)
 	if delivers {
 		like.reading = step.Sent
 		t.claims(step.Site, step.Sent.Value.Marks, like)
@@ -30,6 +31,16 @@ func (t *Trace) deliversSecret(step *plan.Step, guarded bool, like arrival) bool
 		})
 	}
 	return delivers
+}
+
+var keyFileEnding = lazy.Regexp(`([._-]key|key\.pem|\.keytab|\.p12|\.pfx|/id_(rsa|ecdsa|ed25519))$`)
+
+// picksKeyFile is true of a path that only a run can complete, and that is named as a private key's. Such files are seldom committed.
+func picksKeyFile(path *value.Value) bool {
+	return slices.ContainsFunc(path.Alternatives(), func(one *value.Value) bool {
+		name := spelling(one)
+		return !one.Known() && keyFileEnding().MatchString(name) && !says(name, "pub", "public", "pubkey", "pubkeys", "gpg", "apt")
+	})
 }
 
 // secretsIn leaves out a hole that facts also fill: it has the marks of all that went into it, and may hold none of its secrets.

@@ -31,6 +31,11 @@ func (t *Trace) lookup(call vars.Lookup) {
 				t.hostCommand(call.Site, reading, shell.Script, subject)
 			case plugin.Is(catalogue.OpensFiles) || plugin.Name == "file" || plugin.Name == "template":
 				t.hostPath(call.Site, reading, subject)
+				if picksKeyFile(term) {
+					like := arrival{sink: SecretDelivery, effect: Decides, subject: subject, reading: reading}
+					like.Note(call.Doubted(), "reached-only-in-doubt")
+					t.claims(call.Site, term.Marks, like)
+				}
 			case plugin.Is(catalogue.NamesVariable) && namesOutright(term):
 				t.arrive(call.Site, term.AllMarks().Overrides(), arrival{sink: Evaluation, effect: NamesLookup, subject: subject, reading: reading})
 			}
