@@ -32,39 +32,35 @@ func refuseEmptyLimit(p *plan.Plan) error {
 	return fmt.Errorf("the limit leaves no host of the inventory, so Ansible would refuse to start%s", hint)
 }
 
-// skippedProtection walks the run again without a field's skipped tags, and then without the command's too.
-// It also walks it without a field's tags.
-func skippedProtection(skipping *plan.Plan, protective evidence.Protective) (all []evidence.Skipped, err error) {
-	byField, byCommand := evidence.SkippedTags(skipping)
-	if run, picked := skipping, skipping.Resolver.Command.Field("tags").Items; len(byField)+len(picked) > 0 {
-		options := run.Options
-		options.Lenient = true
-		if skipping, err = walk.Plan(run.Resolver, options, protective.Settling()); err != nil {
+// skippedProtection walks the run again without a field's tags, without a field's skipped tags, and then without the command's too.
+func skippedProtection(run *plan.Plan, protective evidence.Protective) (all []evidence.Skipped, err error) {
+	byField, byCommand := evidence.SkippedTags(run)
+	picked, options, last := run.Resolver.Command.Field("tags").Items, run.Options, run
+	options.Lenient = true
+	if len(byField)+len(picked) > 0 {
+		if last, err = walk.Plan(run.Resolver, options, protective.Settling()); err != nil {
 			return nil, err
-		}
-		if len(picked) > 0 {
-			own, focus := *run.Resolver, protective.Undone(run, skipping)
-			own.Command = own.Command.WithOwnTags()
-			// The field may pick the only part of the command that can be planned.
-			if whole, err := walk.Plan(&own, options, focus); err == nil {
-				all = protective.Skipped(whole, focus, proposal.FromBox, "tags", picked)
-			}
 		}
 	}
-	for _, from := range []struct {
-		source string
-		tags   []string
-	}{{proposal.FromBox, byField}, {proposal.FromCommand, byCommand}} {
-		if len(from.tags) == 0 {
-			continue
+	if len(picked) > 0 {
+		if focus, atStake := protective.Undone(run, last); atStake {
+			own := *run.Resolver
+			own.Command = own.Command.WithOwnTags()
+			whole, err := walk.Plan(&own, options, focus)
+			all = protective.Skipped(whole, err, focus, evidence.Skipped{Source: proposal.FromBox, Option: "tags", Tags: picked})
 		}
-		options, focus := skipping.Options, protective.Unreached(skipping)
-		options.Lenient = true
-		// The command may skip what cannot be planned. A field may not, or it could hide work behind that.
-		if skipping, err = walk.Plan(skipping.Resolver.WithoutSkipping(from.tags), options, focus); err != nil && from.source == proposal.FromBox {
+	}
+	if len(byField) > 0 {
+		focus := protective.Unguarded(last, byField)
+		if last, err = walk.Plan(last.Resolver.WithoutSkipping(byField), options, focus); err != nil {
 			return nil, err
 		}
-		all = append(all, protective.Skipped(skipping, focus, from.source, "skip-tags", from.tags)...)
+		all = append(all, protective.Skipped(last, nil, focus, evidence.Skipped{Source: proposal.FromBox, Option: "skip-tags", Tags: byField})...)
+	}
+	if len(byCommand) > 0 {
+		focus := protective.Unreached(last)
+		whole, err := walk.Plan(last.Resolver.WithoutSkipping(byCommand), options, focus)
+		all = append(all, protective.Skipped(whole, err, focus, evidence.Skipped{Source: proposal.FromCommand, Option: "skip-tags", Tags: byCommand})...)
 	}
 	return all, nil
 }

@@ -29,3 +29,46 @@ func TestAFieldOfTagsMayNotUndoProtection(t *testing.T) {
 		}
 	}
 }
+
+func TestTagsThatLeaveOutWhatCannotBePlanned(t *testing.T) {
+	dir := testrepo.LayOut(t, `- {service: {name: firewalld, state: stopped}, tags: open}
+- {command: /bin/deploy, tags: app}
+- {include_role: {name: broken}, tags: other}
+- {service: {name: firewalld, state: started}, tags: close}
+-- roles/broken/defaults/main.yml --
+a: [
+`)
+	for typed, want := range map[string]string{"open": "protection-override", "app": ""} {
+		options := command(dir)
+		options.OptionFields = map[string]string{"tags": typed}
+		if got := rulesOf(mustCheck(t, options)); got != want {
+			t.Errorf("tags=%s: want %q, got %q", typed, want, got)
+		}
+	}
+	if got := rulesOf(mustCheck(t, command(dir, "--skip-tags", "other,close"))); got != "protection-override?" {
+		t.Errorf("--skip-tags: got %q", got)
+	}
+}
+
+func TestAFieldMayNotSkipACheckThatIsTaggedAlways(t *testing.T) {
+	dir := testrepo.LayOut(t, `- {assert: {that: ansible_facts.system == 'Linux'}, tags: [always, guard]}
+- {assert: {that: ansible_facts.memtotal_mb > 512}, tags: memory}
+- {fail: , when: false, tags: [always, idle]}
+- {import_role: {name: db}, tags: db}
+- {command: /bin/deploy, tags: app}
+-- roles/db/tasks/main.yml --
+- {assert: {that: ansible_facts.memtotal_mb > 512}, tags: [always, sizing]}
+- command: /bin/migrate
+`)
+	const denied = "protection-override"
+	for typed, want := range map[string]string{"guard": denied, "always": denied, "sizing": denied, "memory": "", "idle": "", "db": "", "app": ""} {
+		options := command(dir)
+		options.OptionFields = map[string]string{"skip-tags": typed}
+		if got := denials(mustCheck(t, options)); got != want {
+			t.Errorf("skip-tags=%s: want %q, got %q", typed, want, got)
+		}
+	}
+	if got := rulesOf(mustCheck(t, command(dir, "--skip-tags", "guard"))); got != "" {
+		t.Errorf("--skip-tags: got %q", got)
+	}
+}

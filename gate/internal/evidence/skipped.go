@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -25,6 +27,9 @@ type Skipped struct {
 	Hosts   int      `json:"hosts"`
 	Places  int      `json:"places"`
 	Files   []string `json:"files"`
+	// Unknown is the value.Cause where the run cannot be planned without the tags, so that nothing shows what they leave out.
+	// Subject then says why.
+	Unknown string `json:"unknown"`
 }
 
 // SkippedTags returns the tags that a field skips beyond the command's own, and those.
@@ -49,6 +54,23 @@ func (p Protective) Unreached(skipping *plan.Plan) plan.Focus {
 	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && p.Work(site) != "" }}
 }
 
+// Unguarded is Unreached with the checks that the repo tags always, and so means for every run.
+// Those of a role that is skipped as a whole guard nothing, unless always is the tag that skips them.
+func (p Protective) Unguarded(skipping *plan.Plan, tags []string) plan.Focus {
+	reached, roles := map[*playbook.Task]bool{}, map[string]bool{}
+	for _, step := range skipping.Steps {
+		if reached[step.Task] = true; step.Frame.Role != nil {
+			roles[step.Frame.Role.Dir] = true
+		}
+	}
+	skipped := vars.TagSelection{Skip: tags}
+	isGuard := func(site vars.Site) bool {
+		return site.Task != nil && (site.Task.Module == "assert" || site.Task.Module == "fail") && slices.Contains(site.Tags, "always") &&
+			!skipped.Selects(site.Tags) && (site.Frame.Role == nil || roles[site.Frame.Role.Dir] || slices.Contains(tags, "always"))
+	}
+	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && (p.Work(site) != "" || isGuard(site)) }}
+}
+
 // Settling is a Focus that settles the conditions of protective work, which may hang on a task that tags leave out.
 func (p Protective) Settling() plan.Focus {
 	return plan.Focus{Tasks: func(site vars.Site) bool { return site.Task != nil && p.Work(site) != "" }}
@@ -56,7 +78,8 @@ func (p Protective) Settling() plan.Focus {
 
 // Undone returns a Focus on the protective work that picking tags must not leave out: what the run comes to and no longer does,
 // and what would turn on again a protection that it turns off. settled is the same run, with the Focus of Settling.
-func (p Protective) Undone(run, settled *plan.Plan) plan.Focus {
+// It is false if there can be no such work.
+func (p Protective) Undone(run, settled *plan.Plan) (plan.Focus, bool) {
 	visited, turnsOff := map[*playbook.Task]bool{}, map[string]bool{}
 	for _, step := range run.Steps {
 		visited[step.Task] = true
@@ -67,9 +90,10 @@ func (p Protective) Undone(run, settled *plan.Plan) plan.Focus {
 		}
 	}
 	unreached := p.Unreached(settled)
+	atStake := len(turnsOff) > 0 || slices.ContainsFunc(run.Steps, func(step *plan.Step) bool { return unreached.Tasks(step.Site) })
 	return plan.Focus{Tasks: func(site vars.Site) bool {
 		return unreached.Tasks(site) && (visited[site.Task] || turnsOff[switchedBy(site.Task)])
-	}}
+	}}, atStake
 }
 
 // switchedBy names what a task can turn on and off: its service, or else its module.
@@ -80,23 +104,30 @@ func switchedBy(task *playbook.Task) string {
 	return task.Plugin().Name
 }
 
-// Skipped finds the work that a plan with such a Focus has, now that it skips none of tags.
-func (p Protective) Skipped(unskipped *plan.Plan, focus plan.Focus, from, option string, tags []string) []Skipped {
-	found := Skipped{Option: option, Source: from, Tags: secret.RedactEach(tags)}
+// Skipped finds the work that a plan with such a Focus has, now that the tags of found leave nothing out.
+// stopped is why that plan ends early, if it does.
+func (p Protective) Skipped(unskipped *plan.Plan, stopped error, focus plan.Focus, found Skipped) []Skipped {
+	found.Tags = secret.RedactEach(found.Tags)
 	var hosts []*inventory.HostSet
 	seen := map[*playbook.Task]bool{}
-	for _, step := range unskipped.Steps {
+	for _, step := range cmp.Or(unskipped, &plan.Plan{}).Steps {
 		if step.Depth == plan.Passed || step.Doubted() || step.Frame.InHandler || !focus.Tasks(step.Site) || weakens(step) != nil || grantsSudo(step.Task) {
 			continue
 		}
 		if hosts = append(hosts, step.Hosts()); len(seen) == 0 {
-			found.Place, found.Subject = source.PlaceOf(step.Task.Pos), p.Work(step.Site)
+			found.Place, found.Subject = source.PlaceOf(step.Task.Pos), cmp.Or(p.Work(step.Site), quoteTask(step.Task))
 		}
 		seen[step.Task], found.Files = true, append(found.Files, step.Task.Pos.FileName())
 	}
-	if len(seen) == 0 {
+	switch {
+	case len(seen) > 0:
+		found.Hosts, found.Places, found.Files = inventory.Union(hosts...).Len(), len(seen), sortedSet(found.Files)
+	case stopped == nil:
 		return nil
+	case source.IsLimit(stopped):
+		found.Unknown, found.Subject = value.Cap.String(), stopped.Error()
+	default:
+		found.Unknown, found.Subject = value.Fails.String(), stopped.Error()
 	}
-	found.Hosts, found.Places, found.Files = inventory.Union(hosts...).Len(), len(seen), sortedSet(found.Files)
 	return []Skipped{found}
 }

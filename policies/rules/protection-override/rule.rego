@@ -40,8 +40,13 @@ warn contains finding if some finding in lib.owner_findings(_found, _words, _adv
 _vetted_fields := {field.name | some field in input.option_fields; field.vetted}
 
 _skipping(skipped, who, advice) := lib.finding(skipped, "", message, object.union(advice, {"why": _silent})) if {
+	skipped.unknown == ""
 	message := sprintf("%s skips protective work on %s%s", [who, lib.hosts(skipped.hosts), lib.reach(skipped)])
+} else := lib.finding(skipped, "", message, object.union(advice, {"why": _unseen})) if {
+	message := sprintf("%s may skip protective work in what cannot be planned: %s", [who, skipped.subject])
 }
+
+_unseen := "The gate finds skipped work by planning the whole run, and never calls safe what it cannot read."
 
 _silent := "The run still ends green, and nothing in the repo shows that the work was skipped."
 

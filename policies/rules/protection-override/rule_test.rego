@@ -37,8 +37,10 @@ test_a_vetted_setting if {
 	rule.deny == set() with input as fixtures.arrival({"source": "box", "vetted": true}, _landing)
 }
 
+_skipped := {"hosts": 2, "places": 1, "file": "site.yml", "line": 3}
+
 test_skipped_tags if {
-	skipped := {"option": "skip-tags", "subject": "a task", "hosts": 2, "places": 1, "file": "site.yml", "line": 3}
+	skipped := object.union(_skipped, {"option": "skip-tags", "subject": "a task", "unknown": ""})
 	run := fixtures.run({"skipped": [object.union(skipped, {"source": source}) | some source in ["box", "command"]]})
 	rest := "skips protective work on 2 hosts (a task at site.yml:3)"
 	fixtures.messages(rule.deny) == {concat(" ", ["the skip-tags field", rest])} with input as run
@@ -46,4 +48,10 @@ test_skipped_tags if {
 
 	vetted := object.union(run, {"option_fields": [{"name": "skip-tags", "vetted": true}]})
 	rule.deny == set() with input as vetted
+}
+
+test_tags_that_leave_out_what_cannot_be_planned if {
+	skipped := object.union(_skipped, {"option": "tags", "source": "box", "subject": "no such file", "unknown": "fails"})
+	want := "the tags field may skip protective work in what cannot be planned: no such file"
+	fixtures.messages(rule.deny) == {want} with input as fixtures.run({"skipped": [skipped]})
 }
