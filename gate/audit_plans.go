@@ -1,7 +1,10 @@
 package gate
 
 import (
+	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/release"
@@ -25,30 +28,30 @@ func survey(r *reading, options Options, protective evidence.Protective, of *rel
 	options.progress("Planning the runs")
 	s := &surveyor{options: runOptions(r.proposal, false), protective: protective, outlines: map[*discover.Run]*audit.Outline{}, hosts: map[*discover.Run]*inventory.Inventory{}}
 	s.options.Lenient, s.options.OpenInputs, s.commands = true, true, found.Invocations
+	for range runtime.GOMAXPROCS(0) {
+		s.planners = append(s.planners, resolvers{})
+	}
 	if found.Cover(s.outlineAll); found.Fatal != nil {
 		return nil, found.Fatal
 	}
 	options.progress("Reading the variables")
 	auditor := audit.New(found, s.outlines, protective)
 	s.options.EveryGuard = true
-	planner := resolvers{}
-	for _, run := range found.Runs {
-		if focus, needed := auditor.SecondFocus(run); needed {
-			if second, err := walk.Plan(planner.of(run, s.hosts[run]), s.options, focus); err != nil {
-				found.Reject(run.Playbook.File, err)
-			} else {
-				auditor.Take(run, focus, second)
-			}
-		}
+	// What one run shows can spare the later ones work, so only a few are planned together.
+	const together = 6
+	for runs := range slices.Chunk(found.Runs, together) {
+		s.planAgain(auditor, runs)
 	}
 	return auditor.Input(*newInput("audit", options)), found.Fatal
 }
 
-// surveyor makes the first plan of each run.
+// surveyor makes the plans of each run.
 type surveyor struct {
 	options    vars.Options
 	protective evidence.Protective
 	commands   []pipeline.Invocation
+	// planners has one for each core.
+	planners []resolvers
 
 	sync.Mutex
 	outlines map[*discover.Run]*audit.Outline
@@ -71,11 +74,42 @@ func (all resolvers) of(run *discover.Run, hosts *inventory.Inventory) *vars.Res
 
 func (s *surveyor) outlineAll(runs []*discover.Run) []error {
 	failures := make([]error, len(runs))
-	parallel.EachWith(len(runs), func() func(int) {
-		planner := resolvers{}
-		return func(i int) { failures[i] = s.outline(planner, runs[i]) }
-	})
+	s.each(runs, func(planner resolvers, i int) { failures[i] = s.outline(planner, runs[i]) })
 	return failures
+}
+
+// each works on every core. Resolvers are handed on, since what they have worked out serves later runs.
+func (s *surveyor) each(runs []*discover.Run, work func(resolvers, int)) {
+	var used atomic.Int32
+	parallel.EachWith(len(runs), func() func(int) {
+		planner := s.planners[used.Add(1)-1]
+		return func(i int) { work(planner, i) }
+	})
+}
+
+// planAgain gives the auditor the second plan of each run that needs one.
+func (s *surveyor) planAgain(auditor *audit.Auditor, runs []*discover.Run) {
+	seconds := make([]struct {
+		focus  plan.Focus
+		needed bool
+		plan   *plan.Plan
+		err    error
+	}, len(runs))
+	for i, run := range runs {
+		seconds[i].focus, seconds[i].needed = auditor.SecondFocus(run)
+	}
+	s.each(runs, func(planner resolvers, i int) {
+		if second := &seconds[i]; second.needed {
+			second.plan, second.err = walk.Plan(planner.of(runs[i], s.hosts[runs[i]]), s.options, second.focus)
+		}
+	})
+	for i, second := range seconds {
+		if second.err != nil {
+			auditor.Reject(runs[i].Playbook.File, second.err)
+		} else if second.needed {
+			auditor.Take(runs[i], second.focus, second.plan)
+		}
+	}
 }
 
 // plan plans a run. With makeUp, it does so again with a host made up for each play that selects none, so that no task goes unseen.

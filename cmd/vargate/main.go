@@ -48,9 +48,10 @@ type app struct {
 
 func main() {
 	memory := newMemoryWatch()
-	// This is never touched, so it takes no memory. It spares a short run the collections of a growing heap.
-	headroom := make([]byte, min(48<<20, memory.share(5)))
 	runtime.MemProfileRate = 0
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
+	}
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
@@ -59,7 +60,6 @@ func main() {
 	status := execute(context.Background(), process{
 		args: os.Args[1:], env: env, dir: ".", stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, memory: memory,
 	})
-	runtime.KeepAlive(headroom)
 	os.Exit(status)
 }
 

@@ -40,8 +40,11 @@ func FailureFocus(p *plan.Plan) (plan.Focus, bool) {
 			picked[keywords] = true
 		}
 	}
-	suspects := map[*playbook.Task]bool{}
+	suspects, openFrom := map[*playbook.Task]bool{}, firstOpenOrder(p)
 	for _, step := range p.Steps {
+		if !couldSurelyFail(step, openFrom, p) {
+			continue
+		}
 		task, readings := step.Task, step.Readings()
 		for _, guard := range step.Guards {
 			readings = append(readings, guard.Reading)
@@ -53,7 +56,24 @@ func FailureFocus(p *plan.Plan) (plan.Focus, bool) {
 	}
 	onlyLists := slices.ContainsFunc([]string{"--syntax-check", "--list-tasks", "--list-hosts", "--list-tags"}, p.Resolver.Command.Has)
 	focus := plan.Focus{Failures: true, Files: true, Tasks: func(site vars.Site) bool { return suspects[site.Task] }}
-	return focus, !onlyLists && (len(suspects) > 0 || p.HasArgumentSpecs)
+	return focus, !onlyLists && (len(suspects) > 0 || p.HasArgumentSpecs && (openFrom > 0 || p.ExtraVars.Len() > 0))
+}
+
+// couldSurelyFail is false of a step whose failure would not count, however it comes out. What an override reaches is described.
+func couldSurelyFail(step *plan.Step, openFrom int, p *plan.Plan) bool {
+	return (step.Order < openFrom || p.ExtraVars.Len() > 0 && step.Depth == plan.Described) && !step.Frame.InHandler && !step.Rescued() &&
+		!slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool { return guard.Truth != vars.Yes && guard.Task != step.Task })
+}
+
+// firstOpenOrder is the order from which any variable may have been set: by what was not read, or by a module or vars plugin of the repo's own.
+func firstOpenOrder(p *plan.Plan) int {
+	if len(p.Gaps) > 0 || slices.ContainsFunc(p.PluginFolders, func(folder string) bool { return filepath.Base(folder) == "vars_plugins" }) {
+		return 0
+	}
+	if i := slices.IndexFunc(p.Steps, func(step *plan.Step) bool { return !step.Plugin().IsListed() }); i >= 0 {
+		return p.Steps[i].Order + 1
+	}
+	return math.MaxInt
 }
 
 // unsetNames are read with no default and no test, and have no definition in a file.
@@ -83,14 +103,7 @@ func isBroken(reading *vars.Reading) bool {
 
 // FailuresOf has the first failure of a plan that was made with a FailureFocus and every guard.
 func FailuresOf(p *plan.Plan) []Failure {
-	// What was not read, or a module or vars plugin of the repo's own, may set any variable.
-	f := failures{graph: p.References, openFrom: math.MaxInt}
-	if i := slices.IndexFunc(p.Steps, func(step *plan.Step) bool { return !step.Plugin().IsListed() }); i >= 0 {
-		f.openFrom = p.Steps[i].Order + 1
-	}
-	if len(p.Gaps) > 0 || slices.ContainsFunc(p.PluginFolders, func(folder string) bool { return filepath.Base(folder) == "vars_plugins" }) {
-		f.openFrom = 0
-	}
+	f := failures{graph: p.References, openFrom: firstOpenOrder(p)}
 	for _, step := range p.Steps {
 		if step.Depth == plan.Described && !step.Unread {
 			f.inStep(step)

@@ -18,15 +18,15 @@ const maxNote = 160
 
 // trail leads from a reading down to the one where origin comes in, by way of its text where there is such a way.
 func trail(from *vars.Reading, origin *value.Origin) []*vars.Reading {
-	readings := []*vars.Reading{from}
+	readings, isOwn := []*vars.Reading{from}, func(mark value.Mark) bool { return mark.Origin == origin }
 	for {
 		var next *vars.Reading
 		for _, read := range readings[len(readings)-1].Reads {
-			marks := read.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Origin == origin })
-			if len(marks) == 0 || slices.Contains(readings, read) {
+			marks := read.Value.AllMarks()
+			if !slices.ContainsFunc(marks, isOwn) || slices.Contains(readings, read) {
 				continue
 			}
-			if next = cmp.Or(next, read); len(marks.Flowing()) > 0 {
+			if next = cmp.Or(next, read); slices.ContainsFunc(marks, func(mark value.Mark) bool { return isOwn(mark) && mark.Via != value.Choice }) {
 				next = read
 				break
 			}

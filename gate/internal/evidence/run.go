@@ -59,10 +59,14 @@ func RunsOf(plans []*plan.Plan) (all Run) {
 }
 
 func groupsOf(hosts *inventory.Inventory, ids []inventory.HostID) []string {
-	groups := map[string]bool{}
+	groups, seen := map[string]bool{}, map[**inventory.Group]bool{}
 	for _, host := range ids {
-		for _, group := range hosts.GroupsOf(host) {
-			groups[group.Name] = true
+		// Hosts that are in the same groups share their list.
+		if own := hosts.GroupsOf(host); len(own) > 0 && !seen[&own[0]] {
+			seen[&own[0]] = true
+			for _, group := range own {
+				groups[group.Name] = true
+			}
 		}
 	}
 	return slices.Sorted(maps.Keys(groups))
@@ -93,9 +97,18 @@ func namedGroups(play *plan.Play, limit string) (groups []string) {
 
 // PlaysOf describes a plan's plays. withNames adds the names of their hosts, which grow with the fleet.
 func PlaysOf(p *plan.Plan, withNames bool) (plays []Play) {
+	type selection struct {
+		*inventory.Inventory
+		*inventory.HostSet
+	}
+	groupsBySet := map[selection][]string{}
 	for _, play := range p.Plays {
+		selected := selection{play.Inventory, play.Selected}
+		if groupsBySet[selected] == nil {
+			groupsBySet[selected] = groupsOf(play.Inventory, play.Selected.IDs())
+		}
 		described := Play{Place: source.PlaceOf(play.Play.Pos), Name: PlayName(play.Play), Hosts: play.Selected.Len()}
-		groups := append(groupsOf(play.Inventory, play.Selected.IDs()), namedGroups(play, p.Resolver.Command.Value("--limit"))...)
+		groups := slices.Concat(groupsBySet[selected], namedGroups(play, p.Resolver.Command.Value("--limit")))
 		described.Groups = sortedSet(groups)
 		if play.Serial != nil {
 			for _, size := range playbook.AsList(play.Serial.Value) {

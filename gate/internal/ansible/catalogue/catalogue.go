@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // FreeFormParameter holds a module's unnamed text, such as a command line or a file name.
@@ -26,6 +28,7 @@ type Plugin struct {
 
 	traits     []Trait
 	parameters map[string]*Parameter
+	unlisted   lazy.Table[string, *Parameter]
 	rules      []rule
 	// namesake says that only its last name is known, so nothing is taken to be safe in it.
 	namesake bool
@@ -54,7 +57,7 @@ func (p *Plugin) IsListed() bool { return len(p.parameters) > 0 && !p.namesake }
 // ReadsGivenFile is true of a lookup that opens a file which is there before the run. The password lookup makes its own.
 func (p *Plugin) ReadsGivenFile() bool { return p.Is(OpensFiles) && p.Name != "password" }
 
-var plugins sync.Map
+var plugins lazy.Table[[2]string, *Plugin]
 
 // Module finds a module by any name that a task may use. One that the catalogue lacks has only what holds for every module.
 func Module(name string) *Plugin { return find("module", name) }
@@ -63,12 +66,7 @@ func Module(name string) *Plugin { return find("module", name) }
 func Lookup(name string) *Plugin { return find("lookup", name) }
 
 func find(kind, name string) *Plugin {
-	key := [2]string{kind, name}
-	found, ok := plugins.Load(key)
-	if !ok {
-		found, _ = plugins.LoadOrStore(key, newPlugin(kind, name))
-	}
-	return found.(*Plugin)
+	return plugins.Get([2]string{kind, name}, func() *Plugin { return newPlugin(kind, name) })
 }
 
 func newPlugin(kind, name string) *Plugin {
@@ -100,9 +98,11 @@ func (p *Plugin) Parameter(name string) *Parameter {
 	if listed := p.parameters[name]; listed != nil {
 		return listed
 	}
-	unlisted := &Parameter{Name: name}
-	unlisted.Meaning = p.meaningOf(unlisted)
-	return unlisted
+	return p.unlisted.Get(name, func() *Parameter {
+		unlisted := &Parameter{Name: name}
+		unlisted.Meaning = p.meaningOf(unlisted)
+		return unlisted
+	})
 }
 
 // Takes reports whether the plugin may have a parameter of that name.
@@ -145,7 +145,12 @@ var keywords = sync.OnceValue(func() *Plugin {
 
 // IsKeywordOf reports whether name is a keyword of a "play", "role", "block", "task" or "handler".
 func IsKeywordOf(place, name string) bool {
-	return slices.Contains(strings.Fields(generated().lines["keyword "+name]), place)
+	for one := range strings.FieldsSeq(generated().lines["keyword "+name]) {
+		if one == place {
+			return true
+		}
+	}
+	return false
 }
 
 // IsReserved reports whether Ansible warns of a variable with the name: that of a keyword, or of a function of its templates.

@@ -34,6 +34,9 @@ var protections = sync.OnceValue(func() map[Subject][]string {
 // IsProtection reports whether the thing of that name is there to protect a host. A folder stands for all under it.
 func IsProtection(subject Subject, name string) bool {
 	return slices.ContainsFunc(protections()[subject], func(pattern string) bool {
+		if fixed, _, _ := strings.Cut(pattern, "*"); !strings.HasPrefix(name, fixed) {
+			return false
+		}
 		matches, _ := path.Match(pattern, name)
 		return matches || strings.HasPrefix(name, pattern+"/")
 	})

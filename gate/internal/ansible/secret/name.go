@@ -47,7 +47,7 @@ func PasswordParameter(module, parameter string) bool {
 }
 
 func strengthOf(name string) strength {
-	words := splitName(name)
+	words := appendWords(make([]string, 0, 8), name)
 	strongest := ordinary
 	for i := range words {
 		if own := wordStrength(words[:i], words[i]); own > strongest {
@@ -145,9 +145,10 @@ func isSetting(word string) bool {
 }
 
 // splitName returns the words of a name in lower case. Digits only separate them.
-func splitName(name string) []string {
+func splitName(name string) []string { return appendWords(nil, name) }
+
+func appendWords(words []string, name string) []string {
 	const mostWords = 32
-	words := make([]string, 0, 8)
 	for {
 		if name = strings.TrimLeftFunc(name, isNoLetter); name == "" {
 			return words[max(0, len(words)-mostWords):]
