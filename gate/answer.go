@@ -42,11 +42,14 @@ func (e explainer) definition(reading *vars.Reading) Definition {
 	}
 	if missing := reading.Value.Missing(); missing != nil && (missing.Kind != value.Undefined || !reading.InDoubt()) {
 		definition.Unknown = whyUnknown(missing)
+	} else if missing == nil && reading.Value.HangsOnSetOrder() {
+		definition.Unknown = value.SetOrder.Words
 	} else if missing == nil && reading.Doubt.Cause == value.NoKey {
 		definition.Value, definition.AmongReadable = reading.Value.JSON(e.ShowSecrets), true
 	} else if definition.Unknown = reading.Doubt.Words; !reading.InDoubt() {
 		definition.Value = reading.Value.JSON(e.ShowSecrets)
 	}
+	definition.AnyOrder = definition.Value != nil && reading.Value.HoldsSet()
 	if reading.Written != nil && reading.Written.Kind != value.Object && (len(reading.Reads) > 0 || definition.Unknown != "") {
 		if written := e.plan.Resolver.Shown(reading.Name, reading.Written); written.Missing() == nil && !bytes.Equal(written.JSON(e.ShowSecrets), definition.Value) {
 			definition.Template = written.JSON(e.ShowSecrets)

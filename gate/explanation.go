@@ -59,6 +59,8 @@ type Definition struct {
 	Unknown string          `json:"unknown,omitempty"`
 	// AmongReadable says that Value wins among the files that could be read. An encrypted one in Explanation.Unresolved could beat it.
 	AmongReadable bool `json:"among_readable,omitempty"`
+	// AnyOrder says that Value is or holds a list from a set filter, such as union, which each run may order otherwise.
+	AnyOrder bool `json:"any_order,omitempty"`
 	// Template is the value as written, where that differs from Value.
 	Template json.RawMessage `json:"template,omitempty"`
 	// Level is the rung, 1 to 22, or 0 for what Ansible sets itself.

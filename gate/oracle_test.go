@@ -114,6 +114,11 @@ func hidesTasks(p *plan.Plan) bool {
 	return slices.ContainsFunc(p.Gaps, func(gap value.Gap) bool { return gap.HidesTasks })
 }
 
+// mayDiffer is true of a value that plan shows with a doubt.
+func mayDiffer(message *vars.Reading) bool {
+	return message.InDoubt() || message.Value.HangsOnSetOrder()
+}
+
 func (o *oracle) wrongSteps(options gate.Options, sink string, printed map[string][]string) (faults []string) {
 	p, err := gate.ExactPlan(options)
 	if err != nil {
@@ -126,7 +131,7 @@ func (o *oracle) wrongSteps(options gate.Options, sink string, printed map[strin
 		}
 		for _, host := range p.Inventory.Names(step.Hosts()) {
 			message := step.Arg("msg")
-			isKnown := message.Value.Known() && !message.InDoubt()
+			isKnown := message.Value.Known() && !mayDiffer(message)
 			planned[host], known = append(planned[host], message), known || isKnown
 			if step.Sure() && (len(printed[host]) == 0 || isKnown && !slices.Contains(printed[host], message.Value.Str())) {
 				faults = append(faults, fmt.Sprintf("plan is sure of %s on %s", message.Value, host))
@@ -136,7 +141,7 @@ func (o *oracle) wrongSteps(options gate.Options, sink string, printed map[strin
 	for host, messages := range printed {
 		for _, text := range messages {
 			fits := func(message *vars.Reading) bool {
-				return message.Value.Kind == value.Unknown || message.InDoubt() || message.Value.Str() == text
+				return message.Value.Kind == value.Unknown || mayDiffer(message) || message.Value.Str() == text
 			}
 			if !slices.ContainsFunc(planned[host], fits) && !hidesTasks(p) {
 				faults = append(faults, fmt.Sprintf("plan lacks %q on %s", text, host))

@@ -32,6 +32,8 @@ type PlannedStep struct {
 	// Sure is false where only a run can tell whether the step is taken, failures aside.
 	Sure bool `json:"sure"`
 	Work
+	// Doubts says why a run may give the step other values than those shown, beside what the plan lists as unresolved.
+	Doubts []string `json:"doubts,omitempty"`
 	// Overrides names the extra vars whose text is in it.
 	Overrides []string `json:"overrides,omitempty"`
 }
@@ -88,7 +90,7 @@ type sharedStep struct {
 func mergeClasses(visit []*plan.Step) (merged []*sharedStep) {
 	byText := map[string]*sharedStep{}
 	for _, step := range visit {
-		planned := PlannedStep{Task: taskOf(step), Sure: step.Sure(), Work: workOf(step, nil), Overrides: step.Marks().Overrides().Names()}
+		planned := PlannedStep{Task: taskOf(step), Sure: step.Sure(), Work: workOf(step, nil), Doubts: doubtsOf(step), Overrides: step.Marks().Overrides().Names()}
 		turn := step.Turn
 		// Encoding cannot fail: the raw parts come from the same encoder.
 		text, _ := json.Marshal([]any{turn, planned})
@@ -100,6 +102,22 @@ func mergeClasses(visit []*plan.Step) (merged []*sharedStep) {
 	}
 	slices.SortStableFunc(merged, func(a, b *sharedStep) int { return cmp.Compare(a.turn, b.turn) })
 	return merged
+}
+
+func doubtsOf(step *plan.Step) (doubts []string) {
+	for _, reading := range step.Readings() {
+		reason := reading.Doubt
+		if !slices.Contains([]value.Cause{value.Batch, value.Outcome, value.Fact, value.RunTimeName}, reason.Cause) {
+			reason = value.Reason{}
+		}
+		if reason.Cause == 0 && (reading.Value.HoldsSet() || reading.Value.HangsOnSetOrder()) {
+			reason = value.SetOrder
+		}
+		if reason.Cause != 0 && reading.Value.Kind != value.Unknown && !slices.Contains(doubts, reason.Words) {
+			doubts = append(doubts, reason.Words)
+		}
+	}
+	return doubts
 }
 
 // openConditions has each decision on the way to a step that only a run can make, as the repo writes it.

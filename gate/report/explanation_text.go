@@ -70,6 +70,9 @@ func (s *screen) variable(variable gate.Variable, hosts []string, width int) {
 
 func (s *screen) answer(answer gate.Answer, width int) {
 	value := s.paint(green, shownValue(answer.Value, answer.Unknown, width))
+	if answer.AnyOrder {
+		value += s.paint(faint, "   in any order")
+	}
 	if answer.AmongReadable {
 		value += s.paint(faint, "   unless an encrypted file below sets it")
 	}

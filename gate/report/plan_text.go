@@ -73,6 +73,9 @@ func (s *screen) step(step gate.PlannedStep) {
 	for _, condition := range step.If {
 		s.line(indent + s.paint(yellow, "?") + " " + cut(condition, valueWidth))
 	}
+	for _, doubt := range step.Doubts {
+		s.line(indent + s.paint(yellow, "~") + " " + cut("may differ: "+doubt, messageWidth))
+	}
 	if step.Content == nil || !strings.Contains(strings.TrimSpace(*step.Content), "\n") && bytes.Contains(step.Args, []byte(`"content":`)) {
 		return
 	}

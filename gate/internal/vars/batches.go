@@ -8,6 +8,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Batches is how serial divides the hosts of a play.
@@ -125,13 +126,54 @@ func (p *Play) Depart(hosts *inventory.HostSet, guards []*Guard) {
 	}
 }
 
+// newcomers are the hosts that add_host has made or changed during a play. They take none of its tasks,
+// yet Ansible lists them among its hosts until the batch ends.
+type newcomers struct {
+	hosts []inventory.HostID
+	has   map[inventory.HostID]bool
+	// names is the play's own hosts, and then these.
+	names *value.Value
+	// marks are those of what decided who they are.
+	marks value.Marks
+}
+
+// welcome notes a host that add_host names. sure says that it is new, and that every run adds it.
+func (p *Play) welcome(host inventory.HostID, sure bool, decidedBy value.Marks) {
+	n := &p.newcomers
+	n.names, n.marks = nil, n.marks.Union(decidedBy)
+	p.Run.References.Mark("ansible_play_hosts", decidedBy)
+	p.Run.References.Mark("ansible_play_hosts_all", decidedBy)
+	if p.Hosts.Has(host) || n.has[host] {
+		return
+	}
+	lazy.Put(&n.has, host, true)
+	if n.hosts = append(n.hosts, host); !sure || p.InBatches() {
+		p.HostsDoubt = value.Outcome.Because("which hosts add_host has brought into the play's list by then")
+	}
+}
+
+// allHostNames is ansible_play_hosts_all.
+func (p *Play) allHostNames() *value.Value {
+	n := &p.newcomers
+	if len(n.hosts) == 0 {
+		return p.hostNames().With(n.marks)
+	}
+	if n.names == nil {
+		n.names = p.Run.hostNames(slices.Concat(p.Order, n.hosts)).With(n.marks)
+	}
+	return n.names
+}
+
 // playHosts lists the hosts of the scope's batch, or of the whole play, without those that have left this batch.
 func (s *Scope) playHosts(batchOnly bool) *value.Value {
 	p, b, gone := s.play, &s.play.Batches, s.play.Departures
 	if batchOnly && p.Keywords.Get("serial") != nil && (b.Doubt.Cause != 0 || s.host == noHost) {
 		return value.GiveUp(value.Batch.Because("the batch that serial makes"), p.hostNames().With(b.marks))
 	}
-	if gone.Sure == nil && (!batchOnly || len(b.List) < 2) {
+	if gone.Sure == nil && !batchOnly {
+		return p.allHostNames().With(gone.Marks.Union(b.marks))
+	}
+	if gone.Sure == nil && len(b.List) < 2 {
 		return p.hostNames().With(gone.Marks.Union(b.marks))
 	}
 	if len(b.List) > 1 {
@@ -142,5 +184,9 @@ func (s *Scope) playHosts(batchOnly bool) *value.Value {
 		hosts = b.List[own]
 	}
 	left := slices.DeleteFunc(slices.Clone(hosts), func(host inventory.HostID) bool { return b.index[host] == own && gone.Sure.Has(host) })
-	return s.Run.hostNames(left).With(gone.Marks.Union(b.marks))
+	marks := gone.Marks.Union(b.marks)
+	if !batchOnly {
+		left, marks = append(left, p.newcomers.hosts...), marks.Union(p.newcomers.marks)
+	}
+	return s.Run.hostNames(left).With(marks)
 }

@@ -1,6 +1,7 @@
 package vars
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,10 @@ func (s *Scope) doubt(name string, bindings []Binding) value.Reason {
 	switch {
 	case name == "groups" || name == "hostvars":
 		return s.play.Batches.Additions
+	case name == "ansible_play_hosts_all":
+		return cmp.Or(s.play.HostsDoubt, s.play.Batches.Additions)
+	case name == "ansible_play_hosts":
+		return cmp.Or(s.play.Departures.Doubt, s.play.HostsDoubt, s.play.Batches.Additions)
 	case slices.Contains(playHostNames, name):
 		return s.play.Departures.Doubt
 	case level == 0 && len(bindings) > 0 && connectionFallbacks[name].alias == "":

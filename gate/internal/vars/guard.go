@@ -76,8 +76,8 @@ func Apart(guards []*Guard) []*Guard {
 	return copies
 }
 
-// holds reports whether the scope lies under every one of guards, so that what happened under them has happened.
-func (s *Scope) holds(guards []*Guard) bool {
+// Holds reports whether the scope lies under every one of guards, so that what happened under them has happened.
+func (s *Scope) Holds(guards []*Guard) bool {
 	return !slices.ContainsFunc(guards, func(earlier *Guard) bool {
 		return earlier.Kind == Looping || !slices.ContainsFunc(s.Guards, func(now *Guard) bool {
 			return now == earlier || now.condition != nil && now.condition == earlier.condition && earlier.Task.Loop == nil &&

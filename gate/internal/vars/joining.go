@@ -65,6 +65,10 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 			s.noteLateWrite(binding)
 		}
 	}
+	guards := s.Guards
+	if len(name.Alternatives()) > 1 {
+		guards = append(slices.Clip(guards), Unsure(name.Reason()))
+	}
 	for _, one := range name.Alternatives() {
 		listed := "(the host added at " + s.Task.Pos.String() + ")"
 		if one.Known() && !one.Marks.Secret() {
@@ -78,7 +82,13 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 		}
 		j.additions = append(j.additions, inventory.Addition{Host: listed, Vars: own})
 		j.Join(s, groups, nil, []string{listed})
-		if host, exists := run.FindHost(listed); (!exists || run.added.names[host] != nil) && (!one.Known() || len(one.Marks) > 0) {
+		host, exists := run.FindHost(listed)
+		j.after = append(j.after, func() {
+			added, _ := run.FindHost(listed)
+			run.added.noteGuards(run.Single(added), exists, guards)
+			s.play.welcome(added, !exists && name.Known() && AllSure(s.Guards), Binding{}.Under(s.Guards).Marks.Union(name.Marks.As(value.Choice)))
+		})
+		if (!exists || run.added.names[host] != nil) && (!one.Known() || len(one.Marks) > 0) {
 			for _, magic := range []string{"inventory_hostname", "inventory_hostname_short", "ansible_host", "groups", "ansible_play_hosts", "ansible_play_hosts_all", "ansible_play_batch", "play_hosts"} {
 				run.References.Mark(magic, one.Marks)
 			}
@@ -88,6 +98,21 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 				run.added.name(host, one)
 			})
 		}
+	}
+}
+
+// noteGuards records what decides that a new host is added. One that is surely added is in doubt no more.
+func (a *addedHosts) noteGuards(host *inventory.HostSet, existed bool, guards []*Guard) {
+	if AllSure(guards) {
+		for i, one := range a.unsure {
+			a.unsure[i].Hosts = one.Hosts.Without(host)
+		}
+		return
+	}
+	if last := len(a.unsure) - 1; !existed && last >= 0 && GuardsKey(a.unsure[last].Guards) == GuardsKey(guards) {
+		a.unsure[last].Hosts = inventory.Union(a.unsure[last].Hosts, host)
+	} else if !existed {
+		a.unsure = append(a.unsure, Unsettled{host, guards})
 	}
 }
 

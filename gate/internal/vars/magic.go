@@ -65,7 +65,7 @@ func (s *Scope) playMagic(name string) *value.Value {
 	case "ansible_play_name":
 		return s.play.name()
 	case "ansible_play_hosts_all":
-		return s.play.hostNames()
+		return s.play.allHostNames()
 	case "ansible_play_hosts", "ansible_play_batch", "play_hosts":
 		return s.playHosts(name != "ansible_play_hosts")
 	case "role_names", "ansible_play_role_names":

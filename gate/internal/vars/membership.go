@@ -23,6 +23,8 @@ type addedHosts struct {
 	bindings map[*value.Definition]Binding
 	// names has each name that is not known, or that has marks.
 	names map[inventory.HostID]*value.Value
+	// unsure has those that a run may not add.
+	unsure []Unsettled
 }
 
 // name records what a host is called. One entry stands for every host that its task adds, so it keeps the origins of each.
@@ -88,7 +90,7 @@ type Unsettled struct {
 // JoinGroups readies a play's pattern: hosts that may be in one of its groups are put there, and returned.
 func (r *Run) JoinGroups(pattern string) (unsettled []Unsettled) {
 	for _, term := range inventory.Terms(pattern) {
-		group := strings.TrimLeft(term, "&!")
+		group, _ := inventory.GroupTerm(term)
 		for _, joined := range r.memberships {
 			// A host that names its own group can name any. One that only reports its platform does not.
 			claimed := r.References.OfMarks(joined.name.Marks).Claim && r.Given.Group(group) != nil && group != "all"

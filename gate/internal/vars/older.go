@@ -83,6 +83,12 @@ func (s *Scope) asBefore(result *value.Value, newline bool) *value.Value {
 		return withEscapesDecoded(result)
 	case result.Kind == value.String:
 		return s.asLiteral(result, newline)
+	case !native && holdsDate(result):
+		// Python does not read a date back as a literal, so the whole stays text.
+		if text := value.Concat(result); !newline {
+			return text
+		}
+		return value.Concat(result, value.NewString("\n"))
 	case native, result.Kind == value.Bool, result.Kind == value.List && !result.Tuple, result.Kind >= value.Map:
 	default:
 		text := value.NewString("").With(result.AllMarks())
@@ -95,6 +101,10 @@ func (s *Scope) asBefore(result *value.Value, newline bool) *value.Value {
 		return text
 	}
 	return result
+}
+
+func holdsDate(v *value.Value) bool {
+	return (v.Kind == value.List || v.Kind == value.Map) && v.Any(func(part *value.Value) bool { return part.Kind == value.Date }) && v.Missing() == nil
 }
 
 func mayBeLiteral(text string) bool {

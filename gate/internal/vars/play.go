@@ -19,10 +19,13 @@ type Play struct {
 	Order      []inventory.HostID
 	Batches    Batches
 	Departures Departures
+	// HostsDoubt says why a run may list other hosts as the play's.
+	HostsDoubt value.Reason
 	// FailedOutput has the marks of what a task that fails into a rescue may have printed.
 	FailedOutput value.Marks
 
-	names *value.Value
+	names     *value.Value
+	newcomers newcomers
 	// gathers says that the play starts by gathering facts.
 	gathers bool
 	// vars holds the play's vars and its prompts.
@@ -43,6 +46,15 @@ func (r *Run) Enter(written *playbook.Play, importers []*playbook.Play) (*Play, 
 		p.vars = above(p.vars, r.Layer(outer.Vars, value.PlayVars, ""))
 	}
 	return p, (&Scope{Site: Site{Play: written, Frame: &Frame{}}, Run: r, play: p}).Over(nil)
+}
+
+// AnyDelegate is every host that a delegate_to which is not known may name.
+func (r *Run) AnyDelegate() *inventory.HostSet {
+	key := selectionKey{inventory: r.Inventory, host: noHost - 2}
+	if r.selections[key] == nil {
+		r.selections[key] = inventory.NewHostSet(append(slices.Clone(r.Inventory.Members("all")), r.Inventory.Localhost())...)
+	}
+	return r.selections[key]
 }
 
 func (p *Play) name() *value.Value {

@@ -224,7 +224,7 @@ func (d *descent) contend(binding Binding) bool {
 	if binding.hangsOn != nil && d.host != noHost && !d.hostOnly {
 		// Each class has guards of its own.
 		d.Class.particular++
-		binding.Maybe = binding.Maybe && !d.holds(binding.hangsOn)
+		binding.Maybe = binding.Maybe && !d.Holds(binding.hangsOn)
 	}
 	// A file that is included again and again may set the same value each time.
 	if last := len(d.found) - 1; last >= 0 && binding.Maybe && d.found[last].Value == binding.Value {

@@ -19,6 +19,8 @@ type explained struct {
 	// recent are classes that may still narrow. The hosts that they lose come round in their turn.
 	recent []*vars.Class
 	order  int
+	// tentative has the answers that a later time at the task may put in doubt.
+	tentative []*arrival
 	// stopped has the checks that hosts are sure to fail, where nothing rescues them.
 	stopped []failedCheck
 }
@@ -49,7 +51,11 @@ func (s cursor) doubts(step *plan.Step) (open []*vars.Guard) {
 			open = append(open, vars.Unsure(value.Fails.Because("the check at "+failed.pos.String()+" fails with these values")))
 		}
 	}
-	return append(open, slices.DeleteFunc(slices.Clone(step.Guards), func(guard *vars.Guard) bool { return guard.Truth == vars.Yes })...)
+	return append(open, openGuards(step)...)
+}
+
+func openGuards(step *plan.Step) []*vars.Guard {
+	return slices.DeleteFunc(slices.Clone(step.Guards), func(guard *vars.Guard) bool { return guard.Truth == vars.Yes })
 }
 
 func (w *walker) explainsTask() bool { return w.focus.Explain != nil && w.focus.Explain.Task != "" }
@@ -94,6 +100,11 @@ func (s cursor) explain(step *plan.Step) {
 		}
 		hosts = s.Run.Single(host)
 	}
+	var unsure []*vars.Guard
+	if step != nil {
+		unsure = openGuards(step)
+	}
+	s.arriveAgain(hosts.Within(done.hosts), unsure)
 	if hosts = hosts.Without(done.hosts); hosts == nil {
 		return
 	}
@@ -101,7 +112,9 @@ func (s cursor) explain(step *plan.Step) {
 	there := s.On(hosts)
 	done.recent = append(done.recent, there.Class)
 	answered := answer(there, question)
-	answered.Open = open
+	if answered.Open = open; len(unsure) > 0 {
+		done.tentative = append(done.tentative, &arrival{answered, hosts, unsure})
+	}
 	s.plan.Explained = append(s.plan.Explained, answered)
 	if question.Host != "" && s.Task == nil && len(question.Names) == 0 {
 		s.Run.Fail(errAnswered)

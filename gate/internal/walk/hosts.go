@@ -29,11 +29,7 @@ func (s cursor) selectHosts() (cursor, bool) {
 		if strings.TrimSpace(text) == "" && len(reading.Value.Alternatives()) == 1 && !reading.InDoubt() && !run.Lenient {
 			run.Fail(source.Errorf(reading.Pos, "hosts comes out empty, so Ansible would refuse the play; default takes a blank value only as default(VALUE, true)"))
 		}
-		for _, joining := range run.JoinGroups(text) {
-			if p.stop(joining.Hosts, nil, joining.Guards); s.Play.Keywords.Get("serial") != nil {
-				p.Batches.Doubt = value.Batch.Because("which hosts are in the play")
-			}
-		}
+		joined := run.JoinGroups(text)
 		set, err := run.Select(text)
 		if err != nil && !source.IsLimit(err) && len(reading.Value.AllMarks()) > 0 {
 			err = source.Errorf(reading.Pos, "with its overrides, the hosts pattern is not valid")
@@ -45,8 +41,13 @@ func (s cursor) selectHosts() (cursor, bool) {
 			s.NoteFound(pattern)
 		}
 		ordered, _ := run.Inventory.Select(text)
-		if p.Hosts, p.Order = inventory.Union(p.Hosts, set), ordered; len(ordered) != p.Hosts.Len() {
-			p.Order = slices.DeleteFunc(slices.Clone(ordered), func(host inventory.HostID) bool { return !p.Hosts.Has(host) })
+		p.add(set, ordered)
+		for _, some := range slices.Concat(joined, run.Candidates(text, set, joined)) {
+			p.doubt(some.Hosts.Within(set), some.Guards)
+		}
+		for _, some := range run.ThroughUnnamedGroups(text) {
+			p.add(some.Hosts, some.Hosts.IDs())
+			p.doubt(some.Hosts, some.Guards)
 		}
 	}
 	s.arrangeHosts()
@@ -64,6 +65,29 @@ func (s cursor) selectHosts() (cursor, bool) {
 		p.planned.ControlNodes = s.controlNodes(overrides)
 	}
 	return s, run.Err == nil
+}
+
+// add puts hosts in the play, after those that it has. ordered may have others too.
+func (p *playState) add(hosts *inventory.HostSet, ordered []inventory.HostID) {
+	hosts = hosts.Without(p.Hosts)
+	if len(ordered) != hosts.Len() {
+		ordered = slices.DeleteFunc(slices.Clone(ordered), func(host inventory.HostID) bool { return !hosts.Has(host) })
+	}
+	if p.Hosts != nil {
+		ordered = slices.Concat(p.Order, ordered)
+	}
+	p.Hosts, p.Order = inventory.Union(p.Hosts, hosts), ordered
+}
+
+// doubt records that some of the play's hosts are in it only as guards decide.
+func (p *playState) doubt(hosts *inventory.HostSet, guards []*vars.Guard) {
+	if hosts == nil {
+		return
+	}
+	p.HostsDoubt = value.Batch.Because("which hosts are in the play")
+	if p.stop(hosts, nil, guards); p.Keywords.Get("serial") != nil {
+		p.Batches.Doubt = p.HostsDoubt
+	}
 }
 
 // namesGroup is true of a term that is a group of the inventory, and holds all that overrides put in a pattern.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
-	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -26,8 +25,8 @@ func (s cursor) write(w vars.Write) {
 		host, listed := s.Run.FindHost(name.Text)
 		if w.Maybe = w.Maybe || !delegate.Value.Known(); listed && name.Kind == value.String {
 			w.Hosts = s.Run.Single(host)
-		} else if w.Hosts = nil; !name.Known() && s.holdsOverride(w) {
-			w.Hosts = inventory.NewHostSet(append(slices.Clone(s.Run.Inventory.Members("all")), s.Run.Inventory.Localhost())...)
+		} else if w.Hosts = nil; name.Kind == value.Unknown || !name.Known() && s.holdsOverride(w) {
+			w.Hosts = s.Run.AnyDelegate()
 		}
 		s.Set(w)
 	}

@@ -24,6 +24,8 @@ const (
 	FromSecret
 	// FromUnvetted is a template of an override that could read anything. What it gives is hidden like a secret.
 	FromUnvetted
+	// FromSetOrder is the order of a Python set. It only ever chooses.
+	FromSetOrder
 )
 
 // Origin is the start of a flow. Origins are compared by address.

@@ -37,8 +37,10 @@ func (v *Value) Repr() string {
 		return strconv.FormatInt(v.Int, 10)
 	case Float:
 		return formatFloat(v.Float)
-	case String, Date, Encrypted:
+	case String, Encrypted:
 		return quotePython(v.Text)
+	case Date:
+		return dateRepr(v.Text)
 	case List:
 		return v.listRepr()
 	case Map:

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -66,4 +67,45 @@ func (t timestamp) isoZone() (zone string, exists bool) {
 		sign = "-"
 	}
 	return fmt.Sprintf("%s%02d:%02d", sign, minutes/60, minutes%60), minutes < 24*60
+}
+
+// dateRepr is Python's repr of a date, or of a date with a time, from its ISO form.
+func dateRepr(iso string) string {
+	parts, ok := splitTimestamp(iso)
+	if !ok {
+		// TOML has times without a date.
+		return quotePython(iso)
+	}
+	numbers := func(texts ...string) string {
+		for i, text := range texts {
+			texts[i] = cmp.Or(strings.TrimLeft(text, "0"), "0")
+		}
+		return strings.Join(texts, ", ")
+	}
+	if parts.hour == "" {
+		return "datetime.date(" + numbers(parts.year, parts.month, parts.day) + ")"
+	}
+	fields := []string{parts.year, parts.month, parts.day, parts.hour, parts.minute}
+	if parts.fraction != "" {
+		fields = append(fields, parts.second, parts.fraction)
+	} else if parts.second != "00" {
+		fields = append(fields, parts.second)
+	}
+	return "datetime.datetime(" + numbers(fields...) + parts.zoneRepr() + ")"
+}
+
+func (t timestamp) zoneRepr() string {
+	if t.zone == "" {
+		return ""
+	}
+	hours, _ := strconv.Atoi(t.zone[1:])
+	minutes, _ := strconv.Atoi(t.zoneMinute)
+	switch seconds := 3600*hours + 60*minutes; {
+	case seconds == 0:
+		return ", tzinfo=datetime.timezone.utc"
+	case t.zone[0] == '-':
+		return fmt.Sprintf(", tzinfo=datetime.timezone(datetime.timedelta(days=-1, seconds=%d))", 24*3600-seconds)
+	default:
+		return fmt.Sprintf(", tzinfo=datetime.timezone(datetime.timedelta(seconds=%d))", seconds)
+	}
 }

@@ -51,8 +51,10 @@ type Value struct {
 	Verbatim bool
 	// Tuple marks a list that Python would print in round brackets.
 	Tuple bool
-	Bool  bool
-	Int   int64
+	// Unordered marks a list whose elements are sure, and their order not; see InAnyOrder.
+	Unordered bool
+	Bool      bool
+	Int       int64
 	// Big holds an integer that does not fit in Int.
 	Big   *big.Int
 	Float float64

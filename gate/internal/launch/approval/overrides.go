@@ -70,6 +70,8 @@ func (r *record) value(v *value.Value) {
 		r.add("secret", publicPart(v.Text))
 	case v.Kind == value.String || v.Kind == value.Encrypted:
 		r.add(v.Kind.String(), v.Text, strconv.FormatBool(v.Unsafe))
+	case v.Kind == value.Date:
+		r.add(v.Kind.String(), "'"+v.Text+"'")
 	default:
 		r.add(v.Kind.String(), v.Repr())
 	}

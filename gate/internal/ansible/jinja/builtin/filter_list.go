@@ -179,7 +179,7 @@ func unique(c *call) *Value {
 	return c.distinct(items, c.sortKeys(items))
 }
 
-// Ansible's set filters return their elements in no fixed order. These keep the order of the input.
+// Ansible's set filters return their elements in no fixed order. These keep the order of the input, and filterInOrder marks the result.
 func union(c *call) *Value {
 	a, b := c.in.Forced(), c.required("b").Forced()
 	if !a.Known() {
@@ -190,16 +190,6 @@ func union(c *call) *Value {
 	}
 	items := slices.Concat(c.items(a), c.items(b))
 	return c.Chosen(inSetOrder(c.distinct(items, items)), c.Union(a.Marks, b.Marks))
-}
-
-// inSetOrder sorts a set of small natural numbers, as Python's hashing does.
-func inSetOrder(set *Value) *Value {
-	if set.Kind == value.List && !slices.ContainsFunc(set.Items, func(item *Value) bool {
-		return item.Kind != value.Int || item.Int < 0 || item.Int >= int64(max(8, len(set.Items)))
-	}) {
-		slices.SortFunc(set.Items, compareNumbers)
-	}
-	return set
 }
 
 // sieve keeps the elements of a that are in b, or those that are not.

@@ -40,7 +40,7 @@ var passUndefined = []string{"default", "d", "from_yaml", "from_yaml_all", "shuf
 func (r *Run) Filter(name string, input *Value, args Args) *Value {
 	name = ShortName(name)
 	r.noteAsked(name, input, args)
-	result := r.invoke(findFilter(name), "filter", name, input, args)
+	result := r.filterInOrder(name, input, args)
 	if input.Kind == value.Undefined && !slices.Contains(passUndefined, name) && r.olderTemplating() {
 		result = PastDefault(result)
 	}
@@ -59,6 +59,9 @@ func (r *Run) Test(name string, input *Value, args Args) *Value {
 	name = ShortName(name)
 	r.noteAsked(name, input, args)
 	if test := cmp.Or(tests[name], fileTests[name]); test != nil {
+		if slices.Contains(orderlessTests, name) {
+			input = input.OrderAside()
+		}
 		return r.invoke(test, "test", name, input, args)
 	}
 	unknown := r.invoke(nil, "test", name, input, args)

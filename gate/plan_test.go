@@ -1,0 +1,76 @@
+package gate_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/vargate/vargate/gate"
+	"github.com/vargate/vargate/gate/internal/testrepo"
+)
+
+// probed has the hosts of each step named probe, with a "?" after those that only may take it, and a "~" where its values may differ.
+func probed(t *testing.T, archive string, args ...string) string {
+	t.Helper()
+	made, err := gate.Plan(t.Context(), command(testrepo.LayOut(t, archive), args...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var steps []string
+	for _, step := range made.Steps {
+		if step.Name == "probe" {
+			steps = append(steps, strings.Join(made.HostSets[step.HostSet], ",")+map[bool]string{false: "?"}[step.Sure]+strings.Repeat("~", len(step.Doubts)))
+		}
+	}
+	return strings.ReplaceAll(strings.Join(steps, " "), ".example.com", "")
+}
+
+func TestCandidatesOfAPatternAreNotSure(t *testing.T) {
+	const site = `- hosts: web
+  tasks:
+    - group_by: {key: "os_{{ ansible_facts.system }}"}
+    - {group_by: {key: picked, parents: above}, when: "ansible_facts.system == 'Linux'"}
+    - {add_host: {name: new1}, when: "ansible_facts.system == 'Linux'"}
+- {hosts: %q, tasks: [{name: probe, debug: {}}]}
+-- nested.ini --
+[top:children]
+left
+right
+[left:children]
+a
+[right:children]
+b
+[a]
+a1
+[b]
+b1
+`
+	for pattern, want := range map[string]string{
+		"web[0]": "web1", "top": "a1,b1", "top[0]": "a1,b1?", "db*": "db1", "db,new1": "db1 new1?",
+		"picked[0]": "web1,web2?", "pick*": "web1,web2?", "above": "web1,web2?", "web:!above": "web1,web2?",
+		"os_Linux[0]": "web1,web2?", "db,os_*": "web1,web2? db1", "web,os_*": "web1,web2", "web:!os_*": "web1,web2?", "db:&os_*": "",
+	} {
+		if got := probed(t, fmt.Sprintf(site, pattern), "-i", "nested.ini"); got != want {
+			t.Errorf("%s: got %q, want %q", pattern, got, want)
+		}
+	}
+	if got := probed(t, fmt.Sprintf(site, "top"), "-i", "nested.ini", "--limit", "top[0]"); got != "a1,b1?" {
+		t.Errorf("with a subscript in --limit: got %q", got)
+	}
+}
+
+func TestPlanSaysWhereValuesMayDiffer(t *testing.T) {
+	for message, want := range map[string]string{
+		"['a'] | union(['b'])": "db1~", "['a'] | union(['b']) | first": "db1~", "['a'] | union(['b']) | sort": "db1",
+		"ansible_play_hosts": "db1~", "ansible_play_batch": "db1",
+	} {
+		site := fmt.Sprintf(`- hosts: db
+  tasks:
+    - {add_host: {name: new1}, when: "ansible_facts.system == 'Linux'"}
+    - {name: probe, debug: {msg: "{{ %s }}"}}
+`, message)
+		if got := probed(t, site); got != want {
+			t.Errorf("%s: got %q, want %q", message, got, want)
+		}
+	}
+}
