@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,9 @@ import (
 func (a *app) removeVarsFile() error {
 	if a.varsFile == "" {
 		return nil
+	}
+	if slices.ContainsFunc(a.reports.files, func(file reportFile) bool { return a.path(file.name) == a.path(a.varsFile) }) {
+		return fmt.Errorf("--vars-file and --output both name %s. Give each a file of its own", a.varsFile)
 	}
 	stale, err := os.Lstat(a.path(a.varsFile))
 	switch {

@@ -1,7 +1,7 @@
 package vars
 
 import (
-	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -217,10 +217,15 @@ func FlagOf(v *value.Value) Truth {
 }
 
 // GuardsKey is equal for guards that treat the tasks under them alike.
-func GuardsKey(guards []*Guard) string {
-	var text strings.Builder
+func GuardsKey(guards []*Guard) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(signatureSeed)
 	for _, guard := range guards {
-		fmt.Fprint(&text, guard.Truth, guard.Doubted, guard.Standby, guard.Marks)
+		maphash.WriteComparable(&hash, [...]int{int(guard.Truth), len(guard.Marks)})
+		maphash.WriteComparable(&hash, [...]bool{guard.Doubted, guard.Standby})
+		for _, mark := range guard.Marks {
+			maphash.WriteComparable(&hash, mark)
+		}
 	}
-	return text.String()
+	return hash.Sum64()
 }

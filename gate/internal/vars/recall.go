@@ -136,7 +136,7 @@ func isIdenticalBy(a, b *value.Value, alike func(a, b table) bool) bool {
 	}
 	same := func(x, y *value.Value) bool { return isIdenticalBy(x, y, alike) }
 	return a.Kind == b.Kind && a.Text == b.Text && a.Bool == b.Bool && a.Int == b.Int && a.Big == b.Big && a.Float == b.Float &&
-		a.Cause == b.Cause && a.Unsafe == b.Unsafe && a.Verbatim == b.Verbatim && a.Tuple == b.Tuple && a.Pos == b.Pos &&
+		a.Cause == b.Cause && a.Unsafe == b.Unsafe && a.Verbatim == b.Verbatim && a.Tuple == b.Tuple && a.Unordered == b.Unordered && a.Pos == b.Pos &&
 		slices.Equal(a.Marks, b.Marks) && slices.EqualFunc(a.Items, b.Items, same) &&
 		slices.EqualFunc(a.Parts, b.Parts, func(x, y value.Part) bool {
 			return x.Text == y.Text && x.Hole == y.Hole && slices.Equal(x.Marks, y.Marks)

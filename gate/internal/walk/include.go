@@ -30,7 +30,7 @@ type include struct {
 func (all *includes) add(s cursor, key string, compile func(*compiler, *vars.Frame) []*node) {
 	turn := all.turns[s.Class]
 	lazy.Put(&all.turns, s.Class, turn+1)
-	key = fmt.Sprint(turn, key, vars.GuardsKey(s.Guards))
+	key = fmt.Sprintln(turn, key, vars.GuardsKey(s.Guards))
 	if item, _ := s.Locals(); item != nil {
 		key += fingerprint(value.NewMap(item))
 	}

@@ -133,6 +133,7 @@ func (w *workflow) readJob(job entry, root *yaml.Node) {
 	w.setEnv(w.get(job.value, "env"))
 	defaults := []string{"defaults", "run", "working-directory"}
 	w.dir = w.folder(w.ws.Root, w.value(cmp.Or(w.get(job.value, defaults...), w.get(root, defaults...))))
+	w.setShell(cmp.Or(w.get(job.value, "defaults", "run", "shell"), w.get(root, "defaults", "run", "shell")))
 	w.readSteps(w.get(job.value, "steps"))
 	for _, output := range w.entries(w.get(job.value, "outputs")) {
 		w.declare("needs."+job.key.Value+".outputs.", output.key.Value, w.kept(output))
@@ -195,11 +196,21 @@ func (w *workflow) readStep(step *yaml.Node) (outputs variables) {
 		if w.get(step, "working-directory") != nil {
 			w.env[workDir] = w.folder(w.ws.Root, w.value(w.get(step, "working-directory")))
 		}
+		w.setShell(w.get(step, "shell"))
 		w.runScript(script)
 	} else if uses := w.get(step, "uses"); uses != nil {
 		return w.use(uses, w.get(step, "with"))
 	}
 	return variables{}
+}
+
+// setShell takes in a shell keyword. GitHub turns pipefail on for bash only where it is named.
+func (w *workflow) setShell(named *yaml.Node) {
+	if named != nil {
+		if w.env[shellOptions] = scalar(named); scalar(named) == "bash" {
+			w.env[shellOptions] = pipefail
+		}
+	}
 }
 
 func (w *workflow) runScript(script *yaml.Node) {

@@ -102,6 +102,7 @@ func (g gitLab) readJob(job *yaml.Node, vars variables) {
 		g.setVariables(vars, g.get(layer, "variables"))
 	}
 	sh := g.newShell(newJob(), vars)
+	sh.vars[shellOptions] = pipefail
 	inherited := func(key string, layers []*yaml.Node) (script *yaml.Node) {
 		for _, layer := range layers {
 			if own := g.get(layer, key); own != nil {

@@ -13,6 +13,9 @@ import (
 // workDir is the variable that holds the working folder.
 const workDir = "PWD"
 
+// shellOptions is the variable that holds pipefail, where that is on.
+const shellOptions, pipefail = "SHELLOPTS", "pipefail"
+
 // span is the lines of a file that a script takes up.
 type span struct {
 	text        *text
@@ -177,6 +180,10 @@ func (sh *shell) binary(c *syntax.BinaryCmd, input string) string {
 	left := sh.statement(c.X, input)
 	switch {
 	case c.Op == syntax.Pipe || c.Op == syntax.PipeAll:
+		if !strings.Contains(sh.vars[shellOptions], pipefail) && !strings.Contains(sh.where.text.content, "PIPESTATUS") {
+			// The status of a pipe is that of its last command, so a denial would stop nothing.
+			sh.job.checked = checked
+		}
 		return sh.statement(c.Y, left)
 	case c.Op == syntax.AndStmt && !isTest(c.X):
 		return left + sh.statement(c.Y, "")

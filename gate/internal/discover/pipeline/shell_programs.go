@@ -106,6 +106,10 @@ func (sh *shell) builtin(c call) (output string, ok bool) {
 		}
 	case program == "set" && len(args) > 0 && args[0] == "--":
 		sh.vars["@"] = array(args[1:])
+	case program == "set" && slices.Contains(args[min(1, len(args)):], pipefail):
+		if sh.vars[shellOptions] = pipefail; strings.HasPrefix(args[slices.Index(args[1:], pipefail)], "+") {
+			sh.vars[shellOptions] = ""
+		}
 	case program == "read":
 		for _, name := range operands {
 			sh.vars[name] = sh.stored(sh.blend(c.input), name, c.pos)

@@ -24,11 +24,10 @@ func (g *Graph) FactsOf(task *playbook.Task, around []*value.Mapping) (found []F
 	}
 	seen := map[*node]bool{}
 	for i := 0; i < len(nodes); i++ {
+		found = append(found, nodes[i].factKeys...)
 		for _, next := range nodes[i].reads {
 			switch {
-			case next.name == "ansible_facts":
-				found = append(found, keysRead(next, nodes[i])...)
-			case !next.Host || seen[next]:
+			case !next.Host || next.name == "ansible_facts" || seen[next]:
 			case names.FactClass(next.name) != "":
 				seen[next], found = true, append(found, FactUse{next.name, true})
 			default:
@@ -39,18 +38,13 @@ func (g *Graph) FactsOf(task *playbook.Task, around []*value.Mapping) (found []F
 	return found
 }
 
-func keysRead(table, reader *node) (found []FactUse) {
-	for _, use := range table.uses {
-		if use.holder != reader {
-			continue
-		}
-		var read FactUse
-		if len(use.reference.Path) > 0 {
-			read.Name = names.Prefixed(use.reference.Path[0])
-		}
-		if !slices.Contains(found, read) {
-			found = append(found, read)
-		}
+// noteFactKey records a reference to ansible_facts.
+func (n *node) noteFactKey(path []string) {
+	var read FactUse
+	if len(path) > 0 {
+		read.Name = names.Prefixed(path[0])
 	}
-	return found
+	if !slices.Contains(n.factKeys, read) {
+		n.factKeys = append(n.factKeys, read)
+	}
 }

@@ -78,6 +78,8 @@ type node struct {
 	waiting []*value.Value
 	uses    []edge
 	reads   []*node
+	// factKeys are those that it takes from ansible_facts.
+	factKeys []FactUse
 }
 
 // Graph links names to the names that their definitions refer to, as the walk comes upon them.
@@ -225,6 +227,9 @@ func (n *node) raise(d Dependence) {
 }
 
 func (g *Graph) refer(n *node, reference *jinja.Reference, pos source.Pos) {
+	if reference.Name == "ansible_facts" {
+		n.noteFactKey(reference.Path)
+	}
 	n.readThrough(edge{reference, pos, n}, g.want(reference.Name))
 }
 

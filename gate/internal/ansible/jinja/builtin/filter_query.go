@@ -187,7 +187,11 @@ func (q *query) subscript(of *Value, position any) *Value {
 			bounds[len(bounds)-1] = newInt(*bound)
 		}
 	}
-	return q.Slice(of, bounds)
+	sliced := q.Slice(of, bounds)
+	if Failed(sliced) {
+		q.giveUp()
+	}
+	return sliced
 }
 
 func (q *query) flattened(list *Value) *Value {
