@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -78,7 +77,7 @@ type landings struct {
 	supplier  landing.Supplier
 	// judged has what each stretch was found to do at a place, since many classes of hosts have the same text there.
 	judged map[judgedKey][]landing.Effect
-	byKind map[string]*gatheredLanding
+	byKind map[landingKey]*gatheredLanding
 	order  []*gatheredLanding
 }
 
@@ -86,6 +85,14 @@ type judgedKey struct {
 	supplied
 	meaning                    catalogue.Meaning
 	module, parameter, context string
+}
+
+// landingKey is the same for the places that one Landing stands for.
+type landingKey struct {
+	name, module, parameter, unknown, via, effects string
+	meaning                                        catalogue.Meaning
+	format                                         landing.Format
+	changes, protective                            bool
 }
 
 type gatheredLanding struct {
@@ -98,7 +105,7 @@ type gatheredLanding struct {
 func (t *Trace) Landings(outcomes map[string]*Outcome, without *plan.Plan) []Landing {
 	l := &landings{
 		Trace: t, other: index(without), standings: standingsOf(outcomes), supplier: supplierOf(t.plan),
-		judged: map[judgedKey][]landing.Effect{}, byKind: map[string]*gatheredLanding{},
+		judged: map[judgedKey][]landing.Effect{}, byKind: map[landingKey]*gatheredLanding{},
 	}
 	l.standings.noteRepoWords(t.plan)
 	for step := range t.plan.Described() {
@@ -135,7 +142,10 @@ func (l *landings) inScalar(at spot, v *value.Value, j judge) {
 		if like.Via, like.Effects = "text", l.judged[key]; one.unsure && v.Missing() != nil {
 			like.Unknown = v.Missing().Reason().Cause.String()
 		}
-		hosts := cmp.Or(at.site.Hosts(), l.plan.Hosts())
+		hosts := at.site.Hosts()
+		if hosts == nil {
+			hosts = l.plan.Hosts()
+		}
 		changed := hosts.Without(l.standings.at(origin).unchanged)
 		if changed != nil && at.changed != nil {
 			changed = changed.Within(at.changed())
@@ -181,7 +191,12 @@ func (l *landings) inChoice(at spot, marks value.Marks) {
 }
 
 func (l *landings) add(at spot, origin *value.Origin, like Landing, hosts *inventory.HostSet) {
-	key := fmt.Sprint(origin.Name, like.LandingKind, like.Module, like.Parameter, like.Format, like.Unknown)
+	key := landingKey{
+		origin.Name, like.Module, like.Parameter, like.Unknown, like.Via, "", like.Meaning, like.Format, like.Changes, like.Protective,
+	}
+	for _, effect := range like.Effects {
+		key.effects += string(effect) + " "
+	}
 	place := (&arrival{site: at.site, reading: at.reading}).place()
 	if l.byKind[key] == nil {
 		like.Place, like.Name, like.Subject = place, origin.Name, secret.Redact(like.Subject)
@@ -195,7 +210,7 @@ func (l *landings) add(at spot, origin *value.Origin, like Landing, hosts *inven
 	all := l.byKind[key]
 	if all.hosts = append(all.hosts, hosts); !all.seen[place] {
 		all.seen[place], all.Places = true, append(all.Places, place)
-		if !slices.Contains(all.Files, place.File) {
+		if last := len(all.Files) - 1; (last < 0 || all.Files[last] != place.File) && !slices.Contains(all.Files, place.File) {
 			all.Files = append(all.Files, place.File)
 		}
 	}

@@ -65,8 +65,13 @@ func runsProtection(task *playbook.Task) bool {
 		changes != nil && slices.Contains(falseWords, strings.ToLower(changes.Str())) {
 		return false
 	}
-	return slices.ContainsFunc(shell.Commands(withoutJinja(script.Text)), func(words []string) bool { return catalogue.IsProtection(catalogue.Program, path.Base(words[0])) })
+	protects := func(program string) bool { return catalogue.IsProtection(catalogue.Program, path.Base(program)) }
+	// Few scripts so much as mention such a program, and the others need no parsing.
+	return slices.ContainsFunc(strings.FieldsFunc(script.Text, isBetweenNames), protects) &&
+		slices.ContainsFunc(shell.Commands(withoutJinja(script.Text)), func(words []string) bool { return protects(words[0]) })
 }
+
+func isBetweenNames(r rune) bool { return isBetweenWords(r) && !strings.ContainsRune("_.+-", r) }
 
 var (
 	jinjaExpression = lazy.Regexp(`(?s)\{\{.*?\}\}`)

@@ -174,7 +174,9 @@ func (s cursor) recordPlayStart() {
 }
 
 func (s cursor) recordPlayEnd() {
-	s.recordConnections(plan.Place{Play: s.Play, AtEnd: true})
+	end := s.moved(s.View())
+	end.Order = s.order
+	end.recordConnections(plan.Place{Play: s.Play, AtEnd: true})
 	s.recordDerivations()
 	if contest := s.focus.Rank; contest != nil {
 		for _, name := range contest.Winners {

@@ -187,11 +187,7 @@ func (q *query) subscript(of *Value, position any) *Value {
 			bounds[len(bounds)-1] = newInt(*bound)
 		}
 	}
-	sliced := q.Slice(of, bounds)
-	if Failed(sliced) {
-		q.giveUp()
-	}
-	return sliced
+	return q.Slice(of, bounds)
 }
 
 func (q *query) flattened(list *Value) *Value {

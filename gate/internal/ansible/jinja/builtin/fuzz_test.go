@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -12,7 +13,7 @@ func filtered(name string, input *Value, args ...string) *Value {
 	return (&Run{}).Filter(name, input, Args{Positional: value.NewStrings(args).Items})
 }
 
-// FuzzQuery holds that a query neither fails nor loses the mark of its own text.
+// FuzzQuery holds that a query keeps the mark of its own text, and fails only as Ansible is known to.
 func FuzzQuery(f *testing.F) {
 	for _, text := range []string{"a[?b > `1` && !c].{x: d[::-1], y: 'z'} | [0]", "sort(*[].d[])", "a[::0]", `merge(a[0], {"k": to_string(@)})`} {
 		f.Add(text)
@@ -25,7 +26,8 @@ func FuzzQuery(f *testing.F) {
 		var limit error
 		defer Catch(&limit)
 		query := value.NewString(text).With(value.MarkOf(&value.Origin{}))
-		if result := (&Run{}).Filter("json_query", data, Args{Positional: []*Value{query}}); Failed(result) || len(result.AllMarks()) == 0 {
+		result := (&Run{}).Filter("json_query", data, Args{Positional: []*Value{query}})
+		if Failed(result) && !strings.Contains(result.Text, "step of zero") || len(result.AllMarks()) == 0 {
 			t.Errorf("%q gave %s", text, result)
 		}
 	})
