@@ -45,6 +45,8 @@ var ingredients = []ingredient{
 	{task: `debug: {msg: "{{ lookup('template', 'ID.j2') }}"}`, files: files{"HERE/templates/ID.j2": ""}},
 	{task: `debug: {msg: "{{ lookup('ini', 'a', section='s', file='ID.ini') }}"}`, files: files{"HERE/files/ID.ini": "[s]\na = 1"}},
 	{task: `debug: {msg: "{{ lookup('csvfile', 'a file=ID.csv delimiter=,') }}"}`, files: files{"HERE/files/ID.csv": "a,1"}},
+	{task: `{slurp: {src: "{{ playbook_dir }}/ID"}, delegate_to: localhost}`, files: files{"PLAY/ID": ""}},
+	{task: "ping:", files: files{"PLAY/host_vars/web1/ID.yml": `ansible_ssh_extra_args: "{{ lookup('file', 'ID') }}"`, "PLAY/files/ID": ""}},
 	{task: "include_vars: ID.yml", files: files{"HERE/vars/ID.yml": "ID: 1"}},
 	{task: "include_role: {name: ID}", files: files{
 		"PLAY/roles/ID/tasks/main.yml": "- ping:", "PLAY/roles/ID/defaults/main.yml": "a: 1", "PLAY/roles/ID/meta/main.yml": "dependencies: []",
@@ -224,16 +226,19 @@ func TestAReportInTheWorkingFolderLeavesTheDigest(t *testing.T) {
 
 func TestTheDigestCoversWhatARunOnlyLooksFor(t *testing.T) {
 	for task, made := range map[string]string{
-		`{ping: , when: "(playbook_dir ~ '/flag') is file"}`:                       "flag",
-		`{ping: , when: "'flag' is exists"}`:                                       "flag",
-		`{ping: , when: "(playbook_dir ~ '/flags') is directory"}`:                 "flags/a",
-		`{ping: , when: "[playbook_dir ~ '/flag'] | select('file') | list"}`:       "flag",
-		`{ping: , when: wanted, vars: {wanted: "{{ 'flag' is is_file }}"}}`:        "flag",
-		`{block: [ping: ], when: "'flag' is file"}`:                                "flag",
-		`debug: {msg: "{{ query('fileglob', 'none*', 'fl*') }}"}`:                  "flag",
-		`debug: {msg: "{{ query('fileglob', 'flags/' ~ ansible_system ~ '*') }}"}`: "flags/Linux.conf",
-		`{debug: {var: item}, with_fileglob: "fl*"}`:                               "flag",
-		`debug: {msg: "{{ lookup('first_found', ['flag', 'site.yml']) }}"}`:        "flag",
+		`{ping: , when: "(playbook_dir ~ '/flag') is file"}`:                                      "flag",
+		`{ping: , when: "'flag' is exists"}`:                                                      "flag",
+		`{ping: , when: "(playbook_dir ~ '/flags') is directory"}`:                                "flags/a",
+		`{ping: , when: "[playbook_dir ~ '/flag'] | select('file') | list"}`:                      "flag",
+		`{ping: , when: wanted, vars: {wanted: "{{ 'flag' is is_file }}"}}`:                       "flag",
+		`{block: [ping: ], when: "'flag' is file"}`:                                               "flag",
+		`debug: {msg: "{{ query('fileglob', 'none*', 'fl*') }}"}`:                                 "flag",
+		`debug: {msg: "{{ query('fileglob', 'flags/' ~ ansible_system ~ '*') }}"}`:                "flags/Linux.conf",
+		`{debug: {var: item}, with_fileglob: "fl*"}`:                                              "flag",
+		`{ping: , when: "(playbook_dir ~ '/flags/' ~ ansible_system) is file"}`:                   "flags/Linux",
+		`{stat: {path: flag}, delegate_to: localhost}`:                                            "flag",
+		"ping:\n-- group_vars/all.yml --\nansible_user: \"{{ 'a' if 'flag' is file else 'b' }}\"": "flag",
+		`debug: {msg: "{{ lookup('first_found', ['flag', 'site.yml']) }}"}`:                       "flag",
 	} {
 		options := command(testrepo.LayOut(t, "- "+task+"\n"))
 		without := mustCheck(t, options).Digest

@@ -147,17 +147,31 @@ func (e environment) FileType(path string) (mode fs.FileMode, exists, known bool
 	return mode, true, true
 }
 
-// NoteAsked enters what a file test finds in the ledger. A relative path may start from either of two folders.
-func (e environment) NoteAsked(path string, aboutLink bool) {
+// NoteAsked enters what a file test finds in the ledger.
+func (e environment) NoteAsked(path *value.Value, aboutLink bool) {
 	e.readsUntracked()
-	if ws := e.Run.Workspace(); e.records() {
-		for _, dir := range []string{ws.Dir, e.play.Dir} {
-			whole := ws.Join(dir, path)
+	for _, whole := range e.LocalPaths(path) {
+		if ws := e.Run.Workspace(); e.records() {
 			if ws.NotePresence(whole); aboutLink && ws.Contains(filepath.Dir(whole)) {
 				ws.NoteLink(whole)
 			}
 		}
 	}
+}
+
+// LocalPaths has what a path may mean on the control node, where a relative one starts from either of two folders.
+func (s *Scope) LocalPaths(path *value.Value) (paths []string) {
+	ws := s.Run.Workspace()
+	for _, one := range path.Alternatives() {
+		for _, dir := range slices.Compact([]string{ws.Dir, s.play.Dir}) {
+			if one.Kind == value.String {
+				paths = append(paths, ws.Join(dir, one.Text))
+			} else if one.Parts != nil {
+				paths = append(paths, s.Run.Project.Glob(dir, one.Glob(), func(found string, _ bool) bool { return s.mayMean(one, found) })...)
+			}
+		}
+	}
+	return paths
 }
 
 // RealPath answers the realpath filter.

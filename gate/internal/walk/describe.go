@@ -33,7 +33,9 @@ func (s cursor) followsOverrides(d references.Dependence) bool {
 }
 
 // opensFiles is true where evaluation enters a file in the ledger, for the digest.
-func (s cursor) opensFiles(d references.Dependence) bool { return s.focus.Overrides && d.Files }
+func (s cursor) opensFiles(d references.Dependence) bool {
+	return s.focus.Overrides && (d.Files || s.inspectsLocalFile())
+}
 
 func runsCommand(task *playbook.Task) bool {
 	return task.ArgsTemplate != nil || slices.ContainsFunc(task.Args.Entries(), func(arg value.Entry) bool {
@@ -80,7 +82,9 @@ func (s cursor) details(d references.Dependence) (details plan.Details) {
 	}
 	details.Keywords = s.keywords("task")
 	details.OnControlNode, details.HostIsControlNode = s.RunsOnControlNode(), s.IsControlNode()
-	s.describeSource(&details, d)
+	if s.describeSource(&details, d); details.OnControlNode && s.inspectsLocalFile() {
+		s.noteInspected()
+	}
 	if s.followsOverrides(d) {
 		details.Escapes, details.Machines = s.escapes(details), s.machines(details)
 	}
@@ -174,6 +178,7 @@ func (s cursor) recordPlayStart() {
 }
 
 func (s cursor) recordPlayEnd() {
+	s.noteConnectionFiles()
 	end := s.moved(s.View())
 	end.Order = s.order
 	end.recordConnections(plan.Place{Play: s.Play, AtEnd: true})

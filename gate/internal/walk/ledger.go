@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/phrase"
+	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // pluginFolders hold the code that Ansible loads from beside a playbook, and from a role.
@@ -102,6 +104,40 @@ func (w *walker) noteConfigured() {
 			if ws.Contains(ws.Abs(path)) {
 				_ = ws.Note(ws.Abs(path))
 			}
+		}
+	}
+}
+
+// noteConnectionFiles evaluates the connection variables that may open a file, which enters it in the ledger.
+// Keys and passwords differ from machine to machine.
+func (s cursor) noteConnectionFiles() {
+	for _, name := range s.Run.References.ConnectionVariables() {
+		if s.focus.Overrides && !secret.Suggests(name) && s.Run.References.OfVariable(name).Files {
+			s.Each(func(one *vars.Scope) { one.OwnConnection().Read(name) })
+		}
+	}
+}
+
+// inspectsLocalFile is true of a task that may ask the control node about a file, or read one there.
+func (s cursor) inspectsLocalFile() (inspects bool) {
+	if s.Task != nil && (s.Task.Module == "stat" || s.Task.Module == "slurp") {
+		s.Some(func(one *vars.Scope) bool {
+			inspects = one.Without().RunsOnControlNode()
+			return !inspects
+		})
+	}
+	return inspects
+}
+
+// noteInspected enters the file of such a task in the ledger.
+func (s cursor) noteInspected() {
+	path, ws := s.Arg("path", "src"), s.Run.Workspace()
+	if path == nil {
+		return
+	}
+	for _, whole := range s.LocalPaths(path.Value) {
+		if ws.NotePresence(whole); s.Task.Module == "slurp" && ws.Contains(whole) {
+			_ = ws.Note(whole)
 		}
 	}
 }

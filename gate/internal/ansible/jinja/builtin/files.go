@@ -14,7 +14,7 @@ type Files interface {
 	// RealPath resolves the path's links.
 	RealPath(path string) (resolved string, known bool)
 	// NoteAsked is told of each path that a template asks about, whether or not the gate can answer.
-	NoteAsked(path string, aboutLink bool)
+	NoteAsked(path *Value, aboutLink bool)
 }
 
 // linkQuestions are the tests and filters that can tell a symlink from what it leads to.
@@ -32,9 +32,9 @@ func (r *Run) noteAsked(name string, input *Value, args Args) {
 	}
 	for _, given := range append([]*Value{input}, args.Positional...) {
 		for _, path := range given.Alternatives() {
-			if path.Kind == value.String {
+			if path.Kind == value.String || path.Parts != nil {
 				r.Step(stepsPerPath)
-				r.Files.NoteAsked(path.Text, slices.Contains(linkQuestions, name))
+				r.Files.NoteAsked(path, slices.Contains(linkQuestions, name))
 			}
 		}
 	}
