@@ -135,7 +135,7 @@ func (r *renderer) unpack(v *value.Value, position, count int) *value.Value {
 	if v = v.Forced(); !v.Known() {
 		return r.Element(v)
 	}
-	items, ok := r.Items(v)
+	items, ok := r.Items(r.Shuffled(v))
 	if !ok || len(items) != count {
 		return value.NewInvalid("a value does not unpack into that many names", r.Marks(v))
 	}

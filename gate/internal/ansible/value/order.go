@@ -34,3 +34,8 @@ func (v *Value) HangsOnSetOrder() bool {
 
 // HoldsSet reports whether a run may give some list of v in another order.
 func (v *Value) HoldsSet() bool { return v.Any(func(part *Value) bool { return part.Unordered }) }
+
+// MayBeReordered is true of a list whose order hangs on that of a set.
+func (v *Value) MayBeReordered() bool {
+	return v.Kind == List && len(v.Items) > 1 && slices.Contains(v.Marks, setOrderMark)
+}

@@ -123,7 +123,7 @@ func (r *Run) element(of, key *Value) *Value {
 			return r.trace(of).cut(spans[i].from, spans[i].to)
 		}
 	} else if i, ok := position(len(of.Items)); ok {
-		return of.Items[i]
+		return r.Shuffled(of).Items[i]
 	}
 	return nil
 }
@@ -161,7 +161,8 @@ func slice(c *call) *Value {
 		return b.value()
 	}
 	sliced := &Value{Kind: value.List, Tuple: c.ofKind(c.in, value.List).Tuple}
-	c.eachSliced(len(c.in.Items), func(i int) { sliced.Items = append(sliced.Items, c.in.Items[i]) })
+	items := c.Shuffled(c.in).Items
+	c.eachSliced(len(items), func(i int) { sliced.Items = append(sliced.Items, items[i]) })
 	c.tick(ticksPerNode * len(sliced.Items))
 	return sliced
 }

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
@@ -11,6 +12,8 @@ var (
 	// orderless filters give the same for a list in any order, and elementwise ones give the same elements.
 	orderless   = []string{"sort", "length", "count", "min", "max", "sum", "type_debug"}
 	elementwise = []string{"list", "unique", "map", "select", "reject", "selectattr", "rejectattr", "flatten", "reverse", "default", "d", "mandatory"}
+	// keepingAll are the filters whose result has every element, in whatever order. Any other may pick by position.
+	keepingAll = strings.Fields("join string to_json to_nice_json to_yaml to_nice_yaml ternary items2dict groupby product subelements")
 
 	orderlessTests = []string{"defined", "undefined", "none", "string", "mapping", "iterable", "sequence", "contains", "subset", "superset", "any", "all", "truthy", "falsy"}
 )
@@ -18,7 +21,10 @@ var (
 // filterInOrder applies a filter, and keeps track of what hangs on the order of a Python set.
 func (r *Run) filterInOrder(name string, input *Value, args Args) *Value {
 	makesSet, loose := slices.Contains(setFilters, name), input.Unordered
-	if !makesSet && (!loose || !slices.Contains(orderless, name) && !slices.Contains(elementwise, name)) {
+	if anyOrder := slices.Contains(orderless, name) || slices.Contains(elementwise, name); !makesSet && (!loose || !anyOrder) {
+		if !anyOrder && slices.ContainsFunc(input.Alternatives(), (*Value).MayBeReordered) && !slices.Contains(keepingAll, name) {
+			input = r.Apply(input, r.Shuffled)
+		}
 		return r.invoke(findFilter(name), "filter", name, input, args)
 	}
 	if makesSet && len(args.Positional) == 1 {
@@ -36,6 +42,16 @@ func (r *Run) filterInOrder(name string, input *Value, args Args) *Value {
 		r.Weigh(list)
 		return list.InAnyOrder()
 	})
+}
+
+// Shuffled returns a list that a run may give in another order as one that may have any of its elements in each place.
+func (r *Run) Shuffled(list *Value) *Value {
+	if !list.MayBeReordered() {
+		return list
+	}
+	shuffled := *list
+	shuffled.Items = slices.Repeat([]*Value{r.Either(value.SetOrder, nil, list.Items...)}, len(list.Items))
+	return &shuffled
 }
 
 func isUnhashable(v *Value) bool { return isCollection(v) && !v.Tuple }
