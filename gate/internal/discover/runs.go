@@ -86,11 +86,27 @@ func (a *Repo) pair(playbooks []*Playbook, done map[string]bool) []*Run {
 			runs = append(runs, a.pair(p.imports(), done)...)
 			continue
 		}
+		if twin := slices.IndexFunc(runs, func(r *Run) bool { return r.Playbook.isTwinOf(p) }); twin >= 0 {
+			runs[twin].covers[path] = true
+			continue
+		}
 		for _, f := range a.fleetsFor(p) {
 			runs = append(runs, &Run{Playbook: p, Fleet: f, Command: a.commandFor(p), covers: covers})
 		}
 	}
 	return runs
+}
+
+// isTwinOf is true of two names in one folder for the same playbook, as when one is kept after a renaming.
+func (p *Playbook) isTwinOf(other *Playbook) bool {
+	onlyImport := func(of *Playbook) string {
+		plays, _ := of.Home.Playbook(of.File.Path)
+		if len(plays) != 1 || plays[0].Import == nil || plays[0].Vars.Len()+len(plays[0].When)+len(plays[0].Tags) > 0 {
+			return ""
+		}
+		return plays[0].Import.Text
+	}
+	return p.dir() == other.dir() && onlyImport(p) != "" && onlyImport(p) == onlyImport(other)
 }
 
 // isIndexOnly is true of a playbook that only leads to others, which are better walked apart: because a run picks one

@@ -37,14 +37,14 @@ func (a *Auditor) contest(r *discover.Run) *plan.Contest {
 	return contest
 }
 
-// atStake are the contested names that the run's own inventory or plays define.
+// atStake are the contested names that the run's own inventory or plays define, and that were not given up on.
 func (sh *shadows) atStake(r *discover.Run) []string {
 	inPlays, outline := map[string]bool{}, sh.outlines[r]
 	for _, d := range outline.definitions {
 		inPlays[d.Name] = inPlays[d.Name] || d.Level == value.PlayVars
 	}
 	return slices.DeleteFunc(slices.Clone(sh.contested), func(name string) bool {
-		return !inPlays[name] && !slices.ContainsFunc(r.Fleet.Dirs, func(dir string) bool {
+		return sh.unsure[name] || !inPlays[name] && !slices.ContainsFunc(r.Fleet.Dirs, func(dir string) bool {
 			return r.Fleet.Vars(dir).Column(name) != nil || outline.inventory.Vars(dir).Column(name) != nil
 		})
 	})
