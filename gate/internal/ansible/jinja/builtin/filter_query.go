@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/jmespath-community/go-jmespath/pkg/parsing"
 
@@ -49,6 +50,10 @@ func (q *query) withNumberedLiterals() string {
 	text, traced := q.text.Text, q.trace(q.text)
 	for i := 0; i < len(text); i++ {
 		quote := text[i]
+		if quote >= utf8.RuneSelf {
+			// Outside quotes Python takes only ASCII, and the library panics on some of the rest.
+			q.giveUp()
+		}
 		if quote != '`' && quote != '\'' && quote != '"' {
 			out.WriteByte(quote)
 			continue

@@ -15,7 +15,7 @@ func filtered(name string, input *Value, args ...string) *Value {
 
 // FuzzQuery holds that a query keeps the mark of its own text, and fails only as Ansible is known to.
 func FuzzQuery(f *testing.F) {
-	for _, text := range []string{"a[?b > `1` && !c].{x: d[::-1], y: 'z'} | [0]", "sort(*[].d[])", "a[::0]", `merge(a[0], {"k": to_string(@)})`} {
+	for _, text := range []string{"a[?b > `1` && !c].{x: d[::-1], y: 'z'} | [0]", "sort(*[].d[])", "a[::0]", "A\u0080", `merge(a[0], {"k": to_string(@)})`} {
 		f.Add(text)
 	}
 	data, err := value.Parse(nil, []byte("{a: [{b: 2, d: [x, y]}, {b: 1.5, c: true}], e: null}"), value.ParseOptions{})
