@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/evidence/audit"
 )
 
@@ -20,25 +21,40 @@ func Audit(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	input, err := survey(r, options, j.protective(), j.releases[0])
-	if err == nil {
-		input, err = j.engine.Exempt(ctx, input)
+	s, err := survey(r, options, j.protective(), j.releases[0])
+	if j.leavesOnlyOlder(err) {
+		s, err = survey(r, options, j.protective(), j.releases[1])
 	}
 	if err != nil {
 		return nil, err
 	}
 	options.progress("Judging")
-	var result *Result
-	var findings []Finding
-	for _, batch := range audit.Batches(input) {
-		if result, err = j.judge(ctx, batch, options); err != nil {
-			return nil, err
-		}
-		findings = append(findings, result.Findings...)
+	result, findings, err := j.judgeAudit(ctx, s.input, options)
+	if err != nil {
+		return nil, err
 	}
+	older, err := j.olderFindings(ctx, s, options, findings)
+	if err != nil {
+		return nil, err
+	}
+	findings = append(findings, older...)
 	slices.SortStableFunc(findings, byPlace)
 	result.setAudited(slices.CompactFunc(findings, func(a, b Finding) bool { return byPlace(a, b) == 0 }))
 	return result, nil
+}
+
+// judgeAudit returns the findings of every batch, and the result of the last.
+func (j *judging) judgeAudit(ctx context.Context, input *evidence.Input, options Options) (result *Result, findings []Finding, err error) {
+	if input, err = j.engine.Exempt(ctx, input); err != nil {
+		return nil, nil, err
+	}
+	for _, batch := range audit.Batches(input) {
+		if result, err = j.judge(ctx, batch, options); err != nil {
+			return nil, nil, err
+		}
+		findings = append(findings, result.Findings...)
+	}
+	return result, findings, nil
 }
 
 // byPlace puts denials first, and the findings of one rule in the order in which their files would be fixed.

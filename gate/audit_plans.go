@@ -19,7 +19,7 @@ import (
 )
 
 // survey plans every run of the repo, and gathers the evidence.
-func survey(r *reading, options Options, protective evidence.Protective, of *release.Release) (*evidence.Input, error) {
+func survey(r *reading, options Options, protective evidence.Protective, of *release.Release) (*surveyed, error) {
 	options.progress("Finding playbooks and inventories")
 	found, err := discover.Find(discover.Request{Docs: r.docs, Command: r.proposal.Command, Snapshot: options.InventorySnapshot, Release: of})
 	if err != nil {
@@ -42,7 +42,8 @@ func survey(r *reading, options Options, protective evidence.Protective, of *rel
 	for runs := range slices.Chunk(found.Runs, together) {
 		s.planAgain(auditor, runs)
 	}
-	return auditor.Input(*newInput("audit", options)), found.Fatal
+	input := auditor.Input(*newInput("audit", options))
+	return &surveyed{s, of, auditor, input}, found.Fatal
 }
 
 // surveyor makes the plans of each run.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/plan"
@@ -47,8 +48,12 @@ func Diff(ctx context.Context, options Options, ref string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	return j.diffAll(func(of *release.Release) (*Result, error) { return j.diff(ctx, r, options, of, ref) })
+}
+
+func (j *judging) diff(ctx context.Context, r *reading, options Options, of *release.Release, ref string) (*Result, error) {
 	options.progress("Planning both versions")
-	both, err := planVersions(r, options, j.releases[0], ref)
+	both, err := planVersions(r, options, of, ref)
 	if err != nil {
 		return nil, err
 	}

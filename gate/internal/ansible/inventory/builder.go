@@ -14,6 +14,8 @@ const priorityName = "ansible_group_priority"
 
 // builder changes an inventory that is not yet shared.
 type builder struct {
+	// emptyFolders counts those that were passed over.
+	emptyFolders int
 	*Inventory
 	// rangeHosts and rangeValues count what ranges have added so far.
 	rangeHosts, rangeValues int

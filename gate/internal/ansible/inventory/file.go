@@ -28,10 +28,14 @@ func (b *builder) readFile(path string, executable bool) error {
 	case executable && !file.Decrypted && isProgram(data):
 		return b.leaveUnread(file, value.DynamicInventory, "is a script, which vargate never runs")
 	}
-	if err := b.readFormat(file, data); err != nil {
+	switch err := b.readFormat(file, data); {
+	case err == nil:
+		return nil
+	case b.failsInAnsible(err, file, data):
+		return b.unparsed(b.withLikelyCause(err, file, data))
+	default:
 		return b.withLikelyCause(err, file, data)
 	}
-	return nil
 }
 
 func (b *builder) readFormat(file *source.File, data []byte) error {

@@ -51,6 +51,9 @@ func Load(docs *document.Loader, options Options) (*Inventory, error) {
 			return nil, err
 		}
 	}
+	if err := b.nothingParsed(); err != nil {
+		return nil, err
+	}
 	if b.snapshot != nil {
 		if err := b.finishSnapshot(); err != nil {
 			return nil, err
@@ -155,7 +158,7 @@ func (b *builder) readPath(path string, w *walk) error {
 }
 
 func (b *builder) readFolder(path string, w *walk) error {
-	found := false
+	found, holdsINI := false, false
 	err := w.each(path, func(entry repo.Entry) error {
 		ignored := b.ignores(entry.Name)
 		for _, pattern := range b.ignoredPatterns {
@@ -164,13 +167,14 @@ func (b *builder) readFolder(path string, w *walk) error {
 			}
 		}
 		if ignored {
+			holdsINI = holdsINI || strings.HasSuffix(entry.Name, ".ini")
 			return nil
 		}
 		found = true
 		return b.readPath(filepath.Join(path, entry.Name), w)
 	})
 	if err == nil && !found {
-		return source.Errorf(source.Pos{File: b.ws.File(path)}, "the folder holds no inventory file")
+		return b.emptyFolder(path, holdsINI)
 	}
 	return err
 }

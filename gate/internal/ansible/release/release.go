@@ -59,6 +59,9 @@ func (r *Release) Before(minor int) bool {
 // Refuses reports whether to stop at something that only releases before 2.minor take. One that is only assumed goes on as those do.
 func (r *Release) Refuses(minor int) bool { return r == nil || !r.assumed && r.minor >= minor }
 
+// Assumed reports whether nobody named the release.
+func (r *Release) Assumed() bool { return r != nil && r.assumed }
+
 // Mattered reports whether some result so far has hung on the release.
 func (r *Release) Mattered() bool { return r != nil && r.mattered.Load() }
 
