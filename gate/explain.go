@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/plan"
@@ -24,7 +25,22 @@ func Explain(_ context.Context, options Options, query Query) (*Explanation, err
 	if err != nil {
 		return nil, err
 	}
-	resolver, err := r.shownResolver(options)
+	named, err := r.namedRelease(options)
+	if err != nil {
+		return nil, err
+	}
+	explanation, err := explain(r, options, query, named)
+	if err != nil && named == nil && !source.IsLimit(err) {
+		_, older := release.Both()
+		if _, olderErr := explain(r, options, query, older); olderErr == nil {
+			return nil, fmt.Errorf("%w\n%s would go on; if you run that, name it with --ansible-version", err, older.Family())
+		}
+	}
+	return explanation, err
+}
+
+func explain(r *reading, options Options, query Query, of *release.Release) (*Explanation, error) {
+	resolver, err := r.resolver(options, of)
 	if err != nil {
 		return nil, err
 	}

@@ -33,15 +33,19 @@ func (r *reading) resolver(options Options, of *release.Release) (*vars.Resolver
 
 // shownResolver is for a command that shows values and gives no verdict. With no version named, it shows those of the newest.
 func (r *reading) shownResolver(options Options) (*vars.Resolver, error) {
-	config, err := policy.LoadConfig(r.workspace, options.policySource())
-	if err != nil {
-		return nil, err
-	}
-	named, err := namedRelease(options, config)
+	named, err := r.namedRelease(options)
 	if err != nil {
 		return nil, err
 	}
 	return r.resolver(options, named)
+}
+
+func (r *reading) namedRelease(options Options) (*release.Release, error) {
+	config, err := policy.LoadConfig(r.workspace, options.policySource())
+	if err != nil {
+		return nil, err
+	}
+	return namedRelease(options, config)
 }
 
 // runOptions gives a walk the proposal's extra vars. secondReading adds those that the box's raw text would set.
