@@ -112,7 +112,7 @@ func TestADiffHoldsForBothFamilies(t *testing.T) {
 
 func TestExplainSaysWhenAnOlderReleaseWouldGoOn(t *testing.T) {
 	for condition, hinted := range map[string]bool{"groups.web": true, "unset_name": false} {
-		options := command(testrepo.LayOut(t, "- {set_fact: {a: b}, when: "+condition+"}\n- {name: probe, debug: {}}\n"))
+		options := command(testrepo.LayOut(t, "- hosts: web\n  gather_facts: false\n  tasks: [{name: probe, debug: {}, when: "+condition+"}]\n"))
 		_, err := gate.Explain(t.Context(), options, gate.Query{Task: "probe"})
 		if err == nil || strings.Contains(err.Error(), "before 2.19 would go on") != hinted {
 			t.Errorf("%s: got %v", condition, err)

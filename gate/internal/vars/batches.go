@@ -159,7 +159,7 @@ func (p *Play) allHostNames() *value.Value {
 		return p.hostNames().With(n.marks)
 	}
 	if n.names == nil {
-		n.names = p.Run.hostNames(slices.Concat(p.Order, n.hosts)).With(n.marks)
+		n.names = p.Run.hostNames(slices.Concat(p.Listed, n.hosts)).With(n.marks)
 	}
 	return n.names
 }
@@ -167,19 +167,19 @@ func (p *Play) allHostNames() *value.Value {
 // playHosts lists the hosts of the scope's batch, or of the whole play, without those that have left this batch.
 func (s *Scope) playHosts(batchOnly bool) *value.Value {
 	p, b, gone := s.play, &s.play.Batches, s.play.Departures
-	if batchOnly && p.Keywords.Get("serial") != nil && (b.Doubt.Cause != 0 || s.host == noHost) {
+	if batchOnly && (p.Keywords.Get("serial") != nil && (b.Doubt.Cause != 0 || s.host == noHost) || p.Keywords.Get("order") != nil && b.List == nil) {
 		return value.GiveUp(value.Batch.Because("the batch that serial makes"), p.hostNames().With(b.marks))
 	}
 	if gone.Sure == nil && !batchOnly {
 		return p.allHostNames().With(gone.Marks.Union(b.marks))
 	}
-	if gone.Sure == nil && len(b.List) < 2 {
+	if gone.Sure == nil && len(b.List) < 2 && p.Keywords.Get("order") == nil {
 		return p.hostNames().With(gone.Marks.Union(b.marks))
 	}
 	if len(b.List) > 1 {
 		narrow(s, b, func(host inventory.HostID) int { return b.index[host] })
 	}
-	own, hosts := b.index[s.host], p.Order
+	own, hosts := b.index[s.host], p.Listed
 	if batchOnly {
 		hosts = b.List[own]
 	}

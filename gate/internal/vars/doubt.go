@@ -28,7 +28,7 @@ func (s *Scope) doubt(name string, bindings []Binding) value.Reason {
 	case name == "ansible_play_hosts":
 		return cmp.Or(s.play.Departures.Doubt, s.play.HostsDoubt, s.play.Batches.Additions)
 	case slices.Contains(playHostNames, name):
-		return s.play.Departures.Doubt
+		return cmp.Or(s.play.Departures.Doubt, s.play.Batches.Doubt)
 	case level == 0 && len(bindings) > 0 && connectionFallbacks[name].alias == "":
 		return value.Reason{}
 	case level == value.PlayPrompt && s.Run.OpenInputs:

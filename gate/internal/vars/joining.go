@@ -173,7 +173,7 @@ func groupNamesIn(groups *Reading) (names []*value.Value) {
 				continue
 			}
 			for name := range strings.SplitSeq(item.Str(), ",") {
-				names = append(names, value.NewString(strings.ReplaceAll(strings.TrimSpace(name), " ", "-")).With(item.Marks.Overrides()))
+				names = append(names, value.NewString(strings.ReplaceAll(strings.TrimSpace(name), " ", "-")).With(item.Marks.Overrides().Union(item.Marks.From(value.FromSetOrder))))
 			}
 		}
 	}

@@ -15,10 +15,10 @@ type Play struct {
 	*playbook.Play
 	Run   *Run
 	Hosts *inventory.HostSet
-	// Order is the hosts as the pattern and the order keyword give them.
-	Order      []inventory.HostID
-	Batches    Batches
-	Departures Departures
+	// Listed is the hosts as the pattern gives them, and Order as the order keyword then arranges them.
+	Listed, Order []inventory.HostID
+	Batches       Batches
+	Departures    Departures
 	// HostsDoubt says why a run may list other hosts as the play's.
 	HostsDoubt value.Reason
 	// FailedOutput has the marks of what a task that fails into a rescue may have printed.
@@ -63,7 +63,7 @@ func (p *Play) name() *value.Value {
 
 func (p *Play) hostNames() *value.Value {
 	if p.names == nil {
-		p.names = p.Run.hostNames(p.Order)
+		p.names = p.Run.hostNames(p.Listed)
 	}
 	return p.names
 }

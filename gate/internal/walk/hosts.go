@@ -74,9 +74,9 @@ func (p *playState) add(hosts *inventory.HostSet, ordered []inventory.HostID) {
 		ordered = slices.DeleteFunc(slices.Clone(ordered), func(host inventory.HostID) bool { return !hosts.Has(host) })
 	}
 	if p.Hosts != nil {
-		ordered = slices.Concat(p.Order, ordered)
+		ordered = slices.Concat(p.Listed, ordered)
 	}
-	p.Hosts, p.Order = inventory.Union(p.Hosts, hosts), ordered
+	p.Hosts, p.Listed, p.Order = inventory.Union(p.Hosts, hosts), ordered, ordered
 }
 
 // doubt records that some of the play's hosts are in it only as guards decide.
