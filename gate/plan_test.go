@@ -61,7 +61,7 @@ b1
 
 func TestPlanSaysWhereValuesMayDiffer(t *testing.T) {
 	for message, want := range map[string]string{
-		"['a'] | union(['b'])": "db1~", "['a'] | union(['b']) | first": "db1~", "['a'] | union(['b']) | sort": "db1",
+		"['a'] | union(['b'])": "db1~", "['a'] | union(['b']) | join": "db1~", "['a'] | union(['b']) | sort": "db1",
 		"ansible_play_hosts": "db1~", "ansible_play_batch": "db1",
 	} {
 		site := fmt.Sprintf(`- hosts: db
