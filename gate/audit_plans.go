@@ -128,8 +128,19 @@ func (all resolvers) plan(run *discover.Run, options vars.Options, focus plan.Fo
 	return walk.Plan(all.of(run, hosts.WithHostsFor(first.UnmatchedPatterns)), options, focus)
 }
 
+// firstPlan keeps to the hosts that the run was planned with for another release, if it was.
+func (s *surveyor) firstPlan(planner resolvers, run *discover.Run) (*plan.Plan, error) {
+	s.Lock()
+	hosts := s.hosts[run]
+	s.Unlock()
+	if hosts != nil {
+		return walk.Plan(planner.of(run, hosts), s.options, audit.FirstFocus)
+	}
+	return planner.plan(run, s.options, audit.FirstFocus, true)
+}
+
 func (s *surveyor) outline(planner resolvers, run *discover.Run) error {
-	first, err := planner.plan(run, s.options, audit.FirstFocus, true)
+	first, err := s.firstPlan(planner, run)
 	if err != nil {
 		return err
 	}
