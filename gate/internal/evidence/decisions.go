@@ -9,7 +9,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
@@ -80,7 +79,7 @@ func (t *Trace) factDecisions(step *plan.Step) {
 	}
 	like := arrival{Circumstances: circumstancesOf(step), sink: Protection, effect: Decides}
 	t.factWeakens(step, like)
-	guarded := slices.ContainsFunc(step.Guards, t.hangsOnClaim)
+	guarded := slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool { return hasClaim(guard.Reading, decidingMarks(guard)) })
 	if work := like; guarded {
 		if work.subject = t.protective.Work(step.Site); work.subject != "" {
 			work.Note(keepsLocalFacts(step), "keeps-local-facts")
@@ -96,23 +95,6 @@ func (t *Trace) factDecisions(step *plan.Step) {
 	if !bookkeeping && t.deliversSecret(step, guarded, like) {
 		t.guardClaims(step, like)
 	}
-}
-
-// hangsOnClaim is true of a guard that a host decides by more than its platform. Many steps share a condition's reading.
-func (t *Trace) hangsOnClaim(guard *vars.Guard) bool {
-	key := guardKey{guard.Reading, guard.Kind, guard.Truth}
-	hangs, known := t.claimed[key]
-	if !known {
-		hangs = hasClaim(guard.Reading, decidingMarks(guard))
-		lazy.Put(&t.claimed, key, hangs)
-	}
-	return hangs
-}
-
-type guardKey struct {
-	reading *vars.Reading
-	kind    vars.GuardKind
-	truth   vars.Truth
 }
 
 func (t *Trace) guardClaims(step *plan.Step, like arrival) {

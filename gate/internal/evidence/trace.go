@@ -19,7 +19,6 @@ type Trace struct {
 	arrivals   []*arrival
 	// selected has what each override picks among the repo's own hosts, files and settings.
 	selected map[string][]Note
-	claimed  map[guardKey]bool
 }
 
 // Follow traces a plan that was made with Focus.Overrides, Focus.Facts or both.

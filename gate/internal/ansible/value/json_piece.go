@@ -63,7 +63,7 @@ func (piece JSONPiece) Skim(visit func(name, text []byte, place JSONPlace)) erro
 // Member parses a member that Skim has found, and gives the place of its name.
 func (piece JSONPiece) Member(place JSONPlace) (*Value, source.Pos) {
 	pos := source.Pos{File: piece.pos.File, Line: place.line, Column: place.column}
-	p := jsonParser{data: piece.text[place.offset:], pos: pos, values: slab{free: make([]Value, 1)}}
+	p := jsonParser{data: piece.text[place.offset:], pos: pos}
 	// Skim has ruled out every error.
 	_, _ = p.skimKey()
 	parsed, _ := p.value(piece.depth + 1)

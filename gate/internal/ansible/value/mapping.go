@@ -1,7 +1,6 @@
 package value
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -16,8 +15,7 @@ type Entry struct{ Key, Value *Value }
 type Mapping struct {
 	entries []Entry
 	// index is built only once a scan would cost more than it does.
-	index       map[string]int
-	sharesIndex bool
+	index map[string]int
 }
 
 const scanLimit = 8
@@ -64,9 +62,6 @@ func (m *Mapping) Set(key, value *Value) {
 		return
 	}
 	m.entries = append(m.entries, Entry{key, value})
-	if m.sharesIndex {
-		m.index, m.sharesIndex = maps.Clone(m.index), false
-	}
 	if m.index != nil {
 		m.index[id] = len(m.entries) - 1
 	} else if len(m.entries) > scanLimit {
@@ -86,11 +81,6 @@ func (m *Mapping) Clone() *Mapping {
 		return &Mapping{}
 	}
 	return &Mapping{entries: slices.Clone(m.entries), index: maps.Clone(m.index)}
-}
-
-// withSameKeys is Clone for a copy whose values may be replaced. It shares the index until it gains a key.
-func (m *Mapping) withSameKeys() *Mapping {
-	return &Mapping{entries: slices.Clone(m.Entries()), index: cmp.Or(m, &Mapping{}).index, sharesIndex: true}
 }
 
 func (m *Mapping) find(id string) int {

@@ -182,7 +182,7 @@ func (v *Value) With(marks Marks) *Value {
 		marked.Parts[i].Marks = part.Marks.Union(flowing)
 	}
 	if v.Kind == Map {
-		marked.Map = v.Map.withSameKeys()
+		marked.Map = v.Map.Clone()
 		for i, entry := range v.Map.Entries() {
 			marked.Map.entries[i] = Entry{entry.Key.With(flowing), entry.Value.With(flowing)}
 		}

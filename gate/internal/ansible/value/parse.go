@@ -45,22 +45,3 @@ func CheckEncoding(file *source.File, data []byte) error {
 	}
 	return source.Errorf(pos, "the text is not UTF-8, which is all that Ansible reads: save it as UTF-8")
 }
-
-// slab hands out values from a few large allocations.
-type slab struct {
-	free []Value
-	// next is the size of the next allocation.
-	next int
-}
-
-const largestSlab = 1024
-
-func (s *slab) place(v Value) *Value {
-	if len(s.free) == 0 {
-		s.free = make([]Value, min(max(s.next, 4), largestSlab))
-		s.next = 2 * len(s.free)
-	}
-	placed := &s.free[0]
-	*placed, s.free = v, s.free[1:]
-	return placed
-}

@@ -31,7 +31,6 @@ type jsonParser struct {
 	pos        source.Pos
 	counted    int
 	size       int
-	values     slab
 	duplicates [][2]*Value
 }
 
@@ -116,7 +115,7 @@ func (p *jsonParser) value(depth int) (*Value, error) {
 		return nil, err
 	}
 	parsed.Pos = pos
-	return p.values.place(parsed), nil
+	return &parsed, nil
 }
 
 func (p *jsonParser) list(depth int) (Value, error) {

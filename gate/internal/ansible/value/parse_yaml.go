@@ -81,7 +81,6 @@ func (b *builder) decode(data []byte) (*yaml.Node, error) {
 // survey goes over the nodes once, in order. It makes each scalar's text and tag what libyaml
 // would report, and notes how each anchor is used.
 func (b *builder) survey(node *yaml.Node, inFlow bool) error {
-	b.values.next++
 	if node.Anchor != "" {
 		if b.anchors[node.Anchor] != nil {
 			return source.Errorf(b.pos(node), "an anchor of this name is already defined, which Ansible refuses")

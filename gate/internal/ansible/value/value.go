@@ -219,7 +219,7 @@ func (v *Value) Rewrite(change func(*Value) *Value) *Value {
 		for i, entry := range v.Map.Entries() {
 			if changed := entry.Value.Rewrite(change); changed != entry.Value {
 				if mapping == nil {
-					mapping = v.Map.withSameKeys()
+					mapping = v.Map.Clone()
 				}
 				mapping.entries[i].Value = changed
 			}

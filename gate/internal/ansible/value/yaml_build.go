@@ -32,7 +32,6 @@ type builder struct {
 	cursor   cursor
 	hasBang  bool
 	anchors  map[string]*anchor
-	values   slab
 	// size counts the values so far with aliases expanded, and text their bytes. deepest is the nesting reached.
 	size, text, deepest int
 }
@@ -121,7 +120,7 @@ func (b *builder) buildNode(node *yaml.Node, in scope) (*Value, error) {
 		return nil, err
 	}
 	built.Pos = b.pos(node)
-	return b.values.place(built), nil
+	return &built, nil
 }
 
 func scalar(tag, text string, unsafe bool) (Value, error) {
