@@ -6,11 +6,10 @@ import (
 	"runtime/metrics"
 )
 
-// Between two collections the heap may grow by leastRoom, or by roomPercent of its live data if that is more.
-// By Go's own rule a short run would collect again and again while its heap is small.
 const (
-	leastRoom   = 64 << 20
-	roomPercent = 70
+	// leastRoom is what the heap may always grow by between two collections. Go's own rule lets it double,
+	// so a short run would collect again and again while its heap is small.
+	leastRoom = 64 << 20
 	// smallestHeap is what Go takes the live data to be until it has more.
 	smallestHeap = 4 << 20
 )
@@ -19,6 +18,6 @@ const (
 func paceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(max(roomPercent, int(100*leastRoom/max(live[0].Value.Uint64(), smallestHeap))))
+	debug.SetGCPercent(max(100, int(100*leastRoom/max(live[0].Value.Uint64(), smallestHeap))))
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }

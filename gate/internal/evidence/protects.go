@@ -66,10 +66,17 @@ func runsProtection(task *playbook.Task) bool {
 		return false
 	}
 	protects := func(program string) bool { return catalogue.IsProtection(catalogue.Program, path.Base(program)) }
-	// Few scripts so much as mention such a program, and the others need no parsing.
-	return slices.ContainsFunc(strings.FieldsFunc(script.Text, isBetweenNames), protects) &&
+	return mentions(script.Text, protects) &&
 		slices.ContainsFunc(shell.Commands(withoutJinja(script.Text)), func(words []string) bool { return protects(words[0]) })
 }
+
+// mentions reports whether a script may name such a program. Few do, and the others need no parsing.
+func mentions(script string, isSuch func(program string) bool) bool {
+	// A quote or a backslash may stand inside a name.
+	return slices.ContainsFunc(strings.FieldsFunc(withoutQuoting.Replace(script), isBetweenNames), isSuch)
+}
+
+var withoutQuoting = strings.NewReplacer(`"`, "", "'", "", "\\\n", "", `\`, "")
 
 func isBetweenNames(r rune) bool { return isBetweenWords(r) && !strings.ContainsRune("_.+-", r) }
 

@@ -53,7 +53,11 @@ func weakeningCommand(step *plan.Step) *vars.Reading {
 	if line == nil || !step.Plugin().Is(catalogue.FreeForm) {
 		return nil
 	}
-	for _, words := range shell.Commands(spelling(line.Value)) {
+	script := spelling(line.Value)
+	if !mentions(script, func(program string) bool { return catalogue.ProgramOffSwitches(program) != nil }) {
+		return nil
+	}
+	for _, words := range shell.Commands(script) {
 		if slices.ContainsFunc(catalogue.ProgramOffSwitches(words[0]), func(off catalogue.OffSwitch) bool {
 			return slices.ContainsFunc(words[1:], func(word string) bool { return strings.EqualFold(word, off.Value) }) &&
 				(!off.OfNamed || slices.ContainsFunc(words[1:], isProtectiveSoftware))

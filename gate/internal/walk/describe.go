@@ -88,13 +88,19 @@ func (s cursor) details(d references.Dependence) (details plan.Details) {
 	if s.followsOverrides(d) {
 		details.Escapes, details.Machines = s.escapes(details), s.machines(details)
 	}
+	if s.focus.Overrides || s.focus.Facts || s.focus.Lookups || s.focus.Everything {
+		s.noteChecks()
+	}
+	return details
+}
+
+// noteChecks evaluates failed_when and its like. The task's own result is not bound yet, so they show only what they look up or paste in.
+func (s cursor) noteChecks() {
 	for _, entry := range s.Task.Keywords.Entries() {
-		// The task's own result is not bound yet, so these show only what they look up or paste in.
 		if name := entry.Key.Text; name != "when" && catalogue.Keyword(name) == catalogue.Expression {
 			s.expressions(name, entry.Value)
 		}
 	}
-	return details
 }
 
 func (s cursor) arguments() (args, unnamed []*vars.Reading) {
