@@ -155,7 +155,8 @@ func (o *oracle) wrongSteps(options gate.Options, sink string, printed map[strin
 }
 
 func wrongAnswers(t *testing.T, options gate.Options, sink string, printed map[string][]string) (faults []string) {
-	explanation, err := gate.Explain(t.Context(), options, gate.Query{Names: []string{"shown"}, Task: sink})
+	// A long run of markers can look like a secret.
+	explanation, err := gate.Explain(t.Context(), options, gate.Query{Names: []string{"shown"}, Task: sink, ShowSecrets: true})
 	if err != nil {
 		return []string{"explain: " + err.Error()}
 	}

@@ -43,8 +43,7 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 		return value.NewUndefined("a name that is not text")
 	}
 	s.readsUntracked()
-	marks := name.AllMarks().As(value.Choice)
-	candidates := name.Fitting(s.Names())
+	candidates, marks := name.Fitting(s.Names()), name.AllMarks().As(value.Choice)
 	if len(candidates) > source.NameGuesses.Max {
 		return value.NewUnknown(value.PastCap(source.NameGuesses), marks.Union(s.Run.overrideMarks()))
 	}

@@ -54,6 +54,9 @@ func (j *Joining) Join(s *Scope, groups, parents *Reading, hosts []string) {
 
 // AddHost adds each machine that name may be, with its variables and groups.
 func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, groups *Reading) {
+	if len(name.Alternatives()) > 1 {
+		s = s.Guarded(Unsure(name.Reason()))
+	}
 	run := s.Run
 	var definitions []*value.Definition
 	for _, binding := range variables {
@@ -61,13 +64,9 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 		definitions = append(definitions, &binding.Definition)
 		lazy.Put(&run.added.bindings, &binding.Definition, binding)
 		run.References.Mark(binding.Name, binding.Value.AllMarks().Union(binding.Marks))
-		if len(run.References.Uses(binding.Name)) > 0 {
+		if run.References.IsReferredTo(binding.Name) {
 			s.noteLateWrite(binding)
 		}
-	}
-	guards := s.Guards
-	if len(name.Alternatives()) > 1 {
-		guards = append(slices.Clip(guards), Unsure(name.Reason()))
 	}
 	for _, one := range name.Alternatives() {
 		listed := "(the host added at " + s.Task.Pos.String() + ")"
@@ -85,7 +84,7 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 		host, exists := run.FindHost(listed)
 		j.after = append(j.after, func() {
 			added, _ := run.FindHost(listed)
-			run.added.noteGuards(run.Single(added), exists, guards)
+			run.added.noteGuards(run.Single(added), exists, s.Guards)
 			s.play.welcome(added, !exists && name.Known() && AllSure(s.Guards), Binding{}.Under(s.Guards).Marks.Union(name.Marks.As(value.Choice)))
 		})
 		if (!exists || run.added.names[host] != nil) && (!one.Known() || len(one.Marks) > 0) {

@@ -31,7 +31,7 @@ type Reading struct {
 	variable bool
 	// probe says that it only stands in for a template whose inputs are being checked.
 	probe bool
-	// hasTable says that the value holds a table. It is set on the readings that are kept.
+	// hasTable is holdsTable of the value, for the reading of a variable or a template.
 	hasTable bool
 }
 
@@ -119,11 +119,15 @@ func (s *Scope) readAnew(name string) *Reading {
 	s.stack.filling = nil
 	s.within(reading, func() *value.Value { return s.Run.watched(name, s.resolve(made, s.expand)) })
 	s.stack.filling = filling
-	if earlier := s.earlierLike(reading); cycles == s.stack.cycles && earlier != nil {
-		reading, s.Run.spare = earlier, append(s.Run.spare, made)
-	} else if reading.hasTable = holdsTable(reading.Value); cycles != s.stack.cycles {
+	if cycles != s.stack.cycles {
+		// It holds only while the template that it needs is under way.
+		reading.hasTable = holdsTable(reading.Value)
 		return reading
+	}
+	if earlier := s.earlierLike(reading); earlier != nil {
+		reading, s.Run.spare = earlier, append(s.Run.spare, made)
 	} else {
+		reading.hasTable = holdsTable(reading.Value)
 		s.keep(reading)
 	}
 	if done := s.settle(reading, particulars); s.isCommon(done) {

@@ -185,6 +185,7 @@ func (s cursor) recordPlayStart() {
 
 func (s cursor) recordPlayEnd() {
 	s.noteConnectionFiles()
+	// What only the end of the play shows comes after what its tasks do.
 	end := s.moved(s.View())
 	end.Order = s.order
 	end.recordConnections(plan.Place{Play: s.Play, AtEnd: true})

@@ -144,9 +144,7 @@ func isSetting(word string) bool {
 	return settingWords.has(word) || settingWords.has(strings.TrimSuffix(word, "s"))
 }
 
-// splitName returns the words of a name in lower case. Digits only separate them.
-func splitName(name string) []string { return appendWords(nil, name) }
-
+// appendWords adds the words of a name, in lower case. Digits only separate them.
 func appendWords(words []string, name string) []string {
 	const mostWords = 32
 	for {

@@ -60,7 +60,7 @@ func DescribesItself(name string, v *value.Value) bool {
 // repeatsName is true of admin under admin_password, of postgres under postgresql_pw, and of images under image_db_password.
 func repeatsName(name, text string) bool {
 	const shortest = 4
-	words := splitName(name)
+	words := appendWords(nil, name)
 	return slices.Contains(words, text) || len(text) > shortest && strings.Contains(strings.Join(words, ""), strings.TrimSuffix(text, "s"))
 }
 

@@ -226,6 +226,7 @@ func (n *node) raise(d Dependence) {
 	}
 }
 
+// refer links n to the variable that a reference names.
 func (g *Graph) refer(n *node, reference *jinja.Reference, pos source.Pos) {
 	if reference.Name == "ansible_facts" {
 		n.noteFactKey(reference.Path)
@@ -233,6 +234,7 @@ func (g *Graph) refer(n *node, reference *jinja.Reference, pos source.Pos) {
 	n.readThrough(edge{reference, pos, n}, g.want(reference.Name))
 }
 
+// read links n to a file, or to keywords, that it rests on.
 func (n *node) read(target *node) { n.readThrough(edge{reference: unwritten, holder: n}, target) }
 
 func (n *node) readThrough(use edge, target *node) {
