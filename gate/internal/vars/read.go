@@ -108,6 +108,7 @@ func (s *Scope) Read(name string) *Reading {
 	if winner := reading.Winner; strings.HasPrefix(name, "ansible_") && (winner == nil || winner.Level == value.HostFacts) && names.FactClass(name) != "" {
 		s.noteFactRead(name, true)
 	}
+	s.noteReadInTurn(reading)
 	s.stack.note(reading)
 	return reading
 }

@@ -98,6 +98,7 @@ type Run struct {
 	hostFacts             hostFacts
 	selections            map[selectionKey]*inventory.HostSet
 	searchDirs            map[searchKey][]string
+	loops                 []*Turns
 	view                  varsView
 	names                 definedNames
 	loaded                map[loadKey]bool

@@ -42,6 +42,7 @@ func (s *Scope) Pending() []Write { return *s.pending }
 func (s *Scope) Set(w Write) {
 	w.Binding = w.Under(s.Guards)
 	*s.pending = append(*s.pending, w)
+	s.Run.noteSetInTurn(w)
 	graph, marks := s.Run.References, w.Marks
 	if w.Level == value.SetFact {
 		marks = marks.Union(w.Value.AllMarks())

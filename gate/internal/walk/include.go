@@ -100,7 +100,7 @@ func (all *includes) walk(outer cursor) []*inventory.HostSet {
 			ran = append(ran, s.over(hosts).nodes(nodes))
 		}
 		if s.loopsUnknown() {
-			s.untilSettled(s.Task.Pos, walk)
+			s.anyNumberOfTurns(walk, func(w vars.Write) { s.Commit(w, hosts, true) })
 		} else {
 			walk(false)
 		}

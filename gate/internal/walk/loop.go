@@ -48,9 +48,29 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) bool) {
 		}
 	}
 	if truth == vars.Maybe {
-		s.untilSettled(s.Task.Pos, round)
+		s.anyNumberOfTurns(round, s.Set)
 	} else {
 		round(false)
+	}
+}
+
+// anyNumberOfTurns walks a loop whose turns only a run can count. A variable that one turn reads and then sets may
+// hold anything in a later one: doubt is handed a write that says so, and the walk goes round again.
+func (s cursor) anyNumberOfTurns(round func(again bool), doubt func(vars.Write)) {
+	turns := s.Run.StartTurns()
+	defer s.Run.EndTurns()
+	for again := false; s.Run.Err == nil; again = true {
+		s.untilSettled(s.Task.Pos, func(settling bool) {
+			turns.Next()
+			round(again || settling)
+		})
+		carried := turns.NewlyCarried()
+		if len(carried) == 0 {
+			return
+		}
+		for _, w := range carried {
+			doubt(w)
+		}
 	}
 }
 
