@@ -44,7 +44,7 @@ func (s cursor) within(block *node, handles bool) cursor {
 	if handles || s.rescue != nil && len(block.always) > 0 {
 		s.rescue = &rescue{outer: s.rescue, handles: handles}
 	}
-	if handles && s.focus.Explain != nil {
+	if handles && (s.focus.Explain != nil || s.focus.Exact) {
 		s.rescue.intact = vars.Unsure(value.Outcome.Because("a rescue"))
 		s.rescue.intact.Truth = vars.Yes
 		return s.guarded(s.rescue.intact)
