@@ -27,11 +27,12 @@ var (
 	RunTemplates   = Limit{"template steps in a run", 15_000_000, "steps for one host"}
 	TemplateOutput = Limit{"template output", 16 << 20, "bytes"}
 	// SecretSearch costs plain text nothing, and fits 250 KB of any text.
-	SecretSearch = Limit{"secret search", 16_000_000, "steps"}
-	PipelineSize = Limit{"pipeline size", 1_000_000, "steps"}
-	OptionField  = Limit{"option field", 64 << 10, "bytes"}
-	PolicyWork   = Limit{"policy work", 10_000_000, "steps"}
-	PatternWork  = Limit{"pattern work", 100_000_000, "steps for one name, at worst"}
+	SecretSearch  = Limit{"secret search", 16_000_000, "steps"}
+	PipelineSize  = Limit{"pipeline size", 1_000_000, "steps"}
+	PipelineDepth = Limit{"pipeline depth", 100, "calls within one another"}
+	OptionField   = Limit{"option field", 64 << 10, "bytes"}
+	PolicyWork    = Limit{"policy work", 10_000_000, "steps"}
+	PatternWork   = Limit{"pattern work", 100_000_000, "steps for one name, at worst"}
 )
 
 // LimitError says that input went past a Limit. It always ends the command with no verdict.

@@ -19,7 +19,7 @@ func TestTheManualStatesEveryLimit(t *testing.T) {
 	}
 	limits := []Limit{
 		FileSize, SnapshotSize, SnapshotEntry, OptionField, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
-		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PolicyWork, PatternWork,
+		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PipelineDepth, PolicyWork, PatternWork,
 		Alternatives, Combinations, ExactSteps, UnknownLoopTurns, UnsureRecursion, RegexWork, NameGuesses,
 		DistantFiles, ExactBatches, ExactClasses, ShownVariables, SampledClasses, IgnoreChecks, QueryText, RangeItems, ShellDepth, ShellText,
 	}

@@ -48,7 +48,7 @@ func (w *workflow) useLocal(folder string, with *yaml.Node) variables {
 		for _, input := range w.entries(with) {
 			action.declare("inputs.", input.key.Value, w.kept(input))
 		}
-		w.follow(func() { outputs = action.runAction(roots[0]) })
+		w.follow(t, func() { outputs = action.runAction(roots[0]) })
 	}
 	return outputs
 }

@@ -91,7 +91,7 @@ func (g gitLab) interpolate(text string) string {
 // lineage is the templates that a job extends, and then the job.
 func (g gitLab) lineage(job *yaml.Node) (all []*yaml.Node) {
 	for _, base := range scalars(g.get(job, "extends")) {
-		g.descend(func() { all = append(all, g.lineage(g.get(g.root, base))...) })
+		g.descend(base, func() { all = append(all, g.lineage(g.get(g.root, base))...) })
 	}
 	return append(all, job)
 }
@@ -123,10 +123,10 @@ func (g gitLab) runScripts(sh *shell, node *yaml.Node) {
 	switch {
 	case node == nil || !g.spend(1):
 	case node.Tag == "!reference":
-		g.descend(func() { g.runScripts(sh, g.get(g.root, scalars(node)...)) })
+		g.descend(node, func() { g.runScripts(sh, g.get(g.root, scalars(node)...)) })
 	case node.Kind == yaml.SequenceNode:
 		for _, item := range items(node) {
-			g.descend(func() { g.runScripts(sh, item) })
+			g.descend(item, func() { g.runScripts(sh, item) })
 		}
 	default:
 		sh.run(spanOf(g.text, node), g.interpolate(scalar(node)))

@@ -90,7 +90,7 @@ func (j *jenkins) callMethod(m *method, args arguments) {
 		}
 	}
 	j.locals = inner
-	j.descend(func() { j.block(m.body) })
+	j.descend(m, func() { j.block(m.body) })
 	j.locals = outer
 }
 

@@ -35,7 +35,7 @@ func (sh *shell) callJust(args []string) {
 		if r.names[0] == args[start] {
 			file.bind(r.parameters, args[start+1:])
 		}
-		sh.follow(func() { file.walk(r, file.expandJust) })
+		sh.follow(t, func() { file.walk(r, file.expandJust) })
 	}
 }
 
@@ -81,7 +81,7 @@ func (f *recipeFile) justValue(expression string) (text string) {
 	case isGiven:
 		return given
 	case defined:
-		f.descend(func() { text = f.justValue(definition) })
+		f.descend(expression, func() { text = f.justValue(definition) })
 		return text
 	case expression == "justfile_directory()":
 		return f.env[workDir]

@@ -26,7 +26,7 @@ func (sh *shell) callMake(args []string) {
 		file := sh.parseMakefile(t, sh.job, sh.vars)
 		file.env[workDir] = dir
 		for _, r := range file.reached(file.takeArguments(args)) {
-			sh.follow(func() { file.walk(r, file.expandMake) })
+			sh.follow(t, func() { file.walk(r, file.expandMake) })
 		}
 	}
 }
@@ -105,7 +105,7 @@ func (f *recipeFile) expandMake(text string) string {
 		if name == "$" {
 			out.WriteByte('$')
 		} else {
-			f.descend(func() { out.WriteString(f.bounded(f.makeVariable(name))) })
+			f.descend(name, func() { out.WriteString(f.bounded(f.makeVariable(name))) })
 		}
 	}
 	return out.String()

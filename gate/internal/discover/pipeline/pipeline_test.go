@@ -188,6 +188,24 @@ func TestHostileFilesEnd(t *testing.T) {
 	}
 }
 
+func TestALongChainOfCallsIsFollowedOrRefused(t *testing.T) {
+	scan := func(calls int) ([]Invocation, error) {
+		script := "f0() { ansible-playbook site.yml -e \"$1\"; }\n"
+		for i := range calls {
+			script += fmt.Sprintf("f%d() { f%d \"$1\"; }\n", i+1, i)
+		}
+		workflow := "on: {workflow_dispatch: {inputs: {box: {}}}}\njobs: {a: {steps: [{env: {BOX: '${{ inputs.box }}'}, run: './deploy.sh \"$BOX\"'}]}}\n"
+		return scanAll(layOut(t, map[string]string{"deploy.sh": script + fmt.Sprintf("f%d \"$1\"\n", calls), ".github/workflows/a.yml": workflow}))
+	}
+	found, err := scan(30)
+	if err != nil || !slices.ContainsFunc(found, func(command Invocation) bool { return len(command.FreeText) > 0 }) {
+		t.Errorf("the field is lost on the way: %+v, %v", found, err)
+	}
+	if _, err := scan(source.PipelineDepth.Max); !source.IsLimit(err) {
+		t.Errorf("want a limit, got %v", err)
+	}
+}
+
 func FuzzScan(f *testing.F) {
 	for _, archive := range archives(f) {
 		for _, file := range archive.Files {

@@ -12,8 +12,8 @@ import (
 
 const (
 	playbookProgram = "ansible-playbook"
-	// deepestCall bounds functions, scripts and actions that call each other.
-	deepestCall = 8
+	// deepestRecursion is the depth from which a function, script or action that keeps calling itself is followed no further.
+	deepestRecursion = 8
 	// longestParsed bounds what is given to a recursive parser. Anything longer is judged by its lines.
 	longestParsed = 256 << 10
 )
@@ -27,7 +27,10 @@ type scanner struct {
 	// outside has the hole of each variable that no file sets.
 	outside variables
 	// steps counts the work done for the current file, and callers how many files lie between it and the one being read.
-	steps, callers, depth int
+	steps, callers int
+	// calls has what is being read, outermost first, and tooDeep says that they have passed their limit.
+	calls   []any
+	tooDeep bool
 }
 
 // text is a file's content, with plain line ends.
@@ -55,7 +58,9 @@ func (s *scanner) scanFile(path string) error {
 		return nil
 	}
 	s.steps = 0
-	read(t)
+	if read(t); s.tooDeep {
+		return source.PipelineDepth.Exceeded(t.at(0))
+	}
 	if s.steps > source.PipelineSize.Max {
 		return source.PipelineSize.Exceeded(t.at(0))
 	}
@@ -142,19 +147,22 @@ func (s *scanner) spend(steps int) bool {
 	return s.steps <= source.PipelineSize.Max
 }
 
-// descend runs one level deeper, unless that is too deep.
-func (s *scanner) descend(run func()) {
-	if s.depth < deepestCall && s.spend(1) {
-		s.depth++
+// descend reads what is called, unless that would only go round a recursion again.
+func (s *scanner) descend(called any, run func()) {
+	if first := slices.Index(s.calls, called); len(s.calls) >= deepestRecursion && first >= 0 && slices.Contains(s.calls[first+1:], called) {
+		return
+	}
+	if s.tooDeep = s.tooDeep || len(s.calls) == source.PipelineDepth.Max; !s.tooDeep && s.spend(1) {
+		s.calls = append(s.calls, called)
 		run()
-		s.depth--
+		s.calls = s.calls[:len(s.calls)-1]
 	}
 }
 
 // follow reads another file on behalf of the current one.
-func (s *scanner) follow(run func()) {
+func (s *scanner) follow(t *text, run func()) {
 	s.callers++
-	s.descend(run)
+	s.descend(t.file.Path, run)
 	s.callers--
 }
 

@@ -288,7 +288,7 @@ func (sh *shell) callFunction(f *function, args []string) (output string) {
 	}
 	outer, outerArgs := sh.where, sh.vars["@"]
 	sh.where, sh.vars["@"] = f.where, array(args)
-	sh.descend(func() { output = sh.statement(f.body, "") })
+	sh.descend(f, func() { output = sh.statement(f.body, "") })
 	sh.where, sh.vars["@"] = outer, outerArgs
 	if outerArgs == "" {
 		delete(sh.vars, "@")

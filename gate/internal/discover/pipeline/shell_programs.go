@@ -215,14 +215,14 @@ func (sh *shell) startsScript(c call) {
 	isShell := slices.Contains(shells, program)
 	switch {
 	case program == "eval":
-		sh.descend(func() { sh.run(here, strings.Join(args, " ")) })
+		sh.descend(here, func() { sh.run(here, strings.Join(args, " ")) })
 	case program == "make" || program == "gmake":
 		sh.callMake(args)
 	case program == "just":
 		sh.callJust(args)
 	case (program == "source" || program == ".") && len(args) > 0:
 		if t := sh.loadFirst(sh.dir(), args[0]); t != nil {
-			sh.follow(func() { sh.run(wholeFile(t), t.content) })
+			sh.follow(t, func() { sh.run(wholeFile(t), t.content) })
 		}
 	case inline >= 0 && inline+1 < len(args) && (isShell || strings.Contains(args[inline+1], playbookProgram+" ")):
 		sh.child(here, args[inline+1])
@@ -241,14 +241,14 @@ func (sh *shell) startsScript(c call) {
 }
 
 func (sh *shell) child(where span, script string) {
-	sh.descend(func() { sh.newShell(sh.job, sh.vars).run(where, script) })
+	sh.descend(where, func() { sh.newShell(sh.job, sh.vars).run(where, script) })
 }
 
 func (sh *shell) callScript(name string, args []string) {
 	if t := sh.loadFirst(sh.dir(), name); t != nil && isScript(t) && t.file.Path != sh.where.text.file.Path && sh.worthFollowing(t, args) {
 		child := sh.newShell(sh.job, sh.vars)
 		child.vars["0"], child.vars["@"] = t.file.Path, array(args)
-		sh.follow(func() { child.run(wholeFile(t), t.content) })
+		sh.follow(t, func() { child.run(wholeFile(t), t.content) })
 	}
 }
 

@@ -41,7 +41,7 @@ func (s *scanner) entries(node *yaml.Node) []entry {
 			continue
 		}
 		for _, base := range items(node.Content[i+1]) {
-			s.descend(func() { merged = append(merged, s.entries(base)...) })
+			s.descend(base, func() { merged = append(merged, s.entries(base)...) })
 		}
 	}
 	s.spend(len(merged))
