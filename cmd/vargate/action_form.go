@@ -35,7 +35,7 @@ func (in actionInputs) fields(input string) (map[string]string, error) {
 		}
 	}
 	usage := "the input " + input + " takes one NAME=FIELD a line, and each NAME once"
-	return readFields(usage, pairs, func(field string) (string, error) { return in.formField(input, field) })
+	return readFields(usage, pairs, func(_, field string) (string, error) { return in.formField(input, field) })
 }
 
 // formField is the text of one field of the form. A switch or a number is as it would be typed. An event with no form has only blank ones.

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,11 +14,17 @@ func (a *app) fieldsOf(cmd *cobra.Command, flag string) (map[string]string, erro
 	if err != nil {
 		return nil, err
 	}
-	return readFields("--"+flag+" takes NAME=ENVNAME, and each NAME once", pairs, func(variable string) (string, error) { return a.typedText(flag, variable) })
+	return readFields("--"+flag+" takes NAME=ENVNAME, and each NAME once", pairs, func(name, variable string) (string, error) {
+		text, err := a.typedText(variable)
+		if err != nil {
+			return "", fmt.Errorf("--%s %s: %w", flag, name, err)
+		}
+		return text, nil
+	})
 }
 
 // readFields gives each NAME of the pairs the text of the SOURCE after its "=".
-func readFields(usage string, pairs []string, read func(source string) (string, error)) (map[string]string, error) {
+func readFields(usage string, pairs []string, read func(name, source string) (string, error)) (map[string]string, error) {
 	texts := map[string]string{}
 	for _, pair := range pairs {
 		name, source, found := strings.Cut(pair, "=")
@@ -27,7 +32,7 @@ func readFields(usage string, pairs []string, read func(source string) (string, 
 			return nil, errors.New(usage)
 		}
 		var err error
-		if texts[name], err = read(source); err != nil {
+		if texts[name], err = read(name, source); err != nil {
 			return nil, err
 		}
 	}
@@ -35,14 +40,10 @@ func readFields(usage string, pairs []string, read func(source string) (string, 
 }
 
 // typedText is what someone typed, from the environment. Were an unset variable blank, a misspelt name would get an allow
-// for text that nobody judged, or drop a limit.
-func (a *app) typedText(flag, variable string) (string, error) {
+// for text that nobody judged, or drop a limit. The error leaves the name out, since it may be the text itself.
+func (a *app) typedText(variable string) (string, error) {
 	if text, set := a.env[variable]; set {
 		return text, nil
 	}
-	// What is not a word, or words joined by _, may be the text itself, passed in place of its name.
-	if !regexp.MustCompile(`^([A-Z]+|[A-Z0-9]*_[A-Z0-9_]*)$`).MatchString(variable) {
-		return "", fmt.Errorf("--%s: no environment variable has that name. Give the name, without a $", flag)
-	}
-	return "", fmt.Errorf("--%s: %s is not set. For a blank field, set it to the empty string", flag, variable)
+	return "", errors.New("its environment variable is not set. Give the variable's name, without a $. For a blank field, set it to the empty string")
 }

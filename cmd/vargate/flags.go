@@ -155,8 +155,10 @@ func (a *app) proposedOptions(cmd *cobra.Command, args []string) (gate.Options, 
 	if cmd.Flags().Changed("propose") {
 		return options, usageError(cmd, "give --propose or --propose-env, not both")
 	}
-	options.Box, err = a.typedText("propose-env", cmd.Flag("propose-env").Value.String())
-	return options, err
+	if options.Box, err = a.typedText(cmd.Flag("propose-env").Value.String()); err != nil {
+		return options, fmt.Errorf("--propose-env: %w", err)
+	}
+	return options, nil
 }
 
 // judgedOptions is proposedOptions for a command that needs a playbook.

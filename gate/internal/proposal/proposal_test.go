@@ -185,9 +185,9 @@ func TestSecretEnv(t *testing.T) {
 	}, map[string]string{
 		"a=PW":       "a=*[env]",
 		"a":          "a=*[env]",
-		"a=UNSET":    "error: --secret-env a: the environment variable UNSET is not set",
+		"a=UNSET":    "error: --secret-env a: its environment variable is not set",
 		"a=EMPTY":    "error: --secret-env a: the environment variable EMPTY is empty",
-		"a=hunter2":  "error: --secret-env a: no environment variable has the name",
+		"a=hunter2":  "error: --secret-env a: its environment variable is not set",
 		"a=hunter-2": "error: --secret-env takes VAR=ENVNAME",
 	})
 }

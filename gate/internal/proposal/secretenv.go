@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -39,16 +38,11 @@ func (r *reader) secretEnv(specs []string, dryRun bool) error {
 	return nil
 }
 
-// usualEnvName is a word in capitals, or several joined by _. A key in hex or base32 is neither.
-var usualEnvName = lazy.Regexp(`^([A-Z]+|[A-Z0-9]*_[A-Z0-9_]*)$`)
-
 func environmentSecret(ws *repo.Workspace, envName string) (string, error) {
 	switch text, set := ws.Env[envName]; {
-	case !set && !usualEnvName().MatchString(envName):
-		// What stands in place of the name may be the secret itself.
-		return "", errors.New(`no environment variable has the name after "="; give its name, not its value`)
 	case !set:
-		return "", fmt.Errorf("the environment variable %s is not set; for a dry run, leave out =%[1]s", envName)
+		// What stands in place of the name may be the secret itself.
+		return "", errors.New(`its environment variable is not set. After "=", give the variable's name and not its value; for a dry run, leave that part out`)
 	case text == "":
 		// This is how CI systems pass a secret that does not exist.
 		return "", fmt.Errorf("the environment variable %s is empty", envName)
