@@ -21,7 +21,7 @@ func (t *Trace) connection(c *plan.Connection) {
 		question: &question{place: c.Place, setting: &c.Setting, actual: reading.Value},
 	}
 	like.Note(c.Plugin != nil && !readByPlugin(name, c.Plugin), "plugin-not-in-use")
-	like.Note(names.Class(name) == names.Ansible && len(t.plan.References.Uses(name)) > 0, "repo-reads-name")
+	like.Note(names.Class(name) == names.Ansible && t.plan.References.IsReferredTo(name), "repo-reads-name")
 	like.Note(name == "ansible_host" && reading.Winner != nil && reading.Winner.Level == 0, "is-host-name")
 	if (name == "ansible_connection" || name == "connection") && vars.IsLocalConnection(reading.Value) && !c.OfControlNode {
 		like.effect = TurnsLocal

@@ -73,7 +73,7 @@ func (o *Outcome) firstUse(p *plan.Plan, converting string, matches func(referen
 
 func (o *Outcome) isAlwaysConverted(p *plan.Plan, converting string) bool {
 	_, unconverted := o.firstUse(p, converting, func(use references.Use) bool { return use.Use != jinja.UseTested })
-	return !unconverted && len(p.References.Uses(o.name)) > 0
+	return !unconverted && p.References.IsReferredTo(o.name)
 }
 
 func droppedKeys(was, now *value.Value, prefix string) []string {

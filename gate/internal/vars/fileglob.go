@@ -47,7 +47,7 @@ func (s *Scope) mayMatch(pattern *value.Value, dirs []string) (paths []string) {
 		}
 		for _, dir := range dirs {
 			paths = append(paths, s.Run.Project.Glob(dir, widened.String(), func(path string, _ bool) bool {
-				return s.Run.Project.IsFile(path) && (one.Known() || s.mayMean(one, path))
+				return s.Run.Workspace().IsFile(path) && (one.Known() || s.mayMean(one, path))
 			})...)
 		}
 	}

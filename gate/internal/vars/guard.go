@@ -8,6 +8,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/release"
+	"github.com/vargate/vargate/gate/internal/ansible/settings"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -212,7 +213,7 @@ func FlagOf(v *value.Value) Truth {
 		if one.Kind != value.String {
 			return one
 		}
-		return value.NewBool(slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(strings.TrimSpace(one.Text))))
+		return value.NewBool(settings.IsYes(one.Text))
 	}))
 }
 

@@ -44,11 +44,10 @@ type Resolver struct {
 
 // NewResolver returns a resolver for command.
 func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command *proposal.Command, of *release.Release) *Resolver {
-	native, _ := project.Docs.Settings.Get("DEFAULT_JINJA2_NATIVE")
 	root, _ := project.Docs.Settings.Get("PLAYBOOK_VARS_ROOT")
 	return &Resolver{
 		Project: project, Given: hosts, Command: command, Release: of, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{},
-		recalled: &recalled{}, nativeTypes: FlagOf(value.NewString(native)) == Yes, varsRoot: cmp.Or(root, "top"),
+		recalled: &recalled{}, nativeTypes: project.Docs.Settings.IsOn("DEFAULT_JINJA2_NATIVE"), varsRoot: cmp.Or(root, "top"),
 		transport: value.NewString(project.Docs.Settings.Transport),
 	}
 }

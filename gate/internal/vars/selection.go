@@ -121,7 +121,7 @@ func (p *Play) loadEveryone() *inventory.HostSet {
 	key := selectionKey{inventory: p.Run.Inventory, host: noHost}
 	everyone, tried := p.Run.selections[key]
 	if !tried {
-		everyone = inventory.NewHostSet(append(slices.Clone(p.Run.Inventory.Members("all")), p.Run.Inventory.Localhost())...)
+		everyone = p.Run.AnyDelegate()
 		if p.inventoryVars().Load(everyone.IDs()) != nil {
 			everyone = nil
 		}

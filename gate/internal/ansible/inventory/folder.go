@@ -10,6 +10,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -28,7 +29,7 @@ type shelf struct {
 	bundles []bundle
 	err     error
 	// nested has the shelves below this one, for names that hold a slash.
-	nested sync.Map
+	nested lazy.Table[string, *shelf]
 }
 
 // bundle is what one entry of a shelf defines: a file, or a folder of them.
@@ -40,7 +41,7 @@ type bundle struct {
 }
 
 func (s *shared) folderAt(dir string) *folder {
-	return cached(&s.folderCache, s.ws.Real(dir), func() *folder {
+	return s.folderByPath.Get(s.ws.Real(dir), func() *folder {
 		return &folder{
 			groups: &shelf{config: s.config, dir: filepath.Join(dir, "group_vars")},
 			hosts:  &shelf{config: s.config, dir: filepath.Join(dir, "host_vars")},
@@ -50,7 +51,7 @@ func (s *shared) folderAt(dir string) *folder {
 
 // again returns the folder as the playbook's, with definitions of its own, where it is a source's too.
 func (s *shared) again(f *folder) *folder {
-	return cached(&s.folderCache, f, func() *folder {
+	return s.twinFolders.Get(f, func() *folder {
 		return &folder{groups: &shelf{config: s.config, dir: f.groups.dir}, hosts: &shelf{config: s.config, dir: f.hosts.dir}}
 	})
 }
@@ -91,7 +92,7 @@ func (s *shelf) open(owner string, level value.Level) (*bundle, error) {
 		if !filepath.IsLocal(owner) {
 			return nil, nil
 		}
-		s = cached(&s.nested, dir, func() *shelf { return &shelf{config: s.config, dir: filepath.Join(s.dir, dir)} })
+		s = s.nested.Get(dir, func() *shelf { return &shelf{config: s.config, dir: filepath.Join(s.dir, dir)} })
 	}
 	if err := s.list(); err != nil {
 		return nil, err

@@ -6,9 +6,9 @@ package inventory
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -42,9 +42,9 @@ type Inventory struct {
 
 	localhost, standIn HostID
 
-	rosters    sync.Map // groupID to *roster
-	selections sync.Map // pattern to selection
-	views      sync.Map // viewKey to *Vars
+	rosters    lazy.Table[groupID, *roster]
+	selections lazy.Table[string, selection]
+	views      lazy.Table[viewKey, *Vars]
 }
 
 // shared is what an inventory has in common with those that With makes from it.
@@ -61,8 +61,9 @@ type shared struct {
 	// hostsAtStart and groupsAtStart count those of the sources. The rest were added since.
 	hostsAtStart, groupsAtStart int
 
-	folderCache sync.Map // real path to *folder
-	maybeCache  sync.Map // *value.Definition to its Maybe twin
+	folderByPath lazy.Table[string, *folder]
+	twinFolders  lazy.Table[*folder, *folder]
+	maybeTwins   lazy.Table[*value.Definition, *value.Definition]
 }
 
 type host struct {
@@ -160,7 +161,7 @@ func (inv *Inventory) classOf(id HostID) *class { return &inv.classes[inv.hosts[
 
 // asMaybe returns the one twin of a definition that may not apply.
 func (s *shared) asMaybe(definition *value.Definition) *value.Definition {
-	return cached(&s.maybeCache, definition, func() *value.Definition {
+	return s.maybeTwins.Get(definition, func() *value.Definition {
 		twin := *definition
 		twin.Maybe = true
 		return &twin

@@ -21,7 +21,7 @@ func (inv *Inventory) Members(group string) []HostID {
 
 // rosterOf lists a group's own hosts, then its children's, then its grandchildren's.
 func (inv *Inventory) rosterOf(id groupID) *roster {
-	return cached(&inv.rosters, id, func() *roster {
+	return inv.rosters.Get(id, func() *roster {
 		generations := inv.generations(id)
 		total := 0
 		for _, d := range slices.Concat(generations...) {

@@ -20,14 +20,9 @@ func IsRefused(err error) bool {
 	return is
 }
 
-func (c *config) isOn(setting string) bool {
-	text, _ := c.docs.Settings.Get(setting)
-	return slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(strings.TrimSpace(text)))
-}
-
 // unparsed returns the fault of a source that Ansible cannot parse either.
 func (c *config) unparsed(err error) error {
-	if c.isOn("INVENTORY_ANY_UNPARSED_IS_FAILED") {
+	if c.docs.Settings.IsOn("INVENTORY_ANY_UNPARSED_IS_FAILED") {
 		return refusal{err}
 	}
 	return err
@@ -54,7 +49,7 @@ func (b *builder) emptyFolder(path string, holdsINI bool) error {
 
 // nothingParsed is the refusal of sources that are all empty folders, under unparsed_is_failed.
 func (b *builder) nothingParsed() error {
-	if b.emptyFolders == 0 || len(b.foldersSoFar)+len(b.hostIDs) > 0 || b.snapshot != nil || !b.isOn("INVENTORY_UNPARSED_IS_FAILED") {
+	if b.emptyFolders == 0 || len(b.foldersSoFar)+len(b.hostIDs) > 0 || b.snapshot != nil || !b.docs.Settings.IsOn("INVENTORY_UNPARSED_IS_FAILED") {
 		return nil
 	}
 	return refusal{errors.New("no source of the inventory can be parsed")}

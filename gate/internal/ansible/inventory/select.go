@@ -18,7 +18,7 @@ func (inv *Inventory) Select(pattern string) ([]HostID, error) {
 		// Ansible stops at such a play, where a pattern of commas alone selects all.
 		return nil, nil
 	}
-	found := cached(&inv.selections, pattern, func() selection {
+	found := inv.selections.Get(pattern, func() selection {
 		hosts, err := inv.evaluate(Terms(pattern), func(term string) bool {
 			_, ok := inv.Find(term)
 			return ok

@@ -1,9 +1,5 @@
 package inventory
 
-import (
-	"sync"
-)
-
 // table maps small integers to values. It is a slice where many will be set, and a map where few will.
 type table[T any] struct {
 	dense  []T
@@ -30,13 +26,4 @@ func (t table[T]) set(key int32, v T) {
 	} else {
 		t.sparse[key] = v
 	}
-}
-
-// cached returns the one value that the cache keeps under key.
-func cached[K comparable, V any](cache *sync.Map, key K, compute func() V) V {
-	found, ok := cache.Load(key)
-	if !ok {
-		found, _ = cache.LoadOrStore(key, compute())
-	}
-	return found.(V)
 }

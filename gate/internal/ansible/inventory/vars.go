@@ -80,7 +80,7 @@ func (inv *Inventory) Vars(dirs ...string) *Vars {
 }
 
 func (inv *Inventory) view(key viewKey) *Vars {
-	return cached(&inv.views, key, func() *Vars {
+	return inv.views.Get(key, func() *Vars {
 		return &Vars{
 			inv: inv, key: key, playbook: inv.playbookFolders(key.playbookDirs),
 			hostLoaded: make([]bool, len(inv.hosts)), groupLoaded: make([]bool, len(inv.groups)),

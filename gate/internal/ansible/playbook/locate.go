@@ -14,14 +14,14 @@ import (
 type FileKind func(path string, exact bool) bool
 
 // AnyFile is a FileKind.
-func (p *Project) AnyFile(path string, _ bool) bool { return p.IsFile(path) }
+func (p *Project) AnyFile(path string, _ bool) bool { return p.Docs.Workspace.IsFile(path) }
 
 // AnyFolder is a FileKind.
 func (p *Project) AnyFolder(path string, _ bool) bool { return p.Docs.Workspace.IsDir(path) }
 
 // DataFile is the FileKind of tasks and variables.
 func (p *Project) DataFile(path string, exact bool) bool {
-	return p.IsFile(path) && (exact || slices.Contains([]string{".yml", ".yaml", ".json"}, filepath.Ext(path)))
+	return p.Docs.Workspace.IsFile(path) && (exact || slices.Contains([]string{".yml", ".yaml", ".json"}, filepath.Ext(path)))
 }
 
 // Find returns the path of name in the first of dirs that has it, or "".

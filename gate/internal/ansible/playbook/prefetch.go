@@ -66,7 +66,7 @@ func (p *Project) prefetchTemplates(role string, tasks []*Task) {
 			continue
 		}
 		last = name.Text
-		if path := p.Docs.Workspace.Join(role+"/templates", name.Text); p.IsFile(path) && p.Docs.Workspace.Contains(path) {
+		if path := p.Docs.Workspace.Join(role+"/templates", name.Text); p.Docs.Workspace.IsFile(path) && p.Docs.Workspace.Contains(path) {
 			prefetchNames(p.TemplateFile(path))
 		}
 	}

@@ -48,9 +48,6 @@ func (p *Project) Vars(path string) (*value.Mapping, error) {
 	return variables(content, "a variables file")
 }
 
-// IsFile reports whether path leads to something other than a folder.
-func (p *Project) IsFile(path string) bool { return p.Docs.Workspace.IsFile(path) }
-
 // Entries names what is in a folder, and nothing if it cannot be listed.
 func (p *Project) Entries(dir string) []string {
 	names, _ := p.listings.get(dir, func() ([]string, error) {

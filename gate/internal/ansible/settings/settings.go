@@ -134,8 +134,11 @@ func (s setting) unquoted() string {
 	return Unquote(s.text)
 }
 
-func (s setting) boolean() bool {
-	return slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(strings.TrimSpace(s.text)))
+func (s setting) boolean() bool { return IsYes(s.text) }
+
+// IsYes reports whether text turns a setting or a keyword on.
+func IsYes(text string) bool {
+	return slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(strings.TrimSpace(text)))
 }
 
 func (s setting) list() (items []string) {

@@ -78,6 +78,9 @@ func (s *Settings) Get(name string) (string, bool) {
 	return found.unquoted(), found.set
 }
 
+// IsOn reports whether a switch is set, and on.
+func (s *Settings) IsOn(name string) bool { return IsYes(s.find(name).unquoted()) }
+
 // InventoryUsesExtraVars reports whether inventory plugins see the extra vars where their own file does not say.
 func (s *Settings) InventoryUsesExtraVars() bool {
 	return s.findIn([]string{"inventory_plugins.use_extra_vars", "$ANSIBLE_INVENTORY_USE_EXTRA_VARS"}).boolean()
