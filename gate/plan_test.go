@@ -74,3 +74,16 @@ func TestPlanSaysWhereValuesMayDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepAfterACheckThatARescueTakesIsNotSure(t *testing.T) {
+	for before, want := range map[string]string{
+		`assert: {that: "ansible_facts.system == 'Linux'"}`:   "web1,web2?",
+		`{fail: {}, when: "ansible_facts.system == 'Linux'"}`: "web1,web2?",
+		`assert: {that: true}`:                                "web1,web2",
+		`command: "true"`:                                     "web1,web2",
+	} {
+		if got := probed(t, "- {block: ["+before+", {name: probe, debug: {}}], rescue: [meta: noop]}\n"); got != want {
+			t.Errorf("after %s: got %q, want %q", before, got, want)
+		}
+	}
+}

@@ -102,6 +102,12 @@ func (p *Play) BatchesOf(hosts *inventory.HostSet) *inventory.HostSet {
 	return inventory.NewHostSet(all...)
 }
 
+// InLaterBatch reports whether the scope's hosts may all come after some that the walk takes along with them.
+func (s *Scope) InLaterBatch() bool {
+	p := s.play
+	return p.InBatches() && !p.Batches.InTurn && s.Hosts().Len() < p.Hosts.Len() && (p.Batches.Doubt.Cause != 0 || !slices.ContainsFunc(p.Batches.List[0], s.Hosts().Has))
+}
+
 // Departures are the hosts that have left a play before its end.
 type Departures struct {
 	Sure *inventory.HostSet

@@ -15,6 +15,8 @@ type Joining struct {
 	additions []inventory.Addition
 	// after is work that needs the additions to be in the inventory.
 	after []func()
+	// addedBy has the first class to add each host.
+	addedBy map[string]*Class
 }
 
 // Join puts hosts in the groups that a reading names, and those groups under parents, if any.
@@ -60,8 +62,12 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 	}
 	run := s.Run
 	var definitions []*value.Definition
+	guards := s.Guards
+	if j.isRivalled(s, name) {
+		guards = append(slices.Clip(guards), Unsure(value.Batch.Because("which batch has added the host last")))
+	}
 	for _, binding := range variables {
-		binding = binding.Under(s.Guards)
+		binding = binding.Under(guards)
 		definitions = append(definitions, &binding.Definition)
 		lazy.Put(&run.added.bindings, &binding.Definition, binding)
 		run.References.Mark(binding.Name, binding.Value.AllMarks().Union(binding.Marks))
@@ -99,6 +105,16 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 			})
 		}
 	}
+}
+
+// isRivalled is true where a host's variables may hide those that another batch still finds.
+func (j *Joining) isRivalled(s *Scope, name *value.Value) bool {
+	listed, _ := inventory.SplitAddress(name.Glob())
+	if j.addedBy[listed] == nil {
+		lazy.Put(&j.addedBy, listed, s.Class)
+	}
+	_, exists := s.Run.FindHost(listed)
+	return j.addedBy[listed] != s.Class || (exists || !name.Known()) && s.InLaterBatch()
 }
 
 // noteGuards records what decides that a new host is added. One that is surely added is in doubt no more.

@@ -18,6 +18,8 @@ type rescue struct {
 	handles bool
 	// mayFail has the hosts that come to the rescue section only if a run says so.
 	mayFail *inventory.HostSet
+	// mayTurnOff has those of them that a check may send there. That is a branch of the play, and no accident.
+	mayTurnOff *inventory.HostSet
 	// intact is the guard of the tasks that come before any failure.
 	intact *vars.Guard
 }
@@ -214,19 +216,33 @@ func (v *visit) fail(s cursor, e ending) {
 		v.later(func() { s.play.stop(s.Hosts(), s.rescue, guards) })
 		if v.once != nil {
 			// Releases differ on whether the rest of the batch fails with it.
-			v.later(func() { s.rescue.note(s.play.BatchesOf(s.Hosts())) })
+			v.later(func() { s.noteMayFail(s.play.BatchesOf(s.Hosts())) })
 		}
 	default:
-		v.later(func() { s.rescue.note(s.Hosts()) })
+		v.later(func() { s.noteMayFail(s.Hosts()) })
 	}
 }
 
-// note records that hosts may fail here.
-func (r *rescue) note(hosts *inventory.HostSet) {
+// noteMayFail records that hosts may fail at the cursor's task.
+func (s cursor) noteMayFail(hosts *inventory.HostSet) {
+	r := s.rescue
 	for !r.handles {
 		r = r.outer
 	}
 	r.mayFail = inventory.Union(r.mayFail, hosts)
+	if task := s.Task; s.focus.Exact && (task.Module == "fail" || task.Module == "assert" || task.Plugin().Is(catalogue.Bookkeeping) && s.Keyword("failed_when") != nil) {
+		r.mayTurnOff = inventory.Union(r.mayTurnOff, hosts)
+	}
+}
+
+// afterChecks has the guard of a step that an earlier check in its block may skip.
+func (s cursor) afterChecks() []*vars.Guard {
+	for r := s.rescue; r != nil; r = r.outer {
+		if r.mayTurnOff != nil && s.IsIn(r.mayTurnOff) {
+			return []*vars.Guard{vars.Unsure(value.Outcome.Because("whether a check earlier in the block fails"))}
+		}
+	}
+	return nil
 }
 
 // skippable returns a write as one that a failure earlier in its block may have skipped, once that block is over.

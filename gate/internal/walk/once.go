@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -70,9 +71,24 @@ func (v *visit) commit(s cursor) {
 	for _, w := range s.Pending() {
 		switch host, _ := s.Host(); {
 		case v.once == nil || v.once.firsts.Has(host):
-			s.Commit(w, hosts, false)
+			s.Commit(w, hosts, w.Hosts != nil && v.isRivalled(s, w))
 		case !v.once.others.Standby || s.holdsOverride(w):
 			v.later(func() { s.Commit(w, hosts, true) })
 		}
 	}
+}
+
+type delegatedWrite struct {
+	name  string
+	hosts *inventory.HostSet
+}
+
+// isRivalled is true of a delegated fact that may not be the one which later tasks find. Of the hosts that set it,
+// the last to finish wins, and an earlier batch has gone by before a later one does.
+func (v *visit) isRivalled(s cursor, w vars.Write) bool {
+	key := delegatedWrite{w.Name, w.Hosts}
+	if v.delegated[key] == nil {
+		lazy.Put(&v.delegated, key, s.Class)
+	}
+	return v.delegated[key] != s.Class || s.InLaterBatch()
 }

@@ -24,7 +24,9 @@ type visit struct {
 	deferred   []func()
 	includes   includes
 	joining    vars.Joining
-	ran        []*inventory.HostSet
+	// delegated has the first class to set each variable of another host.
+	delegated map[delegatedWrite]*vars.Class
+	ran       []*inventory.HostSet
 }
 
 // factClasses is how many classes a task is evaluated for, where only the facts that it reads are of interest.
@@ -134,7 +136,7 @@ func (v *visit) class(s cursor) {
 func (v *visit) turn(s cursor) ending {
 	// A template that only now has a name may read what the task itself does not.
 	v.described = s.linkChosenSource() && s.describes() || v.described
-	step := s.recordStep(v.described, v.once.doubts(s)...)
+	step := s.recordStep(v.described, append(v.once.doubts(s), s.afterChecks()...)...)
 	if v.readsFacts {
 		s.readFacts()
 	}
