@@ -9,9 +9,29 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
+
+// decidingClaims are the deciding marks that say more than which platform a host is. Many steps lie under one guard.
+func (t *Trace) decidingClaims(guard *vars.Guard) value.Marks {
+	key := guardKey{guard.Reading, guard.Kind, guard.Truth, guard.Kind == vars.Looping && guard.Task.Plugin().Is(catalogue.Steers)}
+	claims, known := t.deciding[key]
+	if !known && len(guard.Marks) > 0 {
+		claims = decidingMarks(guard).Where(func(mark value.Mark) bool { return claimOf(guard.Reading, mark.Origin) != names.Platform })
+		lazy.Put(&t.deciding, key, claims)
+	}
+	return claims
+}
+
+// guardKey is all of a guard that its deciding marks rest on.
+type guardKey struct {
+	reading *vars.Reading
+	kind    vars.GuardKind
+	truth   vars.Truth
+	steers  bool
+}
 
 // decidingMarks are those on which it hangs whether the task runs.
 func decidingMarks(guard *vars.Guard) value.Marks {
@@ -79,7 +99,7 @@ func (t *Trace) factDecisions(step *plan.Step) {
 	}
 	like := arrival{Circumstances: circumstancesOf(step), sink: Protection, effect: Decides}
 	t.factWeakens(step, like)
-	guarded := slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool { return hasClaim(guard.Reading, decidingMarks(guard)) })
+	guarded := slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool { return len(t.decidingClaims(guard)) > 0 })
 	if work := like; guarded {
 		if work.subject = t.protective.Work(step.Site); work.subject != "" {
 			work.Note(keepsLocalFacts(step), "keeps-local-facts")
@@ -99,7 +119,7 @@ func (t *Trace) factDecisions(step *plan.Step) {
 
 func (t *Trace) guardClaims(step *plan.Step, like arrival) {
 	for _, guard := range step.Guards {
-		for _, mark := range decidingMarks(guard) {
+		for _, mark := range t.decidingClaims(guard) {
 			one := like
 			one.reading = guard.Reading
 			one.Note(like.sink == Protection && grantsSudo(step.Task) && asksIfInstalled(guard.Reading, mark.Origin), "grants-sudo-if-installed")

@@ -19,6 +19,7 @@ type Trace struct {
 	arrivals   []*arrival
 	// selected has what each override picks among the repo's own hosts, files and settings.
 	selected map[string][]Note
+	deciding map[guardKey]value.Marks
 }
 
 // Follow traces a plan that was made with Focus.Overrides, Focus.Facts or both.
