@@ -186,6 +186,7 @@ func TestSecretEnv(t *testing.T) {
 		"a=PW":       "a=*[env]",
 		"a":          "a=*[env]",
 		"a=UNSET":    "error: --secret-env a: its environment variable is not set",
+		"a=DB_PASS":  "error: --secret-env a: the environment variable DB_PASS is not set",
 		"a=EMPTY":    "error: --secret-env a: the environment variable EMPTY is empty",
 		"a=hunter2":  "error: --secret-env a: its environment variable is not set",
 		"a=hunter-2": "error: --secret-env takes VAR=ENVNAME",

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -40,8 +41,10 @@ func (r *reader) secretEnv(specs []string, dryRun bool) error {
 
 func environmentSecret(ws *repo.Workspace, envName string) (string, error) {
 	switch text, set := ws.Env[envName]; {
+	case !set && secret.Name(envName) && strings.Trim(envName, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "":
+		return "", fmt.Errorf("the environment variable %s is not set; for a dry run, leave out =%[1]s", envName)
 	case !set:
-		// What stands in place of the name may be the secret itself.
+		// What does not read as the name of a secret may be the secret itself.
 		return "", errors.New(`its environment variable is not set. After "=", give the variable's name and not its value; for a dry run, leave that part out`)
 	case text == "":
 		// This is how CI systems pass a secret that does not exist.
