@@ -46,7 +46,9 @@ func (s *surveyed) furtherFlows(of *release.Release) ([]evidence.Flow, error) {
 	runs := s.auditor.Runs
 	s.options.EveryGuard, s.outlines = false, map[*discover.Run]*audit.Outline{}
 	for _, planner := range s.planners {
-		clear(planner)
+		for home, resolver := range planner {
+			planner[home] = resolver.For(of)
+		}
 		for _, run := range runs {
 			if home := run.Playbook.Home; planner[home] == nil {
 				planner[home] = vars.NewResolver(home.Project, nil, nil, of)

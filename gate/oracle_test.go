@@ -157,7 +157,10 @@ func (o *oracle) wrongSteps(options gate.Options, sink string, printed map[strin
 func wrongAnswers(t *testing.T, options gate.Options, sink string, printed map[string][]string) (faults []string) {
 	// A long run of markers can look like a secret.
 	explanation, err := gate.Explain(t.Context(), options, gate.Query{Names: []string{"shown"}, Task: sink, ShowSecrets: true})
-	if err != nil {
+	if err != nil && len(printed) == 0 && strings.Contains(err.Error(), "no task named") {
+		// No host comes to the include that holds it.
+		return nil
+	} else if err != nil {
 		return []string{"explain: " + err.Error()}
 	}
 	sure := slices.DeleteFunc(slices.Clone(explanation.Hosts), func(host string) bool {

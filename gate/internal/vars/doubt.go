@@ -22,11 +22,13 @@ func (s *Scope) doubt(name string, bindings []Binding) value.Reason {
 	}
 	switch {
 	case name == "groups" || name == "hostvars":
-		return s.play.Batches.Additions
+		return cmp.Or(s.play.Batches.Additions, s.Run.InventoryDoubt)
+	case name == "group_names":
+		return s.Run.InventoryDoubt
 	case name == "ansible_play_hosts_all":
-		return cmp.Or(s.play.HostsDoubt, s.play.Batches.Additions)
+		return cmp.Or(s.play.HostsDoubt, s.play.Batches.Additions, s.Run.InventoryDoubt)
 	case name == "ansible_play_hosts":
-		return cmp.Or(s.play.Departures.Doubt, s.play.HostsDoubt, s.play.Batches.Additions)
+		return cmp.Or(s.play.Departures.Doubt, s.play.HostsDoubt, s.play.Batches.Additions, s.Run.InventoryDoubt)
 	case slices.Contains(playHostNames, name):
 		return cmp.Or(s.play.Departures.Doubt, s.play.Batches.Doubt)
 	case level == 0 && len(bindings) > 0 && connectionFallbacks[name].alias == "":

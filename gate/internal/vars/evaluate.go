@@ -131,12 +131,15 @@ func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value
 		current.Template = template.Template
 	}
 	if err == nil {
-		steps, outer := 0, s.stack.template
+		used, outer := jinja.Usage{}, s.stack.template
 		s.stack.template = s.stack.current
-		rendered, err = template.RenderCounting(environment{s}, s.Run.Release, &steps)
+		rendered, err = template.RenderCounting(environment{s}, s.Run.Release, &used)
 		s.stack.template = outer
 		if s.IsCounted() {
-			s.Run.templateSteps += steps
+			s.Run.templateSteps += used.Steps
+		}
+		if used.Release {
+			s.noteReleaseAsked()
 		}
 	}
 	if s.Run.templateSteps > source.RunTemplates.Max {
@@ -169,7 +172,4 @@ type environment struct{ *Scope }
 
 func (e environment) Variable(name string) *value.Value { return e.readInput(name).Value }
 
-func (e environment) Lookup(call jinja.LookupCall) *value.Value {
-	e.readsUntracked()
-	return e.lookup(call)
-}
+func (e environment) Lookup(call jinja.LookupCall) *value.Value { return e.lookup(call) }

@@ -17,15 +17,26 @@ import (
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
-func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCall) *value.Value {
-	chosen := name.AllMarks().As(value.Choice)
+// lookupDirs is where the file or the template lookup looks.
+func (s *Scope) lookupDirs(plugin string) []string {
 	dirs := s.SearchDirs(plugin + "s")
 	if file := s.here().File; s.Task == nil && file != nil && filepath.Base(filepath.Dir(file.Path)) == "defaults" {
 		// At the start of a play, a role's default is shown as the role's own tasks would get it.
 		role := filepath.Dir(filepath.Dir(file.Path))
 		dirs = append([]string{role + "/" + plugin + "s", role}, dirs...)
 	}
-	paths, named := s.Locate(s.termReading(name), dirs, s.Run.Project.AnyFile)
+	return dirs
+}
+
+func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCall) *value.Value {
+	chosen := name.AllMarks().As(value.Choice)
+	paths, named := s.Locate(s.termReading(name), s.lookupDirs(plugin), s.Run.Project.AnyFile)
+	if !named || len(chosen) > 0 || len(paths) != 1 || !s.Run.Workspace().Contains(paths[0]) {
+		s.readsUntracked()
+	}
+	s.noteInput(func(then *Scope) bool {
+		return slices.Equal(then.Run.Project.Locate(name, then.lookupDirs(plugin), then.Run.Project.AnyFile), paths)
+	})
 	sure := named
 	if plugin == "template" && playbook.IsOpenEnded(name) {
 		s.Run.UnnamedTemplate(s.termReading(name))
@@ -51,6 +62,7 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 			}
 			rendered := s.RenderFile(path, locals)
 			s.stack.note(rendered)
+			s.noteInput(func(then *Scope) bool { return then.RenderFile(path, locals) == rendered })
 			contents = append(contents, s.fromTemplateLookup(rendered.Value, call.Options))
 		case sure:
 			contents = append(contents, s.fileContent(path, call.Options))

@@ -42,8 +42,13 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 	if name.Known() {
 		return value.NewUndefined("a name that is not text")
 	}
+	marks := name.AllMarks().As(value.Choice)
+	if !s.Run.followsAnything() {
+		s.noteInput(func(then *Scope) bool { return !then.Run.followsAnything() })
+		return value.NewUnknown(name.Reason(), marks)
+	}
 	s.readsUntracked()
-	candidates, marks := name.Fitting(s.Names()), name.AllMarks().As(value.Choice)
+	candidates := name.Fitting(s.Names())
 	if len(candidates) > source.NameGuesses.Max {
 		return value.NewUnknown(value.PastCap(source.NameGuesses), marks.Union(s.Run.overrideMarks()))
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
-	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
@@ -76,7 +75,7 @@ func (d *descent) taskLadder() {
 	d.layers(d.loop)
 	d.builtin(0, d.playMagic)
 	d.builtin(0, d.runMagic)
-	if d.name == "ansible_managed" && d.stack.files > 0 && d.isDefined() && d.Run.Release.Before(release.NewTemplating) {
+	if d.name == "ansible_managed" && d.stack.files > 0 && d.isDefined() && d.isOlder() {
 		d.builtin(0, d.templateMagic)
 	}
 	d.extraVars()

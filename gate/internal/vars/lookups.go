@@ -14,6 +14,9 @@ import (
 func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 	call.Terms = s.withNestedTemplates(call.Terms)
 	s.recordLookup(call)
+	if slices.ContainsFunc(call.Terms, holdsTable) || holdsTable(value.NewMap(call.Options)) || holdsTable(value.NewMap(call.Locals)) {
+		s.readsUntracked()
+	}
 	if result, ok := jinja.PureLookup(call); ok {
 		return result
 	}
@@ -30,6 +33,10 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 		return eachTerm(call, func(name *value.Value) *value.Value { return s.lookupVariable(name, call.Options.Get("default")) })
 	case "file", "template":
 		return eachTerm(call, func(name *value.Value) *value.Value { return s.lookupFile(plugin, name, call) })
+	case "first_found", "varnames", "ini", "csvfile", "fileglob", "inventory_hostnames":
+		s.readsUntracked()
+	}
+	switch plugin {
 	case "first_found":
 		return s.firstFound(call)
 	case "varnames":
@@ -52,6 +59,7 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 	}
 	known := catalogue.Lookup(plugin)
 	if known.ReadsGivenFile() {
+		s.readsUntracked()
 		s.noteOpened(call, known)
 	}
 	switch {
@@ -70,18 +78,24 @@ func (s *Scope) recordLookup(call jinja.LookupCall) {
 	if file := call.Options.Get("file"); file != nil && catalogue.Lookup(call.Plugin.Text).Is(catalogue.OpensFiles) {
 		terms = append(slices.Clip(terms), file)
 	}
-	if !s.records() || s.stack.current == nil || len(call.Plugin.Marks)+len(value.NewList(terms...).AllMarks())+len(value.NewMap(call.Options).AllMarks().Overrides()) == 0 {
+	name, options := call.Plugin, call.Options
+	if len(name.Marks)+len(value.NewList(terms...).AllMarks())+len(value.NewMap(options).AllMarks().Overrides()) == 0 {
 		return
 	}
-	s.Run.Lookups = append(s.Run.Lookups, Lookup{Occurrence{s.Site, s.stack.current}, call.Plugin, terms, call.Options})
-	if plugin := catalogue.Lookup(call.Plugin.Text); plugin.Is(catalogue.OpensFiles) {
-		for _, term := range terms {
-			if plugin.Is(catalogue.ByName) {
-				term = inlineFile(term)
-			}
-			s.Leaves(s.termReading(term), s.SearchDirs("files"))
+	s.recordEachTime(func(s *Scope) {
+		if !s.records() || s.stack.current == nil {
+			return
 		}
-	}
+		s.Run.Lookups = append(s.Run.Lookups, Lookup{Occurrence{s.Site, s.stack.current}, name, terms, options})
+		if plugin := catalogue.Lookup(name.Text); plugin.Is(catalogue.OpensFiles) {
+			for _, term := range terms {
+				if plugin.Is(catalogue.ByName) {
+					term = inlineFile(term)
+				}
+				s.Leaves(s.termReading(term), s.SearchDirs("files"))
+			}
+		}
+	})
 }
 
 // withNestedTemplates renders a term that is written with braces of its own, as in lookup('pipe', 'ls {{ dir }}').

@@ -16,6 +16,12 @@ import (
 
 var soleVariable = lazy.Regexp(`^\{\{\s*(\w+)\s*\}\}\n?$`)
 
+// isOlder is true before 2.19. Ask only where the answer changes a result.
+func (s *Scope) isOlder() bool {
+	s.noteReleaseAsked()
+	return s.Run.Release.Before(release.NewTemplating)
+}
+
 // typed gives the result of a template, which has the text, the type that the release would.
 func (s *Scope) typed(text string, result *value.Value) *value.Value {
 	if result.Verbatim && strings.HasSuffix(text, "\n") {
@@ -33,7 +39,7 @@ func (s *Scope) typed(text string, result *value.Value) *value.Value {
 			return result
 		}
 	}
-	if older := s.asBefore(result, strings.HasSuffix(text, "\n")); older != result && s.Run.Release.Before(release.NewTemplating) {
+	if older := s.asBefore(result, strings.HasSuffix(text, "\n")); older != result && s.isOlder() {
 		return older
 	}
 	return result
@@ -64,7 +70,7 @@ func (s *Scope) fromTemplateLookup(text *value.Value, options *value.Mapping) *v
 func (s *Scope) fromOtherHost(reading *Reading) *value.Value {
 	found := reading.Value
 	if !s.hostOnly || found.Kind != value.Undefined || reading.Written == nil || !jinja.IsTemplate(reading.Written) || reading.InDoubt() ||
-		len(found.Marks.From(value.FromFact)) > 0 || !s.Run.Release.Before(release.NewTemplating) {
+		len(found.Marks.From(value.FromFact)) > 0 || !s.isOlder() {
 		return found
 	}
 	return Freeze(reading.Written).With(found.Marks.As(value.Choice))
@@ -202,7 +208,7 @@ func (s *Scope) whole(v *value.Value) *value.Value {
 	if v.Kind != value.List && v.Kind != value.Map || s.stack.current == nil || !s.stack.current.variable || s.stack.current.InDoubt() {
 		return v
 	}
-	if missing := v.Missing(); missing != nil && missing.Kind == value.Undefined && s.Run.Release.Before(release.NewTemplating) {
+	if missing := v.Missing(); missing != nil && missing.Kind == value.Undefined && s.isOlder() {
 		return missing.With(v.AllMarks())
 	}
 	return v
@@ -210,7 +216,7 @@ func (s *Scope) whole(v *value.Value) *value.Value {
 
 // Stored is a reading as a loop or set_fact hands it to later templates. Before 2.19 they fill in any Jinja that it still has.
 func (s *Scope) Stored(reading *Reading) *value.Value {
-	if !reading.Value.Any(jinja.IsTemplate) || reading.isUnsafe(map[*Reading]bool{}) || !s.Run.Release.Before(release.NewTemplating) {
+	if !reading.Value.Any(jinja.IsTemplate) || reading.isUnsafe(map[*Reading]bool{}) || !s.isOlder() {
 		return Freeze(reading.Value)
 	}
 	return reading.Value.Rewrite(func(leaf *value.Value) *value.Value {
@@ -241,7 +247,7 @@ func (s *Scope) AsFact(reading *Reading) *value.Value {
 		return v.Kind == value.String && slices.ContainsFunc([]string{"true", "false", "yes", "no"}, func(word string) bool { return strings.EqualFold(v.Text, word) })
 	}
 	stored := s.Stored(reading)
-	if !slices.ContainsFunc(stored.Alternatives(), isWord) || s.Run.nativeTypes || !s.Run.Release.Before(release.NewTemplating) {
+	if !slices.ContainsFunc(stored.Alternatives(), isWord) || s.Run.nativeTypes || !s.isOlder() {
 		return stored
 	}
 	return stored.Apply(func(one *value.Value) *value.Value {

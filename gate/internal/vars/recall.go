@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
@@ -22,6 +23,10 @@ type filling struct {
 	// probe is the reading under which its inputs are read again.
 	probe  *Reading
 	inputs []input
+	// records repeat what it has entered in the run's Record.
+	records []func(*Scope)
+	// release is set if it holds for no other.
+	release *release.Release
 	// volatile says that it has read something that no input stands for.
 	volatile bool
 }
@@ -53,6 +58,7 @@ func (s *Scope) fill(key *value.Value, like *Reading, work func() *value.Value) 
 	var earlier [2]*filling
 	for i, key := range recallKeys(s, key) {
 		if earlier[i] = (*kept)[key]; earlier[i] != nil && earlier[i].reading.Name == like.Name && (i == 0 || earlier[0] != earlier[1]) && s.stillHolds(earlier[i]) {
+			s.recordAgain(earlier[i])
 			return earlier[i].reading
 		}
 	}
@@ -60,6 +66,10 @@ func (s *Scope) fill(key *value.Value, like *Reading, work func() *value.Value) 
 	now, cycles := &filling{scope: s, reading: reading}, s.stack.cycles
 	s.stack.filling = now
 	s.within(reading, work)
+	if now.volatile && outer != nil {
+		// To ask whether it still holds would fill it in, and so would whatever follows from the answer.
+		outer.volatile = true
+	}
 	if reading.hasTable = holdsTable(reading.Value); cycles != s.stack.cycles || s.Run.Err != nil {
 		return reading
 	}
@@ -78,7 +88,7 @@ func (s *Scope) fill(key *value.Value, like *Reading, work func() *value.Value) 
 }
 
 func (s *Scope) stillHolds(earlier *filling) (holds bool) {
-	if earlier.volatile {
+	if earlier.volatile || earlier.release != nil && earlier.release != s.Run.Release {
 		return false
 	}
 	outer, cycles := s.stack.template, s.stack.cycles
@@ -93,6 +103,15 @@ func (s *Scope) stillHolds(earlier *filling) (holds bool) {
 	})
 	s.stack.template = outer
 	return holds && cycles == s.stack.cycles
+}
+
+func (s *Scope) recordAgain(earlier *filling) {
+	outer := s.stack.current
+	s.stack.current = earlier.reading
+	for _, record := range earlier.records {
+		record(s)
+	}
+	s.stack.current = outer
 }
 
 // earlierLike finds a reading of a variable that is just like this one. It takes its place, so that a pointer tells.
@@ -155,6 +174,20 @@ func isSameResult(a, b value.Lazy) bool {
 func (s *Scope) readsUntracked() {
 	if now := s.stack.filling; now != nil {
 		now.volatile = true
+	}
+}
+
+// noteReleaseAsked keeps the template under way from being recalled for another release.
+func (s *Scope) noteReleaseAsked() {
+	if now := s.stack.filling; now != nil {
+		now.release = s.Run.Release
+	}
+}
+
+// recordEachTime enters something in the run's Record, now and wherever the template under way is recalled.
+func (s *Scope) recordEachTime(record func(*Scope)) {
+	if record(s); s.stack.filling != nil {
+		s.stack.filling.records = append(s.stack.filling.records, record)
 	}
 }
 

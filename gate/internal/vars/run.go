@@ -52,6 +52,13 @@ func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command 
 	}
 }
 
+// For returns a resolver for another release. It takes over what r has worked out, so r must not be used again.
+func (r *Resolver) For(of *release.Release) *Resolver {
+	other := *r
+	other.Release = of
+	return &other
+}
+
 // Workspace is where the command runs.
 func (r *Resolver) Workspace() *repo.Workspace { return r.Project.Docs.Workspace }
 
@@ -81,8 +88,10 @@ type Run struct {
 	Options
 	Record
 	// Inventory has what add_host and group_by have added so far.
-	Inventory  *inventory.Inventory
-	References *references.Graph
+	Inventory *inventory.Inventory
+	// InventoryDoubt says why they may have added others.
+	InventoryDoubt value.Reason
+	References     *references.Graph
 	// Err ends the run. Only the first is kept.
 	Err error
 
@@ -127,6 +136,11 @@ func (r *Resolver) Start(options Options) *Run {
 func (r *Run) Fail(err error) bool {
 	r.Err = cmp.Or(r.Err, err)
 	return r.Err != nil
+}
+
+// followsAnything is false of a run in which no variable can hold an override, as in an audit.
+func (r *Run) followsAnything() bool {
+	return len(r.Watched)+len(r.unnamed) > 0 || r.Edited != nil || len(r.overrideMarks()) > 0
 }
 
 // overrideMarks are those of everything in the extra vars. Whatever was not read may hold any of them.

@@ -33,6 +33,8 @@ type compiler struct {
 	cursor
 	// imported collects the roles that become public, in Ansible's order.
 	imported *[]*vars.Role
+	// recurses is set once a file or role is opened within itself, as often as a run says.
+	recurses *bool
 	// unsure says that a file which does not load is a gap, since the run may never ask for it.
 	unsure bool
 	// counted says that what it compiles counts against the limit on a run.
@@ -44,11 +46,11 @@ func (c *compiler) spend(pos source.Pos) bool {
 }
 
 func (s cursor) compiler() *compiler {
-	return &compiler{cursor: s.over(nil), imported: new([]*vars.Role), unsure: !s.Sure() || s.Run.Lenient, counted: s.IsCounted()}
+	return &compiler{cursor: s.over(nil), imported: new([]*vars.Role), recurses: new(bool), unsure: !s.Sure() || s.Run.Lenient, counted: s.IsCounted()}
 }
 
 func (c *compiler) under(guards []*vars.Guard) *compiler {
-	return &compiler{cursor: c.guarded(guards...), imported: c.imported, unsure: c.unsure || !vars.AllSure(guards), counted: c.counted}
+	return &compiler{cursor: c.guarded(guards...), imported: c.imported, recurses: c.recurses, unsure: c.unsure || !vars.AllSure(guards), counted: c.counted}
 }
 
 func (c *compiler) tasks(tasks []*playbook.Task, f *vars.Frame) []*node {
@@ -118,6 +120,7 @@ func (c *compiler) open(outer *vars.Frame, path string) *vars.Frame {
 		c.Run.Gap(outer.Pos(), value.InInclude, value.PastCap(source.UnsureRecursion), !settled)
 		return nil
 	}
+	*c.recurses = *c.recurses || opened > 0 && !vars.AllSure(c.Guards)
 	lazy.Put(&c.lateWritesAt, path, c.Run.LateWrites())
 	if !c.spend(outer.Pos()) {
 		return nil

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -127,6 +128,7 @@ func (s cursor) arrangeHosts() {
 
 func (v *visit) groupBy(s cursor) {
 	key, parents := s.Arg("key"), s.Arg("parents")
+	s.doubtInventory(key, parents)
 	v.later(func() { v.joining.Join(s.Scope, key, parents, s.Run.Inventory.Names(s.Hosts())) })
 }
 
@@ -135,6 +137,7 @@ func (v *visit) addHost(s cursor) {
 	if name == nil {
 		return
 	}
+	s.doubtInventory(name, groups)
 	var variables []vars.Binding
 	for _, w := range s.assignments(value.InventoryHostVars) {
 		if w.Pattern == nil {
@@ -145,5 +148,14 @@ func (v *visit) addHost(s cursor) {
 	}
 	if !s.OnStandby() || !slices.Contains(s.Guards, v.once.others) {
 		v.later(func() { v.joining.AddHost(s.Scope, name.Value, variables, groups) })
+	}
+}
+
+// doubtInventory hands the doubt on the name of a new host or group on to whatever lists hosts or groups.
+func (s cursor) doubtInventory(names ...*vars.Reading) {
+	for _, name := range names {
+		if name != nil && s.focus.Exact {
+			s.Run.InventoryDoubt = cmp.Or(s.Run.InventoryDoubt, name.Doubt)
+		}
 	}
 }

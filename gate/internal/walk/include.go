@@ -91,15 +91,19 @@ func (all *includes) walk(outer cursor) []*inventory.HostSet {
 			hosts = outer.Hosts()
 		}
 		s := one.scopes[0]
-		walk := func(bool) {
-			c := s.compiler()
-			nodes := one.compile(c, s.includeFrame())
+		c := s.compiler()
+		nodes := one.compile(c, s.includeFrame())
+		walk := func(again bool) {
+			if again {
+				c = s.compiler()
+				nodes = one.compile(c, s.includeFrame())
+			}
 			for _, use := range *c.imported {
 				s.play.Publish(use, s.Guards)
 			}
 			ran = append(ran, s.over(hosts).nodes(nodes))
 		}
-		if s.loopsUnknown() {
+		if s.loopsUnknown() || *c.recurses {
 			s.anyNumberOfTurns(walk, func(w vars.Write) { s.Commit(w, hosts, true) })
 		} else {
 			walk(false)

@@ -22,9 +22,10 @@ type hostView struct {
 	id   HostID
 	name string
 	// ownGroups is in order of precedence. It has "all" only where a source has put the host under it.
-	ownGroups    []*Group
-	read         map[string]*value.Value
-	steps, depth int
+	ownGroups []*Group
+	read      map[string]*value.Value
+	used      jinja.Usage
+	depth     int
 }
 
 func (c *construction) viewOf(id HostID) *hostView {
@@ -55,8 +56,8 @@ func (v *hostView) render(text string, pos source.Pos) *value.Value {
 	if template == nil || v.err != nil {
 		return value.NewInvalid("a template that does not parse", nil)
 	}
-	result, err := template.RenderCounting(v, v.release, &v.steps)
-	if err != nil || v.steps > source.TemplateSteps.Max {
+	result, err := template.RenderCounting(v, v.release, &v.used)
+	if err != nil || v.used.Steps > source.TemplateSteps.Max {
 		v.err = cmp.Or(v.err, source.TemplateSteps.Exceeded(pos))
 		return value.NewInvalid("a template past a limit", nil)
 	}

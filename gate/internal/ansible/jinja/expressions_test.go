@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
 	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -18,7 +19,7 @@ func inList(t *testing.T, env *testEnv, version, expression string) *value.Value
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := parse(t, "{{ ["+expression+"] }}").RenderCounting(env, of, new(int))
+	result, err := parse(t, "{{ ["+expression+"] }}").RenderCounting(env, of, new(jinja.Usage))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,13 +33,20 @@ type renderer struct {
 	lookupError error
 }
 
-// RenderCounting evaluates the template to a value of its own type, and adds the steps that it took to steps.
+// Usage is what evaluations have drawn on.
+type Usage struct {
+	Steps int
+	// Release says that the result may hang on the version of Ansible.
+	Release bool
+}
+
+// RenderCounting evaluates the template to a value of its own type, and adds to used.
 // The error is only ever a *source.LimitError: other failures are values of Kind Invalid or Undefined.
-func (t *Template) RenderCounting(env Env, of *release.Release, steps *int) (result *value.Value, err error) {
+func (t *Template) RenderCounting(env Env, of *release.Release, used *Usage) (result *value.Value, err error) {
 	defer builtin.Catch(&err)
 	r := &renderer{env: env, scope: &scope{}}
 	r.Release = of
-	defer func() { *steps += r.Steps() }()
+	defer func() { *used = Usage{used.Steps + r.Steps(), used.Release || r.AskedRelease} }()
 	r.mutates = t.outlined().mutates
 	r.Files, _ = env.(builtin.Files)
 	if logic, ok := t.condition.(*syntax.Binary); ok && (logic.Op == "and" || logic.Op == "or") {

@@ -82,7 +82,7 @@ func (c *call) insertions(replacement *Value, names []string) (list []insertion)
 
 func regexReplace(c *call) *Value {
 	text, b, from := c.trace(c.text()), c.builder(), 0
-	if (c.arg("count") != nil || c.arg("mandatory_count") != nil) && c.Release.Before(17) {
+	if (c.arg("count") != nil || c.arg("mandatory_count") != nil) && c.before(17) {
 		c.fail("takes no count before Ansible 2.17")
 	}
 	matches, names := c.search(c.textArg("pattern", "").Text, text.text).find(c.intArg("count", 0))

@@ -24,6 +24,8 @@ const (
 type Run struct {
 	// Release is the version of Ansible whose filters and tests apply.
 	Release *release.Release
+	// AskedRelease says that the result may hang on it.
+	AskedRelease bool
 	// Files may be nil, and file tests are then not known.
 	Files Files
 	ticks int
@@ -112,5 +114,10 @@ func (r *Run) weigh(v *Value, perNode, depth int) int {
 // Steps is how many steps the run has taken.
 func (r *Run) Steps() int { return r.ticks / ticksPerStep }
 
-// olderTemplating is true before 2.19. Ask only where the answer changes a result.
-func (r *Run) olderTemplating() bool { return r.Release.Before(release.NewTemplating) }
+// before reports whether the release is older than 2.minor. Ask only where the answer changes a result.
+func (r *Run) before(minor int) bool {
+	r.AskedRelease = true
+	return r.Release.Before(minor)
+}
+
+func (r *Run) olderTemplating() bool { return r.before(release.NewTemplating) }
