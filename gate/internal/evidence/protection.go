@@ -23,17 +23,18 @@ type withholding struct {
 	byTask    map[*playbook.Task][]vars.Decision
 	// regrouped are the hosts whose groups, or whose playbook, such a decision picked.
 	regrouped *inventory.HostSet
+	loosened  map[*playbook.Task][]loosening
 }
 
 func (t *Trace) withholding() *withholding {
-	w := &withholding{Trace: t, decisions: t.withholdingDecisions(t.plan)}
+	w := &withholding{Trace: t, decisions: t.withholdingDecisions(t.plan), loosened: t.loosenings(t.plan)}
 	var regrouped []*inventory.HostSet
 	for _, made := range w.decisions {
 		if lazy.Put(&w.byTask, made.Task, append(w.byTask[made.Task], made)); made.Task != nil && made.Task.Module == "group_by" {
 			regrouped = append(regrouped, made.Hosts())
 		}
 	}
-	if w.regrouped = inventory.Union(regrouped...); len(w.decisions) == 0 {
+	if w.regrouped = inventory.Union(regrouped...); len(w.decisions)+len(w.loosened) == 0 {
 		return w
 	}
 	reached := map[*playbook.Task][]*inventory.HostSet{}
@@ -74,6 +75,11 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 	for _, made := range t.withholdingDecisions(last) {
 		further = append(further, made.Guard.Marks.From(value.FromOverride).Names()...)
 	}
+	for _, all := range t.loosenings(last) {
+		for _, one := range all {
+			further = append(further, one.guard.Marks.From(value.FromOverride).Names()...)
+		}
+	}
 	if len(further) == 0 {
 		return nil
 	}
@@ -84,7 +90,7 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 	}
 	w := t.withholding()
 	return &Comparison{further, plan.Focus{Tasks: func(site vars.Site) bool {
-		return site.Task != nil && w.unreached(site) != nil && t.protective.Work(site) != ""
+		return site.Task != nil && (w.unreached(site) != nil || w.loosened[site.Task] != nil) && t.protective.Work(site) != ""
 	}}}
 }
 
@@ -99,14 +105,22 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 			continue
 		}
 		work, hosts := t.protective.Work(step.Site), w.unreached(step.Site)
-		if work == "" || hosts == nil || weakens(step) != nil {
+		if work == "" || weakens(step) != nil {
 			continue
 		}
-		if made, ok := w.blame(step.Site, hosts); ok {
-			like := arrival{sink: Protection, effect: SwitchesOff, subject: work, reading: made.Guard.Reading, hosts: hosts}
+		switchOff := func(guard *vars.Guard, hosts *inventory.HostSet) {
+			like := arrival{sink: Protection, effect: SwitchesOff, subject: work, reading: guard.Reading, hosts: hosts}
 			like.Note(keepsLocalFacts(step), "keeps-local-facts")
-			like.Note(isLeftOpen(step.Site, made.Guard), "repo-leaves-it-open")
-			found.arrive(step.Site, made.Guard.Marks.From(value.FromOverride), like)
+			like.Note(isLeftOpen(step.Site, guard), "repo-leaves-it-open")
+			found.arrive(step.Site, guard.Marks.From(value.FromOverride), like)
+		}
+		if made, ok := w.blame(step.Site, hosts); ok {
+			switchOff(made.Guard, hosts)
+		}
+		for _, one := range w.loosened[step.Task] {
+			if hosts := step.Hosts().Within(one.hosts); hosts != nil && !isOpenAt(step, one.guard) {
+				switchOff(one.guard, hosts)
+			}
 		}
 	}
 	return found.arrivals
@@ -126,6 +140,9 @@ func (w *withholding) unreached(site vars.Site) *inventory.HostSet {
 
 // blame finds the decision that keeps a task from hosts: its own, an enclosing one, or else any that steers the run.
 func (w *withholding) blame(site vars.Site, hosts *inventory.HostSet) (vars.Decision, bool) {
+	if hosts == nil {
+		return vars.Decision{}, false
+	}
 	applies := func(made vars.Decision) bool { return made.Hosts() == nil || hosts.Within(made.Hosts()) != nil }
 	for _, task := range append([]*playbook.Task{site.Task}, site.Enclosing()...) {
 		if i := slices.IndexFunc(w.byTask[task], applies); i >= 0 {

@@ -21,6 +21,8 @@ type Batches struct {
 	InTurn bool
 	// Additions says why the inventory is in doubt, where it takes them at once.
 	Additions value.Reason
+	// Sharing says that they change the inventory or the facts of other hosts, which the batches after them find.
+	Sharing bool
 
 	marks value.Marks
 	index map[inventory.HostID]int
@@ -106,6 +108,19 @@ func (p *Play) BatchesOf(hosts *inventory.HostSet) *inventory.HostSet {
 func (s *Scope) InLaterBatch() bool {
 	p := s.play
 	return p.InBatches() && !p.Batches.InTurn && s.Hosts().Len() < p.Hosts.Len() && (p.Batches.Doubt.Cause != 0 || !slices.ContainsFunc(p.Batches.List[0], s.Hosts().Has))
+}
+
+// NoteShared is told of a change to the inventory, or to the variable name of another host. Where the walk has taken
+// the batches together, and did not foresee this, it must go round again.
+func (s *Scope) NoteShared(name string) {
+	p := s.play
+	if !p.InBatches() || p.Batches.InTurn || p.Hosts.Len() == 1 {
+		return
+	}
+	if lazy.Put(&s.Run.sharedInBatches, name, true); !p.Batches.Sharing {
+		p.Batches.Sharing = true
+		lazy.Put(&s.Run.lateWrites, lateWrite{task: s.Task}, true)
+	}
 }
 
 // Departures are the hosts that have left a play before its end.

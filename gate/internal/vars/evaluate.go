@@ -25,7 +25,7 @@ type memo struct {
 func (s *Scope) Evaluate(name string, written *value.Value) *Reading {
 	reading := &Reading{Name: name, Written: written, Pos: written.Pos}
 	s.within(reading, func() *value.Value { return s.expand(name, written) })
-	return reading
+	return s.withFallbacks(reading, func(view *Scope) *Reading { return view.Evaluate(name, written) })
 }
 
 // expand templates every string under written, and opens every vault value.

@@ -161,7 +161,7 @@ func (f factTable) cachedFact(name *value.Value) (found *value.Value) {
 		return nil
 	}
 	d := descent{Scope: f.Scope, name: name.Text, yield: func(latest Binding) bool {
-		if !latest.Maybe && !slices.ContainsFunc(latest.Causes, (*Reading).InDoubt) {
+		if !latest.Maybe && !f.mayLack(latest) && !slices.ContainsFunc(latest.Causes, (*Reading).InDoubt) {
 			found = latest.Value.With(latest.Marks)
 		}
 		return false

@@ -47,7 +47,7 @@ type Guard struct {
 	Marks value.Marks
 	// Task is the task at which it was decided, if any.
 	Task *playbook.Task
-	// Doubted says that it is false unless something that could not be read changes it.
+	// Doubted says that it is false unless something that could not be read, or is unsteady, changes it.
 	Doubted bool
 	// Standby says that it is false unless something fails. A verdict allows for that, and a list of changes does not.
 	Standby bool
@@ -111,8 +111,8 @@ func (s *Scope) Decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
 		return nil
 	}
 	guard := &Guard{Kind: kind, Truth: truth, Reading: reading, Marks: marks.As(value.Choice), Task: s.Task}
-	if truth == No && reading.InDoubt() {
-		guard.Truth, guard.Doubted = Maybe, true
+	if truth == No && (reading.InDoubt() || reading.Unsteady) {
+		guard.Truth, guard.Doubted, guard.Standby = Maybe, true, !reading.InDoubt()
 	}
 	if s.records() && (len(marks) > 0 || s.Run.EveryGuard) {
 		s.Run.Decisions = append(s.Run.Decisions, Decision{s.Site, guard})

@@ -183,7 +183,7 @@ func (s *Scope) viewOf(key hostViewKey) *Scope {
 	view = s.View()
 	view.host, view.hostOnly, view.loop = key.host, true, nil
 	if !key.own {
-		view.Class, view.pending = &Class{hosts: s.Run.Single(key.host)}, nil
+		view.Class, view.pending, view.attempts = &Class{hosts: s.Run.Single(key.host)}, nil, nil
 		s.play.loadOther(key.host)
 	}
 	lazy.Put(&s.memo.hostViews, key, view)

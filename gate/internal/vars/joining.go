@@ -135,6 +135,7 @@ func (a *addedHosts) noteGuards(host *inventory.HostSet, existed bool, guards []
 // Commit changes the run's inventory.
 func (j *Joining) Commit(s *Scope) {
 	if len(j.additions) > 0 {
+		s.NoteShared("groups")
 		s.Run.Inventory = s.Run.Inventory.With(j.additions)
 		s.play.load(s.play.Hosts)
 	}

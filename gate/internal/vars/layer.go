@@ -15,7 +15,8 @@ type Binding struct {
 	Marks value.Marks
 
 	// hangsOn are the guards that make it a Maybe, where nothing else does.
-	hangsOn []*Guard
+	hangsOn   []*Guard
+	skippedBy []*Attempt
 	// merged is the inventory's own fold of this definition and the absorbed ones below it.
 	merged   *value.Value
 	absorbed bool
@@ -69,12 +70,6 @@ func (b Binding) Under(guards []*Guard) Binding {
 			b.Marks = b.Marks.Union(guard.Marks)
 		}
 	}
-	return b
-}
-
-// While returns the binding as one that is sure only where guard still holds.
-func (b Binding) While(guard *Guard) Binding {
-	b.Maybe, b.hangsOn = true, append(slices.Clip(b.hangsOn), guard)
 	return b
 }
 

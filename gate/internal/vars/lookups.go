@@ -125,7 +125,7 @@ func (s *Scope) LoopLookup(loop *playbook.Loop) *Reading {
 			return s.lookup(call).With(terms.Marks)
 		})
 	})
-	return reading
+	return s.withFallbacks(reading, func(view *Scope) *Reading { return view.LoopLookup(loop) })
 }
 
 // noteNamed counts the overrides that the varnames lookup would list as read.

@@ -25,6 +25,8 @@ type Reading struct {
 	Reads  []*Reading
 	// Doubt says why something that could not be read may change the value.
 	Doubt value.Reason
+	// Unsteady says that the value may be another once some host has failed, or in another batch. Only a verdict allows for that.
+	Unsteady bool
 	// Template is the Jinja that made the value, if this reading is of one.
 	Template *jinja.Template
 
@@ -42,7 +44,7 @@ func (r *Reading) restOn(other *Reading) {
 	if !slices.Contains(r.Reads[max(0, len(r.Reads)-16):], other) {
 		r.Reads = append(r.Reads, other)
 	}
-	r.Doubt = cmp.Or(r.Doubt, other.Doubt)
+	r.Doubt, r.Unsteady = cmp.Or(r.Doubt, other.Doubt), r.Unsteady || other.Unsteady
 }
 
 // InDoubt reports whether something that could not be read may change the value.
@@ -169,6 +171,7 @@ func (s *Scope) resolve(reading *variableReading, finish func(string, *value.Val
 	if len(bindings) > 0 || reading.Name != "item" && names.Class(reading.Name) != names.Magic {
 		reading.Doubt = s.doubt(reading.Name, bindings)
 	}
+	reading.Unsteady = s.isUnsteady(reading.Name, bindings)
 	if len(bindings) == 0 {
 		if strings.HasPrefix(reading.Name, "vault_") && reading.Doubt.Cause == value.NoKey {
 			return value.NewUndefined(reading.Name).With(vaultMark(reading.Name, source.Pos{}))
@@ -231,6 +234,7 @@ func (d *descent) contend(binding Binding) bool {
 		d.Class.particular++
 		binding.Maybe = binding.Maybe && !d.Holds(binding.hangsOn)
 	}
+	binding.Maybe = binding.Maybe || (d.Run.Exact || d.afterFailure) && d.mayLack(binding)
 	// A file that is included again and again may set the same value each time.
 	if last := len(d.found) - 1; last >= 0 && binding.Maybe && d.found[last].Value == binding.Value {
 		d.found[last].Marks = d.found[last].Marks.Union(binding.Marks)

@@ -136,7 +136,7 @@ func (s *Scope) keep(reading *Reading) {
 }
 
 func isSameReading(a, b *Reading) bool {
-	return a.Name == b.Name && a.Pos == b.Pos && a.Doubt == b.Doubt && slices.Equal(a.Reads, b.Reads) &&
+	return a.Name == b.Name && a.Pos == b.Pos && a.Doubt == b.Doubt && a.Unsteady == b.Unsteady && slices.Equal(a.Reads, b.Reads) &&
 		isIdentical(a.Written, b.Written) && isIdentical(a.Value, b.Value) && (a.Winner == nil) == (b.Winner == nil) &&
 		(a.Winner == nil || a.Winner.Level == b.Winner.Level && a.Winner.Owner == b.Winner.Owner && a.Winner.Maybe == b.Winner.Maybe && slices.Equal(a.Winner.Marks, b.Winner.Marks))
 }
@@ -219,7 +219,7 @@ func (s *Scope) readInput(name string) *Reading {
 	// Each scope has tables of its own. What is read from one is an input too.
 	s.noteInput(func(then *Scope) bool {
 		again := then.Read(name)
-		return again.Doubt == reading.Doubt && isIdenticalBy(reading.Value, again.Value, func(a, b table) bool {
+		return again.Doubt == reading.Doubt && again.Unsteady == reading.Unsteady && isIdenticalBy(reading.Value, again.Value, func(a, b table) bool {
 			was, is := a.view(), b.view()
 			return reflect.TypeOf(a) == reflect.TypeOf(b) && was.stack == s.stack && is.stack == then.stack && was.hostOnly == is.hostOnly &&
 				(was.Class == s.Class) == (is.Class == then.Class) && (was.Class == s.Class || was.host == is.host)

@@ -92,6 +92,8 @@ type Run struct {
 	// InventoryDoubt says why they may have added others.
 	InventoryDoubt value.Reason
 	References     *references.Graph
+	// Exact keeps to the course of a run in which nothing unforeseen fails.
+	Exact bool
 	// Err ends the run. Only the first is kept.
 	Err error
 
@@ -99,6 +101,7 @@ type Run struct {
 	cachedFacts           store
 	unnamed               []unnamedWrite
 	lateWrites            map[lateWrite]bool
+	sharedInBatches       map[string]bool
 	blindSpots            []blindSpot
 	memberships           []membership
 	added                 addedHosts

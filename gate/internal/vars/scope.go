@@ -21,6 +21,10 @@ type Scope struct {
 	loop *Layer
 	// pending holds what earlier turns of this task's loop have set.
 	pending *[]Write
+	// attempts are those under way, in which nothing has failed for a host that is here.
+	attempts []*Attempt
+	// afterFailure is the view in which each write that a failure may have skipped is in doubt.
+	afterFailure bool
 	// hostOnly is the view of hostvars, which has no play or role variables.
 	hostOnly bool
 	// beforeTasks is the view that the names of vars_files have, without set_fact and include_vars.

@@ -26,6 +26,7 @@ func (s *Scope) RenderFile(path string, locals *value.Mapping) *Reading {
 		return value.Concat(inner.render(template, pos))
 	})
 	s.stack.files--
+	reading = s.withFallbacks(reading, func(view *Scope) *Reading { return view.RenderFile(path, locals) })
 	if template.File.Decrypted {
 		return reading.Holding(reading.Value.With(secretMark(template.File.Name, reading.Pos)))
 	}

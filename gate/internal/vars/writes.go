@@ -38,6 +38,11 @@ func (s *Scope) StartTask() { s.pending = new([]Write) }
 // Pending is what the task has set so far, and has yet to commit.
 func (s *Scope) Pending() []Write { return *s.pending }
 
+// Withdraw takes back what the task has set under a name.
+func (s *Scope) Withdraw(name string) {
+	*s.pending = slices.DeleteFunc(*s.pending, func(w Write) bool { return w.Name == name })
+}
+
 // Set makes a write that later turns of the loop see at once, and later tasks once it is committed.
 func (s *Scope) Set(w Write) {
 	w.Binding = w.Under(s.Guards)
@@ -83,6 +88,9 @@ func (s *Scope) noteLateWrite(binding Binding) {
 func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != nil {
 		w.Maybe, w.hangsOn = true, nil
+	}
+	if w.Hosts != nil {
+		s.NoteShared(w.Name)
 	}
 	switch {
 	case w.Pattern != nil:

@@ -15,18 +15,25 @@ import (
 func (s cursor) runBatches(sections [][]*node) {
 	p := s.play
 	atStart, present := slices.Clone(p.stops), p.Departures
+	forced := !s.focus.Exact && s.forcesHandlers()
 	run := func(s cursor) {
 		p.stops, p.Departures, p.finished, p.guessed = slices.Concat(atStart, p.ended), present, nil, nil
 		for _, section := range sections {
-			s.nodes(section)
+			body := s
+			if forced {
+				body = s.attempting(false)
+			}
+			body.nodes(section)
 			s.flushHandlers()
+			body.settle(s)
 		}
 	}
 	p.Batches.InTurn = s.focus.Exact && p.InStep() && p.Batches.Doubt.Cause == 0 && len(p.Batches.List) > 1 &&
 		len(p.Batches.List) <= source.ExactBatches.Max && (s.focus.Explain != nil || anyTask(sections, mayTouchLaterBatches))
-	if s.focus.Exact && !p.Batches.InTurn && p.InBatches() && anyTask(sections, changesInventory) {
+	if s.focus.Exact && !p.Batches.InTurn && p.InBatches() && anyTask(sections, changesOthers) {
 		p.Batches.Additions = value.Batch.Because("which hosts the other batches have added by then")
 	}
+	p.Batches.Sharing = p.InBatches() && p.Hosts.Len() > 1 && anyTask(sections, changesOthers)
 	switch {
 	case p.Batches.InTurn:
 		for _, batch := range p.Batches.List {
@@ -55,10 +62,10 @@ func anyTask(lists [][]*node, test func(*playbook.Task) bool) bool {
 	})
 }
 
-func changesInventory(task *playbook.Task) bool {
-	return task.Module == "add_host" || task.Module == "group_by"
+func changesOthers(task *playbook.Task) bool {
+	return task.Module == "add_host" || task.Module == "group_by" || task.Module == "set_fact" && task.Keywords.Get("delegate_facts") != nil
 }
 
 func mayTouchLaterBatches(task *playbook.Task) bool {
-	return changesInventory(task) || metaAction(task) == "end_play" || task.Module == "include_tasks" || task.Module == "include_role"
+	return changesOthers(task) || metaAction(task) == "end_play" || task.Module == "include_tasks" || task.Module == "include_role"
 }

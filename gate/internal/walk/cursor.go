@@ -16,7 +16,8 @@ type cursor struct {
 	*walker
 	play *playState
 	// rescue is nil where a failure would end the run for a host.
-	rescue *rescue
+	rescue  *rescue
+	attempt *attempt
 	// turnCount is the length of the task's loop, and turnIndex the place in it.
 	turnCount, turnIndex int
 }

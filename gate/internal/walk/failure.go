@@ -20,12 +20,13 @@ type rescue struct {
 	mayFail *inventory.HostSet
 	// mayTurnOff has those of them that a check may send there. That is a branch of the play, and no accident.
 	mayTurnOff *inventory.HostSet
-	// intact is the guard of the tasks that come before any failure.
-	intact *vars.Guard
 }
 
 func (s cursor) runBlock(block *node) *inventory.HostSet {
 	body := s.within(block, len(block.rescue) > 0)
+	if len(block.rescue) > 0 || len(block.always) > 0 && !s.focus.Exact {
+		body = body.attempting(len(block.rescue) > 0 && !endsInFailure(block.rescue))
+	}
 	ran := body.nodes(block.body)
 	var failed []stop
 	if body.rescue != s.rescue {
@@ -35,6 +36,7 @@ func (s cursor) runBlock(block *node) *inventory.HostSet {
 		failed = s.runRescue(block, failed, body.rescue.mayFail)
 	}
 	ran = inventory.Union(ran, s.nodes(block.always))
+	body.settle(s)
 	for _, one := range failed {
 		s.play.stop(one.hosts, s.rescue, one.guards)
 	}
@@ -45,11 +47,6 @@ func (s cursor) runBlock(block *node) *inventory.HostSet {
 func (s cursor) within(block *node, handles bool) cursor {
 	if handles || s.rescue != nil && len(block.always) > 0 {
 		s.rescue = &rescue{outer: s.rescue, handles: handles}
-	}
-	if handles && (s.focus.Explain != nil || s.focus.Exact) {
-		s.rescue.intact = vars.Unsure(value.Outcome.Because("a rescue"))
-		s.rescue.intact.Truth = vars.Yes
-		return s.guarded(s.rescue.intact)
 	}
 	return s
 }
@@ -79,10 +76,13 @@ func mayFail(nodes []*node) bool {
 		if one.task == nil {
 			return slices.ContainsFunc([][]*node{one.before, one.body, one.rescue, one.always}, mayFail)
 		}
-		task := one.task
-		return !slices.Contains([]string{"debug", "set_fact", "fail", "meta"}, task.Module) || task.Keywords.Get("failed_when") != nil ||
-			task.Module != "fail" && (len(task.When) > 0 || value.NewList(value.NewMap(task.Keywords), value.NewMap(task.Args)).Any(jinja.IsTemplate) || task.ArgsTemplate != nil)
+		return taskMayFail(one.task) && (one.task.Module != "fail" || one.task.Keywords.Get("failed_when") != nil)
 	})
+}
+
+func taskMayFail(task *playbook.Task) bool {
+	return !slices.Contains([]string{"debug", "set_fact", "meta"}, task.Module) || task.Keywords.Get("failed_when") != nil ||
+		len(task.When) > 0 || value.NewList(value.NewMap(task.Keywords), value.NewMap(task.Args)).Any(jinja.IsTemplate) || task.ArgsTemplate != nil
 }
 
 // failureMatters is true of a task that must be evaluated for every class, to see where the hosts go after it.
@@ -230,6 +230,9 @@ func (s cursor) noteMayFail(hosts *inventory.HostSet) {
 		r = r.outer
 	}
 	r.mayFail = inventory.Union(r.mayFail, hosts)
+	if s.focus.Exact {
+		s.attempt.noteMayFail(hosts)
+	}
 	if task := s.Task; s.focus.Exact && (task.Module == "fail" || task.Module == "assert" || task.Plugin().Is(catalogue.Bookkeeping) && s.Keyword("failed_when") != nil) {
 		r.mayTurnOff = inventory.Union(r.mayTurnOff, hosts)
 	}
@@ -243,14 +246,4 @@ func (s cursor) afterChecks() []*vars.Guard {
 		}
 	}
 	return nil
-}
-
-// skippable returns a write as one that a failure earlier in its block may have skipped, once that block is over.
-func (s cursor) skippable(w vars.Write) vars.Write {
-	for r := s.rescue; r != nil; r = r.outer {
-		if r.intact != nil && r.mayFail != nil && s.IsIn(r.mayFail) {
-			w.Binding = w.While(r.intact)
-		}
-	}
-	return w
 }

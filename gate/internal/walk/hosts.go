@@ -129,6 +129,7 @@ func (s cursor) arrangeHosts() {
 func (v *visit) groupBy(s cursor) {
 	key, parents := s.Arg("key"), s.Arg("parents")
 	s.doubtInventory(key, parents)
+	s = s.unlessSkipped()
 	v.later(func() { v.joining.Join(s.Scope, key, parents, s.Run.Inventory.Names(s.Hosts())) })
 }
 
@@ -138,6 +139,7 @@ func (v *visit) addHost(s cursor) {
 		return
 	}
 	s.doubtInventory(name, groups)
+	s = s.unlessSkipped()
 	var variables []vars.Binding
 	for _, w := range s.assignments(value.InventoryHostVars) {
 		if w.Pattern == nil {

@@ -30,6 +30,10 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) bool) {
 		shape = list.Holding(value.NewNull().With(list.Value.Marks))
 	}
 	guards := s.Decide(vars.Looping, truth, shape)
+	if len(items) == 0 && list.Unsteady && list.Value.Kind == value.List {
+		items = []*value.Value{value.GiveUp(value.Outcome.Because("which hosts have failed"), list.Value)}
+		outcome.unevaluated = true
+	}
 	s.turnCount = len(items)
 	if s.IsCounted() && !s.expect(len(items)*max(1, s.Frame.Repeats/2), s.Task.Pos) {
 		return

@@ -46,6 +46,24 @@ func (s cursor) register(o outcome) {
 	s.write(vars.Write{Binding: binding})
 }
 
+func (s cursor) readsOwnResult() bool {
+	name := s.Task.Keywords.Get("register")
+	if name == nil || s.Task.Loop == nil {
+		return false
+	}
+	readers, _ := s.Run.References.ReadBy(name.Text)
+	return slices.Contains(readers, s.Task.Keywords)
+}
+
+// handOn binds the result of one turn for the next. unsure says that the turn may not have been taken.
+func (s cursor) handOn(turn turnOutcome, unsure bool) {
+	name := s.Task.Keywords.Get("register")
+	result, causes := turn.result(value.Result.Because("the registered result "+name.Text), s.ResultOrigin(name), false)
+	// Releases differ on whether a turn that is skipped leaves a result.
+	unsure = unsure || !turn.runs || !vars.AllSure(turn.Guards[len(s.Guards):])
+	s.Set(vars.Write{Binding: vars.Binding{Definition: value.Definition{Name: name.Text, Value: result, Level: value.SetFact, Pos: name.Pos, Maybe: unsure}, Causes: causes}})
+}
+
 func (t turnOutcome) result(reason value.Reason, origin *value.Origin, unevaluated bool) (*value.Value, []*vars.Reading) {
 	decided, known := vars.Binding{}.Under(t.Guards), value.NewMapping(2)
 	item, itemCauses := t.Locals()

@@ -6,16 +6,17 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
-	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // write sets a variable for the task's hosts, or for those that delegate_facts names.
-func (s cursor) write(w vars.Write) {
-	if w.Maybe = w.Maybe || s.mayLeaveOverride(w.Name); !w.Maybe {
-		w = s.skippable(w)
-	}
+func (s cursor) write(w vars.Write) { s.writeUnless(false, w) }
+
+// writeUnless is write for a task that may break before it sets anything.
+func (s cursor) writeUnless(mayBreak bool, w vars.Write) {
+	w = s.skippable(w, mayBreak)
+	w.Maybe = w.Maybe || s.mayLeaveOverride(w)
 	delegate := s.factsDelegate()
 	if delegate == nil {
 		s.Set(w)
@@ -32,10 +33,10 @@ func (s cursor) write(w vars.Write) {
 	}
 }
 
-// mayLeaveOverride is true where a failure could skip this write to name, and the run go on with an override still in it.
-func (s cursor) mayLeaveOverride(name string) bool {
-	goesOn := s.survivesFailure() || slices.ContainsFunc(s.Enclosing(), func(block *playbook.Task) bool { return len(block.Always) > 0 })
-	return s.focus.Explain == nil && goesOn && s.Run.ExtraVars.Get(name) == nil && len(s.Without().Read(name).Value.AllMarks().Overrides()) > 0
+// mayLeaveOverride is true where a failure could skip a write, and the run go on with an override still in the variable.
+// Ansible reads some variables with no template in between.
+func (s cursor) mayLeaveOverride(w vars.Write) bool {
+	return !s.focus.Exact && (s.attempt != nil || s.survivesFailure()) && s.Run.ExtraVars.Get(w.Name) == nil && len(s.Without().Read(w.Name).Value.AllMarks().Overrides()) > 0
 }
 
 func (s cursor) factsDelegate() *vars.Reading {
@@ -106,11 +107,13 @@ func (*visit) setFact(s cursor) {
 		// A template in place of the arguments is taken as free text, and sets none of its keys.
 		return
 	}
-	for _, w := range s.assignments(value.SetFact) {
+	writes := s.assignments(value.SetFact)
+	mayBreak := !s.focus.Exact && slices.ContainsFunc(writes, func(w vars.Write) bool { return w.Value.Missing() != nil || w.Causes[0].InDoubt() })
+	for _, w := range writes {
 		s.WouldFailOn(w.Causes[0])
 		if w.Cacheable = s.ArgFlag("cacheable", false); w.Cacheable {
 			s.NoteCached(w)
 		}
-		s.write(w)
+		s.writeUnless(mayBreak, w)
 	}
 }

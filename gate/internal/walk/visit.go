@@ -21,9 +21,11 @@ type visit struct {
 	apart bool
 	// readsFacts says that it may read a fact which the run has not gathered.
 	readsFacts bool
-	deferred   []func()
-	includes   includes
-	joining    vars.Joining
+	// readsOwnResult says that a turn of its loop may read what the one before has registered.
+	readsOwnResult bool
+	deferred       []func()
+	includes       includes
+	joining        vars.Joining
 	// delegated has the first class to set each variable of another host.
 	delegated map[delegatedWrite]*vars.Class
 	ran       []*inventory.HostSet
@@ -67,7 +69,7 @@ func (s cursor) visit() []*inventory.HostSet {
 		s.Over(run.Single(s.firstHost())).Evaluate("name", name)
 	}
 	steers := task.Plugin().Is(catalogue.Steers) || s.failureMatters() || s.linkSourceFile()
-	v := &visit{once: s.runsOnce(), described: s.describes(), readsFacts: s.mayLackFacts()}
+	v := &visit{once: s.runsOnce(), described: s.describes(), readsFacts: s.mayLackFacts(), readsOwnResult: s.readsOwnResult()}
 	if v.once != nil && v.once.others.Standby && s.focus.Exact {
 		s = s.over(v.once.firsts)
 	}
@@ -124,9 +126,15 @@ func (v *visit) class(s cursor) {
 		if !v.apart {
 			outcome.turns = append(outcome.turns, turnOutcome{turn, runs, ended})
 		}
+		if v.readsOwnResult {
+			s.handOn(turnOutcome{turn, runs, ended}, outcome.unevaluated)
+		}
 		return !turn.breaks()
 	})
-	if s.Task.Keywords.Get("register") != nil {
+	if name := s.Task.Keywords.Get("register"); name != nil {
+		if v.readsOwnResult {
+			s.Withdraw(name.Text)
+		}
 		s.register(outcome)
 	}
 	v.later(func() { v.commit(s) })
@@ -185,6 +193,9 @@ func (s cursor) holdsOverride(w vars.Write) bool {
 func (v *visit) finish(s cursor) {
 	for i := 0; i < len(v.deferred); i++ {
 		v.deferred[i]()
+	}
+	if s.attempt != nil && !s.focus.Exact && taskMayFail(s.Task) {
+		s.attempt.noteMayFail(s.Hosts())
 	}
 	s.NoteTask()
 	s.noteGathering("")

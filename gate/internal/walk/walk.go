@@ -54,6 +54,7 @@ func Plan(resolver *vars.Resolver, options vars.Options, focus plan.Focus) (*pla
 		run: resolver.Start(options), focus: focus, plan: &plan.Plan{Resolver: resolver, Options: options},
 		noted: map[string]bool{}, seen: map[seenKey]bool{}, derived: map[string]int{},
 	}
+	w.run.Exact = focus.Exact
 	w.noteConfigured()
 	if len(resolver.Command.Playbooks) == 0 {
 		w.inventoryAlone()

@@ -39,6 +39,9 @@ type Dependence struct {
 // OnOverride reports whether any override may reach it.
 func (d Dependence) OnOverride() bool { return d.overrides != 0 || d.Indirect }
 
+// NamesOverride leaves aside what only may reach it by a way that names do not show.
+func (d Dependence) NamesOverride() bool { return d.overrides != 0 }
+
 // Or is the dependence on either.
 func (d Dependence) Or(other Dependence) Dependence {
 	return Dependence{
