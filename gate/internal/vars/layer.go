@@ -13,6 +13,8 @@ type Binding struct {
 	Causes []*Reading
 	// Marks are those of whatever decided that it applies.
 	Marks value.Marks
+	// OnStandby says that it is made only in a run that goes wrong, and holds no override.
+	OnStandby bool
 
 	// hangsOn are the guards that make it a Maybe, where nothing else does.
 	hangsOn   []*Guard

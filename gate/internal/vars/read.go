@@ -171,7 +171,7 @@ func (s *Scope) resolve(reading *variableReading, finish func(string, *value.Val
 	if len(bindings) > 0 || reading.Name != "item" && names.Class(reading.Name) != names.Magic {
 		reading.Doubt = s.doubt(reading.Name, bindings)
 	}
-	reading.Unsteady = s.isUnsteady(reading.Name, bindings)
+	reading.Unsteady = reading.Unsteady || s.isUnsteady(reading.Name, bindings)
 	if len(bindings) == 0 {
 		if strings.HasPrefix(reading.Name, "vault_") && reading.Doubt.Cause == value.NoKey {
 			return value.NewUndefined(reading.Name).With(vaultMark(reading.Name, source.Pos{}))
@@ -233,6 +233,10 @@ func (d *descent) contend(binding Binding) bool {
 		// Each class has guards of its own.
 		d.Class.particular++
 		binding.Maybe = binding.Maybe && !d.Holds(binding.hangsOn)
+	}
+	if binding.OnStandby && binding.Maybe && !d.afterFailure && d.stack.current != nil {
+		d.stack.current.Unsteady = true
+		return true
 	}
 	binding.Maybe = binding.Maybe || (d.Run.Exact || d.afterFailure) && d.mayLack(binding)
 	// A file that is included again and again may set the same value each time.

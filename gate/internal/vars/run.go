@@ -91,7 +91,9 @@ type Run struct {
 	Inventory *inventory.Inventory
 	// InventoryDoubt says why they may have added others.
 	InventoryDoubt value.Reason
-	References     *references.Graph
+	// InventoryUnsteady says that a rescued failure may have kept a host from being added.
+	InventoryUnsteady bool
+	References        *references.Graph
 	// Exact keeps to the course of a run in which nothing unforeseen fails.
 	Exact bool
 	// Err ends the run. Only the first is kept.

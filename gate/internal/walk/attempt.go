@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
-	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -39,13 +38,20 @@ func (a *attempt) noteMayFail(hosts *inventory.HostSet) {
 	}
 }
 
-// endsInFailure is true of a rescue section that tidies up, and then gives up.
-func endsInFailure(rescue []*node) bool {
-	return slices.ContainsFunc(rescue, func(one *node) bool {
-		task := one.task
-		return task != nil && task.Module == "fail" && task.Loop == nil && len(task.When)+len(task.Tags) == 0 && task.Keywords.Get("failed_when") == nil &&
-			(vars.Site{Task: task, Frame: one.frame}).Keyword("ignore_errors") == nil
-	})
+// rescuing is a rescue section while it is walked. Many only tidy up, and then give up.
+type rescuing struct {
+	start   cursor
+	givesUp bool
+}
+
+// noteGivingUp is told of each task of a rescue section.
+func (s cursor) noteGivingUp() {
+	r, task := s.rescuing, s.Task
+	if r == nil || task.Module != "fail" || task.Loop != nil || len(task.When) > 0 || s.Keyword("failed_when") != nil || s.Keyword("ignore_errors") != nil {
+		return
+	}
+	r.givesUp = r.givesUp || s.attempt == r.start.attempt && !s.Frame.InHandler && len(s.Frame.When) == len(r.start.Frame.When) &&
+		vars.AllSure(s.Guards[min(len(s.Guards), len(r.start.Guards)):]) && r.start.Hosts().Without(s.Hosts()) == nil
 }
 
 func (s cursor) forcesHandlers() bool {
@@ -57,6 +63,7 @@ func (s cursor) skippable(w vars.Write, breaks bool) vars.Write {
 	if breaks && s.Flag(s.Keyword("ignore_errors"), vars.No) != vars.No {
 		w.Binding = w.SkippedBy(&vars.Attempt{})
 	}
+	w.OnStandby = slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Standby && guard.Doubted }) && !s.holdsOverride(w)
 	for a := s.attempt; a != nil; a = a.outer {
 		if breaks || a.mayHaveFailed != nil && s.IsIn(a.mayHaveFailed) {
 			w.Binding = w.SkippedBy(&a.Attempt)
@@ -66,12 +73,12 @@ func (s cursor) skippable(w vars.Write, breaks bool) vars.Write {
 	return w
 }
 
-// unlessSkipped guards a change to the inventory that a rescued failure may skip.
-func (s cursor) unlessSkipped() cursor {
+// mayBeSkipped reports whether a failure may keep the hosts from the task, and they still go on with the run.
+func (s cursor) mayBeSkipped() bool {
 	for a := s.attempt; a != nil; a = a.outer {
 		if a.recovers && a.mayHaveFailed != nil && s.IsIn(a.mayHaveFailed) {
-			return s.guarded(vars.Unsure(value.Outcome.Because("a rescue")))
+			return true
 		}
 	}
-	return s
+	return false
 }

@@ -16,8 +16,9 @@ type cursor struct {
 	*walker
 	play *playState
 	// rescue is nil where a failure would end the run for a host.
-	rescue  *rescue
-	attempt *attempt
+	rescue   *rescue
+	attempt  *attempt
+	rescuing *rescuing
 	// turnCount is the length of the task's loop, and turnIndex the place in it.
 	turnCount, turnIndex int
 }

@@ -25,7 +25,7 @@ type rescue struct {
 func (s cursor) runBlock(block *node) *inventory.HostSet {
 	body := s.within(block, len(block.rescue) > 0)
 	if len(block.rescue) > 0 || len(block.always) > 0 && !s.focus.Exact {
-		body = body.attempting(len(block.rescue) > 0 && !endsInFailure(block.rescue))
+		body = body.attempting(len(block.rescue) > 0)
 	}
 	ran := body.nodes(block.body)
 	var failed []stop
@@ -33,7 +33,7 @@ func (s cursor) runBlock(block *node) *inventory.HostSet {
 		failed = s.play.resume(body.rescue)
 	}
 	if len(block.rescue) > 0 {
-		failed = s.runRescue(block, failed, body.rescue.mayFail)
+		failed, body.attempt.recovers = s.runRescue(block, failed, body.rescue.mayFail)
 	}
 	ran = inventory.Union(ran, s.nodes(block.always))
 	body.settle(s)
@@ -51,23 +51,28 @@ func (s cursor) within(block *node, handles bool) cursor {
 	return s
 }
 
-// runRescue returns the failures of the rescue section itself that have to wait for the always section.
-func (s cursor) runRescue(block *node, failed []stop, unsure *inventory.HostSet) []stop {
+// runRescue returns the failures of the rescue section itself that have to wait for the always section, and whether any host may get through it.
+func (s cursor) runRescue(block *node, failed []stop, unsure *inventory.HostSet) (waiting []stop, recovers bool) {
 	inner := s.within(block, false)
 	if !s.focus.Exact && mayFail(block.body) {
 		unsure = s.Hosts()
 	}
+	rescue := func(start cursor) {
+		start.rescuing = &rescuing{start: start}
+		start.nodes(block.rescue)
+		recovers = recovers || start.Hosts() != nil && !start.rescuing.givesUp
+	}
 	for _, one := range failed {
-		inner.over(one.hosts).guarded(vars.Apart(one.guards)...).nodes(block.rescue)
+		rescue(inner.over(one.hosts).guarded(vars.Apart(one.guards)...))
 		if vars.AllSure(one.guards) {
 			unsure = unsure.Without(one.hosts)
 		}
 	}
-	inner.over(unsure).guarded(vars.Unsure(value.Outcome.Because("a rescue"))).nodes(block.rescue)
-	if inner.rescue == s.rescue {
-		return nil
+	rescue(inner.over(unsure).guarded(vars.Unsure(value.Outcome.Because("a rescue"))))
+	if inner.rescue != s.rescue {
+		waiting = s.play.resume(inner.rescue)
 	}
-	return s.play.resume(inner.rescue)
+	return waiting, recovers
 }
 
 // mayFail is false of tasks that nothing but a fail task can stop, whatever their variables hold.

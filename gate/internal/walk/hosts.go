@@ -129,7 +129,9 @@ func (s cursor) arrangeHosts() {
 func (v *visit) groupBy(s cursor) {
 	key, parents := s.Arg("key"), s.Arg("parents")
 	s.doubtInventory(key, parents)
-	s = s.unlessSkipped()
+	if s.mayBeSkipped() {
+		s = s.guarded(vars.Unsure(value.Outcome.Because("a rescue")))
+	}
 	v.later(func() { v.joining.Join(s.Scope, key, parents, s.Run.Inventory.Names(s.Hosts())) })
 }
 
@@ -139,7 +141,8 @@ func (v *visit) addHost(s cursor) {
 		return
 	}
 	s.doubtInventory(name, groups)
-	s = s.unlessSkipped()
+	s.Run.InventoryUnsteady = s.Run.InventoryUnsteady || s.mayBeSkipped()
+	s = s.guarded(s.afterChecks()...)
 	var variables []vars.Binding
 	for _, w := range s.assignments(value.InventoryHostVars) {
 		if w.Pattern == nil {

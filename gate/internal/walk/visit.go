@@ -197,6 +197,7 @@ func (v *visit) finish(s cursor) {
 	if s.attempt != nil && !s.focus.Exact && taskMayFail(s.Task) {
 		s.attempt.noteMayFail(s.Hosts())
 	}
+	s.noteGivingUp()
 	s.NoteTask()
 	s.noteGathering("")
 	if module := s.Task.Plugin(); !module.Is(catalogue.Bookkeeping) {
