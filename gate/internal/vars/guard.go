@@ -104,14 +104,21 @@ func Standby(reason value.Reason) *Guard {
 	return guard
 }
 
+// AfterFailure is Standby for a task that a run which goes well surely leaves out.
+func AfterFailure(reason value.Reason) *Guard {
+	guard := Standby(reason)
+	guard.Doubted = true
+	return guard
+}
+
 // Decide makes a guard of reading. It returns none where there is nothing to record.
 func (s *Scope) Decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
 	marks := reading.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Origin.Kind < value.FromSecret })
-	if truth == Yes && len(marks) == 0 && !s.Run.EveryGuard {
+	if truth == Yes && len(marks) == 0 && !s.Run.EveryGuard && !reading.mayDiffer() {
 		return nil
 	}
 	guard := &Guard{Kind: kind, Truth: truth, Reading: reading, Marks: marks.As(value.Choice), Task: s.Task}
-	if truth == No && (reading.InDoubt() || reading.Unsteady) {
+	if truth == No && reading.mayDiffer() {
 		guard.Truth, guard.Doubted, guard.Standby = Maybe, true, !reading.InDoubt()
 	}
 	if s.records() && (len(marks) > 0 || s.Run.EveryGuard) {
@@ -223,7 +230,7 @@ func GuardsKey(guards []*Guard) uint64 {
 	hash.SetSeed(signatureSeed)
 	for _, guard := range guards {
 		maphash.WriteComparable(&hash, [...]int{int(guard.Truth), len(guard.Marks)})
-		maphash.WriteComparable(&hash, [...]bool{guard.Doubted, guard.Standby})
+		maphash.WriteComparable(&hash, [...]bool{guard.Doubted, guard.Standby, guard.Reading.mayDiffer()})
 		for _, mark := range guard.Marks {
 			maphash.WriteComparable(&hash, mark)
 		}

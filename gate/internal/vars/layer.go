@@ -67,7 +67,7 @@ func (b Binding) Under(guards []*Guard) Binding {
 		if guard.Truth != Yes && (!b.Maybe || b.hangsOn != nil) {
 			b.Maybe, b.hangsOn = true, append(slices.Clip(b.hangsOn), guard)
 		}
-		if len(guard.Marks) > 0 {
+		if len(guard.Marks) > 0 || guard.Truth == Yes && guard.Reading.mayDiffer() {
 			b.Causes = append(slices.Clip(b.Causes), guard.Reading)
 			b.Marks = b.Marks.Union(guard.Marks)
 		}

@@ -25,8 +25,8 @@ type Reading struct {
 	Reads  []*Reading
 	// Doubt says why something that could not be read may change the value.
 	Doubt value.Reason
-	// Unsteady says that the value may be another once some host has failed, or in another batch. Only a verdict allows for that.
-	Unsteady bool
+	// Unsteady says what may give it another value in a run that goes otherwise. Only a verdict allows for that.
+	Unsteady Unsteadiness
 	// Template is the Jinja that made the value, if this reading is of one.
 	Template *jinja.Template
 
@@ -44,7 +44,7 @@ func (r *Reading) restOn(other *Reading) {
 	if !slices.Contains(r.Reads[max(0, len(r.Reads)-16):], other) {
 		r.Reads = append(r.Reads, other)
 	}
-	r.Doubt, r.Unsteady = cmp.Or(r.Doubt, other.Doubt), r.Unsteady || other.Unsteady
+	r.Doubt, r.Unsteady = cmp.Or(r.Doubt, other.Doubt), max(r.Unsteady, other.Unsteady)
 }
 
 // InDoubt reports whether something that could not be read may change the value.
@@ -171,7 +171,7 @@ func (s *Scope) resolve(reading *variableReading, finish func(string, *value.Val
 	if len(bindings) > 0 || reading.Name != "item" && names.Class(reading.Name) != names.Magic {
 		reading.Doubt = s.doubt(reading.Name, bindings)
 	}
-	reading.Unsteady = reading.Unsteady || s.isUnsteady(reading.Name, bindings)
+	reading.Unsteady = max(reading.Unsteady, s.unsteadiness(reading.Name, bindings))
 	if len(bindings) == 0 {
 		if strings.HasPrefix(reading.Name, "vault_") && reading.Doubt.Cause == value.NoKey {
 			return value.NewUndefined(reading.Name).With(vaultMark(reading.Name, source.Pos{}))
@@ -235,7 +235,7 @@ func (d *descent) contend(binding Binding) bool {
 		binding.Maybe = binding.Maybe && !d.Holds(binding.hangsOn)
 	}
 	if binding.OnStandby && binding.Maybe && !d.afterFailure && d.stack.current != nil {
-		d.stack.current.Unsteady = true
+		d.stack.current.Unsteady = BySkippedWrite
 		return true
 	}
 	binding.Maybe = binding.Maybe || (d.Run.Exact || d.afterFailure) && d.mayLack(binding)

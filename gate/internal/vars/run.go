@@ -94,6 +94,8 @@ type Run struct {
 	// InventoryUnsteady says that a rescued failure may have kept a host from being added.
 	InventoryUnsteady bool
 	References        *references.Graph
+	// FailedHostsReturn says that clear_host_errors has run.
+	FailedHostsReturn bool
 	// Exact keeps to the course of a run in which nothing unforeseen fails.
 	Exact bool
 	// Err ends the run. Only the first is kept.

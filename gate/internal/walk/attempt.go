@@ -63,7 +63,7 @@ func (s cursor) skippable(w vars.Write, breaks bool) vars.Write {
 	if breaks && s.Flag(s.Keyword("ignore_errors"), vars.No) != vars.No {
 		w.Binding = w.SkippedBy(&vars.Attempt{})
 	}
-	w.OnStandby = slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Standby && guard.Doubted }) && !s.holdsOverride(w)
+	w.OnStandby = w.OnStandby || slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Standby && guard.Doubted }) && !s.holdsOverride(w)
 	for a := s.attempt; a != nil; a = a.outer {
 		if breaks || a.mayHaveFailed != nil && s.IsIn(a.mayHaveFailed) {
 			w.Binding = w.SkippedBy(&a.Attempt)

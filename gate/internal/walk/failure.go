@@ -86,7 +86,7 @@ func mayFail(nodes []*node) bool {
 }
 
 func taskMayFail(task *playbook.Task) bool {
-	return !slices.Contains([]string{"debug", "set_fact", "meta"}, task.Module) || task.Keywords.Get("failed_when") != nil ||
+	return !slices.Contains([]string{"debug", "set_fact", "meta"}, task.Module) || task.Keywords.Get("failed_when") != nil || metaAction(task) == "flush_handlers" ||
 		len(task.When) > 0 || value.NewList(value.NewMap(task.Keywords), value.NewMap(task.Args)).Any(jinja.IsTemplate) || task.ArgsTemplate != nil
 }
 

@@ -30,6 +30,7 @@ func (s cursor) selectHosts() (cursor, bool) {
 		if strings.TrimSpace(text) == "" && len(reading.Value.Alternatives()) == 1 && !reading.InDoubt() && !run.Lenient {
 			run.Fail(source.Errorf(reading.Pos, "hosts comes out empty, so Ansible would refuse the play; default takes a blank value only as default(VALUE, true)"))
 		}
+		guards = append(guards, s.makeUpHostFor(text)...)
 		joined := run.JoinGroups(text)
 		set, err := run.Select(text)
 		if err != nil && !source.IsLimit(err) && len(reading.Value.AllMarks()) > 0 {
@@ -66,6 +67,20 @@ func (s cursor) selectHosts() (cursor, bool) {
 		p.planned.ControlNodes = s.controlNodes(overrides)
 	}
 	return s, run.Err == nil
+}
+
+// makeUpHostFor stands in for the hosts that an inventory may have once the run has written it, where it has none so far.
+func (s cursor) makeUpHostFor(pattern string) []*vars.Guard {
+	if s.refreshedAt.File == nil {
+		return nil
+	}
+	if known, err := s.Run.Inventory.Select(pattern); err != nil || len(known) > 0 {
+		return nil
+	}
+	reason := value.DynamicInventory.Because("the run reads its inventory again, and may find hosts for a play that has none")
+	s.Run.Gap(s.refreshedAt, value.InInventory, reason, false)
+	s.Run.Inventory = s.Run.Inventory.WithHostsFor([]string{pattern})
+	return []*vars.Guard{vars.Unsure(reason)}
 }
 
 // add puts hosts in the play, after those that it has. ordered may have others too.

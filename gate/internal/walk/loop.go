@@ -11,9 +11,9 @@ import (
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
-// turns calls visit for each loop item, or once for a task with no loop, until it returns false.
+// turns calls visit for each loop item, or once for a task with no loop. It gives whether the loop ends there.
 // With apart, each turn parts the class for itself, so that hosts which differ in one turn still share the others.
-func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) bool) {
+func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks vars.Truth)) {
 	if s.Task.Loop == nil {
 		visit(s)
 		return
@@ -30,7 +30,7 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) bool) {
 		shape = list.Holding(value.NewNull().With(list.Value.Marks))
 	}
 	guards := s.Decide(vars.Looping, truth, shape)
-	if len(items) == 0 && list.Unsteady && list.Value.Kind == value.List {
+	if len(items) == 0 && list.Unsteady != vars.Steady && list.Value.Kind == value.List {
 		items = []*value.Value{value.GiveUp(value.Outcome.Because("which hosts have failed"), list.Value)}
 		outcome.unevaluated = true
 	}
@@ -39,15 +39,18 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) bool) {
 		return
 	}
 	round := func(bool) {
+		var unlessBroken []*vars.Guard
 		for i, item := range items {
 			if s.Run.Err != nil || s.IsCounted() && !s.spend(s.Task.Pos) {
 				return
 			}
-			turn := s.moved(s.WithLocals(s.loopVariables(items, i, item), list)).guarded(guards...)
+			turn := s.moved(s.WithLocals(s.loopVariables(items, i, item), list)).guarded(guards...).guarded(unlessBroken...)
 			if turn.turnIndex = i; apart && s.Hosts().Len() > 1 {
 				turn.each(func(one cursor) { visit(one) })
-			} else if !visit(turn) {
+			} else if breaks := visit(turn); breaks == vars.Yes {
 				return
+			} else if breaks == vars.Maybe && unlessBroken == nil {
+				unlessBroken, outcome.unevaluated = []*vars.Guard{vars.Unsure(value.Outcome.Because("whether break_when has ended the loop"))}, true
 			}
 		}
 	}
@@ -86,14 +89,19 @@ func (s cursor) turnsStandAlone() bool {
 		!slices.ContainsFunc(control.Entries(), func(entry value.Entry) bool { return entry.Key.Text != "label" && jinja.IsTemplate(entry.Value) })
 }
 
-// breaks reports whether break_when surely ends the loop after this turn.
-func (s cursor) breaks() bool {
+// breaks gives whether break_when ends the loop after this turn.
+func (s cursor) breaks() vars.Truth {
 	written := playbook.AsList(s.Task.Keywords.Get("loop_control").Get("break_when"))
-	if len(written) == 0 || s.Task.Keywords.Get("register") != nil {
-		return false
+	if len(written) == 0 {
+		return vars.No
 	}
-	guards, holds := s.View().Test(vars.Conditions(written))
-	return holds && vars.AllSure(guards)
+	switch guards, holds := s.moved(s.View()).testResult(written); {
+	case !holds:
+		return vars.No
+	case vars.AllSure(vars.Unless(guards)):
+		return vars.Yes
+	}
+	return vars.Maybe
 }
 
 func (s cursor) loopList() *vars.Reading {

@@ -21,6 +21,8 @@ type playState struct {
 	guessed map[string]*inventory.HostSet
 	// finished has the hosts on which each role has run, by its identity.
 	finished map[string]*inventory.HostSet
+	// attempted has where a failure may have kept each from running to its end.
+	attempted map[string]*attempt
 }
 
 // runPlay starts in a play that has no hosts yet.

@@ -115,5 +115,11 @@ func (*visit) setFact(s cursor) {
 			s.NoteCached(w)
 		}
 		s.writeUnless(mayBreak, w)
+		if arg := w.Causes[0]; arg.Unsteady == vars.BySkippedWrite && s.Task.Args.Get(arg.Name) != nil {
+			if other := s.AsFact(s.AfterFailure().Evaluate(arg.Name, arg.Written)); !value.Same(other, w.Value) {
+				w.Value, w.Maybe, w.OnStandby, w.Cacheable = other, true, true, false
+				s.write(w)
+			}
+		}
 	}
 }

@@ -92,6 +92,11 @@ func (s cursor) runRole(role *node) *inventory.HostSet {
 	}
 	s.over(hosts).recordArguments(role.role.arguments)
 	ran := s.over(hosts).nodes(role.body)
+	if earlier := p.attempted[identity]; earlier != nil && !role.role.repeats && !s.IsIntact(&earlier.Attempt) {
+		s.over(s.Hosts().Without(hosts)).guarded(vars.AfterFailure(value.Outcome.Because("whether the role has failed before"))).nodes(role.body)
+	} else if s.attempt != nil && !s.focus.Exact {
+		lazy.Put(&p.attempted, identity, s.attempt)
+	}
 	p.resume(role.frame)
 	lazy.Put(&p.finished, identity, inventory.Union(p.finished[identity], ran))
 	return inventory.Union(ranBefore, ran)

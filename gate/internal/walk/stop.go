@@ -30,7 +30,7 @@ func (p *playState) running(hosts *inventory.HostSet) *inventory.HostSet {
 
 // stop records that hosts leave. Those that leave alike share one entry, so that the list stays short.
 func (p *playState) stop(hosts *inventory.HostSet, until any, guards []*vars.Guard) {
-	if until == nil {
+	if guards = vars.Unless(guards); until == nil {
 		p.Depart(hosts, guards)
 	}
 	for i, known := range p.stops {
@@ -69,6 +69,10 @@ func (v *visit) meta(s cursor) {
 		if !s.OnStandby() {
 			v.later(func() { s.endBatch(action.Value.Text == "end_play") })
 		}
+	case "clear_host_errors":
+		s.Run.FailedHostsReturn = !s.focus.Exact
+	case "refresh_inventory":
+		s.refreshedAt = s.Task.Pos
 	case "clear_facts":
 		s.Run.ClearFacts()
 	case "end_role":

@@ -116,7 +116,7 @@ func (v *visit) class(s cursor) {
 		}
 	}
 	var outcome outcome
-	s.turns(&outcome, v.apart, func(turn cursor) bool {
+	s.turns(&outcome, v.apart, func(turn cursor) vars.Truth {
 		guards, runs := turn.Test(slices.Concat(s.Frame.When, vars.Conditions(s.Task.When)))
 		turn = turn.guarded(guards...)
 		var ended ending
@@ -129,7 +129,7 @@ func (v *visit) class(s cursor) {
 		if v.readsOwnResult {
 			s.handOn(turnOutcome{turn, runs, ended}, outcome.unevaluated)
 		}
-		return !turn.breaks()
+		return turn.breaks()
 	})
 	if name := s.Task.Keywords.Get("register"); name != nil {
 		if v.readsOwnResult {

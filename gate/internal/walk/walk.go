@@ -29,6 +29,8 @@ type walker struct {
 	order, spent int
 	// started says that the task of --start-at-task has been reached.
 	started bool
+	// refreshedAt is the latest task that has the inventory read again.
+	refreshedAt source.Pos
 	// noted has the files and folders that were entered in the ledger.
 	noted map[string]bool
 	// lateWritesAt has the run's count of late writes when each task file or role was last opened.

@@ -1,0 +1,109 @@
+package vars
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// A walk keeps to the values of a run that goes well, so that a report shows those. This file has what a verdict needs beside them.
+
+// Unsteadiness is what may give a reading another value.
+type Unsteadiness uint8
+
+// The kinds. A reading has the last of those that it rests on.
+const (
+	Steady Unsteadiness = iota
+	// ByOtherHosts is their failing, or their being in an earlier batch.
+	ByOtherHosts
+	// BySkippedWrite is a failure that the host itself has got over.
+	BySkippedWrite
+)
+
+func (s *Scope) unsteadiness(name string, bindings []Binding) Unsteadiness {
+	var byOthers bool
+	switch {
+	case s.Run.Exact || len(bindings) == 0:
+	case slices.ContainsFunc(bindings, s.maySkip):
+		return BySkippedWrite
+	case name == "groups" || name == "hostvars":
+		byOthers = s.play.Batches.Sharing || s.Run.InventoryUnsteady
+	case bindings[0].Level == 0:
+		byOthers = slices.Contains(playHostNames, name) && s.Run.hostFacts.contacted && s.play.Hosts.Len() > 1
+	default:
+		byOthers = slices.ContainsFunc(bindings, s.mayLack) || bindings[0].Level == value.SetFact && s.Run.sharedInBatches[name]
+	}
+	if byOthers {
+		return ByOtherHosts
+	}
+	return Steady
+}
+
+// AfterFailure returns the view in which each write that a failure may have skipped is in doubt.
+func (s *Scope) AfterFailure() *Scope {
+	view := s.View()
+	view.afterFailure = true
+	return view
+}
+
+// withFallbacks adds to a reading each value that it may have after a failure, if that names a file or holds further text of an override.
+func (s *Scope) withFallbacks(reading *Reading, evaluate func(*Scope) *Reading) *Reading {
+	if reading.Unsteady == Steady || s.afterFailure || s.stack.current != nil || s.Task == nil {
+		return reading
+	}
+	namesFile := reading.Unsteady == BySkippedWrite && (s.Task.Plugin().Is(catalogue.NamesFile) || s.Task.Module == "include_role")
+	if !namesFile && (!s.Run.followsAnything() || !s.Dependence().NamesOverride()) {
+		return reading
+	}
+	other, usual := evaluate(s.AfterFailure()), suppliedIn(reading.Value)
+	fallbacks := slices.DeleteFunc(slices.Clone(other.Value.Alternatives()), func(one *value.Value) bool {
+		isNew := namesFile && one.Known() && !value.Same(one, reading.Value)
+		return one.Kind >= value.Undefined || !isNew && !slices.ContainsFunc(suppliedIn(one), func(text supplied) bool { return !slices.Contains(usual, text) })
+	})
+	if len(fallbacks) == 0 {
+		return reading
+	}
+	both := reading.Holding(value.Either(value.Outcome.Because("whether an earlier task fails"), nil, append([]*value.Value{reading.Value}, fallbacks...)...))
+	both.Reads = slices.Concat(reading.Reads, other.Reads)
+	return both
+}
+
+// supplied is an override that is in a value, and with text one known stretch of it.
+type supplied struct {
+	origin *value.Origin
+	text   string
+}
+
+func suppliedIn(v *value.Value) (all []supplied) {
+	for _, mark := range v.AllMarks().Overrides() {
+		all = append(all, supplied{origin: mark.Origin})
+	}
+	for _, one := range v.Alternatives() {
+		one.Walk(func(leaf *value.Value) {
+			if leaf.Kind != value.String && leaf.Parts == nil {
+				return
+			}
+			for _, part := range leaf.TextParts() {
+				for _, mark := range part.Marks.Overrides() {
+					all = append(all, supplied{mark.Origin, part.Text})
+				}
+			}
+		})
+	}
+	return all
+}
+
+// mayDiffer is true of a reading that something unread, or a run that goes otherwise, may change.
+func (r *Reading) mayDiffer() bool { return r.InDoubt() || r.Unsteady != Steady }
+
+// Unless returns the guards of the tasks that hosts take if they do not stop under guards. Where those are sure only as far
+// as the gate can see, or in a run that goes well, the tasks are still walked.
+func Unless(guards []*Guard) []*Guard {
+	i := slices.IndexFunc(guards, func(guard *Guard) bool { return guard.Reading.mayDiffer() })
+	if i < 0 || !AllSure(guards) {
+		return guards
+	}
+	inDoubt := slices.ContainsFunc(guards, func(guard *Guard) bool { return guard.Reading.InDoubt() })
+	return append(slices.Clip(guards), &Guard{Truth: Maybe, Reading: guards[i].Reading, Task: guards[i].Task, Doubted: true, Standby: !inDoubt})
+}
