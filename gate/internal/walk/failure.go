@@ -24,7 +24,7 @@ type rescue struct {
 
 func (s cursor) runBlock(block *node) *inventory.HostSet {
 	body := s.within(block, len(block.rescue) > 0)
-	if len(block.rescue) > 0 || len(block.always) > 0 && !s.focus.Exact {
+	if len(block.rescue)+len(block.always) > 0 {
 		body = body.attempting(len(block.rescue) > 0)
 	}
 	ran := body.nodes(block.body)
