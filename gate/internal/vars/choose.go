@@ -16,7 +16,9 @@ func (s *Scope) Locate(name *Reading, dirs []string, kind playbook.FileKind) (pa
 	if s.Leaves(name, dirs) {
 		return nil, false
 	}
-	return s.Run.Project.Locate(name.Value, dirs, kind), name.Value.Known()
+	paths = s.Run.Project.Locate(name.Value, dirs, kind)
+	s.noteIfRewritten(name, dirs, paths)
+	return paths, name.Value.Known()
 }
 
 // Leaves reports whether an override leads a path of the control node out of bounds, and records it if so.

@@ -35,7 +35,7 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 		s.readsUntracked()
 	}
 	s.noteInput(func(then *Scope) bool {
-		return slices.Equal(then.Run.Project.Locate(name, then.lookupDirs(plugin), then.Run.Project.AnyFile), paths)
+		return !then.Run.HasRewritten() && slices.Equal(then.Run.Project.Locate(name, then.lookupDirs(plugin), then.Run.Project.AnyFile), paths)
 	})
 	sure := named
 	if plugin == "template" && playbook.IsOpenEnded(name) {

@@ -120,7 +120,7 @@ func (s *Scope) readAnew(name string) *Reading {
 	made := s.Run.newVariableReading(name)
 	reading := &made.Reading
 	s.stack.filling = nil
-	s.within(reading, func() *value.Value { return s.Run.watched(name, s.resolve(made, s.expand)) })
+	s.within(reading, func() *value.Value { return s.Run.watched(name, s.orAnother(reading, s.resolve(made, s.expand))) })
 	s.stack.filling = filling
 	if cycles != s.stack.cycles {
 		// It holds only while the template that it needs is under way.
@@ -171,7 +171,7 @@ func (s *Scope) resolve(reading *variableReading, finish func(string, *value.Val
 	if len(bindings) > 0 || reading.Name != "item" && names.Class(reading.Name) != names.Magic {
 		reading.Doubt = s.doubt(reading.Name, bindings)
 	}
-	reading.Unsteady = max(reading.Unsteady, s.unsteadiness(reading.Name, bindings))
+	reading.Unsteady = max(reading.Unsteady, s.unsteadiness(&reading.Reading, bindings))
 	if len(bindings) == 0 {
 		if strings.HasPrefix(reading.Name, "vault_") && reading.Doubt.Cause == value.NoKey {
 			return value.NewUndefined(reading.Name).With(vaultMark(reading.Name, source.Pos{}))

@@ -20,6 +20,45 @@ type controlDisk struct {
 	written   bool
 	ignored   map[string]bool
 	checks    int
+	// rewritten has the paths that tasks have put an override's text in.
+	rewritten []*value.Value
+}
+
+// NoteRewritten records a path of the control node that a task puts an override's text in.
+func (r *Run) NoteRewritten(path *value.Value) {
+	for _, one := range path.Alternatives() {
+		if !slices.ContainsFunc(r.disk.rewritten, func(known *value.Value) bool { return value.Same(known, one) }) {
+			r.disk.rewritten = append(r.disk.rewritten, one)
+		}
+	}
+}
+
+// HasRewritten reports whether there is any such path so far.
+func (r *Run) HasRewritten() bool { return len(r.disk.rewritten) > 0 }
+
+// noteIfRewritten reports a file that the run reads after it has put an override's text there. found has what the repo holds under the name.
+func (s *Scope) noteIfRewritten(name *Reading, dirs, found []string) {
+	if !s.Run.HasRewritten() || !s.records() {
+		return
+	}
+	isRead := func(written *value.Value) bool {
+		if !written.Known() && !name.Value.Known() {
+			return written.Glob() == name.Value.Glob()
+		}
+		// A relative path starts from a folder that hangs on the connection.
+		tail := value.Concat(value.GiveUp(value.Reason{}), value.NewString("/"+strings.TrimPrefix(filepath.Clean(written.Text), "/")))
+		if !written.Known() {
+			tail = written
+		}
+		return slices.ContainsFunc(found, tail.Pattern().MatchString) || len(found) == 0 && name.Value.Known() &&
+			slices.ContainsFunc(dirs, func(dir string) bool {
+				return tail.Pattern().MatchString(s.Run.Workspace().Join(dir, name.Value.Str()))
+			})
+	}
+	if slices.ContainsFunc(s.Run.disk.rewritten, isRead) {
+		s.readsUntracked()
+		s.Run.Gap(name.Pos, value.InVarsFile, value.Machine.Because("the run puts an override in "+DescribeName(name)+", and then reads it"), true)
+	}
 }
 
 // NoteTask is told of each task that the walk has passed.

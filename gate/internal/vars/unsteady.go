@@ -21,12 +21,16 @@ const (
 	BySkippedWrite
 )
 
-func (s *Scope) unsteadiness(name string, bindings []Binding) Unsteadiness {
+func (s *Scope) unsteadiness(reading *Reading, bindings []Binding) Unsteadiness {
 	var byOthers bool
-	switch {
-	case s.Run.Exact || len(bindings) == 0:
+	switch name := reading.Name; {
+	case s.Run.Exact:
 	case slices.ContainsFunc(bindings, s.maySkip):
 		return BySkippedWrite
+	case reading.Doubt.Cause == value.Batch:
+		byOthers = true
+	case len(bindings) == 0:
+		byOthers = s.hostOnly && s.play.Batches.Sharing
 	case name == "groups" || name == "hostvars":
 		byOthers = s.play.Batches.Sharing || s.Run.InventoryUnsteady
 	case bindings[0].Level == 0:
@@ -45,6 +49,16 @@ func (s *Scope) AfterFailure() *Scope {
 	view := s.View()
 	view.afterFailure = true
 	return view
+}
+
+// orAnother is the value of a variable in that view, where other hosts may have made it anything.
+func (s *Scope) orAnother(reading *Reading, v *value.Value) *value.Value {
+	isOwn := reading.Winner == nil || reading.Winner.Level == 0 || s.Run.sharedInBatches[reading.Name] || reading.Doubt.Cause == value.Batch
+	if !s.afterFailure || reading.Unsteady != ByOtherHosts || !isOwn || v.Kind == value.Object {
+		return v
+	}
+	reason := value.Outcome.Because("what other hosts have done by then")
+	return value.Either(reason, nil, v, value.NewUnknown(reason, nil))
 }
 
 // withFallbacks adds to a reading each value that it may have after a failure, if that names a file or holds further text of an override.

@@ -34,7 +34,7 @@ func (s cursor) followsOverrides(d references.Dependence) bool {
 
 // opensFiles is true where evaluation enters a file in the ledger, for the digest.
 func (s cursor) opensFiles(d references.Dependence) bool {
-	return s.focus.Overrides && (d.Files || s.inspectsLocalFile())
+	return s.focus.Overrides && (d.Files || d.NamedFile && s.Run.HasRewritten() || s.inspectsLocalFile())
 }
 
 func runsCommand(task *playbook.Task) bool {
@@ -87,6 +87,7 @@ func (s cursor) details(d references.Dependence) (details plan.Details) {
 	}
 	if s.followsOverrides(d) {
 		details.Escapes, details.Machines = s.escapes(details), s.machines(details)
+		s.noteWrittenLocally(&plan.Step{Site: s.Site, Details: details})
 	}
 	if s.focus.Overrides || s.focus.Facts || s.focus.Lookups || s.focus.Everything {
 		s.noteChecks()
@@ -166,6 +167,9 @@ func (s cursor) machines(details plan.Details) (machines []plan.Machine) {
 }
 
 func (s cursor) recordPlayStart() {
+	if name := s.Play.Keywords.Get("name"); name != nil && s.Dependence().Lookup {
+		s.over(nil).Evaluate("name", name)
+	}
 	s.recordVariables(nil)
 	if !s.describes() {
 		return

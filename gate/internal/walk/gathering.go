@@ -1,12 +1,16 @@
 package walk
 
 import (
+	"bytes"
 	"cmp"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
@@ -89,4 +93,29 @@ func (s cursor) readFacts() {
 			}
 		}
 	}
+}
+
+// mayReturnFacts is true of a module that may give a host variables of any name: by what it is called, or by its code in the repo.
+func (w *walker) mayReturnFacts(module *catalogue.Plugin) bool {
+	if strings.HasSuffix(module.Name, "_facts") {
+		return !module.Is(catalogue.GathersFacts) && !module.Is(catalogue.PrefixedFacts)
+	}
+	if module.IsListed() || module.Builtin {
+		return false
+	}
+	may, known := w.factModules[module]
+	if !known {
+		for _, folder := range w.plan.PluginFolders {
+			for _, dir := range []string{folder, folder + "/modules"} {
+				for _, name := range w.run.Project.Entries(dir) {
+					if strings.TrimSuffix(name, filepath.Ext(name)) == module.Name {
+						_, code, _ := w.run.Workspace().ReadPrivate(dir + "/" + name)
+						may = may || bytes.Contains(code, []byte("ansible_facts"))
+					}
+				}
+			}
+		}
+		lazy.Put(&w.factModules, module, may)
+	}
+	return may
 }

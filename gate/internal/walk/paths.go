@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -51,4 +52,15 @@ func firstWord(line *value.Value) *value.Value {
 		}
 	}
 	return value.Concat(pieces...)
+}
+
+// noteWrittenLocally records a file of the control node that the step puts an override's text in.
+func (s cursor) noteWrittenLocally(step *plan.Step) {
+	dest := step.Arg("dest", "path")
+	holdsOverride := func(reading *vars.Reading) bool {
+		return reading != dest && len(reading.Value.AllMarks().Overrides()) > 0
+	}
+	if dest != nil && step.OnControlNode && slices.ContainsFunc(slices.Concat(step.Args, step.Templates), holdsOverride) {
+		s.Run.NoteRewritten(dest.Value)
+	}
 }

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -202,7 +201,7 @@ func (v *visit) finish(s cursor) {
 	s.noteGathering("")
 	if module := s.Task.Plugin(); !module.Is(catalogue.Bookkeeping) {
 		s.Run.NoteContact(module.Is(catalogue.GathersFacts))
-		if strings.HasSuffix(module.Name, "_facts") && !module.Is(catalogue.GathersFacts) && !module.Is(catalogue.PrefixedFacts) {
+		if s.mayReturnFacts(module) {
 			s.Run.Blind(value.CommandLineOption, value.Fact.Because("the module "+module.Name+" may return it as a fact"))
 		}
 	}

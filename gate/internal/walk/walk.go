@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
@@ -37,6 +38,7 @@ type walker struct {
 	lateWritesAt map[string]int
 	// secretFiles says of each file that a task sends whether it holds a secret.
 	secretFiles map[string]bool
+	factModules map[*catalogue.Plugin]bool
 	// seen has the variables that were recorded where they resolve as they do now.
 	seen map[seenKey]bool
 	// derived counts the Derivations of each override.

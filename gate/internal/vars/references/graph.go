@@ -30,6 +30,8 @@ type Dependence struct {
 	Lookup, Runs bool
 	// Files says that it may open, or look for, a file of the repo that only evaluation can name.
 	Files bool
+	// NamedFile says that a lookup opens one that is named outright.
+	NamedFile bool
 	// Secret is one that its name, its encryption or its lookup shows.
 	Secret bool
 	// Indirect says that it reads variables in a way that names do not show, as hostvars does.
@@ -46,7 +48,7 @@ func (d Dependence) NamesOverride() bool { return d.overrides != 0 }
 func (d Dependence) Or(other Dependence) Dependence {
 	return Dependence{
 		d.overrides | other.overrides, d.Host || other.Host, d.Claim || other.Claim, d.Lookup || other.Lookup,
-		d.Runs || other.Runs, d.Files || other.Files, d.Secret || other.Secret, d.Indirect || other.Indirect,
+		d.Runs || other.Runs, d.Files || other.Files, d.NamedFile || other.NamedFile, d.Secret || other.Secret, d.Indirect || other.Indirect,
 	}
 }
 

@@ -88,6 +88,7 @@ func (g *Graph) linkLookup(n *node, lookup jinja.LookupUse, pos source.Pos) bool
 	switch path := g.beside(pos, plugin, lookup.Term); {
 	case plugin == "file" && path != "":
 		_ = g.project.Docs.Workspace.Note(path)
+		n.raise(Dependence{NamedFile: true})
 		n.read(holder(&g.files, file{path, "text"}, func(*node) {}))
 	case plugin == "template" && path != "":
 		// The task that reads it may find another file of that name first, so an override still needs the evaluation.
