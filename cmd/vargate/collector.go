@@ -10,9 +10,9 @@ const (
 	// leastRoom is what the heap may always grow by between two collections. Go's own rule lets it double,
 	// so a short run would collect again and again while its heap is small.
 	leastRoom = 64 << 20
-	// mostRoom bounds what a long run earns beyond that: a share of all that it has allocated.
-	mostRoom    = 640 << 20
-	earnedShare = 3
+	// A long run earns more: half of all that it has allocated past shortRun, up to mostRoom.
+	shortRun = 256 << 20
+	mostRoom = 640 << 20
 	// smallestHeap is what Go takes the live data to be until it has more.
 	smallestHeap = 4 << 20
 )
@@ -21,7 +21,8 @@ const (
 func paceCollector() {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(heap)
-	room := min(max(leastRoom, heap[1].Value.Uint64()/earnedShare), mostRoom)
-	debug.SetGCPercent(max(100, int(100*room/max(heap[0].Value.Uint64(), smallestHeap))))
+	live, allocated := max(heap[0].Value.Uint64(), smallestHeap), max(heap[1].Value.Uint64(), shortRun)
+	room := max(leastRoom, live, min((allocated-shortRun)/2, mostRoom))
+	debug.SetGCPercent(int(100 * room / live))
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }

@@ -67,7 +67,7 @@ func (s *Scope) withFallbacks(reading *Reading, evaluate func(*Scope) *Reading) 
 		return reading
 	}
 	namesFile := reading.Unsteady == BySkippedWrite && (s.Task.Plugin().Is(catalogue.NamesFile) || s.Task.Module == "include_role")
-	if !namesFile && (!s.Run.followsAnything() || !s.Dependence().NamesOverride()) {
+	if !namesFile && (len(s.Run.Watched) > 0 || !s.Run.followsAnything() || !s.Dependence().NamesOverride()) {
 		return reading
 	}
 	other, usual := evaluate(s.AfterFailure()), suppliedIn(reading.Value)

@@ -181,7 +181,27 @@ func Concat(pieces ...*Value) *Value {
 			count /= len(piece.Items)
 		}
 	}
+	if count > 1 {
+		pieces = joinPlain(pieces)
+	}
 	return concatAlternatives(pieces)
+}
+
+// joinPlain makes one piece of each run of text without marks, which every alternative would otherwise copy bit by bit.
+func joinPlain(pieces []*Value) []*Value {
+	var joined []*Value
+	for len(pieces) > 0 {
+		end := slices.IndexFunc(pieces, func(piece *Value) bool { return piece.Kind != String || len(piece.Marks) > 0 })
+		if end < 0 {
+			end = len(pieces)
+		}
+		if end > 1 {
+			joined, pieces = append(joined, concatPlain(pieces[:end])), pieces[end:]
+		} else {
+			joined, pieces = append(joined, pieces[0]), pieces[1:]
+		}
+	}
+	return joined
 }
 
 func concatAlternatives(pieces []*Value) *Value {
@@ -202,6 +222,13 @@ func concatPlain(pieces []*Value) *Value {
 	var text strings.Builder
 	var gravest *Value
 	var marks markSet
+	size := 0
+	for _, piece := range pieces {
+		if piece.Kind == String {
+			size += len(piece.Text)
+		}
+	}
+	text.Grow(size)
 	for _, piece := range pieces {
 		piece = piece.Forced()
 		marks.addUnder(piece)
