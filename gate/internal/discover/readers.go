@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/repo"
-	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
 var proseEndings = []string{".md", ".rst", ".adoc", ".markdown"}
@@ -66,7 +66,7 @@ func Readers(ws *repo.Workspace, files, names []string) map[string][]string {
 		if !strings.Contains(line, "{{") && !strings.Contains(line, "{%") {
 			line = flowKey().ReplaceAllString(line, "")
 		}
-		for _, word := range references.Identifiers(line) {
+		for _, word := range jinja.Identifiers(line) {
 			if known, wanted := readers[word]; wanted && (known == nil || known[len(known)-1] != path) {
 				readers[word] = append(known, path)
 			}

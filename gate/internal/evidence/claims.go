@@ -8,7 +8,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/vars"
-	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
 var (
@@ -32,7 +31,7 @@ func claimOf(reading *vars.Reading, origin *value.Origin) string {
 	for _, path := range pathsUnder(reading, origin, map[*vars.Reading]bool{}) {
 		if origin.Name == "ansible_facts" {
 			// The template takes all the facts at once, and then picks one by name.
-			for _, key := range references.Identifiers(strings.Join(path.Keys, " ")) {
+			for _, key := range jinja.Identifiers(strings.Join(path.Keys, " ")) {
 				if named := factClass(withPrefix(key)); named != names.Platform {
 					return named
 				}

@@ -12,7 +12,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
-	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
 // UngatheredFact is a fact that a task reads, and that the run has not gathered for that host. Its Place is where it is read.
@@ -47,7 +46,7 @@ func UngatheredOf(p *plan.Plan, protective Protective) (all []UngatheredFact) {
 			found.Cause = source.PlaceOf(read.Cause.Pos)
 		}
 		if written := read.Reading.Written; written != nil {
-			found.GoesStale = facts.GoesStale(read.Fact, references.Identifiers(written.Text))
+			found.GoesStale = facts.GoesStale(read.Fact, jinja.Identifiers(written.Text))
 		}
 		all = AddUngathered(all, found)
 	}
@@ -84,7 +83,7 @@ func isExpected(read vars.UngatheredRead) bool {
 	if template == nil {
 		return false
 	}
-	words := references.Identifiers(read.Reading.Written.Text)
+	words := jinja.Identifiers(read.Reading.Written.Text)
 	return slices.ContainsFunc(template.References(), func(use jinja.Reference) bool {
 		if use.Name == read.Fact {
 			return use.AllowsAbsence()

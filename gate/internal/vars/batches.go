@@ -119,6 +119,7 @@ func (s *Scope) NoteShared(name string) {
 	}
 	if lazy.Put(&s.Run.sharedInBatches, name, true); !p.Batches.Sharing {
 		p.Batches.Sharing = true
+		s.Run.lasting.forget()
 		lazy.Put(&s.Run.lateWrites, lateWrite{task: s.Task}, true)
 	}
 }

@@ -66,6 +66,7 @@ func (s *Scope) inventoryBlindSpots() []blindSpot {
 func (r *Run) Blind(level value.Level, reason value.Reason) {
 	if spot := (blindSpot{level, reason}); !slices.Contains(r.blindSpots, spot) {
 		r.blindSpots = append(r.blindSpots, spot)
+		r.lasting.forget()
 	}
 }
 
@@ -73,6 +74,7 @@ func (r *Run) Blind(level value.Level, reason value.Reason) {
 func (p *Play) Blind(level value.Level, reason value.Reason) {
 	if spot := (blindSpot{level, reason}); !slices.Contains(p.blindSpots, spot) {
 		p.blindSpots = append(p.blindSpots, spot)
+		p.Run.lasting.forget()
 	}
 }
 

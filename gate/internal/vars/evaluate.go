@@ -13,8 +13,7 @@ import (
 
 // memo is what one scope has worked out.
 type memo struct {
-	variables map[string]settled
-	templates map[*value.Value]settled
+	worked
 	// tentative holds templates that failed only for needing one that was under way.
 	// They are tried again once another is done, which lets a map refer to its own keys.
 	tentative map[*value.Value]*Reading
@@ -97,22 +96,26 @@ func fits(v *value.Value, budget *int) bool {
 
 func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
 	known := s.memo.templates[leaf]
-	if done := cmp.Or(s.reuse(known), s.common.template(leaf)); done != nil {
+	if known.Reading != nil {
+		return s.reuse(known)
+	}
+	if done := s.sharedTemplate(leaf); done != nil {
 		return done
 	}
 	if tried := s.memo.tentative[leaf]; tried != nil || known.underWay {
 		s.stack.cycles++
+		s.notePassing()
 		return cmp.Or(tried, &Reading{Name: name, Written: leaf, Pos: leaf.Pos, Value: value.NewInvalid(name+" needs its own value", nil)})
 	}
 	lazy.Put(&s.memo.templates, leaf, settled{underWay: true})
-	cycles, particulars := s.stack.cycles, s.particulars()
+	cycles, before := s.stack.cycles, s.tally()
 	reading := s.fill(leaf, &Reading{Name: name, Written: leaf, Pos: leaf.Pos}, func() *value.Value {
 		return s.typed(leaf.Text, s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos)).With(leaf.Marks)
 	})
-	done := s.settle(reading, particulars)
+	done := s.settle(reading, before)
 	if cycles == s.stack.cycles {
-		if s.isCommon(done) {
-			lazy.Put(&s.common.templates, leaf, reading)
+		if shelf := s.shelfFor(done); shelf != &s.memo.worked {
+			lazy.Put(&shelf.templates, leaf, done)
 		}
 	} else if missing := reading.Value.Missing(); missing != nil && missing.Kind == value.Invalid {
 		delete(s.memo.templates, leaf)
@@ -172,4 +175,7 @@ type environment struct{ *Scope }
 
 func (e environment) Variable(name string) *value.Value { return e.readInput(name).Value }
 
-func (e environment) Lookup(call jinja.LookupCall) *value.Value { return e.lookup(call) }
+func (e environment) Lookup(call jinja.LookupCall) *value.Value {
+	e.looksAround()
+	return e.lookup(call)
+}

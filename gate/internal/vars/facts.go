@@ -24,6 +24,9 @@ type hostFacts struct {
 
 // NoteContact records that a module has run, which may have returned facts. gathered says that it was setup.
 func (r *Run) NoteContact(gathered bool) {
+	if !r.hostFacts.contacted || gathered {
+		r.lasting.forget()
+	}
 	r.hostFacts.contacted, r.hostFacts.gathered = true, r.hostFacts.gathered || gathered
 }
 
@@ -31,6 +34,7 @@ func (r *Run) NoteContact(gathered bool) {
 func (s *Scope) NoteCached(w Write) {
 	r := s.Run
 	r.NoteContact(false)
+	r.lasting.forget()
 	if marks := w.Value.AllMarks().Union(w.Under(s.Guards).Marks).From(value.FromOverride); len(marks) > 0 {
 		lazy.Put(&r.hostFacts.cached, w.Name, r.hostFacts.cached[w.Name].Union(marks))
 		r.References.Mark("ansible_facts", marks)
@@ -60,6 +64,9 @@ type factKey struct {
 
 // fact is the value of one fact. Before any module has run it is undefined, but still marked as a fact.
 func (s *Scope) fact(name string) *value.Value {
+	if s.Run.lasting.isLocal["ansible_connection"] {
+		s.notePassing()
+	}
 	known := &s.Run.hostFacts
 	key := factKey{name, s.factsAreLocal()}
 	if s.Run.factOrigins[key] == nil {
@@ -134,6 +141,9 @@ func (f factTable) Get(key *value.Value) *value.Value {
 }
 
 func (f factTable) get(key *value.Value) *value.Value {
+	if len(f.Run.cachedFacts) > 0 {
+		f.notePassing()
+	}
 	return key.Apply(func(name *value.Value) *value.Value {
 		chosen := name.Marks.As(value.Choice).Union(f.Run.cachedMarks(name))
 		switch cached := f.cachedFact(name); {

@@ -130,6 +130,8 @@ func (s *Scope) noteFactRead(fact string, injected bool) {
 	if why == "" || run.setFacts[fact] != nil || injected && s.play.inventoryVars().Column(fact) != nil || run.cachedFacts[strings.TrimPrefix(fact, "ansible_")] != nil {
 		return
 	}
+	// Each task that reads it has a record of its own.
+	s.notePassing()
 	if why == "not-gathered" && !s.play.Hosts.Has(s.host) {
 		if why = "other-host"; run.Command.Has("--limit") {
 			why = "limit"

@@ -142,6 +142,9 @@ func (j *Joining) Commit(s *Scope) {
 	for _, work := range j.after {
 		work()
 	}
+	if s.Task.Module == "add_host" || s.Task.Module == "group_by" {
+		s.Run.lasting.forget()
+	}
 }
 
 func (s *Scope) recordMembership(joined membership, names []string) {

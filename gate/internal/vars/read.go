@@ -71,6 +71,7 @@ type stack struct {
 	files int
 	// guessed has the templates and variables tried so far for a name that is not known, since each may hold such a name itself.
 	guessed map[string]bool
+	lasting lastingView
 }
 
 func (st *stack) note(reading *Reading) {
@@ -97,10 +98,7 @@ func (s *Scope) within(reading *Reading, work func() *value.Value) {
 
 // Read resolves a variable and templates it.
 func (s *Scope) Read(name string) *Reading {
-	reading := s.reuse(s.memo.variables[name])
-	if reading == nil {
-		reading = s.common.variable(name)
-	}
+	reading := s.settledVariable(name)
 	if reading == nil {
 		reading = s.readAnew(name)
 	}
@@ -116,7 +114,7 @@ func (s *Scope) Read(name string) *Reading {
 }
 
 func (s *Scope) readAnew(name string) *Reading {
-	cycles, particulars, filling := s.stack.cycles, s.particulars(), s.stack.filling
+	cycles, before, filling := s.stack.cycles, s.tally(), s.stack.filling
 	made := s.Run.newVariableReading(name)
 	reading := &made.Reading
 	s.stack.filling = nil
@@ -133,11 +131,7 @@ func (s *Scope) readAnew(name string) *Reading {
 		reading.hasTable = holdsTable(reading.Value)
 		s.keep(reading)
 	}
-	if done := s.settle(reading, particulars); s.isCommon(done) {
-		lazy.Put(&s.common.variables, name, reading)
-	} else {
-		lazy.Put(&s.memo.variables, name, done)
-	}
+	s.settleVariable(s.settle(reading, before))
 	return reading
 }
 
@@ -168,6 +162,7 @@ func (s *Scope) Raw(name string) *Reading {
 // resolve picks the definitions that may win, and gives each its value through finish.
 func (s *Scope) resolve(reading *variableReading, finish func(string, *value.Value) *value.Value) *value.Value {
 	bindings := s.appendContenders(reading.room[:0], reading.Name)
+	s.noteResolved(reading.Name, bindings)
 	if len(bindings) > 0 || reading.Name != "item" && names.Class(reading.Name) != names.Magic {
 		reading.Doubt = s.doubt(reading.Name, bindings)
 	}

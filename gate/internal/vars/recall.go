@@ -27,6 +27,8 @@ type filling struct {
 	records []func(*Scope)
 	// release is set if it holds for no other.
 	release *release.Release
+	// passing says that it has called a lookup or included a file, which may hang on the task.
+	passing bool
 	// volatile says that it has read something that no input stands for.
 	volatile bool
 }
@@ -106,6 +108,9 @@ func (s *Scope) stillHolds(earlier *filling) (holds bool) {
 }
 
 func (s *Scope) recordAgain(earlier *filling) {
+	if earlier.passing {
+		s.notePassing()
+	}
 	outer := s.stack.current
 	s.stack.current = earlier.reading
 	for _, record := range earlier.records {
@@ -172,8 +177,16 @@ func isSameResult(a, b value.Lazy) bool {
 
 // readsUntracked keeps the template under way from being recalled.
 func (s *Scope) readsUntracked() {
+	s.notePassing()
 	if now := s.stack.filling; now != nil {
 		now.volatile = true
+	}
+}
+
+// looksAround is told of each lookup and include.
+func (s *Scope) looksAround() {
+	if s.notePassing(); s.stack.filling != nil {
+		s.stack.filling.passing = true
 	}
 }
 

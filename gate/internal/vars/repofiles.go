@@ -64,7 +64,7 @@ func (s *Scope) noteIfRewritten(name *Reading, dirs, found []string) {
 // NoteTask is told of each task that the walk has passed.
 func (s *Scope) NoteTask() {
 	if disk := &s.Run.disk; !disk.written {
-		disk.unchecked = append(disk.unchecked, s.Without())
+		disk.unchecked = append(disk.unchecked, s)
 	}
 }
 
@@ -74,7 +74,7 @@ func (s *Scope) mayHaveMadeFiles() bool {
 	for len(disk.unchecked) > 0 && !disk.written {
 		task := disk.unchecked[0]
 		disk.unchecked = disk.unchecked[1:]
-		disk.written = task.mayMakeFiles() || disk.written
+		disk.written = task.Without().mayMakeFiles() || disk.written
 	}
 	// In batches, a later task may have run for another host. In a loop, this one may have.
 	return disk.written || s.play.InBatches() ||

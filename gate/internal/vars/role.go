@@ -75,6 +75,7 @@ type publicRoles struct{ defaults, vars map[string][]*Layer }
 
 // Publish lends a role's variables to the rest of the play, as far as guards let it.
 func (p *Play) Publish(use *Role, guards []*Guard) {
+	p.Run.lasting.forget()
 	p.roleNames = append(p.roleNames, use.FullName())
 	for _, kind := range []struct {
 		layers []*Layer

@@ -110,6 +110,7 @@ type Run struct {
 	memberships           []membership
 	added                 addedHosts
 	disk                  controlDisk
+	lasting               lasting
 	hostFacts             hostFacts
 	selections            map[selectionKey]*inventory.HostSet
 	searchDirs            map[searchKey][]string

@@ -38,7 +38,7 @@ type Scope struct {
 	stack   *stack
 	memo    memo
 	// common is nil in any view but the one that a class starts with.
-	common *common
+	common *worked
 	// nameless is the view that finds inventory_hostname without reading it.
 	nameless bool
 }
@@ -71,15 +71,16 @@ func (s *Scope) Each(visit func(*Scope)) {
 // Some is Each until visit returns false. It returns the hosts that were not visited.
 func (s *Scope) Some(visit func(*Scope) bool) []*inventory.HostSet {
 	queue := []*inventory.HostSet{s.Hosts()}
-	var shared *common
+	var shared *worked
 	if queue[0].Len() > 1 {
-		shared = &common{}
+		shared = &worked{}
 	}
 	for all := queue[0]; len(queue) > 0 && s.Run.Err == nil; {
 		one := s.Over(queue[0])
 		if one.common = shared; shared != nil {
 			one.Class.among = all
 		}
+		one.useLasting()
 		more := visit(one)
 		if queue = append(queue[1:], one.Class.rest...); !more {
 			return queue
@@ -128,6 +129,7 @@ func (s *Scope) IsCounted() bool {
 
 // WithLocals returns a view that has more variables on top. causes are what made them.
 func (s *Scope) WithLocals(locals *value.Mapping, causes ...*Reading) *Scope {
+	s.Run.lasting.noteLocals(locals)
 	inner := s.View()
 	inner.loop = &Layer{value.NewMapping(locals.Len()), Binding{Causes: causes}}
 	if s.loop != nil {

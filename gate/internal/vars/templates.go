@@ -10,7 +10,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
 // RenderFile renders a template file, with locals above every other variable.
@@ -52,6 +51,7 @@ func placed(err error, pos source.Pos) error {
 
 // Include finds what a template includes, imports or extends.
 func (e environment) Include(name *value.Value) (found []*jinja.Template, unread *value.Value) {
+	e.looksAround()
 	reading, dirs := e.termReading(name), e.includeDirs()
 	paths, sure := e.Locate(reading, dirs, e.Run.Project.AnyFile)
 	defer func() {
@@ -85,7 +85,7 @@ func (s *Scope) unreadableTemplate(template *playbook.Template, pos source.Pos) 
 		return value.GiveUp(s.Run.SealedFile(template.File.Path))
 	}
 	var marks value.Marks
-	for _, word := range references.Identifiers(template.Text) {
+	for _, word := range jinja.Identifiers(template.Text) {
 		if s.Run.References.OfVariable(word).OnOverride() {
 			marks = marks.Union(s.Read(word).Value.AllMarks())
 		}
@@ -107,7 +107,7 @@ func (r *Run) UnreadableTemplateFile(template *playbook.Template) {
 	case errors.Is(template.Err, secret.ErrNoKey):
 		r.Gap(pos, value.InVault, NoVaultKey(template.File), true)
 	case template.Err != nil:
-		looksUp := slices.ContainsFunc(references.Identifiers(template.Text), jinja.IsLookup)
+		looksUp := slices.ContainsFunc(jinja.Identifiers(template.Text), jinja.IsLookup)
 		r.Gap(pos, value.InTemplate, value.Unparsable.Because(template.File.Name+" cannot be read as a template"), looksUp)
 	}
 }

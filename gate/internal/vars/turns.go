@@ -10,6 +10,7 @@ import (
 
 // Turns watches a loop for the variables that one turn hands on to the next: those that it changes after it has read them.
 type Turns struct {
+	run *Run
 	// read has the values that the present turn has seen.
 	read      map[string][]*value.Value
 	isCarried map[string]bool
@@ -18,7 +19,7 @@ type Turns struct {
 
 // StartTurns watches all that is read and set until EndTurns.
 func (r *Run) StartTurns() *Turns {
-	r.loops = append(r.loops, &Turns{})
+	r.loops = append(r.loops, &Turns{run: r})
 	return r.loops[len(r.loops)-1]
 }
 
@@ -26,7 +27,10 @@ func (r *Run) StartTurns() *Turns {
 func (r *Run) EndTurns() { r.loops = r.loops[:len(r.loops)-1] }
 
 // Next starts another turn, which has read nothing yet.
-func (t *Turns) Next() { clear(t.read) }
+func (t *Turns) Next() {
+	clear(t.read)
+	t.run.lasting.forget()
+}
 
 // NewlyCarried has a write of an unknown value for each such variable that was found since the last call.
 // The value has no marks, since the turns that were walked hold all that it can be made from.

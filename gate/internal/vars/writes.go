@@ -47,6 +47,7 @@ func (s *Scope) Withdraw(name string) {
 func (s *Scope) Set(w Write) {
 	w.Binding = w.Under(s.Guards)
 	*s.pending = append(*s.pending, w)
+	s.Run.lasting.noteLocal(w.Name)
 	s.Run.noteSetInTurn(w)
 	graph, marks := s.Run.References, w.Marks
 	if w.Level == value.SetFact {
@@ -94,6 +95,7 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	}
 	switch {
 	case w.Pattern != nil:
+		s.Run.lasting.forget()
 		s.Run.unnamed = append(s.Run.unnamed, unnamedWrite{w, hosts})
 	case w.Level == value.IncludeVars:
 		s.Run.includeVars.put(s.Task, hosts, w.Binding)
@@ -108,6 +110,7 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 func (d *descent) unnamedWrites(level value.Level) {
 	for _, w := range slices.Backward(d.Run.unnamed) {
 		if !d.done && w.Level == level && w.Pattern.MatchString(d.name) && d.IsIn(w.hosts) {
+			d.notePassing()
 			w.Name = d.name
 			d.offer(w.Binding)
 		}

@@ -54,27 +54,29 @@ func (c *compiler) under(guards []*vars.Guard) *compiler {
 }
 
 func (c *compiler) tasks(tasks []*playbook.Task, f *vars.Frame) []*node {
-	var nodes []*node
+	nodes, collections := make([]*node, 0, len(tasks)), c.at(f, nil).collections(true)
 	for _, task := range tasks {
 		if !c.spend(task.Pos) {
 			return nil
 		}
-		if !task.IsBlock {
+		if task.Keywords.Get("collections") != nil && !task.IsBlock {
 			task = c.Run.Project.Redirected(task, c.startedIn, c.at(f, task).collections(true))
+		} else if !task.IsBlock {
+			task = c.Run.Project.Redirected(task, c.startedIn, collections)
 		}
-		switch s := c.at(f, task); {
+		switch {
 		case task.IsBlock:
-			inner := s.enclose(f, task, &task.Node, task.Vars)
+			inner := c.at(f, task).enclose(f, task, &task.Node, task.Vars)
 			nodes = append(nodes, &node{
 				frame: inner, body: c.tasks(task.Block, inner), rescue: c.tasks(task.Rescue, inner), always: c.tasks(task.Always, inner),
 			})
 		case task.Module == "import_tasks" || task.Module == "include" && isStaticInclude(task):
-			nodes = append(nodes, c.importTasks(s)...)
+			nodes = append(nodes, c.importTasks(c.at(f, task))...)
 		case task.Module == "import_role":
-			nodes = append(nodes, c.importRole(s)...)
+			nodes = append(nodes, c.importRole(c.at(f, task))...)
 		default:
 			nodes, c.plan.TaskNames = append(nodes, &node{task: task, frame: f}), append(c.plan.TaskNames, task.Name)
-			s.noteTags(task.Tags)
+			c.noteTags(task.Tags)
 		}
 	}
 	return nodes

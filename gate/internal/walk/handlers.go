@@ -10,7 +10,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/vars"
-	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
 // handler is a handler with the notifications that it has had since it last ran.
@@ -85,7 +84,7 @@ func (s cursor) testResult(written []*value.Value) ([]*vars.Guard, bool) {
 	// The task's own result is not bound yet, so an older one of that name must not answer for it.
 	name := s.Task.Keywords.Get("register")
 	others := slices.DeleteFunc(slices.Clone(written), func(one *value.Value) bool {
-		return name != nil && slices.Contains(references.Identifiers(one.Text), name.Text)
+		return name != nil && slices.Contains(jinja.Identifiers(one.Text), name.Text)
 	})
 	guards, holds := s.Test(vars.Conditions(others))
 	if len(others) < len(written) {

@@ -36,6 +36,12 @@ func folderOf(meaning catalogue.Meaning) string {
 	}
 }
 
+func (s cursor) maySendFile() bool {
+	module := s.Task.Plugin()
+	return s.Task.Args.Get("remote_src") != nil || s.Task.ArgsTemplate != nil || s.Keyword("module_defaults") != nil ||
+		slices.ContainsFunc(s.Task.Args.Entries(), func(arg value.Entry) bool { return folderOf(module.Parameter(arg.Key.Text).Meaning) != "" })
+}
+
 // sentFile returns the file that the task names among its own arguments, or nil.
 func (s cursor) sentFile() *sent {
 	for _, arg := range s.Task.Args.Entries() {
@@ -80,6 +86,9 @@ func (s cursor) nameOf(file *sent) *vars.Reading {
 
 // linkSourceFile takes in the file that a task names outright. It returns true where only evaluation can name it.
 func (s cursor) linkSourceFile() bool {
+	if !s.maySendFile() {
+		return false
+	}
 	file := s.over(s.Hosts()).sentFile()
 	if file != nil && !file.isChosen() {
 		s.linkSources(file, &vars.Reading{Value: file.name, Written: file.name, Pos: file.name.Pos})

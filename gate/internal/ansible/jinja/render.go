@@ -124,6 +124,8 @@ func (r *renderer) write(piece *value.Value) {
 	}
 }
 
+var nothing = value.NewNull()
+
 // capture returns what body writes: null for nothing, one value as it is, and several as text.
 func (r *renderer) capture(body func()) *value.Value {
 	outer, inner := r.out, &output{}
@@ -132,7 +134,7 @@ func (r *renderer) capture(body func()) *value.Value {
 	r.out = outer
 	switch len(inner.pieces) {
 	case 0:
-		return value.NewNull()
+		return nothing
 	case 1:
 		return inner.pieces[0]
 	}

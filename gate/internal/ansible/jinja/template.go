@@ -4,6 +4,7 @@ package jinja
 import (
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -82,3 +83,8 @@ func ParseExpression(text string) (*Template, error) {
 
 // IsTemplate reports whether v is text that Ansible would template.
 func IsTemplate(v *value.Value) bool { return v.Kind == value.String && !v.Unsafe && Contains(v.Text) }
+
+// Identifiers returns the words of a text that could be names.
+func Identifiers(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}

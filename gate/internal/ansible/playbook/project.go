@@ -4,6 +4,7 @@ package playbook
 
 import (
 	"github.com/vargate/vargate/gate/internal/ansible/document"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
@@ -28,6 +29,7 @@ type Project struct {
 	redirected memo[*Task]
 
 	values, expressions lazy.Table[string, *Template]
+	words               lazy.Table[string, []jinja.Reference]
 	templateFiles       memo[*Template]
 }
 

@@ -34,6 +34,19 @@ func parseOnce(known *lazy.Table[string, *Template], text string, parse func(str
 	})
 }
 
+// Words takes each word of a text for a reference, once.
+func (p *Project) Words(text string) []jinja.Reference {
+	return p.words.Get(text, func() (words []jinja.Reference) {
+		seen := map[string]bool{}
+		for _, word := range jinja.Identifiers(text) {
+			if !seen[word] {
+				seen[word], words = true, append(words, jinja.Reference{Name: word, Use: jinja.UseOther})
+			}
+		}
+		return words
+	})
+}
+
 // TemplateFile reads and parses the file at path.
 func (p *Project) TemplateFile(path string) *Template {
 	template, _ := p.templateFiles.get(path, func() (*Template, error) {

@@ -38,7 +38,7 @@ func OpenChoices(p *plan.Plan, commands []pipeline.Invocation) *value.Mapping {
 			decides := use.Use == jinja.UseTruth || use.Use == jinja.UseCompared || use.Use == jinja.UseTested || fileNames[use.Pos]
 			return decides && len(use.Path) == 0 && (passed[name] || use.AllowsAbsence() && !defined[name] && use.Holder == "" && use.Pos.Column > 0)
 		}
-		if name != "item" && names.Class(name) == names.Plain && p.ExtraVars.Get(name) == nil && slices.ContainsFunc(p.References.Uses(name), picks) {
+		if (passed[name] || !defined[name]) && name != "item" && names.Class(name) == names.Plain && p.ExtraVars.Get(name) == nil && slices.ContainsFunc(p.References.Uses(name), picks) {
 			open = append(open, name)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
@@ -152,14 +151,10 @@ func isClaim(key string) bool {
 
 // linkWords takes every word of a text for a reference.
 func (g *Graph) linkWords(n *node, text string, pos source.Pos) {
-	for _, word := range Identifiers(text) {
-		g.refer(n, &jinja.Reference{Name: word, Use: jinja.UseOther}, pos)
-		n.raise(Dependence{Claim: isClaim(word)})
+	words := g.project.Words(text)
+	for i := range words {
+		g.refer(n, &words[i], pos)
+		n.raise(Dependence{Claim: isClaim(words[i].Name)})
 	}
 	n.raise(Dependence{Indirect: true, Host: true})
-}
-
-// Identifiers returns the words of a text that could be names.
-func Identifiers(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
