@@ -26,7 +26,10 @@ func survey(r *reading, options Options, protective evidence.Protective, of *rel
 		return nil, err
 	}
 	options.progress("Planning the runs")
-	s := &surveyor{options: runOptions(r.proposal, false), protective: protective, outlines: map[*discover.Run]*audit.Outline{}, hosts: map[*discover.Run]*inventory.Inventory{}}
+	s := &surveyor{
+		options: runOptions(r.proposal, false), protective: protective, outlines: map[*discover.Run]*audit.Outline{},
+		hosts: map[*discover.Run]*inventory.Inventory{}, open: map[*discover.Run]map[string]bool{},
+	}
 	s.options.Lenient, s.options.OpenInputs, s.commands = true, true, found.Invocations
 	for range runtime.GOMAXPROCS(0) {
 		s.planners = append(s.planners, resolvers{})
@@ -58,6 +61,8 @@ type surveyor struct {
 	outlines map[*discover.Run]*audit.Outline
 	// hosts has the inventory that each run was planned with.
 	hosts map[*discover.Run]*inventory.Inventory
+	// open has the variables that its widest plan left open.
+	open map[*discover.Run]map[string]bool
 }
 
 // resolvers are those of one goroutine. Runs from the same folder share what was parsed and prepared.
@@ -128,31 +133,22 @@ func (all resolvers) plan(run *discover.Run, options vars.Options, focus plan.Fo
 	return walk.Plan(all.of(run, hosts.WithHostsFor(first.UnmatchedPatterns)), options, focus)
 }
 
-// firstPlan keeps to the hosts that the run was planned with for another release, if it was.
-func (s *surveyor) firstPlan(planner resolvers, run *discover.Run) (*plan.Plan, error) {
-	s.Lock()
-	hosts := s.hosts[run]
-	s.Unlock()
-	if hosts != nil {
-		return walk.Plan(planner.of(run, hosts), s.options, audit.FirstFocus)
-	}
-	return planner.plan(run, s.options, audit.FirstFocus, true)
-}
-
 func (s *surveyor) outline(planner resolvers, run *discover.Run) error {
-	first, err := s.firstPlan(planner, run)
+	first, err := planner.plan(run, s.options, audit.FirstFocus, true)
 	if err != nil {
 		return err
 	}
 	outline, open := audit.OutlineOf(first, s.protective), s.options
-	if open.ExtraVars = audit.OpenChoices(first, s.commands); open.ExtraVars != nil {
+	if open.MayBeGiven = audit.OpenChoices(first, s.commands); open.MayBeGiven != nil {
 		// Branches that no one run takes together may fail or pass a limit, which is no fault of the playbook's.
 		if wider, err := walk.Plan(planner.of(run, first.Resolver.Given), open, audit.ChoiceFocus); err == nil {
 			outline.Widen(wider, s.protective)
+		} else {
+			open.MayBeGiven = nil
 		}
 	}
 	s.Lock()
 	defer s.Unlock()
-	s.outlines[run], s.hosts[run] = outline, first.Resolver.Given
+	s.outlines[run], s.hosts[run], s.open[run] = outline, first.Resolver.Given, open.MayBeGiven
 	return nil
 }

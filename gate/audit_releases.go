@@ -9,7 +9,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/evidence/audit"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/vars"
+	"github.com/vargate/vargate/gate/internal/walk"
 )
 
 // surveyed is the evidence of an audit for one release, with what it takes to plan the same runs for another.
@@ -44,22 +44,37 @@ func (j *judging) olderFindings(ctx context.Context, s *surveyed, options Option
 
 func (s *surveyed) furtherFlows(of *release.Release) ([]evidence.Flow, error) {
 	runs := s.auditor.Runs
-	s.options.EveryGuard, s.outlines = false, map[*discover.Run]*audit.Outline{}
 	for _, planner := range s.planners {
-		for home, resolver := range planner {
-			planner[home] = resolver.For(of)
-		}
 		for _, run := range runs {
-			if home := run.Playbook.Home; planner[home] == nil {
-				planner[home] = vars.NewResolver(home.Project, nil, nil, of)
-			}
+			planner[run.Playbook.Home] = planner.of(run, nil).For(of)
 		}
 	}
-	// A run that this release would stop in keeps its first outline.
-	for _, err := range s.outlineAll(runs) {
+	outlines, failures := make([]*audit.Outline, len(runs)), make([]error, len(runs))
+	s.each(runs, func(planner resolvers, i int) { outlines[i], failures[i] = s.traceAgain(planner, runs[i]) })
+	byRun := map[*discover.Run]*audit.Outline{}
+	for i, err := range failures {
 		if source.IsLimit(err) && len(s.auditor.Command.Playbooks) > 0 {
 			return nil, err
 		}
+		// A run that this release would stop in keeps its first outline.
+		if err == nil {
+			byRun[runs[i]] = outlines[i]
+		}
 	}
-	return s.auditor.FurtherFlows(s.outlines), nil
+	return s.auditor.FurtherFlows(byRun), nil
+}
+
+// traceAgain needs only the widest plan of a run, which takes every branch that the others do.
+func (s *surveyed) traceAgain(planner resolvers, run *discover.Run) (*audit.Outline, error) {
+	options, resolver := s.options, planner.of(run, s.hosts[run])
+	options.EveryGuard, options.MayBeGiven = false, s.open[run]
+	p, err := walk.Plan(resolver, options, audit.ChoiceFocus)
+	if err != nil && options.MayBeGiven != nil {
+		options.MayBeGiven = nil
+		p, err = walk.Plan(resolver, options, audit.ChoiceFocus)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return audit.FlowsOf(p, s.protective), nil
 }

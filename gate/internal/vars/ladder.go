@@ -117,9 +117,13 @@ func (d *descent) hostLadder() {
 	d.builtin(value.HostFacts, d.ungatheredFact)
 }
 
+var givenByCommand = value.GiveUp(value.Prompt.Because("a command may set it"))
+
 func (d *descent) extraVars() {
 	if entry := d.Run.ExtraVars.Entry(d.name); entry.Key != nil && !slices.Contains(d.ignored, d.name) {
 		d.offer(Binding{Definition: value.Definition{Name: d.name, Value: entry.Value, Level: value.ExtraVars, Pos: entry.Key.Pos}})
+	} else if d.Run.MayBeGiven[d.name] {
+		d.offer(Binding{Definition: value.Definition{Name: d.name, Value: givenByCommand, Level: value.ExtraVars, Maybe: true}})
 	}
 }
 

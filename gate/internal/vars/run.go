@@ -68,6 +68,8 @@ func (r *Resolver) Settings() *settings.Settings { return r.Project.Docs.Setting
 // Options are what one run is given.
 type Options struct {
 	ExtraVars *value.Mapping
+	// MayBeGiven are variables that a command may set to anything, or leave as the repo has them.
+	MayBeGiven map[string]bool
 	// SealedExtraVars says that an @file could not be opened.
 	SealedExtraVars bool
 	// Lenient goes on where Ansible would stop for want of a variable, a role or a file.

@@ -6,20 +6,20 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
-	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/discover/pipeline"
 	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
-// ChoiceFocus is what an audit asks of a plan with OpenChoices.
+// ChoiceFocus is what an audit asks of a plan that it only traces.
 var ChoiceFocus = plan.Focus{Facts: true}
 
-// OpenChoices returns extra vars that leave open each variable by which a command may pick a file or a branch of the run:
+// OpenChoices returns each variable by which a command may pick a file or a branch of the run:
 // one that a command of the repo passes, or that nothing defines and the run allows for. It is nil if there is none.
-func OpenChoices(p *plan.Plan, commands []pipeline.Invocation) *value.Mapping {
+func OpenChoices(p *plan.Plan, commands []pipeline.Invocation) (open map[string]bool) {
 	passed, defined, fileNames := map[string]bool{}, map[string]bool{}, fileNamesIn(p)
 	for _, command := range commands {
 		for _, given := range command.Vars {
@@ -32,27 +32,16 @@ func OpenChoices(p *plan.Plan, commands []pipeline.Invocation) *value.Mapping {
 	for _, name := range p.InventoryNames {
 		defined[name] = true
 	}
-	var open []string
 	for _, name := range p.References.Names() {
 		picks := func(use references.Use) bool {
 			decides := use.Use == jinja.UseTruth || use.Use == jinja.UseCompared || use.Use == jinja.UseTested || fileNames[use.Pos]
 			return decides && len(use.Path) == 0 && (passed[name] || use.AllowsAbsence() && !defined[name] && use.Holder == "" && use.Pos.Column > 0)
 		}
 		if (passed[name] || !defined[name]) && name != "item" && names.Class(name) == names.Plain && p.ExtraVars.Get(name) == nil && slices.ContainsFunc(p.References.Uses(name), picks) {
-			open = append(open, name)
+			lazy.Put(&open, name, true)
 		}
 	}
-	if len(open) == 0 {
-		return nil
-	}
-	extra := value.NewMapping(len(open))
-	for _, entry := range p.ExtraVars.Entries() {
-		extra.Set(entry.Key, entry.Value)
-	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(open))) {
-		extra.Put(name, value.GiveUp(value.Prompt.Because("a command may set it")))
-	}
-	return extra
+	return open
 }
 
 // fileNamesIn has the places where the run names a file or a role.
@@ -76,4 +65,11 @@ func fileNamesIn(p *plan.Plan) map[source.Pos]bool {
 // Widen adds what hosts may decide or write in a plan with OpenChoices.
 func (o *Outline) Widen(p *plan.Plan, protective evidence.Protective) {
 	o.flows = append(o.flows, evidence.Follow(p, protective).Flows(nil, nil)...)
+}
+
+// FlowsOf is an outline with nothing else, of a plan with ChoiceFocus.
+func FlowsOf(p *plan.Plan, protective evidence.Protective) *Outline {
+	o := &Outline{}
+	o.Widen(p, protective)
+	return o
 }
