@@ -87,3 +87,25 @@ func TestAStepAfterACheckThatARescueTakesIsNotSure(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatOnlyAFailureBringsIsNoChange(t *testing.T) {
+	const rescued = "- {block: [command: ls, set_fact: {ok: true}], rescue: [meta: noop]}\n"
+	for site, want := range map[string]string{
+		rescued + `- {name: probe, command: "echo {{ v }}", when: ok is not defined}`:                     "",
+		rescued + "- {meta: end_host, when: ok is not defined}\n- {name: probe, command: 'echo {{ v }}'}": "probe",
+		`- hosts: web
+  tasks:
+    - {block: [command: ls, set_fact: {ok: true}], rescue: [meta: noop]}
+    - {command: ls, when: ok is not defined, changed_when: true, notify: probe}
+    - {command: ls, when: ansible_os_family == 'Debian', notify: probe}
+  handlers: [{name: probe, command: "echo {{ v }}"}]`: "probe",
+	} {
+		var changed []string
+		for _, change := range mustCheck(t, command(testrepo.LayOut(t, site+"\n"), "-e", "v=a")).Changes.Changes {
+			changed = append(changed, change.Name)
+		}
+		if got := strings.Join(changed, " "); got != want {
+			t.Errorf("got %q, want %q for\n%s", got, want, site)
+		}
+	}
+}

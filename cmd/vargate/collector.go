@@ -10,9 +10,9 @@ const (
 	// leastRoom is what the heap may always grow by between two collections. Go's own rule lets it double,
 	// so a short run would collect again and again while its heap is small.
 	leastRoom = 64 << 20
-	// A long run earns more: half of all that it has allocated past shortRun, up to mostRoom.
-	shortRun = 256 << 20
-	mostRoom = 640 << 20
+	// A run that has allocated more than longRun trades a little memory for time.
+	longRun        = 512 << 20
+	longRunPercent = 150
 	// smallestHeap is what Go takes the live data to be until it has more.
 	smallestHeap = 4 << 20
 )
@@ -21,8 +21,10 @@ const (
 func paceCollector() {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(heap)
-	live, allocated := max(heap[0].Value.Uint64(), smallestHeap), max(heap[1].Value.Uint64(), shortRun)
-	room := max(leastRoom, live, min((allocated-shortRun)/2, mostRoom))
-	debug.SetGCPercent(int(100 * room / live))
+	percent := max(100, int(100*leastRoom/max(heap[0].Value.Uint64(), smallestHeap)))
+	if heap[1].Value.Uint64() > longRun {
+		percent = max(percent, longRunPercent)
+	}
+	debug.SetGCPercent(percent)
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }

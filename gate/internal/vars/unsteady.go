@@ -61,18 +61,18 @@ func (s *Scope) orAnother(reading *Reading, v *value.Value) *value.Value {
 	return value.Either(reason, nil, v, value.NewUnknown(reason, nil))
 }
 
-// withFallbacks adds to a reading each value that it may have after a failure, if that names a file or holds further text of an override.
+// withFallbacks adds to a reading each value that it may have after a failure, if that steers the run or holds further text of an override.
 func (s *Scope) withFallbacks(reading *Reading, evaluate func(*Scope) *Reading) *Reading {
-	if reading.Unsteady == Steady || s.afterFailure || s.stack.current != nil || s.Task == nil {
+	if reading.Unsteady == Steady || s.afterFailure || s.stack.current != nil {
 		return reading
 	}
-	namesFile := reading.Unsteady == BySkippedWrite && (s.Task.Plugin().Is(catalogue.NamesFile) || s.Task.Module == "include_role")
-	if !namesFile && (len(s.Run.Watched) > 0 || !s.Run.followsAnything() || !s.Dependence().NamesOverride()) {
+	steers := reading.Unsteady == BySkippedWrite && s.isSteeredBy(reading)
+	if !steers && !s.mayFallBackOnOverride(reading) {
 		return reading
 	}
 	other, usual := evaluate(s.AfterFailure()), suppliedIn(reading.Value)
 	fallbacks := slices.DeleteFunc(slices.Clone(other.Value.Alternatives()), func(one *value.Value) bool {
-		isNew := namesFile && one.Known() && !value.Same(one, reading.Value)
+		isNew := steers && one.Known() && !value.Same(one, reading.Value)
 		return one.Kind >= value.Undefined || !isNew && !slices.ContainsFunc(suppliedIn(one), func(text supplied) bool { return !slices.Contains(usual, text) })
 	})
 	if len(fallbacks) == 0 {
@@ -81,6 +81,20 @@ func (s *Scope) withFallbacks(reading *Reading, evaluate func(*Scope) *Reading) 
 	both := reading.Holding(value.Either(value.Outcome.Because("whether an earlier task fails"), nil, append([]*value.Value{reading.Value}, fallbacks...)...))
 	both.Reads = slices.Concat(reading.Reads, other.Reads)
 	return both
+}
+
+// isSteeredBy is true of what names a file, a role, a group, a host or a handler.
+func (s *Scope) isSteeredBy(reading *Reading) bool {
+	return slices.Contains([]string{"hosts", "notify", "src"}, reading.Name) || s.Task != nil && s.Task.Plugin().Is(catalogue.Steers) && s.Task.Module != "set_fact"
+}
+
+// mayFallBackOnOverride is false in a plan that only serves to show changes.
+func (s *Scope) mayFallBackOnOverride(reading *Reading) bool {
+	if len(s.Run.Watched) > 0 || !s.Run.followsAnything() {
+		return false
+	}
+	d := s.Dependence()
+	return d.NamesOverride() || d.OnOverride() && reading.Unsteady == BySkippedWrite
 }
 
 // supplied is an override that is in a value, and with text one known stretch of it.
@@ -114,6 +128,14 @@ func (r *Reading) mayDiffer() bool { return r.InDoubt() || r.Unsteady != Steady 
 // Unless returns the guards of the tasks that hosts take if they do not stop under guards. Where those are sure only as far
 // as the gate can see, or in a run that goes well, the tasks are still walked.
 func Unless(guards []*Guard) []*Guard {
+	if slices.ContainsFunc(guards, func(guard *Guard) bool { return guard.Doubted }) {
+		// The doubt is on the stop, and not on what comes after it.
+		guards = Apart(guards)
+		for _, guard := range guards {
+			guard.Doubted = false
+		}
+		return guards
+	}
 	i := slices.IndexFunc(guards, func(guard *Guard) bool { return guard.Reading.mayDiffer() })
 	if i < 0 || !AllSure(guards) {
 		return guards

@@ -132,7 +132,7 @@ func (s cursor) judged(given, checks []*vars.Reading) ending {
 	for i, reading := range slices.Concat(given, checks) {
 		e.marks = e.marks.Union(reading.Value.AllMarks().As(value.Choice))
 		switch missing := reading.Value.Missing(); {
-		case reading.InDoubt(), missing != nil && missing.Kind < value.Undefined:
+		case reading.InDoubt(), reading.Unsteady != vars.Steady, missing != nil && missing.Kind < value.Undefined:
 			e.fails = vars.Maybe
 		case missing != nil:
 			if i < len(given) && e.fails == vars.Maybe && slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Reading == given[0] }) {
@@ -217,8 +217,8 @@ func (v *visit) fail(s cursor, e ending) {
 		if sure && vars.AllSure(guards) && s.focus.Explain != nil {
 			s.noteStopped(e)
 		}
-	case sure && (byFact || vars.AllSure(guards) && (s.focus.Exact || s.Task.Module == "fail")):
-		v.later(func() { s.play.stop(s.Hosts(), s.rescue, guards) })
+	case sure && !s.OnStandby() && (byFact || vars.AllSure(guards) && (s.focus.Exact || s.Task.Module == "fail")):
+		v.later(func() { s.play.stop(s.Hosts(), s.rescue, vars.Unless(guards)) })
 		if v.once != nil {
 			// Releases differ on whether the rest of the batch fails with it.
 			v.later(func() { s.noteMayFail(s.play.BatchesOf(s.Hosts())) })

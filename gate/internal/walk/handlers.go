@@ -166,10 +166,14 @@ func (s cursor) runHandler(h *handler) {
 }
 
 func doubtfulness(guards []*vars.Guard) int {
+	const lessLikelyThanAnyOther = 1 << 20
 	count := 0
 	for _, guard := range guards {
 		if guard.Truth != vars.Yes {
 			count += 1 + len(guard.Marks)
+		}
+		if guard.Doubted || guard.Standby {
+			count += lessLikelyThanAnyOther
 		}
 	}
 	return count

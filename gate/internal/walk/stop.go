@@ -2,6 +2,7 @@ package walk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -30,7 +31,7 @@ func (p *playState) running(hosts *inventory.HostSet) *inventory.HostSet {
 
 // stop records that hosts leave. Those that leave alike share one entry, so that the list stays short.
 func (p *playState) stop(hosts *inventory.HostSet, until any, guards []*vars.Guard) {
-	if guards = vars.Unless(guards); until == nil {
+	if until == nil {
 		p.Depart(hosts, guards)
 	}
 	for i, known := range p.stops {
@@ -60,15 +61,17 @@ func (v *visit) meta(s cursor) {
 	if action == nil || action.Value.Kind != value.String {
 		return
 	}
+	if strings.HasPrefix(action.Value.Text, "end_") && s.OnStandby() {
+		// The hosts go on in a run that goes well, so the tasks after it are as sure as they were.
+		return
+	}
 	switch action.Value.Text {
 	case "flush_handlers":
 		v.later(func() { s.over(s.Hosts()).flushHandlers() })
 	case "end_host":
-		v.later(func() { s.play.stop(s.Hosts(), nil, s.Guards) })
+		v.later(func() { s.play.stop(s.Hosts(), nil, vars.Unless(s.Guards)) })
 	case "end_play", "end_batch":
-		if !s.OnStandby() {
-			v.later(func() { s.endBatch(action.Value.Text == "end_play") })
-		}
+		v.later(func() { s.endBatch(action.Value.Text == "end_play") })
 	case "clear_host_errors":
 		s.Run.FailedHostsReturn = !s.focus.Exact
 	case "refresh_inventory":
@@ -78,7 +81,7 @@ func (v *visit) meta(s cursor) {
 	case "end_role":
 		for f := s.Frame; f != nil; f = f.Parent {
 			if f.Role != nil && f.File == f.Role.Dir {
-				v.later(func() { s.play.stop(s.Hosts(), f, s.Guards) })
+				v.later(func() { s.play.stop(s.Hosts(), f, vars.Unless(s.Guards)) })
 				return
 			}
 		}
@@ -87,7 +90,7 @@ func (v *visit) meta(s cursor) {
 
 // endBatch stops the batches of the cursor's hosts, and if asked all later ones.
 func (s cursor) endBatch(laterToo bool) {
-	p, guards := s.play, s.Guards
+	p, guards := s.play, vars.Unless(s.Guards)
 	if p.Batches.Doubt.Cause != 0 && p.InBatches() {
 		guards = append(slices.Clip(guards), vars.Unsure(p.Batches.Doubt))
 	}
