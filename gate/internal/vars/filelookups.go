@@ -140,7 +140,7 @@ func checksum(ws *repo.Workspace, path string) string {
 func (s *Scope) markedIfSecret(file *source.File, text string) *value.Value {
 	content, path := value.NewString(text), file.Path
 	if file.Decrypted || isSecret(filepath.Base(path), content) || secret.Name(filepath.Base(filepath.Dir(path))) {
-		return content.With(secretMark(file.Name, s.here()))
+		return content.With(s.fetchedMark(file.Name, nil))
 	}
 	return content
 }

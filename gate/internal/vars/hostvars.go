@@ -34,7 +34,7 @@ func (v variables) Get(key *value.Value) *value.Value {
 }
 
 func (v variables) Whole() *value.Value {
-	return value.NewUnknown(value.RunTimeName.Because("every variable at once"), v.Run.overrideMarks()).With(secretMark("that is among all variables", source.Pos{}))
+	return value.NewUnknown(value.RunTimeName.Because("every variable at once"), v.Run.overrideMarks()).With(v.Run.sharedMark(value.Origin{Name: "that is among all variables"}))
 }
 
 // anyVariable stands for a variable whose name is not known. It holds whatever those that the name can spell may hold of an override.

@@ -169,7 +169,7 @@ func (s *Scope) resolve(reading *variableReading, finish func(string, *value.Val
 	reading.Unsteady = max(reading.Unsteady, s.unsteadiness(&reading.Reading, bindings))
 	if len(bindings) == 0 {
 		if strings.HasPrefix(reading.Name, "vault_") && reading.Doubt.Cause == value.NoKey {
-			return value.NewUndefined(reading.Name).With(vaultMark(reading.Name, source.Pos{}))
+			return value.NewUndefined(reading.Name).With(s.Run.sharedMark(value.Origin{Name: reading.Name, Vaulted: true}))
 		}
 		return value.NewUndefined(reading.Name)
 	}

@@ -37,6 +37,7 @@ type filling struct {
 type recalled struct {
 	factOrigins   map[factKey]*value.Origin
 	resultOrigins map[resultKey]*value.Origin
+	secretMarks   map[secretKey]value.Marks
 	watchMarks    map[watchKey]value.Marks
 	// fillings and readings have the latest of each for any host, and for each host that differed from that.
 	fillings map[recallKey[*value.Value]]*filling

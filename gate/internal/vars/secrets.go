@@ -7,6 +7,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -110,11 +111,27 @@ func secretMark(name string, pos source.Pos) value.Marks {
 	return value.MarkOf(&value.Origin{Kind: value.FromSecret, Name: name, Secret: true, Pos: pos})
 }
 
+type secretKey struct {
+	name string
+	pos  source.Pos
+}
+
+// sharedMark gives a secret that is come upon again the origin that it had, so that marks do not pile up on a value which a loop builds.
+func (r *Resolver) sharedMark(like value.Origin) value.Marks {
+	like.Kind, like.Secret = value.FromSecret, true
+	key := secretKey{like.Name, like.Pos}
+	if known := r.secretMarks[key]; known != nil {
+		if was := known[0].Origin; was.Vaulted == like.Vaulted && was.Ciphertext == like.Ciphertext && slices.Equal(was.NamedBy, like.NamedBy) {
+			return known
+		}
+	}
+	lazy.Put(&r.secretMarks, key, value.MarkOf(new(like)))
+	return r.secretMarks[key]
+}
+
 // fetchedMark is for a secret that is asked for by a name with the marks namedBy.
 func (s *Scope) fetchedMark(name string, namedBy value.Marks) value.Marks {
-	marks := secretMark(name, s.here())
-	marks[0].Origin.NamedBy = namedBy
-	return marks
+	return s.Run.sharedMark(value.Origin{Name: name, Pos: s.here(), NamedBy: namedBy})
 }
 
 func vaultMark(name string, pos source.Pos) value.Marks {
@@ -125,14 +142,13 @@ func vaultMark(name string, pos source.Pos) value.Marks {
 
 // decrypt opens a vault value of the repo. One that stays shut fails a run only if the run reads it.
 func (r *Resolver) decrypt(name string, sealed *value.Value) *value.Value {
-	own := vaultMark(name, sealed.Pos)
-	marks := sealed.Marks.Union(own)
+	own := value.Origin{Name: name, Pos: sealed.Pos, Vaulted: true}
 	opened, err := r.Project.Docs.Keys.OpenValue(sealed)
 	if err != nil {
-		own[0].Origin.Ciphertext = strings.Join(strings.Fields(sealed.Text), "")
-		return value.NewUnknown(value.NoKey.Because("a vault value, for want of its password"), marks)
+		own.Ciphertext = strings.Join(strings.Fields(sealed.Text), "")
+		return value.NewUnknown(value.NoKey.Because("a vault value, for want of its password"), sealed.Marks.Union(r.sharedMark(own)))
 	}
-	return opened.With(marks)
+	return opened.With(sealed.Marks.Union(r.sharedMark(own)))
 }
 
 // HiddenIfNamedFreely hides the content of a file whose name ends in an override's text: that could be any file of the checkout.

@@ -27,7 +27,7 @@ func (s *Scope) RenderFile(path string, locals *value.Mapping) *Reading {
 	s.stack.files--
 	reading = s.withFallbacks(reading, func(view *Scope) *Reading { return view.RenderFile(path, locals) })
 	if template.File.Decrypted {
-		return reading.Holding(reading.Value.With(secretMark(template.File.Name, reading.Pos)))
+		return reading.Holding(reading.Value.With(s.Run.sharedMark(value.Origin{Name: template.File.Name, Pos: reading.Pos})))
 	}
 	return reading
 }

@@ -40,11 +40,11 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks v
 	}
 	round := func(bool) {
 		var unlessBroken []*vars.Guard
-		for i, item := range items {
+		for i := range items {
 			if s.Run.Err != nil || s.IsCounted() && !s.spend(s.Task.Pos) {
 				return
 			}
-			turn := s.moved(s.WithLocals(s.loopVariables(items, i, item), list)).guarded(guards...).guarded(unlessBroken...)
+			turn := s.moved(s.WithLocals(s.loopVariables(items, i, truth == vars.Yes), list)).guarded(guards...).guarded(unlessBroken...)
 			if turn.turnIndex = i; apart && s.Hosts().Len() > 1 {
 				turn.each(func(one cursor) { visit(one) })
 			} else if breaks := visit(turn); breaks == vars.Yes {
@@ -128,9 +128,16 @@ func loopItems(list *value.Value) ([]*value.Value, vars.Truth) {
 		if one.Kind != value.List {
 			one = value.NewList(value.GiveUp(reasonOf(one), one.Forced()))
 		}
+		earlier := items
 		for _, item := range one.Items {
-			items = append(items, item.With(list.Marks.As(value.Choice)))
+			// Lists that grow out of one another have most of their items in common.
+			if !slices.ContainsFunc(earlier, func(known *value.Value) bool { return value.Interchangeable(known, item) }) {
+				items = append(items, item)
+			}
 		}
+	}
+	for i, item := range items {
+		items[i] = item.With(list.Marks.As(value.Choice))
 	}
 	return items, vars.Maybe
 }
@@ -146,7 +153,8 @@ func reasonOf(v *value.Value) value.Reason {
 	}
 }
 
-func (s cursor) loopVariables(items []*value.Value, index int, item *value.Value) *value.Mapping {
+// loopVariables are those of one turn. counted says that the items are just those of the run.
+func (s cursor) loopVariables(items []*value.Value, index int, counted bool) *value.Mapping {
 	control := s.Task.Keywords.Get("loop_control")
 	name := func(key, fallback string) *value.Value {
 		if written := control.Get(key); written != nil {
@@ -155,14 +163,25 @@ func (s cursor) loopVariables(items []*value.Value, index int, item *value.Value
 		return value.NewString(fallback).At(s.Task.Loop.Terms.Pos)
 	}
 	variables := value.NewMapping(2)
-	variables.Set(name("loop_var", "item"), item)
+	variables.Set(name("loop_var", "item"), items[index])
 	variables.Put("ansible_loop_var", vars.Freeze(name("loop_var", "item")))
-	if control.Get("index_var") != nil {
+	uncounted := value.Outcome.Because("the place of a turn in a loop that only a run can count")
+	if control.Get("index_var") != nil && counted {
 		variables.Set(name("index_var", ""), value.NewInt(int64(index)))
+	} else if control.Get("index_var") != nil {
+		variables.Set(name("index_var", ""), value.GiveUp(uncounted))
 	}
-	if s.Flag(control.Get("extended"), vars.No) != vars.No {
-		variables.Put("ansible_loop", extendedLoop(items, index))
+	if s.Flag(control.Get("extended"), vars.No) == vars.No {
+		return variables
 	}
+	loop := extendedLoop(items, index)
+	if !counted {
+		loop = loop.Rewrite(func(*value.Value) *value.Value { return value.GiveUp(uncounted) })
+		for _, key := range []string{"allitems", "previtem", "nextitem"} {
+			loop.Map.Put(key, value.GiveUp(uncounted, items...))
+		}
+	}
+	variables.Put("ansible_loop", loop)
 	return variables
 }
 

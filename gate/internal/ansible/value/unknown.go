@@ -43,7 +43,7 @@ func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
 		marks.addUnder(alternative)
 		for _, one := range alternative.Alternatives() {
 			switch {
-			case slices.ContainsFunc(either.Items, func(kept *Value) bool { return interchangeable(kept, one) }):
+			case slices.ContainsFunc(either.Items, func(kept *Value) bool { return Interchangeable(kept, one) }):
 			case len(either.Items) < source.Alternatives.Max-1:
 				either.Items = append(either.Items, one)
 			default:
@@ -115,7 +115,8 @@ func ownText(part Part) string {
 	return part.Text
 }
 
-func interchangeable(a, b *Value) bool {
+// Interchangeable is Same for values that also hold the text of the same origins.
+func Interchangeable(a, b *Value) bool {
 	return a == b || Same(a, b) && sameFlowing(a.AllMarks(), b.AllMarks())
 }
 
