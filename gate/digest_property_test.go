@@ -46,6 +46,8 @@ var ingredients = []ingredient{
 	{task: `debug: {msg: "{{ lookup('ini', 'a', section='s', file='ID.ini') }}"}`, files: files{"HERE/files/ID.ini": "[s]\na = 1"}},
 	{task: `debug: {msg: "{{ lookup('csvfile', 'a file=ID.csv delimiter=,') }}"}`, files: files{"HERE/files/ID.csv": "a,1"}},
 	{task: `{slurp: {src: "{{ playbook_dir }}/ID"}, delegate_to: localhost}`, files: files{"PLAY/ID": ""}},
+	{task: `{find: {paths: "{{ playbook_dir }}/ID", recurse: true, hidden: true}, delegate_to: localhost}`, files: files{"PLAY/ID/": ""}},
+	{task: `{find: {paths: "ID-a,ID-b", patterns: "*.j2,*.conf"}, connection: local}`, files: files{"PLAY/ID-a/x.j2": "", "PLAY/ID-b/y.conf": ""}},
 	{task: "ping:", files: files{"PLAY/host_vars/web1/ID.yml": `ansible_ssh_extra_args: "{{ lookup('file', 'ID') }}"`, "PLAY/files/ID": ""}},
 	{task: "include_vars: ID.yml", files: files{"HERE/vars/ID.yml": "ID: 1"}},
 	{task: "include_role: {name: ID}", files: files{
@@ -224,6 +226,22 @@ func TestAReportInTheWorkingFolderLeavesTheDigest(t *testing.T) {
 	}
 }
 
+func TestTheDigestLeavesOutWhatAFindWillNotList(t *testing.T) {
+	for arguments, other := range map[string]string{
+		`paths: conf, patterns: "*.j2"`: "conf/notes.txt",
+		`paths: conf`:                   "conf/deep/a.j2",
+		`paths: conf, recurse: true`:    "conf/.hidden",
+		`paths: conf, age: 30d`:         "conf/old.j2",
+		`paths: .`:                      "report.json",
+	} {
+		options := command(testrepo.LayOut(t, "- {find: {"+arguments+"}, delegate_to: localhost}\n-- conf/a.j2 --\n"))
+		before := mustCheck(t, options).Digest
+		if testrepo.Write(t, options.Dir, "-- "+other+" --\n"); mustCheck(t, options).Digest != before {
+			t.Errorf("%s: the digest covers %s", arguments, other)
+		}
+	}
+}
+
 func TestTheDigestCoversWhatARunOnlyLooksFor(t *testing.T) {
 	for task, made := range map[string]string{
 		`{ping: , when: "(playbook_dir ~ '/flag') is file"}`:                                      "flag",
@@ -236,6 +254,7 @@ func TestTheDigestCoversWhatARunOnlyLooksFor(t *testing.T) {
 		`debug: {msg: "{{ query('fileglob', 'flags/' ~ ansible_system ~ '*') }}"}`:                "flags/Linux.conf",
 		`{debug: {var: item}, with_fileglob: "fl*"}`:                                              "flag",
 		`{ping: , when: "(playbook_dir ~ '/flags/' ~ ansible_system) is file"}`:                   "flags/Linux",
+		`{find: {paths: flags, file_type: directory}, delegate_to: localhost}`:                    "flags/a/b",
 		`{stat: {path: flag}, delegate_to: localhost}`:                                            "flag",
 		"ping:\n-- group_vars/all.yml --\nansible_user: \"{{ 'a' if 'flag' is file else 'b' }}\"": "flag",
 		`debug: {msg: "{{ lookup('first_found', ['flag', 'site.yml']) }}"}`:                       "flag",

@@ -28,9 +28,8 @@ func (w *walker) noteFiles(path string) {
 	w.noted[path] = true
 	_ = ws.Note(path)
 	for inner, entry := range ws.Tree(path, func(name string) bool { return name != "__pycache__" && name != ".git" }) {
-		isLitter := slices.ContainsFunc(litter, func(pattern string) bool { matches, _ := filepath.Match(pattern, entry.Name); return matches })
 		switch {
-		case entry.Type.IsDir(), entry.Name == ".git", isLitter && !ws.IsTracked(inner):
+		case entry.Type.IsDir(), entry.Name == ".git", w.isLitter(inner):
 		case entry.Type.IsRegular():
 			_, w.noted[inner] = ws.Note(inner), true
 		case entry.Type == fs.ModeSymlink:
@@ -39,6 +38,11 @@ func (w *walker) noteFiles(path string) {
 			}
 		}
 	}
+}
+
+func (w *walker) isLitter(path string) bool {
+	fits := func(pattern string) bool { matches, _ := filepath.Match(pattern, filepath.Base(path)); return matches }
+	return slices.ContainsFunc(litter, fits) && !w.run.Workspace().IsTracked(path)
 }
 
 // notePlugins enters the code in a playbook's or role's plugin folders in the ledger. It is never read, but it changes the run.
@@ -120,7 +124,7 @@ func (s cursor) noteConnectionFiles() {
 
 // inspectsLocalFile is true of a task that may ask the control node about a file, or read one there.
 func (s cursor) inspectsLocalFile() (inspects bool) {
-	if s.Task != nil && (s.Task.Module == "stat" || s.Task.Module == "slurp") {
+	if s.Task != nil && slices.Contains([]string{"stat", "slurp", "find"}, s.Task.Module) {
 		s.Some(func(one *vars.Scope) bool {
 			inspects = one.Without().RunsOnControlNode()
 			return !inspects
@@ -131,6 +135,10 @@ func (s cursor) inspectsLocalFile() (inspects bool) {
 
 // noteInspected enters the file of such a task in the ledger.
 func (s cursor) noteInspected() {
+	if s.Task.Module == "find" {
+		s.noteFound()
+		return
+	}
 	path, ws := s.Arg("path", "src"), s.Run.Workspace()
 	if path == nil {
 		return

@@ -34,6 +34,8 @@ type walker struct {
 	refreshedAt source.Pos
 	// noted has the files and folders that were entered in the ledger.
 	noted map[string]bool
+	// found has what a find on the control node has listed.
+	found map[string]bool
 	// lateWritesAt has the run's count of late writes when each task file or role was last opened.
 	lateWritesAt map[string]int
 	// secretFiles says of each file that a task sends whether it holds a secret.
@@ -56,7 +58,7 @@ var errAnswered = errors.New("answered")
 func Plan(resolver *vars.Resolver, options vars.Options, focus plan.Focus) (*plan.Plan, error) {
 	w := &walker{
 		run: resolver.Start(options), focus: focus, plan: &plan.Plan{Resolver: resolver, Options: options},
-		noted: map[string]bool{}, seen: map[seenKey]bool{}, derived: map[string]int{},
+		noted: map[string]bool{}, found: map[string]bool{}, seen: map[seenKey]bool{}, derived: map[string]int{},
 	}
 	w.run.Exact = focus.Exact
 	w.noteConfigured()
