@@ -23,17 +23,17 @@ func (s *Scope) groups() *value.Value {
 		}
 		run.groupsValue[run.Inventory] = listed
 	}
-	if _, dynamic := run.Inventory.StandIn(); dynamic || len(run.memberships) > 0 {
+	if _, dynamic := run.Inventory.StandIn(); dynamic || len(run.memberships)+len(run.unsteadyGroups) > 0 {
 		return value.NewObject(groupMembers{s, listed})
 	}
 	return listed
 }
 
 func (g groupMembers) Get(key *value.Value) *value.Value {
-	found := g.get(key)
+	found, known := g.get(key), len(g.Run.unsteadyGroups)
 	g.noteInput(func(then *Scope) bool {
 		again, is := then.groups().Object.(groupMembers)
-		return is && isIdentical(again.get(key), found)
+		return is && len(then.Run.unsteadyGroups) == known && isIdentical(again.get(key), found)
 	})
 	return found
 }
@@ -46,8 +46,14 @@ func (g groupMembers) get(key *value.Value) *value.Value {
 			return value.NewUnknown(value.DynamicInventory.Because("the hosts of a dynamic inventory, or of a group that a run names"), chosen.Union(g.Run.added.marks()))
 		}
 		members := g.listed.Get(name.Str())
-		if members == nil {
+		if members == nil && len(g.Run.memberships) == 0 {
+			// Called by its key, it settles an "in" without a look at all groups.
+			members = value.NewUndefined(name.Str())
+		} else if members == nil {
 			members = value.NewUndefined("a group that the inventory lacks")
+		}
+		if g.Run.mayLackMembers(name.Str()) {
+			g.noteUnsteady()
 		}
 		for _, joined := range g.Run.memberships {
 			if joined.matches(name.Str()) {
@@ -60,6 +66,10 @@ func (g groupMembers) get(key *value.Value) *value.Value {
 
 func (g groupMembers) Whole() *value.Value {
 	g.readsUntracked()
+	if _, dynamic := g.Run.Inventory.StandIn(); !dynamic && len(g.Run.memberships) == 0 {
+		g.noteUnsteady()
+		return g.listed
+	}
 	possible := []*value.Value{g.listed}
 	for _, joined := range g.Run.memberships {
 		possible = append(possible, joined.name)

@@ -53,6 +53,7 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 	case "inventory_hostnames":
 		if len(call.Terms) == 1 && call.Terms[0].Kind == value.String {
 			if hosts, err := s.Run.Inventory.Select(call.Terms[0].Text); err == nil {
+				s.notePattern(call.Terms[0].Text)
 				return s.Run.hostNames(hosts).With(marks.As(value.Choice))
 			}
 		}

@@ -93,7 +93,7 @@ type Run struct {
 	Inventory *inventory.Inventory
 	// InventoryDoubt says why they may have added others.
 	InventoryDoubt value.Reason
-	// InventoryUnsteady says that a rescued failure may have kept a host from being added.
+	// InventoryUnsteady says that a failure may have kept a host from being added.
 	InventoryUnsteady bool
 	References        *references.Graph
 	// FailedHostsReturn says that clear_host_errors has run.
@@ -110,6 +110,7 @@ type Run struct {
 	sharedInBatches       map[string]bool
 	blindSpots            []blindSpot
 	memberships           []membership
+	unsteadyGroups        []unsteadyGroup
 	added                 addedHosts
 	disk                  controlDisk
 	lasting               lasting

@@ -33,6 +33,8 @@ func (s *Scope) unsteadiness(reading *Reading, bindings []Binding) Unsteadiness 
 		byOthers = s.hostOnly && s.play.Batches.Sharing
 	case name == "groups" || name == "hostvars":
 		byOthers = s.play.Batches.Sharing || s.Run.InventoryUnsteady
+	case name == "group_names":
+		byOthers = s.mayLackGroups()
 	case bindings[0].Level == 0:
 		byOthers = slices.Contains(playHostNames, name) && s.Run.hostFacts.contacted && s.play.Hosts.Len() > 1
 	default:

@@ -82,3 +82,13 @@ func (s cursor) mayBeSkipped() bool {
 	}
 	return false
 }
+
+// leftAttempts are those that a failure may have taken the hosts out of, before this task.
+func (s cursor) leftAttempts() (left []*vars.Attempt) {
+	for a := s.attempt; a != nil; a = a.outer {
+		if a.mayHaveFailed != nil && s.IsIn(a.mayHaveFailed) {
+			left = append(left, &a.Attempt)
+		}
+	}
+	return left
+}

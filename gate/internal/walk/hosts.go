@@ -147,7 +147,11 @@ func (v *visit) groupBy(s cursor) {
 	if s.mayBeSkipped() {
 		s = s.guarded(vars.Unsure(value.Outcome.Because("a rescue")))
 	}
-	v.later(func() { v.joining.Join(s.Scope, key, parents, s.Run.Inventory.Names(s.Hosts())) })
+	v.later(func() {
+		s.NoteGrouping(key, s.leftAttempts())
+		s.NoteGrouping(parents, s.leftAttempts())
+		v.joining.Join(s.Scope, key, parents, s.Run.Inventory.Names(s.Hosts()))
+	})
 }
 
 func (v *visit) addHost(s cursor) {
@@ -156,7 +160,7 @@ func (v *visit) addHost(s cursor) {
 		return
 	}
 	s.doubtInventory(name, groups)
-	s.Run.InventoryUnsteady = s.Run.InventoryUnsteady || s.mayBeSkipped()
+	s.Run.InventoryUnsteady = s.Run.InventoryUnsteady || len(s.leftAttempts()) > 0
 	s = s.guarded(s.afterChecks()...)
 	var variables []vars.Binding
 	for _, w := range s.assignments(value.InventoryHostVars) {

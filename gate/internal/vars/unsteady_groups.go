@@ -1,0 +1,61 @@
+package vars
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+)
+
+// unsteadyGroup is one that group_by fills after a task that may fail. The hosts that failed are not in it.
+type unsteadyGroup struct {
+	pattern   *regexp.Regexp
+	skippedBy []*Attempt
+}
+
+// NoteGrouping is told of each group_by, with the attempts in which a failure may skip it.
+func (s *Scope) NoteGrouping(groups *Reading, skippedBy []*Attempt) {
+	r := s.Run
+	if r.Exact || !r.hostFacts.contacted {
+		return
+	}
+	for _, name := range groupNamesIn(groups) {
+		group := unsteadyGroup{name.Pattern(), skippedBy}
+		if !slices.ContainsFunc(r.unsteadyGroups, func(known unsteadyGroup) bool {
+			return known.pattern.String() == group.pattern.String() && slices.Equal(known.skippedBy, skippedBy)
+		}) {
+			r.unsteadyGroups = append(r.unsteadyGroups, group)
+		}
+	}
+}
+
+// mayLackMembers is true of a group that a failure may leave smaller.
+func (r *Run) mayLackMembers(group string) bool {
+	return slices.ContainsFunc(r.unsteadyGroups, func(known unsteadyGroup) bool { return known.pattern.MatchString(group) })
+}
+
+// mayLackGroups is the same for the groups of the scope's host.
+func (s *Scope) mayLackGroups() bool {
+	return slices.ContainsFunc(s.Run.unsteadyGroups, func(group unsteadyGroup) bool {
+		if len(group.skippedBy) > 0 {
+			s.notePassing()
+		}
+		return s.hostOnly || s.Run.FailedHostsReturn || s.maySkip(Binding{skippedBy: group.skippedBy})
+	})
+}
+
+// noteUnsteady is told that the template under way lists such a group.
+func (s *Scope) noteUnsteady() {
+	if now := s.stack.current; now != nil {
+		now.Unsteady = max(now.Unsteady, ByOtherHosts)
+	}
+}
+
+// notePattern is told of a host pattern that a template resolves.
+func (s *Scope) notePattern(pattern string) {
+	for _, term := range inventory.Terms(pattern) {
+		if group, _ := inventory.GroupTerm(term); s.Run.mayLackMembers(group) {
+			s.noteUnsteady()
+		}
+	}
+}
