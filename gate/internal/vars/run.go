@@ -8,6 +8,7 @@ package vars
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -106,6 +107,7 @@ type Run struct {
 	setFacts, includeVars store
 	cachedFacts           store
 	unnamed               []unnamedWrite
+	unnamedFacts          []*regexp.Regexp
 	lateWrites            map[lateWrite]bool
 	sharedInBatches       map[string]bool
 	blindSpots            []blindSpot

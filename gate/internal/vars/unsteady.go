@@ -1,6 +1,7 @@
 package vars
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -15,7 +16,7 @@ type Unsteadiness uint8
 // The kinds. A reading has the last of those that it rests on.
 const (
 	Steady Unsteadiness = iota
-	// ByOtherHosts is their failing, or their being in an earlier batch.
+	// ByOtherHosts is their failing, or their being in an earlier batch. A fact whose name only a run can tell counts too.
 	ByOtherHosts
 	// BySkippedWrite is a failure that the host itself has got over.
 	BySkippedWrite
@@ -27,7 +28,7 @@ func (s *Scope) unsteadiness(reading *Reading, bindings []Binding) Unsteadiness 
 	case s.Run.Exact:
 	case slices.ContainsFunc(bindings, s.maySkip):
 		return BySkippedWrite
-	case reading.Doubt.Cause == value.Batch:
+	case reading.Doubt.Cause == value.Batch, s.mayBeSetUnseen(reading, bindings):
 		byOthers = true
 	case len(bindings) == 0:
 		byOthers = s.hostOnly && s.play.Batches.Sharing
@@ -38,12 +39,29 @@ func (s *Scope) unsteadiness(reading *Reading, bindings []Binding) Unsteadiness 
 	case bindings[0].Level == 0:
 		byOthers = slices.Contains(playHostNames, name) && s.Run.hostFacts.contacted && s.play.Hosts.Len() > 1
 	default:
-		byOthers = slices.ContainsFunc(bindings, s.mayLack) || bindings[0].Level == value.SetFact && s.Run.sharedInBatches[name]
+		byOthers = slices.ContainsFunc(bindings, s.mayLack) || s.mayLackGroupOf(bindings[0]) || bindings[0].Level == value.SetFact && s.Run.sharedInBatches[name]
 	}
 	if byOthers {
 		return ByOtherHosts
 	}
 	return Steady
+}
+
+// NoteUnnamedFact is told what a set_fact may call a value of the repo's own.
+func (r *Run) NoteUnnamedFact(pattern *regexp.Regexp) {
+	if !slices.ContainsFunc(r.unnamedFacts, func(known *regexp.Regexp) bool { return known.String() == pattern.String() }) {
+		r.unnamedFacts = append(r.unnamedFacts, pattern)
+		r.lasting.forget()
+	}
+}
+
+// mayBeSetUnseen is true of a variable that a module or a set_fact may have set, under a name that only a run can tell.
+func (s *Scope) mayBeSetUnseen(reading *Reading, bindings []Binding) bool {
+	if len(bindings) > 0 && (bindings[0].Level == 0 || bindings[0].Level > value.SetFact) {
+		return false
+	}
+	return len(bindings) == 0 && reading.Doubt.Cause == value.Fact ||
+		slices.ContainsFunc(s.Run.unnamedFacts, func(pattern *regexp.Regexp) bool { return pattern.MatchString(reading.Name) })
 }
 
 // AfterFailure returns the view in which each write that a failure may have skipped is in doubt.
@@ -55,11 +73,12 @@ func (s *Scope) AfterFailure() *Scope {
 
 // orAnother is the value of a variable in that view, where other hosts may have made it anything.
 func (s *Scope) orAnother(reading *Reading, v *value.Value) *value.Value {
-	isOwn := reading.Winner == nil || reading.Winner.Level == 0 || s.Run.sharedInBatches[reading.Name] || reading.Doubt.Cause == value.Batch
+	isOwn := reading.Winner == nil || reading.Winner.Level == 0 || s.Run.sharedInBatches[reading.Name] || reading.Doubt.Cause == value.Batch ||
+		s.mayBeSetUnseen(reading, []Binding{*reading.Winner})
 	if !s.afterFailure || reading.Unsteady != ByOtherHosts || !isOwn || v.Kind == value.Object {
 		return v
 	}
-	reason := value.Outcome.Because("what other hosts have done by then")
+	reason := value.Outcome.Because("what the run has done by then")
 	return value.Either(reason, nil, v, value.NewUnknown(reason, nil))
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // unsteadyGroup is one that group_by fills after a task that may fail. The hosts that failed are not in it.
@@ -31,7 +32,9 @@ func (s *Scope) NoteGrouping(groups *Reading, skippedBy []*Attempt) {
 
 // mayLackMembers is true of a group that a failure may leave smaller.
 func (r *Run) mayLackMembers(group string) bool {
-	return slices.ContainsFunc(r.unsteadyGroups, func(known unsteadyGroup) bool { return known.pattern.MatchString(group) })
+	return slices.ContainsFunc(r.unsteadyGroups, func(known unsteadyGroup) bool {
+		return known.pattern.MatchString(group) || group != "all" && slices.ContainsFunc(r.Given.GroupsUnder(group), known.pattern.MatchString)
+	})
 }
 
 // mayLackGroups is the same for the groups of the scope's host.
@@ -42,6 +45,11 @@ func (s *Scope) mayLackGroups() bool {
 		}
 		return s.hostOnly || s.Run.FailedHostsReturn || s.maySkip(Binding{skippedBy: group.skippedBy})
 	})
+}
+
+// mayLackGroupOf is mayLackGroups for the group that gives a variable.
+func (s *Scope) mayLackGroupOf(b Binding) bool {
+	return len(s.Run.unsteadyGroups) > 0 && b.Level < value.InventoryHostVars && b.Level > value.RoleDefaults && s.mayLackGroups() && s.Run.mayLackMembers(b.Owner)
 }
 
 // noteUnsteady is told that the template under way lists such a group.

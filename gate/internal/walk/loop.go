@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -31,7 +32,7 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks v
 	}
 	guards := s.Decide(vars.Looping, truth, shape)
 	if len(items) == 0 && list.Unsteady != vars.Steady && list.Value.Kind == value.List {
-		items = []*value.Value{value.GiveUp(value.Outcome.Because("which hosts have failed"), list.Value)}
+		items = []*value.Value{value.GiveUp(cmp.Or(list.Doubt, value.Outcome.Because("what has failed before")), list.Value)}
 		outcome.unevaluated = true
 	}
 	s.turnCount = len(items)

@@ -97,6 +97,8 @@ func (s cursor) named(binding vars.Binding, name *value.Value) (writes []vars.Wr
 		if w.Name, w.Pattern = "", one.Pattern(); w.Level == value.IncludeVars || len(w.Value.AllMarks().Overrides()) > 0 {
 			s.Run.References.OfVariable("ansible_connection")
 			writes = append(writes, w)
+		} else {
+			s.Run.NoteUnnamedFact(w.Pattern)
 		}
 	}
 	return writes

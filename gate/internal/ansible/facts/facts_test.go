@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/vargate/vargate/gate/internal/ansible/names"
 )
 
 func TestGives(t *testing.T) {
@@ -53,6 +55,9 @@ func TestAgainstSetup(t *testing.T) {
 		for fact := range got.Facts {
 			if IsListed(fact) && strings.HasPrefix(fact, "ansible_") && !(Request{Subsets: strings.Split(subsets, ",")}).Gives(fact) {
 				t.Errorf("%s gives %s", subsets, fact)
+			}
+			if !strings.HasPrefix(fact, "ansible_") && names.FactClass(fact) == "" && !names.IsModuleFact(fact) {
+				t.Errorf("%s gives %s, which is not known as a fact", subsets, fact)
 			}
 		}
 	}

@@ -76,9 +76,11 @@ func FactClass(name string) string {
 	return ""
 }
 
+var unprefixedFacts = lazy.Set("gather_subset module_setup packages services")
+
 // IsModuleFact is true of the facts that Ansible's own modules give with no prefix.
 func IsModuleFact(name string) bool {
-	return name == "services" || name == "packages" || strings.HasPrefix(name, "getent_")
+	return unprefixedFacts()[name] || strings.HasPrefix(name, "getent_") || strings.HasPrefix(name, "discovered_interpreter_")
 }
 
 // Prefixed is the name that a key of ansible_facts is injected under.
