@@ -30,7 +30,7 @@ func survey(r *reading, options Options, protective evidence.Protective, of *rel
 		options: runOptions(r.proposal, false), protective: protective, outlines: map[*discover.Run]*audit.Outline{},
 		hosts: map[*discover.Run]*inventory.Inventory{}, open: map[*discover.Run]map[string]bool{},
 	}
-	s.options.Lenient, s.options.OpenInputs, s.commands = true, true, found.Invocations
+	s.options.Lenient, s.options.OpenInputs, s.options.RepoAlone, s.commands = true, true, true, found.Invocations
 	for range runtime.GOMAXPROCS(0) {
 		s.planners = append(s.planners, resolvers{})
 	}

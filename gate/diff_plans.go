@@ -126,7 +126,7 @@ func isNew(r *reading, old *repo.Workspace, cause error) bool {
 // planVersion plans the command, or if that names no playbook, every run that is found.
 func planVersion(r *reading, options Options, of *release.Release, within *reach, edited func(string) bool) (version, error) {
 	runs := runOptions(r.proposal, false)
-	runs.Lenient, runs.OpenInputs = true, true
+	runs.Lenient, runs.OpenInputs, runs.RepoAlone = true, true, true
 	focus := within.focus(&runs, edited)
 	if len(r.proposal.Command.Playbooks) == 0 {
 		return planFound(r, options, of, runs, focus)

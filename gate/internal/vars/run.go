@@ -8,7 +8,6 @@ package vars
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -77,6 +76,8 @@ type Options struct {
 	Lenient bool
 	// OpenInputs allows for facts that nothing in the run has gathered, and for answers to prompts.
 	OpenInputs bool
+	// RepoAlone judges the repo and no command, so it allows for no unseen setter of variables.
+	RepoAlone bool
 	// Watched are variables to follow as if an override chose them, in a run that is set against another. Those that are true are hidden.
 	Watched map[string]bool
 	// Edited, if set, says which plays and tasks may differ in the version that the run is set against. They are followed as Watched is.
@@ -107,11 +108,13 @@ type Run struct {
 	setFacts, includeVars store
 	cachedFacts           store
 	unnamed               []unnamedWrite
-	unnamedFacts          []*regexp.Regexp
+	unnamedByName         map[string]unnamedMatches
+	unseen                unseenSetters
 	lateWrites            map[lateWrite]bool
 	sharedInBatches       map[string]bool
 	blindSpots            []blindSpot
 	memberships           []membership
+	lacksMembers          map[string]bool
 	unsteadyGroups        []unsteadyGroup
 	added                 addedHosts
 	disk                  controlDisk

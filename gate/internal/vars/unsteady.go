@@ -1,7 +1,6 @@
 package vars
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -16,7 +15,7 @@ type Unsteadiness uint8
 // The kinds. A reading has the last of those that it rests on.
 const (
 	Steady Unsteadiness = iota
-	// ByOtherHosts is their failing, or their being in an earlier batch. A fact whose name only a run can tell counts too.
+	// ByOtherHosts is their failing, or their being in an earlier batch. What an unseen setter does counts too.
 	ByOtherHosts
 	// BySkippedWrite is a failure that the host itself has got over.
 	BySkippedWrite
@@ -24,11 +23,15 @@ const (
 
 func (s *Scope) unsteadiness(reading *Reading, bindings []Binding) Unsteadiness {
 	var byOthers bool
+	var winner *Binding
+	if len(bindings) > 0 {
+		winner = &bindings[0]
+	}
 	switch name := reading.Name; {
 	case s.Run.Exact:
 	case slices.ContainsFunc(bindings, s.maySkip):
 		return BySkippedWrite
-	case reading.Doubt.Cause == value.Batch, s.mayBeSetUnseen(reading, bindings):
+	case reading.Doubt.Cause == value.Batch, s.mayBeSetUnseen(reading, winner):
 		byOthers = true
 	case len(bindings) == 0:
 		byOthers = s.hostOnly && s.play.Batches.Sharing
@@ -47,23 +50,6 @@ func (s *Scope) unsteadiness(reading *Reading, bindings []Binding) Unsteadiness 
 	return Steady
 }
 
-// NoteUnnamedFact is told what a set_fact may call a value of the repo's own.
-func (r *Run) NoteUnnamedFact(pattern *regexp.Regexp) {
-	if !slices.ContainsFunc(r.unnamedFacts, func(known *regexp.Regexp) bool { return known.String() == pattern.String() }) {
-		r.unnamedFacts = append(r.unnamedFacts, pattern)
-		r.lasting.forget()
-	}
-}
-
-// mayBeSetUnseen is true of a variable that a module or a set_fact may have set, under a name that only a run can tell.
-func (s *Scope) mayBeSetUnseen(reading *Reading, bindings []Binding) bool {
-	if len(bindings) > 0 && (bindings[0].Level == 0 || bindings[0].Level > value.SetFact) {
-		return false
-	}
-	return len(bindings) == 0 && reading.Doubt.Cause == value.Fact ||
-		slices.ContainsFunc(s.Run.unnamedFacts, func(pattern *regexp.Regexp) bool { return pattern.MatchString(reading.Name) })
-}
-
 // AfterFailure returns the view in which each write that a failure may have skipped is in doubt.
 func (s *Scope) AfterFailure() *Scope {
 	view := s.View()
@@ -74,7 +60,7 @@ func (s *Scope) AfterFailure() *Scope {
 // orAnother is the value of a variable in that view, where other hosts may have made it anything.
 func (s *Scope) orAnother(reading *Reading, v *value.Value) *value.Value {
 	isOwn := reading.Winner == nil || reading.Winner.Level == 0 || s.Run.sharedInBatches[reading.Name] || reading.Doubt.Cause == value.Batch ||
-		s.mayBeSetUnseen(reading, []Binding{*reading.Winner})
+		s.mayBeSetUnseen(reading, reading.Winner)
 	if !s.afterFailure || reading.Unsteady != ByOtherHosts || !isOwn || v.Kind == value.Object {
 		return v
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // unsteadyGroup is one that group_by fills after a task that may fail. The hosts that failed are not in it.
@@ -25,16 +26,20 @@ func (s *Scope) NoteGrouping(groups *Reading, skippedBy []*Attempt) {
 		if !slices.ContainsFunc(r.unsteadyGroups, func(known unsteadyGroup) bool {
 			return known.pattern.String() == group.pattern.String() && slices.Equal(known.skippedBy, skippedBy)
 		}) {
-			r.unsteadyGroups = append(r.unsteadyGroups, group)
+			r.unsteadyGroups, r.lacksMembers = append(r.unsteadyGroups, group), nil
 		}
 	}
 }
 
 // mayLackMembers is true of a group that a failure may leave smaller.
 func (r *Run) mayLackMembers(group string) bool {
-	return slices.ContainsFunc(r.unsteadyGroups, func(known unsteadyGroup) bool {
-		return known.pattern.MatchString(group) || group != "all" && slices.ContainsFunc(r.Given.GroupsUnder(group), known.pattern.MatchString)
-	})
+	may, known := r.lacksMembers[group]
+	if !known && len(r.unsteadyGroups) > 0 && group != "all" {
+		under := append(r.Given.GroupsUnder(group), group)
+		may = slices.ContainsFunc(r.unsteadyGroups, func(one unsteadyGroup) bool { return slices.ContainsFunc(under, one.pattern.MatchString) })
+		lazy.Put(&r.lacksMembers, group, may)
+	}
+	return may
 }
 
 // mayLackGroups is the same for the groups of the scope's host.

@@ -108,11 +108,37 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 
 // unnamedWrites offers what tasks have set under a name that may be this one.
 func (d *descent) unnamedWrites(level value.Level) {
-	for _, w := range slices.Backward(d.Run.unnamed) {
-		if !d.done && w.Level == level && w.Pattern.MatchString(d.name) && d.IsIn(w.hosts) {
+	for _, i := range slices.Backward(d.Run.unnamedLike(d.name)) {
+		if w := d.Run.unnamed[i]; !d.done && w.Level == level && d.IsIn(w.hosts) {
 			d.notePassing()
 			w.Name = d.name
 			d.offer(w.Binding)
 		}
 	}
+}
+
+// unnamedMatches are the places of the unnamed writes that fit one name, among the first that were tried.
+type unnamedMatches struct {
+	tried  int
+	places []int
+}
+
+func (r *Run) unnamedLike(name string) []int {
+	if len(r.unnamed) == 0 {
+		return nil
+	}
+	known := r.unnamedByName[name]
+	if known.tried < len(r.unnamed) {
+		var last *regexp.Regexp
+		for fits := false; known.tried < len(r.unnamed); known.tried++ {
+			if pattern := r.unnamed[known.tried].Pattern; last == nil || pattern.String() != last.String() {
+				last, fits = pattern, pattern.MatchString(name)
+			}
+			if fits {
+				known.places = append(known.places, known.tried)
+			}
+		}
+		lazy.Put(&r.unnamedByName, name, known)
+	}
+	return known.places
 }

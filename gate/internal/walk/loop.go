@@ -32,7 +32,7 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks v
 	}
 	guards := s.Decide(vars.Looping, truth, shape)
 	if len(items) == 0 && list.Unsteady != vars.Steady && list.Value.Kind == value.List {
-		items = []*value.Value{value.GiveUp(cmp.Or(list.Doubt, value.Outcome.Because("what has failed before")), list.Value)}
+		items = s.fallbackItems(list)
 		outcome.unevaluated = true
 	}
 	s.turnCount = len(items)
@@ -110,6 +110,15 @@ func (s cursor) loopList() *vars.Reading {
 		return s.LoopLookup(loop)
 	}
 	return s.Evaluate("loop", s.Task.Loop.Terms)
+}
+
+// fallbackItems are those that an empty list may have in a run that goes otherwise. A search for a file has only those that fit.
+func (s cursor) fallbackItems(list *vars.Reading) []*value.Value {
+	if s.Task.Loop.Lookup == "first_found" {
+		items, _ := loopItems(s.moved(s.AfterFailure()).loopList().Value)
+		return items
+	}
+	return []*value.Value{value.GiveUp(cmp.Or(list.Doubt, value.Outcome.Because("what the run has done by then")), list.Value)}
 }
 
 // loopItems gives every item that a list may have. One that is not known has one unknown item.

@@ -1,0 +1,49 @@
+package vars
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+)
+
+// unseenSetters may give variables values that the gate never sees. A report keeps to the repo's values, and a verdict allows for others.
+type unseenSetters struct {
+	// facts match the names that a set_fact may have made.
+	facts []*regexp.Regexp
+	// file says that a file of variables could not be found or named.
+	file bool
+}
+
+// NoteUnnamedFact is told what a set_fact may call a value of the repo's own.
+func (r *Run) NoteUnnamedFact(pattern *regexp.Regexp) {
+	if !slices.ContainsFunc(r.unseen.facts, func(known *regexp.Regexp) bool { return known.String() == pattern.String() }) {
+		r.unseen.facts = append(r.unseen.facts, pattern)
+		r.lasting.forget()
+	}
+}
+
+func (r *Run) noteUnseenFile() {
+	if !r.unseen.file {
+		r.unseen.file = true
+		r.lasting.forget()
+	}
+}
+
+// mayBeSetUnseen is true of a variable that one of those, a module, a dynamic inventory or an answer to a prompt may have set.
+func (s *Scope) mayBeSetUnseen(reading *Reading, winner *Binding) bool {
+	level := value.CommandLineOption
+	if winner != nil {
+		level = winner.Level
+	}
+	standIn, dynamic := s.Run.Inventory.StandIn()
+	switch {
+	case level == 0 || level > value.SetFact || s.Run.RepoAlone:
+		return false
+	case level == value.PlayPrompt, winner == nil && reading.Doubt.Cause == value.Fact, level <= value.RoleDefaults && s.Run.unseen.file:
+		return true
+	case dynamic && winner == nil && s.host != noHost && s.IsIn(s.Run.Single(standIn)):
+		return true
+	}
+	return slices.ContainsFunc(s.Run.unseen.facts, func(pattern *regexp.Regexp) bool { return pattern.MatchString(reading.Name) })
+}
