@@ -41,11 +41,14 @@ func TestUnreadVariablesMayHandAnOverrideOn(t *testing.T) {
 func TestADynamicInventoryMaySetWhatTheRepoDoesNot(t *testing.T) {
 	const partial = "\n-- os/debian.yml --\n- shell: echo {{ v }}"
 	for task, want := range map[string]string{
-		`{shell: "echo {{ v }}", when: "tags.role | default('') == 'db'"}`:                                      "shell-injection",
-		`{shell: "echo {{ v }}", loop: "{{ volumes | default([]) }}"}`:                                          "shell-injection",
-		`shell: "echo {{ v if spot is defined else 'none' }}"`:                                                  "shell-injection",
-		`{include_tasks: "{{ item }}", with_first_found: [{files: ["os/{{ os }}.yml"], skip: true}]}` + partial: "shell-injection",
-		`{shell: "echo {{ v }}", when: rebuild, vars: {rebuild: false}}`:                                        "",
+		`{shell: "echo {{ v }}", when: "tags.role | default('') == 'db'"}`:                                                                                                   "shell-injection",
+		`{shell: "echo {{ v }}", loop: "{{ volumes | default([]) }}"}`:                                                                                                       "shell-injection",
+		`shell: "echo {{ v if spot is defined else 'none' }}"`:                                                                                                               "shell-injection",
+		`{include_tasks: "{{ item }}", with_first_found: [{files: ["os/{{ os }}.yml"], skip: true}]}` + partial:                                                              "shell-injection",
+		`{shell: "echo {{ v }}", when: "spot | default(true) and 1 > 2"}`:                                                                                                    "",
+		"{ping: , loop: '{{ volumes | default([]) }}', register: r}\n- {shell: 'echo {{ v }}', when: r.results | length > 0}":                                                "shell-injection",
+		"{ping: , loop: '{{ volumes | default([]) }}', register: r}\n- {ufw: {state: enabled}, when: [r.results | length > 0, ansible_local.on]}\n- debug: {msg: '{{ v }}'}": "",
+		`{shell: "echo {{ v }}", when: rebuild, vars: {rebuild: false}}`:                                                                                                     "",
 	} {
 		options := command(testrepo.LayOut(t, "- "+task+"\n-- hosts.aws_ec2.yml --\nplugin: amazon.aws.aws_ec2"))
 		options.Args[1], options.Box = "hosts.aws_ec2.yml", "v=a;b"

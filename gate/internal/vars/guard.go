@@ -132,6 +132,9 @@ func (s *Scope) Test(conditions []*Condition) ([]*Guard, bool) {
 	var guards []*Guard
 	for _, condition := range conditions {
 		reading := s.Expression("when", condition.written)
+		if truthOf(reading.Value) == No {
+			reading = s.steadied(reading, func(view *Scope) *Reading { return view.Expression("when", condition.written) })
+		}
 		if reading.Value.Known() && reading.Value.Kind != value.Bool && s.Run.Release.Refuses(release.NewTemplating) {
 			s.WouldFail(source.Errorf(reading.Pos, "the condition gives a %s, and Ansible 2.19 and later take only a boolean", reading.Value.Kind))
 		}

@@ -47,3 +47,16 @@ func (s *Scope) mayBeSetUnseen(reading *Reading, winner *Binding) bool {
 	}
 	return slices.ContainsFunc(s.Run.unseen.facts, func(pattern *regexp.Regexp) bool { return pattern.MatchString(reading.Name) })
 }
+
+// steadied takes the mark of an unseen setter off a reading that comes out the same whatever that sets. Most do.
+func (s *Scope) steadied(reading *Reading, evaluate func(*Scope) *Reading) *Reading {
+	if reading.Unsteady != ByUnseenSetter || s.afterFailure || !reading.Value.Known() {
+		return reading
+	}
+	if other := evaluate(s.AfterFailure()).Value; !other.Known() || !value.Same(other, reading.Value) {
+		return reading
+	}
+	steady := *reading
+	steady.Unsteady = Steady
+	return &steady
+}

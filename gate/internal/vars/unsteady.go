@@ -15,7 +15,9 @@ type Unsteadiness uint8
 // The kinds. A reading has the last of those that it rests on.
 const (
 	Steady Unsteadiness = iota
-	// ByOtherHosts is their failing, or their being in an earlier batch. What an unseen setter does counts too.
+	// ByUnseenSetter is something that may set a variable out of the gate's sight.
+	ByUnseenSetter
+	// ByOtherHosts is their failing, or their being in an earlier batch.
 	ByOtherHosts
 	// BySkippedWrite is a failure that the host itself has got over.
 	BySkippedWrite
@@ -23,15 +25,11 @@ const (
 
 func (s *Scope) unsteadiness(reading *Reading, bindings []Binding) Unsteadiness {
 	var byOthers bool
-	var winner *Binding
-	if len(bindings) > 0 {
-		winner = &bindings[0]
-	}
 	switch name := reading.Name; {
 	case s.Run.Exact:
 	case slices.ContainsFunc(bindings, s.maySkip):
 		return BySkippedWrite
-	case reading.Doubt.Cause == value.Batch, s.mayBeSetUnseen(reading, winner):
+	case reading.Doubt.Cause == value.Batch:
 		byOthers = true
 	case len(bindings) == 0:
 		byOthers = s.hostOnly && s.play.Batches.Sharing
@@ -44,8 +42,15 @@ func (s *Scope) unsteadiness(reading *Reading, bindings []Binding) Unsteadiness 
 	default:
 		byOthers = slices.ContainsFunc(bindings, s.mayLack) || s.mayLackGroupOf(bindings[0]) || bindings[0].Level == value.SetFact && s.Run.sharedInBatches[name]
 	}
-	if byOthers {
+	var winner *Binding
+	if len(bindings) > 0 {
+		winner = &bindings[0]
+	}
+	switch {
+	case byOthers:
 		return ByOtherHosts
+	case !s.Run.Exact && s.mayBeSetUnseen(reading, winner):
+		return ByUnseenSetter
 	}
 	return Steady
 }
@@ -57,11 +62,13 @@ func (s *Scope) AfterFailure() *Scope {
 	return view
 }
 
-// orAnother is the value of a variable in that view, where other hosts may have made it anything.
+// orAnother is the value of a variable in that view, where other hosts or an unseen setter may have made it anything.
 func (s *Scope) orAnother(reading *Reading, v *value.Value) *value.Value {
-	isOwn := reading.Winner == nil || reading.Winner.Level == 0 || s.Run.sharedInBatches[reading.Name] || reading.Doubt.Cause == value.Batch ||
-		s.mayBeSetUnseen(reading, reading.Winner)
-	if !s.afterFailure || reading.Unsteady != ByOtherHosts || !isOwn || v.Kind == value.Object {
+	if !s.afterFailure || reading.Unsteady == Steady || v.Kind == value.Object {
+		return v
+	}
+	isOwn := reading.Winner == nil || reading.Winner.Level == 0 || s.Run.sharedInBatches[reading.Name] || reading.Doubt.Cause == value.Batch
+	if (reading.Unsteady != ByOtherHosts || !isOwn) && !s.mayBeSetUnseen(reading, reading.Winner) {
 		return v
 	}
 	reason := value.Outcome.Because("what the run has done by then")

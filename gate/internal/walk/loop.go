@@ -33,7 +33,7 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks v
 	guards := s.Decide(vars.Looping, truth, shape)
 	if len(items) == 0 && list.Unsteady != vars.Steady && list.Value.Kind == value.List {
 		items = s.fallbackItems(list)
-		outcome.unevaluated = true
+		outcome.unevaluated, outcome.onStandby = len(items) > 0, len(items) > 0 && !list.InDoubt()
 	}
 	s.turnCount = len(items)
 	if s.IsCounted() && !s.expect(len(items)*max(1, s.Frame.Repeats/2), s.Task.Pos) {
@@ -112,9 +112,9 @@ func (s cursor) loopList() *vars.Reading {
 	return s.Evaluate("loop", s.Task.Loop.Terms)
 }
 
-// fallbackItems are those that an empty list may have in a run that goes otherwise. A search for a file has only those that fit.
+// fallbackItems are those that an empty list may have in a run that goes otherwise.
 func (s cursor) fallbackItems(list *vars.Reading) []*value.Value {
-	if s.Task.Loop.Lookup == "first_found" {
+	if s.Task.Loop.Lookup == "first_found" || list.Unsteady == vars.ByUnseenSetter {
 		items, _ := loopItems(s.moved(s.AfterFailure()).loopList().Value)
 		return items
 	}

@@ -14,6 +14,8 @@ type outcome struct {
 	looped bool
 	// unevaluated says that turns does not list the real ones.
 	unevaluated bool
+	// onStandby says that the loop has turns only in a run that goes otherwise.
+	onStandby bool
 }
 
 type turnOutcome struct {
@@ -28,8 +30,11 @@ func (s cursor) register(o outcome) {
 	if name.Kind != value.String {
 		return
 	}
+	if o.onStandby {
+		s.register(outcome{looped: true})
+	}
 	origin, reason := s.ResultOrigin(name), value.Result.Because("the registered result "+name.Text)
-	binding := vars.Binding{Definition: value.Definition{Name: name.Text, Level: value.SetFact, Pos: name.Pos}}
+	binding := vars.Binding{Definition: value.Definition{Name: name.Text, Level: value.SetFact, Pos: name.Pos, Maybe: o.onStandby}, OnStandby: o.onStandby}
 	var results []*value.Value
 	var marks value.Marks
 	for _, turn := range o.turns {
