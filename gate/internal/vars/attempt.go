@@ -28,9 +28,13 @@ func (b Binding) SkippedBy(a *Attempt) Binding {
 // IsIntact reports whether nothing has failed in the attempt for a host that is here.
 func (s *Scope) IsIntact(a *Attempt) bool { return a.Settled || slices.Contains(s.attempts, a) }
 
+func (s *Scope) mayHaveFailedIn(attempts []*Attempt) bool {
+	return slices.ContainsFunc(attempts, func(a *Attempt) bool { return !s.IsIntact(a) })
+}
+
 // maySkip reports whether the scope's host may have come here by a failure that skipped the binding.
 func (s *Scope) maySkip(b Binding) bool {
-	return slices.ContainsFunc(b.skippedBy, func(a *Attempt) bool { return !s.IsIntact(a) }) || s.Run.FailedHostsReturn && b.isOfTask()
+	return s.mayHaveFailedIn(b.skippedBy) || s.Run.FailedHostsReturn && b.isOfTask()
 }
 
 // mayLack is maySkip, and also allows for a host that is read after it has dropped out of the run.

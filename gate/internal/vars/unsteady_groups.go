@@ -48,7 +48,7 @@ func (s *Scope) mayLackGroups() bool {
 		if len(group.skippedBy) > 0 {
 			s.notePassing()
 		}
-		return s.hostOnly || s.Run.FailedHostsReturn || s.maySkip(Binding{skippedBy: group.skippedBy})
+		return s.hostOnly || s.Run.FailedHostsReturn || s.mayHaveFailedIn(group.skippedBy)
 	})
 }
 

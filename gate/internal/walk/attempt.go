@@ -38,6 +38,10 @@ func (a *attempt) noteMayFail(hosts *inventory.HostSet) {
 	}
 }
 
+func (s cursor) mayHaveLeft(a *attempt) bool {
+	return a.mayHaveFailed != nil && s.IsIn(a.mayHaveFailed)
+}
+
 // rescuing is a rescue section while it is walked. Many only tidy up, and then give up.
 type rescuing struct {
 	start   cursor
@@ -65,7 +69,7 @@ func (s cursor) skippable(w vars.Write, breaks bool) vars.Write {
 	}
 	w.OnStandby = w.OnStandby || slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Standby && guard.Doubted }) && !s.holdsOverride(w)
 	for a := s.attempt; a != nil; a = a.outer {
-		if breaks || a.mayHaveFailed != nil && s.IsIn(a.mayHaveFailed) {
+		if breaks || s.mayHaveLeft(a) {
 			w.Binding = w.SkippedBy(&a.Attempt)
 		}
 		breaks = breaks && !a.recovers
@@ -76,7 +80,7 @@ func (s cursor) skippable(w vars.Write, breaks bool) vars.Write {
 // mayBeSkipped reports whether a failure may keep the hosts from the task, and they still go on with the run.
 func (s cursor) mayBeSkipped() bool {
 	for a := s.attempt; a != nil; a = a.outer {
-		if a.recovers && a.mayHaveFailed != nil && s.IsIn(a.mayHaveFailed) {
+		if a.recovers && s.mayHaveLeft(a) {
 			return true
 		}
 	}
@@ -86,7 +90,7 @@ func (s cursor) mayBeSkipped() bool {
 // leftAttempts are those that a failure may have taken the hosts out of, before this task.
 func (s cursor) leftAttempts() (left []*vars.Attempt) {
 	for a := s.attempt; a != nil; a = a.outer {
-		if a.mayHaveFailed != nil && s.IsIn(a.mayHaveFailed) {
+		if s.mayHaveLeft(a) {
 			left = append(left, &a.Attempt)
 		}
 	}

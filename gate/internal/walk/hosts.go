@@ -148,8 +148,9 @@ func (v *visit) groupBy(s cursor) {
 		s = s.guarded(vars.Unsure(value.Outcome.Because("a rescue")))
 	}
 	v.later(func() {
-		s.NoteGrouping(key, s.leftAttempts())
-		s.NoteGrouping(parents, s.leftAttempts())
+		left := s.leftAttempts()
+		s.NoteGrouping(key, left)
+		s.NoteGrouping(parents, left)
 		v.joining.Join(s.Scope, key, parents, s.Run.Inventory.Names(s.Hosts()))
 	})
 }
