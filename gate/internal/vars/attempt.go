@@ -8,8 +8,20 @@ import (
 
 // Attempt is a stretch of tasks that hosts may leave by a failure, and still take others: the body of a block, or a play with forced handlers.
 type Attempt struct {
-	// Settled says that the hosts which failed in it have gone by now.
-	Settled bool
+	// settled says that the hosts which failed in it have gone by now.
+	settled bool
+}
+
+// Settle ends an attempt after which no host that failed in it goes on.
+func (r *Run) Settle(a *Attempt) {
+	a.settled = true
+	r.lasting.changeCircumstance(attemptsUnderWay)
+}
+
+// ReturnFailedHosts is told of clear_host_errors.
+func (r *Run) ReturnFailedHosts() {
+	r.failedHostsReturn = !r.Exact
+	r.lasting.forget()
 }
 
 // Attempting returns a view inside an attempt.
@@ -26,15 +38,21 @@ func (b Binding) SkippedBy(a *Attempt) Binding {
 }
 
 // IsIntact reports whether nothing has failed in the attempt for a host that is here.
-func (s *Scope) IsIntact(a *Attempt) bool { return a.Settled || slices.Contains(s.attempts, a) }
+func (s *Scope) IsIntact(a *Attempt) bool { return a.settled || slices.Contains(s.attempts, a) }
 
 func (s *Scope) mayHaveFailedIn(attempts []*Attempt) bool {
+	if !slices.ContainsFunc(attempts, func(a *Attempt) bool { return !a.settled }) {
+		return false
+	}
+	if s.Run.lasting.readCircumstance(attemptsUnderWay); s.hostOnly {
+		s.notePassing()
+	}
 	return slices.ContainsFunc(attempts, func(a *Attempt) bool { return !s.IsIntact(a) })
 }
 
 // maySkip reports whether the scope's host may have come here by a failure that skipped the binding.
 func (s *Scope) maySkip(b Binding) bool {
-	return s.mayHaveFailedIn(b.skippedBy) || s.Run.FailedHostsReturn && b.isOfTask()
+	return s.mayHaveFailedIn(b.skippedBy) || s.Run.failedHostsReturn && b.isOfTask()
 }
 
 // mayLack is maySkip, and also allows for a host that is read after it has dropped out of the run.

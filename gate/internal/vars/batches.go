@@ -117,6 +117,7 @@ func (s *Scope) NoteShared(name string) {
 	if !p.InBatches() || p.Batches.InTurn || p.Hosts.Len() == 1 {
 		return
 	}
+	s.Run.lasting.changeVariable(name)
 	if lazy.Put(&s.Run.sharedInBatches, name, true); !p.Batches.Sharing {
 		p.Batches.Sharing = true
 		s.Run.lasting.forget()

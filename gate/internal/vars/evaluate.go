@@ -109,10 +109,10 @@ func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
 	}
 	lazy.Put(&s.memo.templates, leaf, settled{underWay: true})
 	cycles, before := s.stack.cycles, s.tally()
-	reading := s.fill(leaf, &Reading{Name: name, Written: leaf, Pos: leaf.Pos}, func() *value.Value {
+	reading := s.fill(leaf, &Reading{Name: name, Written: leaf, Pos: leaf.Pos, isPart: true}, func() *value.Value {
 		return s.typed(leaf.Text, s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos)).With(leaf.Marks)
 	})
-	done := s.settle(reading, before)
+	done := s.settle(reading, s.Run.lasting.reader, before)
 	if cycles == s.stack.cycles {
 		if shelf := s.shelfFor(done); shelf != &s.memo.worked {
 			lazy.Put(&shelf.templates, leaf, done)
@@ -175,7 +175,4 @@ type environment struct{ *Scope }
 
 func (e environment) Variable(name string) *value.Value { return e.readInput(name).Value }
 
-func (e environment) Lookup(call jinja.LookupCall) *value.Value {
-	e.looksAround()
-	return e.lookup(call)
-}
+func (e environment) Lookup(call jinja.LookupCall) *value.Value { return e.lookup(call) }

@@ -24,7 +24,7 @@ type hostFacts struct {
 
 // NoteContact records that a module has run, which may have returned facts. gathered says that it was setup.
 func (r *Run) NoteContact(gathered bool) {
-	if !r.hostFacts.contacted || gathered {
+	if !r.hostFacts.contacted || gathered && !r.hostFacts.gathered {
 		r.lasting.forget()
 	}
 	r.hostFacts.contacted, r.hostFacts.gathered = true, r.hostFacts.gathered || gathered
@@ -34,10 +34,10 @@ func (r *Run) NoteContact(gathered bool) {
 func (s *Scope) NoteCached(w Write) {
 	r := s.Run
 	r.NoteContact(false)
-	r.lasting.forget()
 	if marks := w.Value.AllMarks().Union(w.Under(s.Guards).Marks).From(value.FromOverride); len(marks) > 0 {
 		lazy.Put(&r.hostFacts.cached, w.Name, r.hostFacts.cached[w.Name].Union(marks))
 		r.References.Mark("ansible_facts", marks)
+		r.lasting.forget()
 	}
 }
 
@@ -64,9 +64,6 @@ type factKey struct {
 
 // fact is the value of one fact. Before any module has run it is undefined, but still marked as a fact.
 func (s *Scope) fact(name string) *value.Value {
-	if s.Run.lasting.isLocal["ansible_connection"] {
-		s.notePassing()
-	}
 	known := &s.Run.hostFacts
 	key := factKey{name, s.factsAreLocal()}
 	if s.Run.factOrigins[key] == nil {
@@ -141,9 +138,6 @@ func (f factTable) Get(key *value.Value) *value.Value {
 }
 
 func (f factTable) get(key *value.Value) *value.Value {
-	if len(f.Run.cachedFacts) > 0 {
-		f.notePassing()
-	}
 	return key.Apply(func(name *value.Value) *value.Value {
 		chosen := name.Marks.As(value.Choice).Union(f.Run.cachedMarks(name))
 		switch cached := f.cachedFact(name); {
@@ -167,9 +161,10 @@ func (f factTable) get(key *value.Value) *value.Value {
 
 // cachedFact is what set_fact has surely put under a name that setup does not use, or nil.
 func (f factTable) cachedFact(name *value.Value) (found *value.Value) {
-	if f.Run.cachedFacts[name.Text] == nil || names.FactClass("ansible_"+name.Text) != "" || f.Run.hostFacts.cached[""] != nil {
+	if names.FactClass("ansible_"+name.Text) != "" || f.Run.hostFacts.cached[""] != nil {
 		return nil
 	}
+	f.noteDefinitionsRead(name.Text)
 	d := descent{Scope: f.Scope, name: name.Text, yield: func(latest Binding) bool {
 		if !latest.Maybe && !f.mayLack(latest) && !slices.ContainsFunc(latest.Causes, (*Reading).InDoubt) {
 			found = latest.Value.With(latest.Marks)
@@ -181,10 +176,18 @@ func (f factTable) cachedFact(name *value.Value) (found *value.Value) {
 }
 
 // ClearFacts forgets what is known of the hosts' facts.
-func (r *Run) ClearFacts() { r.cachedFacts = store{} }
+func (r *Run) ClearFacts() {
+	r.cachedFacts = store{}
+	r.lasting.forget()
+}
 
 func (f factTable) Whole() *value.Value {
-	f.readsUntracked()
+	found := f.whole()
+	f.noteInput(func(then *Scope) bool { return isIdentical(factTable{then}.whole(), found) })
+	return found
+}
+
+func (f factTable) whole() *value.Value {
 	whole := f.fact("ansible_facts")
 	if whole.Kind == value.Undefined {
 		return value.NewMap(value.NewMapping(0))

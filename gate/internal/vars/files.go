@@ -40,6 +40,7 @@ type searchKey struct {
 
 // SearchDirs is where a task's relative path is looked for. folder is files, templates or vars.
 func (s *Scope) SearchDirs(folder string) []string {
+	s.Run.lasting.readCircumstance(searchPath)
 	key := searchKey{s.Frame.Role, s.play.Play, nil, folder}
 	if s.Task != nil {
 		key.file = s.Task.Pos.File

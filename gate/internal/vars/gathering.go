@@ -120,7 +120,7 @@ func (s *Scope) MayLackFacts(otherHosts bool) bool {
 // noteFactRead records the read of a fact that the scope's host lacks.
 func (s *Scope) noteFactRead(fact string, injected bool) {
 	run, reader := s.Run, s.stack.template
-	if !s.records() || s.Task == nil || reader == nil || s.host == noHost {
+	if !run.NotesUngathered || !s.records() || s.Task == nil || reader == nil || s.host == noHost {
 		return
 	}
 	why, cause := "not-injected", (*Gathering)(nil)

@@ -87,6 +87,27 @@ func (s *Scope) Holds(guards []*Guard) bool {
 	})
 }
 
+// identity is equal for the guards of which one may stand for the other.
+func (g *Guard) identity() any {
+	if g.condition != nil {
+		return g.condition
+	}
+	return g
+}
+
+// noteAskedAbout makes a reading rest on guards. One that the scope lacks settles the answer alone.
+func (s *Scope) noteAskedAbout(guards []*Guard) {
+	for i, earlier := range slices.Backward(guards) {
+		if !slices.ContainsFunc(s.Guards, func(now *Guard) bool { return now.identity() == earlier.identity() }) {
+			guards = guards[i : i+1]
+			break
+		}
+	}
+	for _, guard := range guards {
+		s.Run.lasting.readCircumstance(guard.identity())
+	}
+}
+
 // AllSure reports whether every one of guards holds in every run.
 func AllSure(guards []*Guard) bool {
 	return !slices.ContainsFunc(guards, func(guard *Guard) bool { return guard.Truth != Yes })

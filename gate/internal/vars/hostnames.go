@@ -63,7 +63,6 @@ func (s *Scope) isHostAmong(names []*value.Value) (is, answered bool) {
 	if _, dynamic := run.Inventory.StandIn(); dynamic || s.host == noHost || len(run.added.names) > 0 || len(names) == 0 {
 		return false, false
 	}
-	s.noteResolved("inventory_hostname", nil)
 	probe := *s
 	probe.nameless = true
 	for binding := range probe.Bindings("inventory_hostname") {

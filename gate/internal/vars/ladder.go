@@ -52,6 +52,7 @@ func (d *descent) builtin(level value.Level, find func(string) *value.Value) {
 // Bindings returns the definitions of name that apply here, highest first.
 func (s *Scope) Bindings(name string) iter.Seq[Binding] {
 	return func(yield func(Binding) bool) {
+		s.noteDefinitionsRead(name)
 		d := descent{Scope: s, name: name, yield: yield}
 		d.ladder()
 	}

@@ -1,7 +1,7 @@
 package vars
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -10,113 +10,125 @@ import (
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
-// lasting is what holds from one task of a role to the next, and needs no second look: most variables rest on nothing
-// that a task, a block or a loop sets. Whatever else could change one calls forget.
+// lasting keeps the readings of variables from task to task, each until something that it rests on has changed.
 type lasting struct {
-	setting lastingSetting
-	// era counts the times that all was forgotten.
-	era    int
-	forAll map[*inventory.HostSet]*worked
-	forOne map[inventory.HostID]*worked
-	// isLocal has each name that was read or set so far. It is true once a task, a block or a loop has set it.
-	isLocal     map[string]bool
-	localTables map[*value.Mapping]bool
-	// passing counts the reads that may give something else at another task.
+	dependencies
+	around  surroundings
+	byClass map[classKey]kept
+	// passing counts the reads that no dependency stands for, and that may give something else at another task.
 	passing int
 }
 
-// lastingSetting is what two tasks must have in common.
-type lastingSetting struct {
-	play       *Play
-	role       *Role
-	inventory  *inventory.Inventory
-	connection *value.Value
+// kept is a reading with the hosts that it holds for.
+type kept struct {
+	settled
+	// among is the hosts that it holds for, unless it is particular.
+	among *inventory.HostSet
+	// narrowed is the class as the reading has left it, and splitOff the rest of the class as it was.
+	narrowed *inventory.HostSet
+	splitOff []*inventory.HostSet
 }
 
-// lastingView is the part of lasting that one class may use.
-type lastingView struct {
-	era            int
-	forAll, forOne *worked
+// classKey is a variable for one class, in one view. A class of one goes by its host, since equal sets may be different values.
+type classKey struct {
+	variable               *dependency
+	hosts                  *inventory.HostSet
+	host                   inventory.HostID
+	hostOnly, afterFailure bool
 }
 
+func (s *Scope) classKey(variable *dependency, hosts *inventory.HostSet) classKey {
+	if hosts.Len() == 1 {
+		hosts = nil
+	}
+	return classKey{variable, hosts, s.host, s.hostOnly, s.afterFailure}
+}
+
+// forget is for a change that any reading may rest on.
 func (l *lasting) forget() {
-	for _, shelf := range l.forAll {
-		*shelf = worked{}
-	}
-	for _, shelf := range l.forOne {
-		*shelf = worked{}
-	}
-	l.forAll, l.forOne = nil, nil
-	l.era++
+	l.changeAll()
+	l.byClass = nil
 }
 
-// useLasting lets a class, as it starts on a task, take and leave what lasts.
-func (s *Scope) useLasting() {
-	l := &s.Run.lasting
-	if s.Task == nil || s.host == noHost || s.ignored != nil || s.Run.varsRoot != "top" {
-		return
-	}
-	s.Run.Layer(s.Task.Vars, value.TaskVars, "")
-	if setting := (lastingSetting{s.play, s.Frame.Role, s.Run.Inventory, s.Keyword("connection")}); setting != l.setting {
+// changeMatching is for a write to any name that fits. Those that fit an earlier write of the kind have read its pattern.
+func (l *lasting) changeMatching(pattern *regexp.Regexp) {
+	if l.circumstances[pattern.String()] == nil {
 		l.forget()
-		l.setting = setting
 	}
-	view := &s.stack.lasting
-	if view.era = l.era; s.Class.among != nil {
-		view.forAll = shelfAt(&l.forAll, s.Class.among)
-	}
-	if s.Hosts().Len() == 1 {
-		view.forOne = shelfAt(&l.forOne, s.host)
-	}
-}
-
-func shelfAt[K comparable](shelves *map[K]*worked, key K) *worked {
-	if (*shelves)[key] == nil {
-		lazy.Put(shelves, key, &worked{})
-	}
-	return (*shelves)[key]
-}
-
-func (s *Scope) lastingShelves() (forAll, forOne *worked) {
-	if view := &s.stack.lasting; view.era == s.Run.lasting.era && !s.hostOnly && !s.afterFailure {
-		return view.forAll, view.forOne
-	}
-	return nil, nil
+	l.change(entryAt(&l.circumstances, any(pattern.String())))
 }
 
 func (s *Scope) notePassing() { s.Run.lasting.passing++ }
 
-// noteLocal is told of each name that a task, a block or a loop sets.
-func (l *lasting) noteLocal(name string) {
-	isLocal, seen := l.isLocal[name]
-	if isLocal {
-		return
-	}
-	// Whether facts are the control node's own hangs on the connection.
-	if lazy.Put(&l.isLocal, name, true); seen || name == "ansible_connection" {
-		l.forget()
-	}
+func (s *Scope) usesLasting() bool {
+	return s.Task != nil && s.host != noHost && len(s.ignored) == 0 && s.Run.varsRoot == "top"
 }
 
-func (l *lasting) noteLocals(vars *value.Mapping) {
-	for _, entry := range vars.Entries() {
-		l.noteLocal(entry.Key.Text)
-	}
-}
-
-// noteResolved counts a variable as passing, unless only forget can change which definitions it has.
-func (s *Scope) noteResolved(name string, bindings []Binding) {
+// lastingVariable returns a reading that still holds here, or nil. It parts the class as that reading did.
+func (s *Scope) lastingVariable(variable *dependency) *Reading {
 	l := &s.Run.lasting
-	isLocal, seen := l.isLocal[name]
-	if !seen {
-		lazy.Put(&l.isLocal, name, false)
+	if !s.usesLasting() || variable.writtenAt == s.Order {
+		return nil
 	}
-	if isLocal || !hasLastingName(name) || slices.ContainsFunc(bindings, func(b Binding) bool { return b.hangsOn != nil }) {
+	s.catchUp()
+	found := variable.forAll
+	if s.hostOnly || s.afterFailure || !l.holds(found.settled) || !covers(found.among, s.Hosts()) {
+		if found = l.byClass[s.classKey(variable, s.Hosts())]; !l.holds(found.settled) {
+			return nil
+		}
+		if len(found.splitOff) > 0 {
+			s.Class.hosts, s.Class.rest = found.narrowed, append(s.Class.rest, found.splitOff...)
+		}
+	}
+	if found.particular || !covers(found.among, s.Class.among) {
+		s.Class.particular++
+	}
+	s.Run.noteReusedInTurn(found.Reading)
+	return found.Reading
+}
+
+func covers(all, some *inventory.HostSet) bool {
+	return all == some || all != nil && some.Without(all) == nil
+}
+
+// keepLasting reports whether a new reading can be kept. before is the class as the reading found it.
+func (s *Scope) keepLasting(done settled, before Class) bool {
+	l := &s.Run.lasting
+	if done.passing || done.hasTable || !s.usesLasting() || !s.records() {
+		return false
+	}
+	made := kept{settled: done, among: s.Class.among}
+	if !done.particular && made.among != nil && !s.hostOnly && !s.afterFailure {
+		done.of.forAll = made
+		return true
+	}
+	lazy.Put(&l.byClass, s.classKey(done.of, s.Hosts()), made)
+	if made.narrowed, made.splitOff = s.Hosts(), s.Class.rest[len(before.rest):]; len(made.splitOff) > 0 {
+		l.byClass[s.classKey(done.of, before.hosts)] = made
+	}
+	return true
+}
+
+// noteDefinitionsRead is for a look at the ladder that is no reading of the variable.
+func (s *Scope) noteDefinitionsRead(name string) {
+	if l := &s.Run.lasting; l.reader != nil {
+		variable := l.variable(name)
+		if l.read(variable); variable.writtenAt == s.Order {
+			s.notePassing()
+		}
+	}
+}
+
+// noteResolved counts a variable as passing where its definitions may change with no dependency to show it.
+func (s *Scope) noteResolved(name string, bindings []Binding) {
+	last := len(bindings) - 1
+	isDefined := last >= 0 && !bindings[last].Maybe && bindings[last].Level > value.CommandLineOption
+	if !hasLastingName(name) && (!isDefined || !names.DecidesConnection(name)) {
 		s.notePassing()
 	}
 }
 
-var lastingMagic = lazy.Set("groups group_names hostvars inventory_hostname inventory_hostname_short inventory_dir omit playbook_dir role_name role_path ansible_check_mode")
+var lastingMagic = lazy.Set("groups group_names hostvars inventory_hostname inventory_hostname_short inventory_dir omit playbook_dir role_name role_path ansible_check_mode ansible_connection")
 
 // hasLastingName is false of what Ansible itself may set anew for a task or a template file.
 func hasLastingName(name string) bool {

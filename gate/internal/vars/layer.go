@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Binding is a definition that applies in a scope, with whatever brought it there.
@@ -47,10 +46,6 @@ func (r *Run) Layer(vars *value.Mapping, level value.Level, owner string) *Layer
 		r.layers[key] = &Layer{vars, Binding{Definition: value.Definition{Level: level, Owner: owner}}}
 	}
 	r.References.DefineAll(vars)
-	if l := &r.lasting; (level == value.BlockVars || level == value.TaskVars || level == value.IncludeParams) && !l.localTables[vars] {
-		lazy.Put(&l.localTables, vars, true)
-		l.noteLocals(vars)
-	}
 	return r.layers[key]
 }
 

@@ -31,6 +31,8 @@ type Reading struct {
 	Template *jinja.Template
 
 	variable bool
+	// isPart says that it is a template in a value, or a template file: what reads it fills it in then and there.
+	isPart bool
 	// probe says that it only stands in for a template whose inputs are being checked.
 	probe bool
 	// hasTable is holdsTable of the value, for the reading of a variable or a template.
@@ -71,7 +73,6 @@ type stack struct {
 	files int
 	// guessed has the templates and variables tried so far for a name that is not known, since each may hold such a name itself.
 	guessed map[string]bool
-	lasting lastingView
 }
 
 func (st *stack) note(reading *Reading) {
@@ -98,9 +99,10 @@ func (s *Scope) within(reading *Reading, work func() *value.Value) {
 
 // Read resolves a variable and templates it.
 func (s *Scope) Read(name string) *Reading {
-	reading := s.settledVariable(name)
-	if reading == nil {
-		reading = s.readAnew(name)
+	variable := s.Run.lasting.variable(name)
+	reading := s.settledVariable(variable)
+	if s.Run.lasting.read(variable); reading == nil {
+		reading = s.readAnew(name, variable)
 	}
 	if s.stack.current != nil && s.records() {
 		s.Run.References.NoteRead(name)
@@ -113,13 +115,17 @@ func (s *Scope) Read(name string) *Reading {
 	return reading
 }
 
-func (s *Scope) readAnew(name string) *Reading {
-	cycles, before, filling := s.stack.cycles, s.tally(), s.stack.filling
+func (s *Scope) readAnew(name string, variable *dependency) *Reading {
+	l := &s.Run.lasting
+	cycles, before, class, filling, reader := s.stack.cycles, s.tally(), *s.Class, s.stack.filling, l.reader
+	if variable.writtenAt == s.Order {
+		s.notePassing()
+	}
 	made := s.Run.newVariableReading(name)
 	reading := &made.Reading
-	s.stack.filling = nil
+	s.stack.filling, l.reader = nil, variable
 	s.within(reading, func() *value.Value { return s.Run.watched(name, s.orAnother(reading, s.resolve(made, s.expand))) })
-	s.stack.filling = filling
+	s.stack.filling, l.reader = filling, reader
 	if cycles != s.stack.cycles {
 		// It holds only while the template that it needs is under way.
 		reading.hasTable = holdsTable(reading.Value)
@@ -131,7 +137,7 @@ func (s *Scope) readAnew(name string) *Reading {
 		reading.hasTable = holdsTable(reading.Value)
 		s.keep(reading)
 	}
-	s.settleVariable(s.settle(reading, before))
+	s.settleVariable(s.settle(reading, variable, before), class)
 	return reading
 }
 
@@ -208,7 +214,10 @@ func undecided(binding Binding) value.Reason {
 }
 
 // contenders goes down the ladder until a definition is sure to hide those below it.
-func (s *Scope) contenders(name string) []Binding { return s.appendContenders(nil, name) }
+func (s *Scope) contenders(name string) []Binding {
+	s.noteDefinitionsRead(name)
+	return s.appendContenders(nil, name)
+}
 
 func (s *Scope) appendContenders(bindings []Binding, name string) []Binding {
 	d := descent{Scope: s, name: name, found: bindings}
@@ -227,6 +236,7 @@ func (d *descent) contend(binding Binding) bool {
 	if binding.hangsOn != nil && d.host != noHost && !d.hostOnly {
 		// Each class has guards of its own.
 		d.Class.particular++
+		d.noteAskedAbout(binding.hangsOn)
 		binding.Maybe = binding.Maybe && !d.Holds(binding.hangsOn)
 	}
 	if binding.OnStandby && binding.Maybe && !d.afterFailure && d.stack.current != nil {

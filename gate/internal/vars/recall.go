@@ -27,8 +27,6 @@ type filling struct {
 	records []func(*Scope)
 	// release is set if it holds for no other.
 	release *release.Release
-	// passing says that it has called a lookup or included a file, which may hang on the task.
-	passing bool
 	// volatile says that it has read something that no input stands for.
 	volatile bool
 }
@@ -109,7 +107,7 @@ func (s *Scope) stillHolds(earlier *filling) (holds bool) {
 }
 
 func (s *Scope) recordAgain(earlier *filling) {
-	if earlier.passing {
+	if len(earlier.records) > 0 {
 		s.notePassing()
 	}
 	outer := s.stack.current
@@ -184,13 +182,6 @@ func (s *Scope) readsUntracked() {
 	}
 }
 
-// looksAround is told of each lookup and include.
-func (s *Scope) looksAround() {
-	if s.notePassing(); s.stack.filling != nil {
-		s.stack.filling.passing = true
-	}
-}
-
 // noteReleaseAsked keeps the template under way from being recalled for another release.
 func (s *Scope) noteReleaseAsked() {
 	if now := s.stack.filling; now != nil {
@@ -200,6 +191,7 @@ func (s *Scope) noteReleaseAsked() {
 
 // recordEachTime enters something in the run's Record, now and wherever the template under way is recalled.
 func (s *Scope) recordEachTime(record func(*Scope)) {
+	s.notePassing()
 	if record(s); s.stack.filling != nil {
 		s.stack.filling.records = append(s.stack.filling.records, record)
 	}

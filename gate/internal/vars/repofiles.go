@@ -29,6 +29,7 @@ func (r *Run) NoteRewritten(path *value.Value) {
 	for _, one := range path.Alternatives() {
 		if !slices.ContainsFunc(r.disk.rewritten, func(known *value.Value) bool { return value.Same(known, one) }) {
 			r.disk.rewritten = append(r.disk.rewritten, one)
+			r.lasting.forget()
 		}
 	}
 }

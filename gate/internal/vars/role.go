@@ -75,7 +75,6 @@ type publicRoles struct{ defaults, vars map[string][]*Layer }
 
 // Publish lends a role's variables to the rest of the play, as far as guards let it.
 func (p *Play) Publish(use *Role, guards []*Guard) {
-	p.Run.lasting.forget()
 	p.roleNames = append(p.roleNames, use.FullName())
 	for _, kind := range []struct {
 		layers []*Layer
@@ -83,6 +82,7 @@ func (p *Play) Publish(use *Role, guards []*Guard) {
 	}{{use.exportedDefaults, &p.public.defaults}, {use.exportedVars, &p.public.vars}} {
 		for _, l := range kind.layers {
 			l = p.Run.Chosen(l, guards)
+			p.Run.lasting.changeLayers(l)
 			alone := []*Layer{l}
 			for _, entry := range l.vars.Entries() {
 				switch known := (*kind.index)[entry.Key.Text]; {

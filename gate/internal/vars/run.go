@@ -98,12 +98,15 @@ type Run struct {
 	// InventoryUnsteady says that a failure may have kept a host from being added.
 	InventoryUnsteady bool
 	References        *references.Graph
-	// FailedHostsReturn says that clear_host_errors has run.
-	FailedHostsReturn bool
 	// Exact keeps to the course of a run in which nothing unforeseen fails.
 	Exact bool
+	// NotesUngathered asks for Record.Ungathered.
+	NotesUngathered bool
 	// Err ends the run. Only the first is kept.
 	Err error
+
+	// failedHostsReturn says that clear_host_errors has run.
+	failedHostsReturn bool
 
 	setFacts, includeVars store
 	cachedFacts           store

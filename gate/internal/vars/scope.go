@@ -80,7 +80,6 @@ func (s *Scope) Some(visit func(*Scope) bool) []*inventory.HostSet {
 		if one.common = shared; shared != nil {
 			one.Class.among = all
 		}
-		one.useLasting()
 		more := visit(one)
 		if queue = append(queue[1:], one.Class.rest...); !more {
 			return queue
@@ -129,7 +128,6 @@ func (s *Scope) IsCounted() bool {
 
 // WithLocals returns a view that has more variables on top. causes are what made them.
 func (s *Scope) WithLocals(locals *value.Mapping, causes ...*Reading) *Scope {
-	s.Run.lasting.noteLocals(locals)
 	inner := s.View()
 	inner.loop = &Layer{value.NewMapping(locals.Len()), Binding{Causes: causes}}
 	if s.loop != nil {

@@ -9,84 +9,78 @@ import (
 
 // worked is readings that hold in the same places.
 type worked struct {
-	variables map[string]settled
+	variables map[*dependency]settled
 	templates map[*value.Value]settled
 }
 
 // settled is a reading with how far it holds.
 type settled struct {
 	*Reading
+	// of is the variable that it is of, or is a part of, and begunAt the clock of the run's dependencies.
+	of      *dependency
+	begunAt int
 	// particular says that it may not hold for other classes, and passing that it may not at other tasks.
 	particular, passing bool
 	// underWay is set, with no reading, on a template that is being filled in.
 	underWay bool
 }
 
-// tally counts the reads so far that would make a reading particular, and passing.
-type tally struct{ particular, passing int }
+// tally counts the reads so far that would make a reading particular, and passing, and the changes that would outdate it.
+type tally struct{ particular, passing, changes int }
 
 func (s *Scope) tally() tally {
 	// Each record names the class that it was made for.
-	return tally{s.Class.particular + len(s.Run.Lookups) + len(s.Run.Escapes) + len(s.Run.Reevaluated), s.Run.lasting.passing}
+	return tally{s.Class.particular + len(s.Run.Lookups) + len(s.Run.Escapes) + len(s.Run.Reevaluated), s.Run.lasting.passing, s.Run.lasting.clock}
 }
 
-func (s *Scope) settle(reading *Reading, before tally) settled {
+func (s *Scope) settle(reading *Reading, of *dependency, before tally) settled {
 	now := s.tally()
-	// What is worked out after something was forgotten goes on no lasting shelf, and so would outlive the next time.
-	outdated := s.stack.lasting.era != s.Run.lasting.era
-	return settled{Reading: reading, particular: now.particular != before.particular, passing: now.passing != before.passing || outdated}
+	return settled{Reading: reading, of: of, begunAt: before.changes, particular: now.particular != before.particular, passing: now.passing != before.passing}
 }
 
-// shelves are where the scope looks for a reading, beside its own. Any may be nil.
-func (s *Scope) shelves() [3]*worked {
-	forAll, forOne := s.lastingShelves()
-	return [3]*worked{forAll, forOne, s.common}
-}
-
-// shelfFor is the widest place where a new reading holds.
+// shelfFor is the widest place where a reading holds that does not last.
 func (s *Scope) shelfFor(done settled) *worked {
-	switch forAll, forOne := s.lastingShelves(); {
-	case done.hasTable:
-	case !done.passing && !done.particular && forAll != nil:
-		return forAll
-	case !done.passing && forOne != nil:
-		return forOne
-	case !done.particular && s.common != nil && len(done.Reads) > 0:
+	if !done.hasTable && !done.particular && s.common != nil && len(done.Reads) > 0 {
 		return s.common
 	}
 	return &s.memo.worked
 }
 
-func (s *Scope) settledVariable(name string) *Reading {
-	if done := s.memo.variables[name]; done.Reading != nil {
+func (s *Scope) settledVariable(variable *dependency) *Reading {
+	if done := s.memo.variables[variable]; done.Reading != nil {
 		return s.reuse(done)
 	}
-	for _, shelf := range s.shelves() {
-		if shelf != nil && shelf.variables[name].Reading != nil {
-			return s.reuse(shelf.variables[name])
-		}
+	if reading := s.lastingVariable(variable); reading != nil {
+		return reading
+	}
+	if s.common != nil && s.common.variables[variable].Reading != nil {
+		return s.reuse(s.common.variables[variable])
 	}
 	return nil
 }
 
 func (s *Scope) sharedTemplate(leaf *value.Value) *Reading {
-	for _, shelf := range s.shelves() {
-		if shelf != nil && shelf.templates[leaf].Reading != nil {
-			return s.reuse(shelf.templates[leaf])
-		}
+	if s.common != nil && s.common.templates[leaf].Reading != nil {
+		return s.reuse(s.common.templates[leaf])
 	}
 	return nil
 }
 
-func (s *Scope) settleVariable(done settled) { lazy.Put(&s.shelfFor(done).variables, done.Name, done) }
+func (s *Scope) settleVariable(done settled, before Class) {
+	if !s.keepLasting(done, before) {
+		lazy.Put(&s.shelfFor(done).variables, done.of, done)
+	}
+}
 
 // reuse counts an earlier reading towards the one under way.
 func (s *Scope) reuse(done settled) *Reading {
 	if done.particular {
 		s.Class.particular++
 	}
-	if done.passing {
+	if l := &s.Run.lasting; done.passing || !l.holds(done) {
 		s.notePassing()
+	} else {
+		l.read(done.of)
 	}
 	return done.Reading
 }

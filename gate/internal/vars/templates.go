@@ -21,7 +21,7 @@ func (s *Scope) RenderFile(path string, locals *value.Mapping) *Reading {
 		inner = s.WithLocals(Freeze(value.NewMap(locals)).Map)
 	}
 	s.stack.files++
-	reading := inner.fill(template.Written, &Reading{Name: "template", Written: template.Written, Pos: pos}, func() *value.Value {
+	reading := inner.fill(template.Written, &Reading{Name: "template", Written: template.Written, Pos: pos, isPart: true}, func() *value.Value {
 		return value.Concat(inner.render(template, pos))
 	})
 	s.stack.files--
@@ -51,7 +51,6 @@ func placed(err error, pos source.Pos) error {
 
 // Include finds what a template includes, imports or extends.
 func (e environment) Include(name *value.Value) (found []*jinja.Template, unread *value.Value) {
-	e.looksAround()
 	reading, dirs := e.termReading(name), e.includeDirs()
 	paths, sure := e.Locate(reading, dirs, e.Run.Project.AnyFile)
 	defer func() {

@@ -10,16 +10,17 @@ import (
 
 // Turns watches a loop for the variables that one turn hands on to the next: those that it changes after it has read them.
 type Turns struct {
-	run *Run
 	// read has the values that the present turn has seen.
-	read      map[string][]*value.Value
+	read map[string][]*value.Value
+	// reused has the earlier readings that it has taken over. What those have read is looked into only if it matters.
+	reused    map[*Reading]bool
 	isCarried map[string]bool
 	carried   []Write
 }
 
 // StartTurns watches all that is read and set until EndTurns.
 func (r *Run) StartTurns() *Turns {
-	r.loops = append(r.loops, &Turns{run: r})
+	r.loops = append(r.loops, &Turns{})
 	return r.loops[len(r.loops)-1]
 }
 
@@ -29,7 +30,7 @@ func (r *Run) EndTurns() { r.loops = r.loops[:len(r.loops)-1] }
 // Next starts another turn, which has read nothing yet.
 func (t *Turns) Next() {
 	clear(t.read)
-	t.run.lasting.forget()
+	clear(t.reused)
 }
 
 // NewlyCarried has a write of an unknown value for each such variable that was found since the last call.
@@ -41,9 +42,36 @@ func (t *Turns) NewlyCarried() (writes []Write) {
 
 func (s *Scope) noteReadInTurn(reading *Reading) {
 	for _, loop := range s.Run.loops {
-		if seen := loop.read[reading.Name]; (len(seen) == 0 || seen[len(seen)-1] != reading.Value) && !s.isOwnResult(reading.Name) {
-			lazy.Put(&loop.read, reading.Name, append(seen, reading.Value))
+		if !s.isOwnResult(reading.Name) {
+			loop.noteRead(reading)
 		}
+	}
+}
+
+func (t *Turns) noteRead(reading *Reading) {
+	if seen := t.read[reading.Name]; len(seen) == 0 || seen[len(seen)-1] != reading.Value {
+		lazy.Put(&t.read, reading.Name, append(seen, reading.Value))
+	}
+}
+
+func (r *Run) noteReusedInTurn(reading *Reading) {
+	for _, loop := range r.loops {
+		if len(reading.Reads) > 0 {
+			lazy.Put(&loop.reused, reading, true)
+		}
+	}
+}
+
+// noteReadsUnder leaves out the causes of a definition, which were read when it was made.
+func (t *Turns) noteReadsUnder(reading *Reading, seen map[*Reading]bool) {
+	for _, read := range reading.Reads {
+		if seen[read] || !read.variable && !read.isPart {
+			continue
+		}
+		if seen[read] = true; read.variable {
+			t.noteRead(read)
+		}
+		t.noteReadsUnder(read, seen)
 	}
 }
 
@@ -60,7 +88,17 @@ func (s *Scope) isOwnResult(name string) bool {
 func (r *Run) noteSetInTurn(w Write) {
 	differs := func(seen *value.Value) bool { return !value.Same(seen, w.Value) }
 	for _, loop := range r.loops {
-		if w.Level == value.SetFact && !loop.isCarried[w.Name] && slices.ContainsFunc(loop.read[w.Name], differs) {
+		if w.Level != value.SetFact || loop.isCarried[w.Name] {
+			continue
+		}
+		if len(r.lasting.variable(w.Name).readers) > 0 {
+			seen := map[*Reading]bool{}
+			for reading := range loop.reused {
+				loop.noteReadsUnder(reading, seen)
+			}
+			clear(loop.reused)
+		}
+		if slices.ContainsFunc(loop.read[w.Name], differs) {
 			unknown := value.GiveUp(value.Outcome.Because("how often the loop that sets it turns"))
 			lazy.Put(&loop.isCarried, w.Name, true)
 			loop.carried = append(loop.carried, Write{

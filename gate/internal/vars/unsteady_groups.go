@@ -45,10 +45,7 @@ func (r *Run) mayLackMembers(group string) bool {
 // mayLackGroups is the same for the groups of the scope's host.
 func (s *Scope) mayLackGroups() bool {
 	return slices.ContainsFunc(s.Run.unsteadyGroups, func(group unsteadyGroup) bool {
-		if len(group.skippedBy) > 0 {
-			s.notePassing()
-		}
-		return s.hostOnly || s.Run.FailedHostsReturn || s.mayHaveFailedIn(group.skippedBy)
+		return s.hostOnly || s.Run.failedHostsReturn || s.mayHaveFailedIn(group.skippedBy)
 	})
 }
 

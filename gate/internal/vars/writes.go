@@ -47,7 +47,9 @@ func (s *Scope) Withdraw(name string) {
 func (s *Scope) Set(w Write) {
 	w.Binding = w.Under(s.Guards)
 	*s.pending = append(*s.pending, w)
-	s.Run.lasting.noteLocal(w.Name)
+	variable := s.Run.lasting.variable(w.Name)
+	variable.writtenAt = s.Order
+	s.Run.lasting.change(variable)
 	s.Run.noteSetInTurn(w)
 	graph, marks := s.Run.References, w.Marks
 	if w.Level == value.SetFact {
@@ -93,9 +95,9 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	if w.Hosts != nil {
 		s.NoteShared(w.Name)
 	}
-	switch {
+	switch s.Run.lasting.changeVariable(w.Name); {
 	case w.Pattern != nil:
-		s.Run.lasting.forget()
+		s.Run.lasting.changeMatching(w.Pattern)
 		s.Run.unnamed = append(s.Run.unnamed, unnamedWrite{w, hosts})
 	case w.Level == value.IncludeVars:
 		s.Run.includeVars.put(s.Task, hosts, w.Binding)
@@ -109,8 +111,8 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 // unnamedWrites offers what tasks have set under a name that may be this one.
 func (d *descent) unnamedWrites(level value.Level) {
 	for _, i := range slices.Backward(d.Run.unnamedLike(d.name)) {
-		if w := d.Run.unnamed[i]; !d.done && w.Level == level && d.IsIn(w.hosts) {
-			d.notePassing()
+		w := d.Run.unnamed[i]
+		if d.Run.lasting.readCircumstance(w.Pattern.String()); !d.done && w.Level == level && d.IsIn(w.hosts) {
 			w.Name = d.name
 			d.offer(w.Binding)
 		}

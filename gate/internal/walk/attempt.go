@@ -24,8 +24,8 @@ func (s cursor) attempting(recovers bool) cursor {
 
 // settle ends the attempt that the cursor has begun since it stood at start, if any.
 func (s cursor) settle(start cursor) {
-	if s.attempt != start.attempt {
-		s.attempt.Settled = !s.attempt.recovers
+	if s.attempt != start.attempt && !s.attempt.recovers {
+		s.Run.Settle(&s.attempt.Attempt)
 	}
 }
 

@@ -55,7 +55,7 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks v
 			}
 		}
 	}
-	if truth == vars.Maybe {
+	if truth == vars.Maybe && (s.Task.Plugin().Is(catalogue.Steers) || s.readsOwnResult()) {
 		s.anyNumberOfTurns(round, s.Set)
 	} else {
 		round(false)

@@ -73,7 +73,7 @@ func (v *visit) meta(s cursor) {
 	case "end_play", "end_batch":
 		v.later(func() { s.endBatch(action.Value.Text == "end_play") })
 	case "clear_host_errors":
-		s.Run.FailedHostsReturn = !s.focus.Exact
+		s.Run.ReturnFailedHosts()
 	case "refresh_inventory":
 		s.refreshedAt = s.Task.Pos
 	case "clear_facts":
