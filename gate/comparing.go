@@ -54,15 +54,18 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 	if len(without.options.Watched) == 0 {
 		return nil, nil
 	}
-	_, err := without.catchUp(proposed)
-	if needed = neededNames(without.plan, proposed); len(needed) > 0 {
-		return nil, needed
+	neededAt := func(made vars.Decision) []string { return neededNames(made, without.options, proposed) }
+	_, err := without.catchUp(proposed, func(made vars.Decision) bool { return len(neededAt(made)) > 0 })
+	for _, made := range without.plan.Decisions {
+		if needed = neededAt(made); len(needed) > 0 {
+			return nil, needed
+		}
 	}
 	// Each walk describes more than the last, so this ends.
 	for walked := true; walked && err == nil; {
-		if walked, err = with.catchUp(without.plan); err == nil {
+		if walked, err = with.catchUp(without.plan, nil); err == nil {
 			var again bool
-			again, err = without.catchUp(with.plan)
+			again, err = without.catchUp(with.plan, nil)
 			walked = walked || again
 		}
 	}
@@ -70,7 +73,7 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 }
 
 // catchUp walks again if the other plan shows that this one may differ where it has not looked.
-func (s *side) catchUp(other *plan.Plan) (walked bool, err error) {
+func (s *side) catchUp(other *plan.Plan, until func(vars.Decision) bool) (walked bool, err error) {
 	var own []string
 	tasks, watched := map[plan.Spot]bool{}, map[string]bool{}
 	if s.plan != nil {
@@ -87,19 +90,17 @@ func (s *side) catchUp(other *plan.Plan) (walked bool, err error) {
 		return false, nil
 	}
 	s.tasks, s.options.Watched = tasks, watched
-	focus := plan.Focus{Reach: true, Files: true, Tasks: func(site vars.Site) bool { return site.Task != nil && tasks[plan.SpotOf(site.Task.Pos)] }}
+	focus := plan.Focus{Reach: true, Files: true, Until: until, Tasks: func(site vars.Site) bool { return site.Task != nil && tasks[plan.SpotOf(site.Task.Pos)] }}
 	s.plan, err = walk.Plan(other.Resolver, s.options, focus)
 	return true, err
 }
 
-// neededNames are the overrides without which a plan cannot name a file or a role.
-func neededNames(without, proposed *plan.Plan) (names []string) {
-	for _, made := range without.Decisions {
-		if missing := made.Guard.Reading.Value.Missing(); made.Guard.Kind == vars.Choosing && missing != nil && missing.Kind == value.Undefined {
-			names = append(names, made.Guard.Marks.From(value.FromOverride).Names()...)
-		}
+// neededNames are the overrides for want of which a run cannot name the file or role of a decision.
+func neededNames(made vars.Decision, without vars.Options, proposed *plan.Plan) []string {
+	if missing := made.Guard.Reading.Value.Missing(); made.Guard.Kind != vars.Choosing || missing == nil || missing.Kind != value.Undefined {
+		return nil
 	}
-	return slices.DeleteFunc(names, func(name string) bool {
+	return slices.DeleteFunc(made.Guard.Marks.From(value.FromOverride).Names(), func(name string) bool {
 		return proposed.ExtraVars.Get(name) == nil || without.ExtraVars.Get(name) != nil
 	})
 }

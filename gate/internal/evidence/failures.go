@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
@@ -33,30 +34,41 @@ type Failure struct {
 
 // FailureFocus picks the tasks of a plan that may fail. It is false if there is none, or the command runs no task.
 func FailureFocus(p *plan.Plan) (plan.Focus, bool) {
-	picked := map[*value.Mapping]bool{}
-	for _, name := range unsetNames(p) {
-		readers, _ := p.References.ReadBy(name)
-		for _, keywords := range readers {
-			picked[keywords] = true
-		}
-	}
 	suspects, openFrom := map[*playbook.Task]bool{}, firstOpenOrder(p)
+	readsUnset := sync.OnceValue(func() map[*value.Mapping]bool { return readersOfUnset(p) })
 	for _, step := range p.Steps {
-		if !couldSurelyFail(step, openFrom, p) {
-			continue
-		}
-		task, readings := step.Task, step.Readings()
-		for _, guard := range step.Guards {
-			readings = append(readings, guard.Reading)
-		}
-		if task.Module == "assert" || task.Module == "fail" || picked[task.Keywords] || slices.ContainsFunc(readings, isBroken) ||
-			slices.ContainsFunc(step.Enclosing(), func(outer *playbook.Task) bool { return picked[outer.Keywords] }) {
-			suspects[task] = true
+		switch {
+		case !couldSurelyFail(step, openFrom, p):
+		case step.Order >= openFrom:
+			// Only an override's doing is sure here, and the plan has all that one reaches.
+			shown := failures{graph: p.References, openFrom: openFrom}
+			if shown.inStep(step); shown.first != nil {
+				suspects[step.Task] = true
+			}
+		case step.Task.Module == "assert" || step.Task.Module == "fail" || readsBroken(step) ||
+			slices.ContainsFunc(append(step.Enclosing(), step.Task), func(task *playbook.Task) bool { return readsUnset()[task.Keywords] }):
+			suspects[step.Task] = true
 		}
 	}
 	onlyLists := slices.ContainsFunc([]string{"--syntax-check", "--list-tasks", "--list-hosts", "--list-tags"}, p.Resolver.Command.Has)
 	focus := plan.Focus{Failures: true, Files: true, Tasks: func(site vars.Site) bool { return suspects[site.Task] }}
 	return focus, !onlyLists && (len(suspects) > 0 || p.HasArgumentSpecs && (openFrom > 0 || p.ExtraVars.Len() > 0))
+}
+
+func readersOfUnset(p *plan.Plan) map[*value.Mapping]bool {
+	found := map[*value.Mapping]bool{}
+	for _, name := range unsetNames(p) {
+		readers, _ := p.References.ReadBy(name)
+		for _, keywords := range readers {
+			found[keywords] = true
+		}
+	}
+	return found
+}
+
+// readsBroken is true of a step that is given, or hangs on, something that cannot be filled in.
+func readsBroken(step *plan.Step) bool {
+	return slices.ContainsFunc(step.Readings(), isBroken) || slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool { return isBroken(guard.Reading) })
 }
 
 // couldSurelyFail is false of a step whose failure would not count, however it comes out. What an override reaches is described.

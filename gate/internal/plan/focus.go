@@ -33,6 +33,8 @@ type Focus struct {
 	Explain *Question
 	// Rank asks for the Rankings of some names.
 	Rank *Contest
+	// Until ends the walk soon after a decision that makes the rest of no interest.
+	Until func(vars.Decision) bool
 	// Definitions asks for Plan.Definitions.
 	Definitions bool
 }

@@ -77,7 +77,7 @@ func (s cursor) details(d references.Dependence) (details plan.Details) {
 	if written := s.Task.ModuleTemplate; written != nil {
 		details.Module = s.Evaluate("action", written)
 	}
-	if that := s.Task.Arg("that"); s.focus.Failures && s.Task.Module == "assert" && that != nil {
+	if that := s.Task.Arg("that"); (s.focus.Failures || s.focus.Overrides) && s.Task.Module == "assert" && that != nil {
 		details.Checks = s.expressions("that", that)
 	}
 	details.Keywords = s.keywords("task")

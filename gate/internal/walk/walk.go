@@ -28,6 +28,8 @@ type walker struct {
 	collection string
 	// order counts the tasks so far, and spent the steps that count against the limit on a run.
 	order, spent int
+	// decisionsSeen counts those that the Focus has been asked about.
+	decisionsSeen int
 	// started says that the task of --start-at-task has been reached.
 	started bool
 	// refreshedAt is the latest task that has the inventory read again.
@@ -105,7 +107,12 @@ func (w *walker) finish() *plan.Plan {
 
 // spend counts one step of the walk, and reports whether the walk may go on.
 func (w *walker) spend(pos source.Pos) bool {
-	w.spent++
+	if w.spent++; w.focus.Until != nil {
+		if slices.ContainsFunc(w.run.Decisions[w.decisionsSeen:], w.focus.Until) {
+			w.run.Fail(errAnswered)
+		}
+		w.decisionsSeen = len(w.run.Decisions)
+	}
 	return w.expect(0, pos)
 }
 
