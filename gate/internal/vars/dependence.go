@@ -41,7 +41,7 @@ func (s *Scope) Signature(name string, deep bool) uint64 {
 	}
 	maphash.WriteComparable(&hash, len(s.Run.unnamed))
 	for _, current := range names {
-		maphash.WriteComparable(&hash, [2]int{len(s.Run.setFacts[current]), len(s.Run.includeVars[current])})
+		maphash.WriteComparable(&hash, [2]*batch{s.Run.setFacts.latest(current), s.Run.includeVars.latest(current)})
 		for _, b := range s.play.filesFor(s.host)[current] {
 			maphash.WriteComparable(&hash, b)
 		}

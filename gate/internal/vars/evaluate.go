@@ -3,6 +3,7 @@ package vars
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
@@ -95,36 +96,37 @@ func fits(v *value.Value, budget *int) bool {
 }
 
 func (s *Scope) renderLeaf(name string, leaf *value.Value) *Reading {
-	known := s.memo.templates[leaf]
-	if known.Reading != nil {
+	if known := s.memo.templates[leaf]; known.Reading != nil {
 		return s.reuse(known)
 	}
 	if done := s.sharedTemplate(leaf); done != nil {
 		return done
 	}
-	if tried := s.memo.tentative[leaf]; tried != nil || known.underWay {
+	if tried := s.memo.tentative[leaf]; tried != nil || slices.Contains(s.stack.underWay, leafInScope{leaf, s}) {
 		s.stack.cycles++
 		s.notePassing()
 		return cmp.Or(tried, &Reading{Name: name, Written: leaf, Pos: leaf.Pos, Value: value.NewInvalid(name+" needs its own value", nil)})
 	}
-	lazy.Put(&s.memo.templates, leaf, settled{underWay: true})
+	s.stack.underWay = append(s.stack.underWay, leafInScope{leaf, s})
 	cycles, before := s.stack.cycles, s.tally()
 	reading := s.fill(leaf, &Reading{Name: name, Written: leaf, Pos: leaf.Pos, isPart: true}, func() *value.Value {
 		return s.typed(leaf.Text, s.render(s.Run.Project.ValueTemplate(leaf.Text), leaf.Pos)).With(leaf.Marks)
 	})
+	s.stack.underWay = s.stack.underWay[:len(s.stack.underWay)-1]
 	done := s.settle(reading, s.Run.lasting.reader, before)
 	if cycles == s.stack.cycles {
-		if shelf := s.shelfFor(done); shelf != &s.memo.worked {
-			lazy.Put(&shelf.templates, leaf, done)
+		// A variable is kept as a whole, unless it needs itself.
+		if done.of == nil || cycles > 0 {
+			lazy.Put(&s.shelfFor(done).templates, leaf, done)
 		}
-	} else if missing := reading.Value.Missing(); missing != nil && missing.Kind == value.Invalid {
-		delete(s.memo.templates, leaf)
-		lazy.Put(&s.memo.tentative, leaf, reading)
 		return reading
+	}
+	if missing := reading.Value.Missing(); missing != nil && missing.Kind == value.Invalid {
+		lazy.Put(&s.memo.tentative, leaf, reading)
 	} else {
 		maps.DeleteFunc(s.memo.tentative, func(_ *value.Value, tried *Reading) bool { return len(tried.Reads) > 0 })
+		lazy.Put(&s.memo.templates, leaf, done)
 	}
-	s.memo.templates[leaf] = done
 	return reading
 }
 

@@ -56,15 +56,33 @@ type Guard struct {
 }
 
 // Condition is one when, as written on one task or as one block or import hands it down.
-type Condition struct{ written *value.Value }
+type Condition struct {
+	written *value.Value
+	// handedDown says that it is tested for more than one task.
+	handedDown bool
+}
 
 // Conditions makes each of them new, since the same text under another task may come out otherwise.
 func Conditions(written []*value.Value) []*Condition {
 	list := make([]*Condition, len(written))
 	for i, one := range written {
-		list[i] = &Condition{one}
+		list[i] = &Condition{written: one}
 	}
 	return list
+}
+
+// InheritedConditions is Conditions for those of a block or an import.
+func InheritedConditions(written []*value.Value) []*Condition {
+	list := Conditions(written)
+	for _, condition := range list {
+		condition.handedDown = true
+	}
+	return list
+}
+
+// isOfOneTask is true of a guard that the tasks after its own are not under, unless that task includes or notifies them.
+func (g *Guard) isOfOneTask() bool {
+	return g.Kind == Looping || g.condition != nil && !g.condition.handedDown && g.Task.Module == "set_fact" && g.Task.Keywords.Get("notify") == nil
 }
 
 // Apart copies the guards of a choice for one of its candidates, so that what that one does is not taken as done in another.

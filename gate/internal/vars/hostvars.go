@@ -48,7 +48,7 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 		return value.NewUnknown(name.Reason(), marks)
 	}
 	s.readsUntracked()
-	candidates := name.Fitting(s.Names())
+	candidates := s.namesFitting(name)
 	if len(candidates) > source.NameGuesses.Max {
 		return value.NewUnknown(value.PastCap(source.NameGuesses), marks.Union(s.Run.overrideMarks()))
 	}

@@ -61,8 +61,9 @@ func (r *Reading) Holding(v *value.Value) *Reading {
 
 // stack is the evaluation under way. The views that one evaluation passes through share it.
 type stack struct {
-	current *Reading
-	depth   int
+	current  *Reading
+	depth    int
+	underWay []leafInScope
 	// cycles counts the times that a template was found to need itself.
 	cycles int
 	// template is the reading of the innermost template that is being filled in.
@@ -73,6 +74,12 @@ type stack struct {
 	files int
 	// guessed has the templates and variables tried so far for a name that is not known, since each may hold such a name itself.
 	guessed map[string]bool
+}
+
+// leafInScope is a template of a value, as one view fills it in.
+type leafInScope struct {
+	leaf  *value.Value
+	scope *Scope
 }
 
 func (st *stack) note(reading *Reading) {

@@ -21,8 +21,6 @@ type settled struct {
 	begunAt int
 	// particular says that it may not hold for other classes, and passing that it may not at other tasks.
 	particular, passing bool
-	// underWay is set, with no reading, on a template that is being filled in.
-	underWay bool
 }
 
 // tally counts the reads so far that would make a reading particular, and passing, and the changes that would outdate it.

@@ -102,6 +102,9 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	case w.Level == value.IncludeVars:
 		s.Run.includeVars.put(s.Task, hosts, w.Binding)
 	default:
+		if w.Maybe && hosts != nil && !s.Run.Exact {
+			s.Run.setFacts.dropRepeated(s.Task, hosts, &w.Binding)
+		}
 		if s.Run.setFacts.put(s.Task, hosts, w.Binding); w.Cacheable {
 			s.Run.cachedFacts.put(s.Task, hosts, w.Binding)
 		}

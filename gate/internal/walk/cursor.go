@@ -52,7 +52,7 @@ func (s cursor) enclose(outer *vars.Frame, task *playbook.Task, node *playbook.N
 	f := outer.Inner(task)
 	f.Keywords = node.Keywords
 	f.AddBlockVars(s.Run, variables)
-	f.When = slices.Concat(f.When, vars.Conditions(node.When))
+	f.When = slices.Concat(f.When, vars.InheritedConditions(node.When))
 	f.Tags = slices.Concat(f.Tags, s.tags(node.Tags))
 	return f
 }

@@ -31,6 +31,7 @@ type Vars struct {
 	names       map[string]*occurrences
 	groupSealed map[groupID][]SealedFile
 	hostSealed  map[HostID][]SealedFile
+	sortedNames []string
 	columns     map[string]*Column
 	// parsed has the attributes of the snapshot that names has.
 	parsed map[string]bool
@@ -148,6 +149,7 @@ func (v *Vars) Load(hosts []HostID) error {
 		v.addHost(id, holdings[len(groups)+i])
 	}
 	clear(v.columns)
+	v.sortedNames = nil
 	return nil
 }
 
@@ -213,13 +215,16 @@ func (v *Vars) occurrencesOf(name string) *occurrences {
 	return list
 }
 
-// Names has every name that is defined for the loaded hosts, sorted.
+// Names has every name that is defined for the loaded hosts, sorted. The caller must not change them.
 func (v *Vars) Names() []string {
-	v.mu.RLock()
-	defer v.mu.RUnlock()
-	names := slices.AppendSeq(v.unparsedNames(), maps.Keys(v.names))
-	slices.Sort(names)
-	return slices.Compact(names)
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.sortedNames == nil {
+		names := slices.AppendSeq(v.unparsedNames(), maps.Keys(v.names))
+		slices.Sort(names)
+		v.sortedNames = slices.Clip(slices.Compact(names))
+	}
+	return v.sortedNames
 }
 
 // AnySealed reports whether an encrypted file of any loaded host stays shut.

@@ -46,7 +46,12 @@ func (m *Mapping) Entry(key string) Entry {
 }
 
 // Lookup returns the value under a key of any type, or nil.
-func (m *Mapping) Lookup(key *Value) *Value { return m.Get(identity(key)) }
+func (m *Mapping) Lookup(key *Value) *Value {
+	if (key.Kind == List || key.Kind == Map) && !slices.ContainsFunc(m.Entries(), func(entry Entry) bool { return entry.Key.Kind == key.Kind }) {
+		return nil
+	}
+	return m.Get(identity(key))
+}
 
 // KeyLike returns the mapping's own key that equals key, or nil.
 func (m *Mapping) KeyLike(key *Value) *Value { return m.Entry(identity(key)).Key }

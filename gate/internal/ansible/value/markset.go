@@ -9,26 +9,33 @@ import (
 type markSet struct {
 	marks Marks
 	// index is built only once a scan would cost more than it does.
-	index map[Mark]bool
+	index map[Mark]int
 	// scanned counts the marks that were looked at to find others.
 	scanned int
 }
 
-func (s *markSet) add(mark Mark) {
+// add returns the place of the mark in the set.
+func (s *markSet) add(mark Mark) int {
 	const scansForEachMark = 24
 	if s.index == nil && s.scanned > scansForEachMark*max(len(s.marks), scansForEachMark) {
-		s.index = make(map[Mark]bool, 2*len(s.marks))
-		for _, known := range s.marks {
-			s.index[known] = true
+		s.index = make(map[Mark]int, 2*len(s.marks))
+		for i, known := range s.marks {
+			s.index[known] = i
 		}
+	}
+	at, has := s.index[mark]
+	if s.index == nil {
+		at = slices.Index(s.marks, mark)
+		has, s.scanned = at >= 0, s.scanned+len(s.marks)
+	}
+	if has {
+		return at
 	}
 	if s.index != nil {
-		if !s.index[mark] {
-			s.index[mark], s.marks = true, append(s.marks, mark)
-		}
-	} else if s.scanned += len(s.marks); !slices.Contains(s.marks, mark) {
-		s.marks = append(s.marks, mark)
+		s.index[mark] = len(s.marks)
 	}
+	s.marks = append(s.marks, mark)
+	return len(s.marks) - 1
 }
 
 func (s *markSet) addAll(marks Marks) {
@@ -36,12 +43,16 @@ func (s *markSet) addAll(marks Marks) {
 		s.marks = slices.Clip(marks)
 		return
 	}
+	if len(marks) == 0 || len(marks) <= len(s.marks) && &marks[0] == &s.marks[0] {
+		return
+	}
 	// Values that were made from one another have long runs of the same marks.
-	for at := 0; len(marks) > 0; marks = marks[1:] {
-		if at < len(s.marks) && s.marks[at] == marks[0] {
-			at++
-		} else {
-			s.add(marks[0])
+	next := 0
+	for _, mark := range marks {
+		if next < len(s.marks) && s.marks[next] == mark {
+			next++
+		} else if at := s.add(mark); at < len(s.marks)-1 {
+			next = at + 1
 		}
 	}
 }
@@ -61,13 +72,16 @@ func (s *markSet) addUnder(v *Value) {
 
 // Union returns the marks that are in either set.
 func (m Marks) Union(other Marks) Marks {
-	if len(other) == 0 || len(m) >= len(other) && &m[0] == &other[0] {
+	if len(other) == 0 {
 		return m
 	}
 	union := markSet{marks: slices.Clip(m)}
 	union.addAll(other)
 	return union.marks
 }
+
+// HasAll reports whether other adds no mark.
+func (m Marks) HasAll(other Marks) bool { return len(m.Union(other)) == len(m) }
 
 // As returns the marks with every flow of text changed to via. Choices stay choices.
 func (m Marks) As(via Via) Marks {

@@ -117,7 +117,20 @@ func ownText(part Part) string {
 
 // Interchangeable is Same for values that also hold the text of the same origins.
 func Interchangeable(a, b *Value) bool {
-	return a == b || Same(a, b) && sameFlowing(a.AllMarks(), b.AllMarks())
+	return a == b || Same(a, b) && (flowsAlike(a, b) || sameFlowing(a.AllMarks(), b.AllMarks()))
+}
+
+// flowsAlike is the usual way for that to be so, which shows without gathering marks: each part has the same ones.
+func flowsAlike(a, b *Value) bool {
+	return a == b || sameFlowing(a.Marks, b.Marks) && (a.Kind != List || slices.EqualFunc(a.Items, b.Items, flowsAlike)) &&
+		slices.EqualFunc(a.Entries(), b.Entries(), func(x, y Entry) bool { return flowsAlike(x.Key, y.Key) && flowsAlike(x.Value, y.Value) })
+}
+
+// Covers reports whether v may be each thing that other may, and has all its marks.
+func (v *Value) Covers(other *Value) bool {
+	return !slices.ContainsFunc(other.Alternatives(), func(one *Value) bool {
+		return !slices.ContainsFunc(v.Alternatives(), func(own *Value) bool { return Interchangeable(own, one) })
+	}) && v.AllMarks().HasAll(other.AllMarks())
 }
 
 // Alternatives returns each thing that v may be: those given to Either, or else v itself.

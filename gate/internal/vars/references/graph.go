@@ -289,10 +289,13 @@ func (u unnamed) lendTo(n *node) {
 
 // DefineUnnamed takes in a definition whose name is known only to match pattern.
 func (g *Graph) DefineUnnamed(pattern *regexp.Regexp, written *value.Value, marks value.Marks) {
-	u := unnamed{&node{wanted: true, Dependence: g.OfMarks(marks)}, pattern}
-	g.linkValue(u.node, written)
-	g.unnamed = append(g.unnamed, u)
-	for _, name := range slices.Sorted(maps.Keys(g.variables)) {
-		u.lendTo(g.variables[name])
+	i := slices.IndexFunc(g.unnamed, func(u unnamed) bool { return u.pattern.String() == pattern.String() })
+	if i < 0 {
+		i, g.unnamed = len(g.unnamed), append(g.unnamed, unnamed{&node{wanted: true}, pattern})
+		for _, name := range slices.Sorted(maps.Keys(g.variables)) {
+			g.unnamed[i].lendTo(g.variables[name])
+		}
 	}
+	g.unnamed[i].raise(g.OfMarks(marks))
+	g.linkValue(g.unnamed[i].node, written)
 }
