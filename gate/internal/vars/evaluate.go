@@ -156,7 +156,8 @@ func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value
 	if source.IsLimit(err) {
 		s.Run.Fail(placed(err, pos))
 	}
-	s.readsUntracked()
+	// Each run has its own gap to report.
+	s.keepFromRecall()
 	return s.unreadableTemplate(template, pos)
 }
 

@@ -174,9 +174,13 @@ func isSameResult(a, b value.Lazy) bool {
 		isIdentical(value.NewMap(first.known), value.NewMap(second.known)))
 }
 
-// readsUntracked keeps the template under way from being recalled.
+// readsUntracked is told of a read that may give something else at any time.
 func (s *Scope) readsUntracked() {
 	s.notePassing()
+	s.keepFromRecall()
+}
+
+func (s *Scope) keepFromRecall() {
 	if now := s.stack.filling; now != nil {
 		now.volatile = true
 	}

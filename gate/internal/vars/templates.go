@@ -87,6 +87,10 @@ func (s *Scope) unreadableTemplate(template *playbook.Template, pos source.Pos) 
 	for _, word := range jinja.Identifiers(template.Text) {
 		if s.Run.References.OfVariable(word).OnOverride() {
 			marks = marks.Union(s.Read(word).Value.AllMarks())
+			continue
+		}
+		for _, name := range s.Run.References.Behind(word) {
+			s.noteDefinitionsRead(name)
 		}
 	}
 	if template.File != nil {
