@@ -41,7 +41,7 @@ type side struct {
 }
 
 func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []string) {
-	with, without := &side{options: proposed.Options, plan: proposed}, &side{options: proposed.Options}
+	with, without := &side{options: proposed.Options, plan: proposed.WithinReach()}, &side{options: proposed.Options}
 	without.options.ExtraVars, without.options.Watched, without.options.Lenient = value.NewMapping(0), map[string]bool{}, true
 	for _, entry := range proposed.ExtraVars.Entries() {
 		if slices.Contains(kept, entry.Key.Text) {
@@ -55,7 +55,7 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 		return nil, nil
 	}
 	neededAt := func(made vars.Decision) []string { return neededNames(made, without.options, proposed) }
-	_, err := without.catchUp(proposed, func(made vars.Decision) bool { return len(neededAt(made)) > 0 })
+	err := without.walk(proposed.Resolver, func(made vars.Decision) bool { return len(neededAt(made)) > 0 })
 	for _, made := range without.plan.Decisions {
 		if needed = neededAt(made); len(needed) > 0 {
 			return nil, needed
@@ -63,36 +63,35 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 	}
 	// Each walk describes more than the last, so this ends.
 	for walked := true; walked && err == nil; {
-		if walked, err = with.catchUp(without.plan, nil); err == nil {
-			var again bool
-			again, err = without.catchUp(with.plan, nil)
-			walked = walked || again
+		walked = false
+		for _, pair := range [][2]*side{{with, without}, {without, with}} {
+			if one := pair[0]; err == nil && one.catchUp(pair[1].plan) {
+				walked, err = true, one.walk(proposed.Resolver, nil)
+			}
 		}
 	}
 	return &compared{with.plan, without.plan, err}, nil
 }
 
-// catchUp walks again if the other plan shows that this one may differ where it has not looked.
-func (s *side) catchUp(other *plan.Plan, until func(vars.Decision) bool) (walked bool, err error) {
-	var own []string
-	tasks, watched := map[plan.Spot]bool{}, map[string]bool{}
-	if s.plan != nil {
-		own, tasks = slices.Collect(s.plan.References.Marked()), plan.Lacking([]*plan.Plan{s.plan}, []*plan.Plan{other})
+// catchUp takes in where the other plan shows that this one may differ, and reports whether it must be walked again.
+func (s *side) catchUp(other *plan.Plan) bool {
+	tasks, watched, own := plan.Lacking([]*plan.Plan{s.plan}, []*plan.Plan{other}), map[string]bool{}, s.plan.References.Markings()
+	for marking := range other.References.Markings() {
+		if !own[marking] {
+			watched[marking.Name] = false
+		}
 	}
 	maps.Copy(tasks, s.tasks)
 	maps.Copy(watched, s.options.Watched)
-	for name := range other.References.Marked() {
-		if _, known := watched[name]; !known && !slices.Contains(own, name) {
-			watched[name] = false
-		}
-	}
-	if s.plan != nil && len(tasks) == len(s.tasks) && len(watched) == len(s.options.Watched) {
-		return false, nil
-	}
+	lacks := s.plan.HasFallbacks || len(tasks) > len(s.tasks) || len(watched) > len(s.options.Watched)
 	s.tasks, s.options.Watched = tasks, watched
-	focus := plan.Focus{Reach: true, Files: true, Until: until, Tasks: func(site vars.Site) bool { return site.Task != nil && tasks[plan.SpotOf(site.Task.Pos)] }}
-	s.plan, err = walk.Plan(other.Resolver, s.options, focus)
-	return true, err
+	return lacks
+}
+
+func (s *side) walk(resolver *vars.Resolver, until func(vars.Decision) bool) (err error) {
+	isLacking := func(site vars.Site) bool { return site.Task != nil && s.tasks[plan.SpotOf(site.Task.Pos)] }
+	s.plan, err = walk.Plan(resolver, s.options, plan.Focus{Reach: true, Files: true, Until: until, Tasks: isLacking})
+	return err
 }
 
 // neededNames are the overrides for want of which a run cannot name the file or role of a decision.

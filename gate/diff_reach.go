@@ -59,8 +59,8 @@ func (r *reach) widen(both *versions) bool {
 		}
 	}
 	for _, p := range all {
-		for name := range p.References.Marked() {
-			r.names[name] = true
+		for marking := range p.References.Markings() {
+			r.names[marking.Name] = true
 		}
 		for _, name := range p.References.ConnectionVariables() {
 			if p.References.OfVariable(name).OnOverride() || slices.ContainsFunc(p.References.Behind(name), func(read string) bool { return r.names[read] }) {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/walk"
 )
 
 // CheckInFull is Check on a walk that evaluates every task.
@@ -24,3 +25,20 @@ func PlanOfCheck(ctx context.Context, options Options) (*plan.Plan, error) {
 
 // ExactPlan is the plan that Plan shows.
 func ExactPlan(options Options) (*plan.Plan, error) { return exactPlan(options) }
+
+// ChangesBothWays has the changes that Check shows, and those between two plans that describe every step.
+func ChangesBothWays(ctx context.Context, options Options) (shown, inFull []*plan.Change, err error) {
+	c, err := establish(ctx, options, checkFocus)
+	if err != nil || c.compared == nil || c.compared.err != nil {
+		return nil, nil, err
+	}
+	var full [2][]*plan.Plan
+	for i, side := range []*plan.Plan{c.compared.without, c.compared.with} {
+		p, err := walk.Plan(side.Resolver, side.Options, plan.Focus{Reach: true, Everything: true})
+		if err != nil {
+			return nil, nil, err
+		}
+		full[i] = []*plan.Plan{p}
+	}
+	return c.changes, plan.Difference(full[0], full[1], func(string) bool { return false }), nil
+}

@@ -243,3 +243,26 @@ func TestThePrunedWalkFindsWhatTheFullOneDoes(t *testing.T) {
 		t.Errorf("only %d of %d plays are denied", denied, plays)
 	}
 }
+
+func TestChangesAreThoseBetweenTwoFullPlans(t *testing.T) {
+	spell := func(changes []*plan.Change) (all []string) {
+		for _, change := range changes {
+			all = append(all, fmt.Sprint(change.Step().Task.Pos, " ", change.Kind(), " on ", slices.Sorted(slices.Values(change.Hosts.Names))))
+		}
+		return all
+	}
+	changed := 0
+	const plays = 500
+	for seed := range uint64(plays) {
+		dir, play := t.TempDir(), newRandomPlay(seed, "shell: %s", "2.20")
+		testrepo.Write(t, dir, play.archive())
+		shown, inFull, err := gate.ChangesBothWays(t.Context(), play.command(dir, "word"))
+		if err != nil || !slices.Equal(spell(shown), spell(inFull)) {
+			t.Errorf("seed %d: %v\nshown %q\nin full %q", seed, err, spell(shown), spell(inFull))
+		}
+		changed += min(len(shown), 1)
+	}
+	if changed < plays*3/4 {
+		t.Errorf("only %d of %d plays have changes", changed, plays)
+	}
+}

@@ -29,6 +29,8 @@ type Plan struct {
 	Plays []*Play
 	Steps []*Step
 
+	// OutOfReach has a Passed step for each task that no override reaches, and that was evaluated for some other end alone.
+	OutOfReach []*Step
 	// Delegates are the hosts of the inventory that some task may be delegated to. They go with Focus.Overrides.
 	Delegates map[inventory.HostID]bool
 

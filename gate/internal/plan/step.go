@@ -30,6 +30,8 @@ type Step struct {
 	// Item has the loop's variables, and Turn is its place in the loop.
 	Item *value.Mapping
 	Turn int
+	// InReach says that it is described because an override may reach it.
+	InReach bool
 	// Unread says that it stands for the tasks of a role which cannot be read.
 	Unread bool
 	// Writes are what it sets under the name of an override, to no effect.

@@ -122,7 +122,11 @@ type someHost struct {
 
 func (h someHost) Get(key *value.Value) *value.Value {
 	h.readsUntracked()
-	marks := h.variables.Get(key).AllMarks().Union(h.name.Marks.As(value.Choice)).Union(h.onAnyHost(key).Marks)
+	marks := h.variables.Get(key).AllMarks().Union(h.name.Marks.As(value.Choice))
+	if anyHost := h.onAnyHost(key); anyHost != nil {
+		h.stack.note(anyHost)
+		marks = marks.Union(anyHost.Value.AllMarks().From(value.FromOverride))
+	}
 	if secret.Name(key.Text) {
 		marks = marks.Union(h.fetchedMark(key.Text, h.name.Marks))
 	}
@@ -134,23 +138,25 @@ type anyHostKey struct {
 	name  string
 }
 
-// onAnyHost holds what a variable may hold of an override on any host. It is worked out once for each task.
-func (h someHost) onAnyHost(name *value.Value) *value.Value {
+// onAnyHost is what a variable may be on the hosts where an override is in it, or nil. It is worked out once for each task.
+func (h someHost) onAnyHost(name *value.Value) *Reading {
 	run, key := h.Run, anyHostKey{h.Order, name.Glob()}
-	if run.ExtraVars.Len() == 0 {
-		return value.GiveUp(h.name.Reason())
+	if known, asked := run.onAnyHost[key]; asked || run.ExtraVars.Len()+len(run.Watched) == 0 {
+		return known
 	}
-	if run.onAnyHost[key] == nil {
-		// A variable that reads itself on some host adds nothing new.
-		lazy.Put(&run.onAnyHost, key, value.GiveUp(h.name.Reason()))
-		var found []*value.Value
-		if everyone := h.play.loadEveryone(); !name.Known() || run.References.OfVariable(name.Text).OnOverride() {
-			h.Over(everyone).Each(func(one *Scope) {
-				one.pending = nil
-				found = append(found, variables{one}.Get(name))
-			})
-		}
-		run.onAnyHost[key] = value.NewUnknown(h.name.Reason(), value.NewList(found...).AllMarks().From(value.FromOverride))
+	// A variable that reads itself on some host adds nothing new.
+	lazy.Put(&run.onAnyHost, key, nil)
+	var found []*value.Value
+	if everyone := h.play.loadEveryone(); !name.Known() || run.References.OfVariable(name.Text).OnOverride() {
+		h.Over(everyone).Each(func(one *Scope) {
+			one.pending = nil
+			if v := (variables{one}).Get(name); len(v.AllMarks().From(value.FromOverride)) > 0 {
+				found = append(found, v)
+			}
+		})
+	}
+	if len(found) > 0 {
+		run.onAnyHost[key] = &Reading{Name: "hostvars", Value: value.Either(h.name.Reason(), nil, found...)}
 	}
 	return run.onAnyHost[key]
 }

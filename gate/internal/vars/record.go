@@ -19,6 +19,8 @@ type Record struct {
 	// Gatherings are in the order of the run, and Ungathered has the facts that are read without one.
 	Gatherings []*Gathering
 	Ungathered []UngatheredRead
+	// HasFallbacks says that some value also has what an override would give in a run that goes wrong.
+	HasFallbacks bool
 	// Decisions has each condition, loop or choice of file that has any marks.
 	Decisions []Decision
 }

@@ -100,6 +100,8 @@ type Run struct {
 	References        *references.Graph
 	// Exact keeps to the course of a run in which nothing unforeseen fails.
 	Exact bool
+	// OnlyCompared says that the run serves to show changes, and not for a verdict.
+	OnlyCompared bool
 	// NotesUngathered asks for Record.Ungathered.
 	NotesUngathered bool
 	// Err ends the run. Only the first is kept.
@@ -131,7 +133,7 @@ type Run struct {
 	loaded                map[loadKey]bool
 	named                 map[namesKey]namedHosts
 	groupsValue           map[*inventory.Inventory]*value.Value
-	onAnyHost             map[anyHostKey]*value.Value
+	onAnyHost             map[anyHostKey]*Reading
 	sharedGaps            map[sharedGapKey]*sharedGap
 	templateSteps         int
 }

@@ -92,6 +92,7 @@ func (s *Scope) withFallbacks(reading *Reading, evaluate func(*Scope) *Reading) 
 	if len(fallbacks) == 0 {
 		return reading
 	}
+	s.Run.HasFallbacks = s.Run.HasFallbacks || !steers
 	both := reading.Holding(value.Either(value.Outcome.Because("whether an earlier task fails"), nil, append([]*value.Value{reading.Value}, fallbacks...)...))
 	both.Reads = slices.Concat(reading.Reads, other.Reads)
 	return both
@@ -104,7 +105,7 @@ func (s *Scope) isSteeredBy(reading *Reading) bool {
 
 // mayFallBackOnOverride is false in a plan that only serves to show changes.
 func (s *Scope) mayFallBackOnOverride(reading *Reading) bool {
-	if len(s.Run.Watched) > 0 || !s.Run.followsAnything() {
+	if s.Run.OnlyCompared || !s.Run.followsAnything() {
 		return false
 	}
 	d := s.Dependence()

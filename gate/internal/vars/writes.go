@@ -58,7 +58,7 @@ func (s *Scope) Set(w Write) {
 	if w.Pattern != nil {
 		graph.DefineUnnamed(w.Pattern, w.Value, marks)
 	} else {
-		graph.Mark(w.Name, marks)
+		graph.MarkAt(w.Name, w.Pos, marks)
 	}
 	if w.Pattern != nil || graph.IsReferredTo(w.Name) {
 		s.noteLateWrite(w.Binding)

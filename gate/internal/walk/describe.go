@@ -65,7 +65,7 @@ func (s cursor) recordStep(described bool, unsure ...*vars.Guard) *plan.Step {
 	s.plan.Steps = append(s.plan.Steps, step)
 	if described {
 		if d := s.dependence(); s.needsDetails(d) {
-			step.Depth, step.Details = plan.Described, s.details(d)
+			step.Depth, step.InReach, step.Details = plan.Described, s.followsOverrides(d), s.details(d)
 		}
 	}
 	s.recordVariables(step)

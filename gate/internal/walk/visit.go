@@ -6,6 +6,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
@@ -74,16 +75,18 @@ func (s cursor) visit() []*inventory.HostSet {
 	}
 	exact := steers || v.described && !s.focus.Failures || s.isAskedAbout()
 	v.apart = exact && s.turnsStandAlone()
-	passed := []*inventory.HostSet{s.Hosts()}
+	passed, classes := []*inventory.HostSet{s.Hosts()}, 0
 	// What a task notifies or registers is worth evaluating for a few classes, which for most repos is all of them.
 	if exact || v.described || v.readsFacts || s.leavesTraces() {
-		classes := 0
 		passed = s.Some(func(one *vars.Scope) bool {
 			v.class(s.moved(one))
 			classes++
 			v.readsFacts = v.readsFacts && classes < factClasses
 			return exact || classes < source.ExactClasses.Max && (v.described || v.readsFacts || s.leavesTraces()) || s.focus.Explain != nil
 		})
+	}
+	if s.focus.Overrides && classes > 0 && !steers && !s.leavesTraces() && !s.followsOverrides(s.dependence()) {
+		s.plan.OutOfReach = append(s.plan.OutOfReach, &plan.Step{Site: s.Site})
 	}
 	if hosts := inventory.Union(passed...); hosts != nil {
 		v.pass(s.over(hosts))

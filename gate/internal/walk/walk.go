@@ -62,7 +62,7 @@ func Plan(resolver *vars.Resolver, options vars.Options, focus plan.Focus) (*pla
 		run: resolver.Start(options), focus: focus, plan: &plan.Plan{Resolver: resolver, Options: options},
 		noted: map[string]bool{}, found: map[string]bool{}, seen: map[seenKey]bool{}, derived: map[string]int{},
 	}
-	w.run.Exact, w.run.NotesUngathered = focus.Exact, focus.Facts
+	w.run.Exact, w.run.OnlyCompared, w.run.NotesUngathered = focus.Exact, focus.Reach, focus.Facts
 	w.noteConfigured()
 	if len(resolver.Command.Playbooks) == 0 {
 		w.inventoryAlone()

@@ -3,7 +3,6 @@
 package references
 
 import (
-	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -98,7 +97,7 @@ type Graph struct {
 	seen      map[definition]bool
 	bits      map[string]uint64
 	read      map[string]bool
-	marked    map[string]bool
+	marked    map[Marking]bool
 	tables    []*value.Mapping
 	// connection has the defined names that Ansible itself may read.
 	connection []string
@@ -110,7 +109,7 @@ type Graph struct {
 func New(project *playbook.Project, extraVars *value.Mapping, watched []string) *Graph {
 	g := &Graph{
 		project: project, variables: map[string]*node{}, seen: map[definition]bool{}, defined: map[*value.Mapping]bool{},
-		bits: map[string]uint64{}, read: map[string]bool{}, marked: map[string]bool{},
+		bits: map[string]uint64{}, read: map[string]bool{}, marked: map[Marking]bool{},
 	}
 	for i, name := range watched {
 		g.bits[name] = 1 << (63 - i%64)
@@ -178,18 +177,28 @@ func (g *Graph) Define(name string, written *value.Value) {
 	}
 }
 
+// Marking is a variable that an override has reached by a way that no definition shows, such as a task or a chosen file.
+type Marking struct {
+	Name string
+	// Pos is where a task sets it, if one does.
+	Pos source.Pos
+}
+
 // Mark records that a value of name has marks.
-func (g *Graph) Mark(name string, marks value.Marks) {
+func (g *Graph) Mark(name string, marks value.Marks) { g.MarkAt(name, source.Pos{}, marks) }
+
+// MarkAt is Mark for a value that a task sets.
+func (g *Graph) MarkAt(name string, pos source.Pos, marks value.Marks) {
 	if len(marks) > 0 {
 		d := g.OfMarks(marks)
 		if g.variable(name).raise(d); d.overrides != 0 {
-			g.marked[name] = true
+			g.marked[Marking{name, pos}] = true
 		}
 	}
 }
 
-// Marked names the variables that an override has reached by a way that no definition shows, such as a task or a chosen file.
-func (g *Graph) Marked() iter.Seq[string] { return maps.Keys(g.marked) }
+// Markings has those so far. The caller must not change them.
+func (g *Graph) Markings() map[Marking]bool { return g.marked }
 
 // OfMarks is the dependence of a value that has the marks.
 func (g *Graph) OfMarks(marks value.Marks) Dependence {
