@@ -8,6 +8,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/parallel"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -58,10 +59,11 @@ func publicChanges(changes []*plan.Change, summed []evidence.Change, after []*pl
 	for _, one := range summed {
 		byPlace[one.Place] = one
 	}
-	shown := &Changes{Changes: make([]Change, len(changes)), NotCompared: []Step{}}
+	shown := &Changes{NotCompared: []Step{}, Changes: parallel.Map(changes, func(change *plan.Change) Change {
+		return publicChange(change, byPlace[source.PlaceOf(change.Step().Task.Pos)])
+	})}
 	var changed []*plan.Hosts
 	for i, change := range changes {
-		shown.Changes[i] = publicChange(change, byPlace[source.PlaceOf(change.Step().Task.Pos)])
 		shown.Changes[i].HostSet = sets.index(change.Hosts.Names)
 		changed = append(changed, change.Hosts)
 	}

@@ -132,14 +132,18 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 		return err
 	}
 	input.Waivers, input.Approval, c.compared = waivers, approval, compareWithout(c.traces[0].plan)
-	input.Landings, input.Failures = c.landings(), sureFailures(c.traces[0].plan)
+	input.Failures = sureFailures(c.traces[0].plan)
 	if input.Skipped, err = skippedProtection(c.traces[0].plan, c.protective()); err != nil {
 		return err
 	}
+	// All the walks are done, so the plans can be read side by side.
+	var beside sync.WaitGroup
+	beside.Go(func() { input.Landings = c.landings() })
 	if c.compared != nil && c.compared.err == nil {
 		c.changes = plan.Difference([]*plan.Plan{c.compared.without}, []*plan.Plan{c.compared.with}, func(string) bool { return false })
 		input.Changes = evidence.ChangesOf(c.changes, evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective())
 	}
+	beside.Wait()
 	if input, err = c.engine.WithReasons(ctx, input); err != nil {
 		return err
 	}

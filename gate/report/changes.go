@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/vargate/vargate/gate"
+	"github.com/vargate/vargate/gate/internal/parallel"
 )
 
 // How much of the changes the formats for people show.
@@ -80,35 +82,38 @@ func blocksOf(all *gate.Changes) (blocks []*hostBlock, leftOut string) {
 }
 
 // merged joins the changes that read the same, such as one new line in a file that differs from host to host.
-func merged(all *gate.Changes) (changes []*shownChange) {
-	byText := map[string]*shownChange{}
-	// distinct counts a task's changes for as long as no two read the same, and is then negative.
-	distinct, counts := map[gate.Task]int{}, map[gate.Task]int{}
-	for _, change := range all.Changes {
-		change.Play = ""
-		counts[change.Task]++
-	}
-	for _, change := range all.Changes {
+func merged(all *gate.Changes) []*shownChange {
+	changes, byTask := make([]*shownChange, len(all.Changes)), map[gate.Task][]*shownChange{}
+	for i, change := range all.Changes {
 		// Several plays may take the same task.
-		if change.Play = ""; counts[change.Task] == 1 || distinct[change.Task] >= mostCompared {
-			changes = append(changes, &shownChange{Change: change, sets: []int{change.HostSet}})
-			continue
-		}
-		lines := linesOf(change)
-		key := fmt.Sprint(change.Kind, change.Task, change.Sure, lines)
-		if byText[key] == nil {
-			byText[key] = &shownChange{Change: change, lines: lines}
-			changes = append(changes, byText[key])
-			distinct[change.Task]++
-		} else {
-			distinct[change.Task] = -len(all.Changes)
-		}
-		byText[key].sets = append(byText[key].sets, change.HostSet)
+		change.Play = ""
+		changes[i] = &shownChange{Change: change, sets: []int{change.HostSet}}
+		byTask[change.Task] = append(byTask[change.Task], changes[i])
 	}
+	tasks := slices.Collect(maps.Values(byTask))
+	parallel.Each(len(tasks), func(i int) { joinAlike(tasks[i]) })
+	changes = slices.DeleteFunc(changes, func(change *shownChange) bool { return change.sets == nil })
 	for _, change := range changes {
 		change.hosts = hostsIn(all.HostSets, change.sets)
 	}
 	return changes
+}
+
+// joinAlike moves the hosts of each of a task's changes to the first that reads the same.
+func joinAlike(changes []*shownChange) {
+	firsts := map[string]*shownChange{}
+	for i, change := range changes {
+		if len(changes) == 1 || i == mostCompared && len(firsts) == i {
+			return
+		}
+		change.lines = linesOf(change.Change)
+		key := fmt.Sprint(change.Kind, change.Sure, change.lines)
+		if first := firsts[key]; first != nil {
+			first.sets, change.sets = append(first.sets, change.HostSet), nil
+		} else {
+			firsts[key] = change
+		}
+	}
 }
 
 // hostsIn has each host of some sets once.

@@ -7,6 +7,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/parallel"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
@@ -45,11 +46,25 @@ func Follow(p *plan.Plan, protective Protective) *Trace {
 			t.selects(guard.Marks.From(value.FromOverride), guard.Reading)
 		}
 	}
-	for step := range p.Described() {
-		t.step(step)
+	for _, part := range parallel.MapRuns(slices.Collect(p.Described()), t.ofSteps) {
+		t.arrivals = append(t.arrivals, part.arrivals...)
+		for name, notes := range part.selected {
+			for _, note := range notes {
+				t.selected[name] = addNote(t.selected[name], note)
+			}
+		}
 	}
 	slices.SortStableFunc(t.arrivals, func(a, b *arrival) int { return cmp.Compare(a.site.Order, b.site.Order) })
 	return t
+}
+
+// ofSteps is a trace of some of the plan's steps alone.
+func (t *Trace) ofSteps(steps []*plan.Step) *Trace {
+	part := &Trace{plan: t.plan, protective: t.protective, selected: map[string][]Note{}}
+	for _, step := range steps {
+		part.step(step)
+	}
+	return part
 }
 
 func (t *Trace) step(step *plan.Step) {

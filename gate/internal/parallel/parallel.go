@@ -3,6 +3,7 @@ package parallel
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -14,6 +15,10 @@ func Each(count int, work func(index int)) {
 
 // EachWith is Each for work that keeps state: every core gets a function of its own from newWorker.
 func EachWith(count int, newWorker func() func(index int)) {
+	if count == 1 {
+		newWorker()(0)
+		return
+	}
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(count, runtime.GOMAXPROCS(0)) {
@@ -25,4 +30,17 @@ func EachWith(count int, newWorker func() func(index int)) {
 		})
 	}
 	workers.Wait()
+}
+
+// Map returns what work gives for each item, in their order.
+func Map[T, R any](items []T, work func(T) R) []R {
+	results := make([]R, len(items))
+	Each(len(items), func(i int) { results[i] = work(items[i]) })
+	return results
+}
+
+// MapRuns is Map for runs of neighbouring items, which tend to have work in common.
+func MapRuns[T, R any](items []T, work func([]T) R) []R {
+	const length = 512
+	return Map(slices.Collect(slices.Chunk(items, length)), work)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/parallel"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -79,27 +80,43 @@ type printed struct {
 	position int
 }
 
-// sides has what one host takes of one task, before and after.
+func takeFingerprints(steps []*printed) {
+	parallel.EachWith(len(steps), func() func(int) {
+		prints := newFingerprinter()
+		return func(i int) {
+			one := steps[i]
+			one.parts = one.Step.parts()
+			one.fingerprint = prints.of(one.Step, one.parts)
+		}
+	})
+}
+
+// sides has some steps before and after, such as what one host takes of one task.
 type sides [2][]*printed
 
 // Difference has the changes between the plans of two versions, in the order of their runs. It compares the steps that are described; see Lacking.
 // edited says whether a file differs between the versions. Only a task of such a file can have been renamed or moved.
 func Difference(before, after []*Plan, edited func(path string) bool) []*Change {
-	tasks, keys := map[taskKey]*sides{}, []taskKey{}
-	prints, book := newFingerprinter(), newHostBook()
+	var all sides
+	book := newHostBook()
 	for side, plans := range slices.Backward([][]*Plan{before, after}) {
 		for i, p := range plans {
 			for _, step := range p.Steps {
-				if step.Depth != Described || !isWork(step) || step.OnStandby() {
-					continue
+				if step.Depth == Described && isWork(step) && !step.OnStandby() {
+					all[side] = append(all[side], &printed{Step: step, plan: p, hosts: book.of(p, step.Hosts()), position: i<<32 + step.Order})
 				}
-				key := keyOf(step)
-				if tasks[key] == nil {
-					tasks[key], keys = &sides{}, append(keys, key)
-				}
-				parts := step.parts()
-				tasks[key][side] = append(tasks[key][side], &printed{step, prints.of(step, parts), parts, p, book.of(p, step.Hosts()), i<<32 + step.Order})
 			}
+		}
+	}
+	takeFingerprints(slices.Concat(all[:]...))
+	tasks, keys := map[taskKey]*sides{}, []taskKey{}
+	for side, steps := range slices.Backward(all[:]) {
+		for _, step := range steps {
+			key := keyOf(step.Step)
+			if tasks[key] == nil {
+				tasks[key], keys = &sides{}, append(keys, key)
+			}
+			tasks[key][side] = append(tasks[key][side], step)
 		}
 	}
 	found := &changes{book: book, byPrints: map[changeKey]*gathered{}}

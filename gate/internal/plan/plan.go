@@ -1,5 +1,5 @@
 // Package plan is what a walk yields: each task that may run, for each class of hosts and loop item, with where its text came from.
-// A plan is data. It is never changed, and nothing can be evaluated from it.
+// A plan is data. It is never changed, and nothing can be evaluated from it. Its steps may be read on several cores at once.
 package plan
 
 import (

@@ -182,15 +182,15 @@ func (r *Run) ClearFacts() {
 }
 
 func (f factTable) Whole() *value.Value {
-	found := f.whole()
-	f.noteInput(func(then *Scope) bool { return isIdentical(factTable{then}.whole(), found) })
+	found := f.wholeTable((*Scope).allFacts)
+	f.noteInput(func(then *Scope) bool { return isIdentical(then.allFacts(), found) })
 	return found
 }
 
-func (f factTable) whole() *value.Value {
-	whole := f.fact("ansible_facts")
+func (s *Scope) allFacts() *value.Value {
+	whole := s.fact("ansible_facts")
 	if whole.Kind == value.Undefined {
 		return value.NewMap(value.NewMapping(0))
 	}
-	return whole.With(f.Run.cachedMarks(nil))
+	return whole.With(s.Run.cachedMarks(nil))
 }

@@ -65,6 +65,10 @@ func (g groupMembers) get(key *value.Value) *value.Value {
 }
 
 func (g groupMembers) Whole() *value.Value {
+	return g.wholeTable(func(s *Scope) *value.Value { return groupMembers{s, g.listed}.whole() })
+}
+
+func (g groupMembers) whole() *value.Value {
 	g.readsUntracked()
 	if _, dynamic := g.Run.Inventory.StandIn(); !dynamic && len(g.Run.memberships) == 0 {
 		g.noteUnsteady()

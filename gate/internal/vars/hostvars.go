@@ -33,8 +33,10 @@ func (v variables) Get(key *value.Value) *value.Value {
 	})
 }
 
-func (v variables) Whole() *value.Value {
-	return value.NewUnknown(value.RunTimeName.Because("every variable at once"), v.Run.overrideMarks()).With(v.Run.sharedMark(value.Origin{Name: "that is among all variables"}))
+func (v variables) Whole() *value.Value { return v.wholeTable((*Scope).allVariables) }
+
+func (s *Scope) allVariables() *value.Value {
+	return value.NewUnknown(value.RunTimeName.Because("every variable at once"), s.Run.overrideMarks()).With(s.Run.sharedMark(value.Origin{Name: "that is among all variables"}))
 }
 
 // anyVariable stands for a variable whose name is not known. It holds whatever those that the name can spell may hold of an override.
@@ -102,6 +104,10 @@ func (h hostVars) Get(key *value.Value) *value.Value {
 }
 
 func (h hostVars) Whole() *value.Value {
+	return h.wholeTable(func(s *Scope) *value.Value { return hostVars{s}.whole() })
+}
+
+func (h hostVars) whole() *value.Value {
 	h.noteHosts()
 	hosts := value.NewMapping(0)
 	for _, host := range h.Run.Inventory.Members("all") {

@@ -57,7 +57,7 @@ func (j *Joining) Join(s *Scope, groups, parents *Reading, hosts []string) {
 
 // AddHost adds each machine that name may be, with its variables and groups.
 func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, groups *Reading) {
-	if len(name.Alternatives()) > 1 {
+	if name = name.Apply(asName); len(name.Alternatives()) > 1 {
 		s = s.Guarded(Unsure(name.Reason()))
 	}
 	run := s.Run
@@ -184,7 +184,7 @@ func groupNamesIn(groups *Reading) (names []*value.Value) {
 	}
 	for _, one := range groups.Value.Alternatives() {
 		for _, item := range playbook.AsList(one) {
-			if item.Marks.Secret() {
+			if item = asName(item); item.Marks.Secret() {
 				// The names of groups are shown.
 				item = value.GiveUp(value.NoKey.Because("a group that is named after a secret"), item)
 			}

@@ -3,6 +3,7 @@ package vars
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/release"
@@ -41,6 +42,8 @@ type recalled struct {
 	fillings map[recallKey[*value.Value]]*filling
 	readings map[recallKey[string]]*Reading
 	spare    []*variableReading
+	// afterWalk is held while a table of a run that has ended is worked out.
+	afterWalk sync.Mutex
 }
 
 type recallKey[T comparable] struct {
@@ -236,14 +239,4 @@ func (s *Scope) readInput(name string) *Reading {
 		})
 	})
 	return reading
-}
-
-// table is an Object that reads on through the scope which made it, such as hostvars or ansible_facts.
-type table interface{ view() *Scope }
-
-func (s *Scope) view() *Scope { return s }
-
-func holdsTable(v *value.Value) bool {
-	_, is := v.Object.(table)
-	return is || slices.ContainsFunc(v.Items, holdsTable) || slices.ContainsFunc(v.Entries(), func(entry value.Entry) bool { return holdsTable(entry.Value) })
 }

@@ -109,6 +109,7 @@ type Run struct {
 
 	// failedHostsReturn says that clear_host_errors has run.
 	failedHostsReturn bool
+	ended             bool
 
 	setFacts, includeVars store
 	cachedFacts           store

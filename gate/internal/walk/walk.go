@@ -96,6 +96,7 @@ func Plan(resolver *vars.Resolver, options vars.Options, focus plan.Focus) (*pla
 func (w *walker) finish() *plan.Plan {
 	w.noteAddedTags()
 	p, run := w.plan, w.run
+	defer run.End()
 	p.Record, p.Inventory, p.References = run.Record, run.Inventory, run.References
 	p.Sent = w.noted
 	p.InventoryNames, p.UnmatchedPatterns = run.InventoryNames(), run.UnmatchedPatterns()

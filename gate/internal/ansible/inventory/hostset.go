@@ -2,15 +2,17 @@ package inventory
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
-// HostSet is an immutable set of hosts. A nil one is empty.
+// HostSet is an immutable set of hosts. A nil one is empty. It is safe for concurrent use.
 type HostSet struct {
 	ids []HostID
 	// splits remembers each way that the set was divided, so that a later task pays nothing for it.
 	splits map[any][]*HostSet
+	mutex  sync.Mutex
 }
 
 // NewHostSet returns the set of ids.
@@ -84,6 +86,8 @@ func (h *HostSet) SplitBy(other *HostSet) []*HostSet {
 	if other == nil || other == h || len(h.ids) == 1 {
 		return []*HostSet{h}
 	}
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
 	if parts, ok := h.splits[other]; ok {
 		return parts
 	}
@@ -119,6 +123,8 @@ func Split[T comparable](h *HostSet, key any, of func(HostID) T) []*HostSet {
 	if len(h.ids) == 1 {
 		return []*HostSet{h}
 	}
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
 	if parts, ok := h.splits[key]; ok {
 		return parts
 	}
