@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// leastRoom is what the heap may always grow by between two collections. Go's own rule lets it double,
-	// so a short run would collect again and again while its heap is small.
-	leastRoom = 64 << 20
+	// room is what the heap may grow by between two collections. Go's own rule lets it double,
+	// so a short run would collect again and again while its heap is small, and hold too much once it is large.
+	room = 64 << 20
 	// A run that has allocated more than longRun trades a little memory for time.
 	longRun        = 512 << 20
 	longRunPercent = 150
@@ -21,7 +21,7 @@ const (
 func paceCollector() {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(heap)
-	percent := max(100, int(100*leastRoom/max(heap[0].Value.Uint64(), smallestHeap)))
+	percent := int(100 * room / max(heap[0].Value.Uint64(), smallestHeap))
 	if heap[1].Value.Uint64() > longRun {
 		percent = max(percent, longRunPercent)
 	}
