@@ -32,10 +32,17 @@ type changeLine struct {
 
 // shownChange is a change as people see it, for all the hosts where it looks the same.
 type shownChange struct {
-	gate.Change
+	*gate.Change
 	sets  []int
 	hosts []string
 	lines []changeLine
+}
+
+// task is the same for every play that takes it.
+func (c *shownChange) task() gate.Task {
+	task := c.Task
+	task.Play = ""
+	return task
 }
 
 // hostBlock is the changes that one set of hosts share.
@@ -53,7 +60,7 @@ func blocksOf(all *gate.Changes) (blocks []*hostBlock, leftOut string) {
 	keys := map[*string]string{}
 	for _, change := range shown {
 		if change.lines == nil {
-			change.lines = linesOf(change.Change)
+			change.lines = linesOf(*change.Change)
 		}
 		if keys[&change.hosts[0]] == "" {
 			keys[&change.hosts[0]] = strings.Join(slices.Sorted(slices.Values(change.hosts)), "\x00")
@@ -85,10 +92,8 @@ func blocksOf(all *gate.Changes) (blocks []*hostBlock, leftOut string) {
 func merged(all *gate.Changes) []*shownChange {
 	changes, byTask := make([]*shownChange, len(all.Changes)), map[gate.Task][]*shownChange{}
 	for i, change := range all.Changes {
-		// Several plays may take the same task.
-		change.Play = ""
-		changes[i] = &shownChange{Change: change, sets: []int{change.HostSet}}
-		byTask[change.Task] = append(byTask[change.Task], changes[i])
+		changes[i] = &shownChange{Change: &all.Changes[i], sets: []int{change.HostSet}}
+		byTask[changes[i].task()] = append(byTask[changes[i].task()], changes[i])
 	}
 	tasks := slices.Collect(maps.Values(byTask))
 	parallel.Each(len(tasks), func(i int) { joinAlike(tasks[i]) })
@@ -106,7 +111,7 @@ func joinAlike(changes []*shownChange) {
 		if len(changes) == 1 || i == mostCompared && len(firsts) == i {
 			return
 		}
-		change.lines = linesOf(change.Change)
+		change.lines = linesOf(*change.Change)
 		key := fmt.Sprint(change.Kind, change.Sure, change.lines)
 		if first := firsts[key]; first != nil {
 			first.sets, change.sets = append(first.sets, change.HostSet), nil
@@ -145,7 +150,7 @@ func riskiest(changes []*shownChange) (shown, rest []*shownChange) {
 	// One task with many items or hosts must not crowd out the others.
 	perTask := map[gate.Task]int{}
 	for _, change := range changes {
-		if perTask[change.Task]++; len(shown) < shownChanges && perTask[change.Task] <= shownPerTask {
+		if perTask[change.task()]++; len(shown) < shownChanges && perTask[change.task()] <= shownPerTask {
 			shown = append(shown, change)
 		} else {
 			rest = append(rest, change)

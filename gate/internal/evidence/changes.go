@@ -71,6 +71,7 @@ func ChangesOf(changes []*plan.Change, versions Versions, protective Protective)
 			order = append(order, k)
 		}
 	}
+	all = slices.Grow(all, len(order))
 	had := sync.OnceValue(func() map[string]map[string]bool { return hostsBySecret(versions.Before) })
 	for _, k := range order {
 		step := byTask[k][0].Step()

@@ -62,7 +62,7 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 			}
 			rendered := s.RenderFile(path, locals)
 			s.stack.note(rendered)
-			s.noteInput(func(then *Scope) bool { return then.RenderFile(path, locals) == rendered })
+			s.noteReadingAsInput(rendered, func(then *Scope) *Reading { return then.RenderFile(path, locals) })
 			contents = append(contents, s.fromTemplateLookup(rendered.Value, call.Options))
 		case sure:
 			contents = append(contents, s.fileContent(path, call.Options))

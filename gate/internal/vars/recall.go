@@ -28,6 +28,8 @@ type filling struct {
 	records []func(*Scope)
 	// release is set if it holds for no other.
 	release *release.Release
+	// checking says that its inputs are being read again, and revised that reading is a copy which that has made.
+	checking, revised bool
 	// volatile says that it has read something that no input stands for.
 	volatile bool
 }
@@ -92,7 +94,7 @@ func (s *Scope) fill(key *value.Value, like *Reading, work func() *value.Value) 
 }
 
 func (s *Scope) stillHolds(earlier *filling) (holds bool) {
-	if earlier.volatile || earlier.release != nil && earlier.release != s.Run.Release {
+	if earlier.volatile || earlier.checking || earlier.release != nil && earlier.release != s.Run.Release {
 		return false
 	}
 	outer, cycles := s.stack.template, s.stack.cycles
@@ -100,12 +102,13 @@ func (s *Scope) stillHolds(earlier *filling) (holds bool) {
 	if earlier.probe == nil {
 		earlier.probe = &Reading{Name: earlier.reading.Name, Pos: earlier.reading.Pos, probe: true}
 	}
+	earlier.checking, earlier.revised = true, false
 	s.within(earlier.probe, func() *value.Value {
 		// In their own order they read no more than the template would, and so part no hosts without need.
 		holds = !slices.ContainsFunc(earlier.inputs, func(same input) bool { return !same(s) })
 		return nil
 	})
-	s.stack.template = outer
+	s.stack.template, earlier.checking = outer, false
 	return holds && cycles == s.stack.cycles
 }
 
@@ -143,9 +146,13 @@ func (s *Scope) keep(reading *Reading) {
 }
 
 func isSameReading(a, b *Reading) bool {
-	return a.Name == b.Name && a.Pos == b.Pos && a.Doubt == b.Doubt && a.Unsteady == b.Unsteady && slices.Equal(a.Reads, b.Reads) &&
-		isIdentical(a.Written, b.Written) && isIdentical(a.Value, b.Value) && (a.Winner == nil) == (b.Winner == nil) &&
+	return a.Name == b.Name && a.Pos == b.Pos && slices.Equal(a.Reads, b.Reads) && givesTheSame(a, b) && (a.Winner == nil) == (b.Winner == nil) &&
 		(a.Winner == nil || a.Winner.Level == b.Winner.Level && a.Winner.Owner == b.Winner.Owner && a.Winner.Maybe == b.Winner.Maybe && slices.Equal(a.Winner.Marks, b.Winner.Marks))
+}
+
+// givesTheSame compares all that a template can tell of two readings.
+func givesTheSame(a, b *Reading) bool {
+	return a.Doubt == b.Doubt && a.Unsteady == b.Unsteady && isIdentical(a.Value, b.Value) && isIdentical(a.Written, b.Written)
 }
 
 // isIdentical is equality in all that the gate keeps of a value. No two tables are identical.
@@ -222,11 +229,39 @@ func (s *Scope) noteInput(same input) {
 	}
 }
 
+// noteReadingAsInput lets a template hold where a reading gives the same value, though for other reasons.
+func (s *Scope) noteReadingAsInput(reading *Reading, read func(*Scope) *Reading) {
+	f := s.stack.filling
+	s.noteInput(func(then *Scope) bool {
+		again := read(then)
+		if again != reading && givesTheSame(reading, again) {
+			f.restOnAnother(reading, again)
+			reading = again
+		}
+		return again == reading
+	})
+}
+
+func (f *filling) restOnAnother(was, now *Reading) {
+	if !f.revised {
+		f.reading, f.revised = new(*f.reading), true
+		f.reading.Reads = slices.Clone(f.reading.Reads)
+	}
+	if !slices.Contains(f.reading.Reads, was) {
+		f.reading.restOn(now)
+	}
+	for i, read := range f.reading.Reads {
+		if read == was {
+			f.reading.Reads[i] = now
+		}
+	}
+}
+
 // readInput is Read for a template.
 func (s *Scope) readInput(name string) *Reading {
 	reading := s.Read(name)
 	if !reading.hasTable {
-		s.noteInput(func(then *Scope) bool { return then.Read(name) == reading })
+		s.noteReadingAsInput(reading, func(then *Scope) *Reading { return then.Read(name) })
 		return reading
 	}
 	// Each scope has tables of its own. What is read from one is an input too.

@@ -95,10 +95,16 @@ func (s *Scope) On(hosts *inventory.HostSet) *Scope {
 }
 
 // At returns the scope moved to a task in a frame.
-func (s *Scope) At(f *Frame, task *playbook.Task) *Scope {
-	moved := s.View()
-	moved.Frame, moved.Task, moved.Tags, moved.loop, moved.pending = f, task, f.Tags, nil, nil
-	return moved
+func (s *Scope) At(f *Frame, task *playbook.Task) *Scope { return s.View().moveTo(f, task) }
+
+// OverAt is Over and At in one.
+func (s *Scope) OverAt(hosts *inventory.HostSet, f *Frame, task *playbook.Task) *Scope {
+	return s.Over(hosts).moveTo(f, task)
+}
+
+func (s *Scope) moveTo(f *Frame, task *playbook.Task) *Scope {
+	s.Frame, s.Task, s.Tags, s.loop, s.pending = f, task, f.Tags, nil, nil
+	return s
 }
 
 // Without returns a view in which some extra vars are not given. What earlier tasks set stays as it is.

@@ -17,7 +17,7 @@ func holdsTable(v *value.Value) bool {
 }
 
 // End is told that the walk is over. From then on any goroutine may read the run's values, while its resolver walks no other run.
-func (r *Run) End() { r.ended = true }
+func (r *Run) End() { r.ended, r.lasting, r.disk.unchecked = true, lasting{}, nil }
 
 // wholeTable works out all of a table. After the walk it does so for one goroutine at a time, and leaves the plan's classes as they are.
 func (s *Scope) wholeTable(whole func(*Scope) *value.Value) *value.Value {

@@ -105,11 +105,11 @@ func (s cursor) listeners(topic *value.Value) []*handler {
 		switch {
 		case !topic.Known() || name != nil && !name.Known():
 			listening = append(listening, h)
-		case name != nil && (name.Str() == topic.Str() || h.frame.Role != nil && strings.HasSuffix(topic.Str(), h.frame.Role.Name+" : "+name.Str())):
+		case name != nil && h.isCalled(name.Str(), topic.Str()):
 			if named == nil || named.fromRole || !h.fromRole {
 				named = h
 			}
-		case slices.ContainsFunc(playbook.AsList(h.task.Keywords.Get("listen")), func(heard *value.Value) bool { return heard.Str() == topic.Str() }):
+		case h.listensFor(topic.Str()):
 			listening = append(listening, h)
 		}
 	}
@@ -117,6 +117,16 @@ func (s cursor) listeners(topic *value.Value) []*handler {
 		listening = append(listening, named)
 	}
 	return listening
+}
+
+// isCalled takes a handler's name alone, or after that of its role.
+func (h *handler) isCalled(name, topic string) bool {
+	before, fits := strings.CutSuffix(topic, name)
+	return fits && (before == "" || h.frame.Role != nil && strings.HasSuffix(before, h.frame.Role.Name+" : "))
+}
+
+func (h *handler) listensFor(topic string) bool {
+	return slices.ContainsFunc(playbook.AsList(h.task.Keywords.Get("listen")), func(heard *value.Value) bool { return heard.Str() == topic })
 }
 
 func (h *handler) notify(hosts *inventory.HostSet, guards []*vars.Guard) {

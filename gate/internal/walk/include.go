@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
@@ -41,11 +42,15 @@ func (all *includes) add(s cursor, key string, compile func(*compiler, *vars.Fra
 	all.byKey[key].scopes = append(all.byKey[key].scopes, s)
 }
 
+// fingerprint is equal for values of which the gate knows the same.
 func fingerprint(v *value.Value) string {
 	text := v.Repr()
 	v.Walk(func(part *value.Value) {
-		if !part.Known() {
+		switch {
+		case part.Kind == value.Object:
 			text += fmt.Sprintf("%p", part)
+		case !part.Known():
+			text += fmt.Sprint(part.Kind, strconv.Quote(part.Text), part.Marks, part.Parts, fingerprint(value.NewList(part.Items...)))
 		}
 	})
 	return fmt.Sprint(text, v.AllMarks())

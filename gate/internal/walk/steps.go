@@ -19,7 +19,7 @@ func (s cursor) nodes(nodes []*node) *inventory.HostSet {
 		if hosts == nil || s.Run.Err != nil {
 			break
 		}
-		inner := s.over(hosts).at(next.frame, next.task).guarded(next.guards...)
+		inner := s.moved(s.OverAt(hosts, next.frame, next.task)).guarded(next.guards...)
 		if s.Run.Edited != nil {
 			inner = inner.edited()
 		}
