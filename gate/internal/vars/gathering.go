@@ -88,9 +88,9 @@ func (r *Run) lacking(host inventory.HostID, fact string) (why string, cause *Ga
 }
 
 // MayLackFacts reports whether the task may read a fact that the run has not gathered. It evaluates nothing.
-func (s *Scope) MayLackFacts(d references.Dependence) bool {
+func (s *Scope) MayLackFacts(otherHosts bool) bool {
 	run, hosts := s.Run, s.Hosts()
-	if d.Indirect {
+	if otherHosts {
 		hosts = s.play.everyone()
 	}
 	complete := func(g *Gathering) bool {
@@ -100,7 +100,7 @@ func (s *Scope) MayLackFacts(d references.Dependence) bool {
 	if injects && slices.ContainsFunc(run.Gatherings, complete) {
 		return false
 	}
-	return slices.ContainsFunc(run.References.FactsOf(d), func(use references.FactUse) bool {
+	return slices.ContainsFunc(run.References.FactsOf(s.Task, s.KeywordTables()), func(use references.FactUse) bool {
 		switch {
 		case use.Injected && !injects && use.Name != "ansible_local", use.Name == "":
 			return true

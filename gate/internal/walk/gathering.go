@@ -79,7 +79,7 @@ func (s cursor) words(written *value.Value) (words []string) {
 // mayLackFacts is true of a task that is worth evaluating for the facts that it reads.
 func (s cursor) mayLackFacts() bool {
 	d := s.Dependence()
-	return s.focus.Facts && d.Host && !s.Task.Plugin().Is(catalogue.GathersFacts) && s.MayLackFacts(d)
+	return s.focus.Facts && d.Host && !s.Task.Plugin().Is(catalogue.GathersFacts) && s.MayLackFacts(d.Indirect)
 }
 
 // readFacts fills in all that a step is given, so that the facts which it reads are seen.

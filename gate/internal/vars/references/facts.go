@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/names"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
 // FactUse is a fact that something may read.
@@ -14,28 +16,35 @@ type FactUse struct {
 	Injected bool
 }
 
-// FactsOf returns the facts that something may read, through any chain of variables. Beyond 64, some share a bit, and so come together.
-func (g *Graph) FactsOf(d Dependence) (found []FactUse) {
-	for i, use := range g.facts {
-		if d.facts&(1<<(i%64)) != 0 {
-			found = append(found, use)
+// FactsOf returns the facts that a task, or the keywords around it, may read through any chain of variables.
+func (g *Graph) FactsOf(task *playbook.Task, around []*value.Mapping) (found []FactUse) {
+	nodes := []*node{g.ofTask(task)}
+	for _, keywords := range around {
+		nodes = append(nodes, g.ofKeywords(keywords))
+	}
+	seen := map[*node]bool{}
+	for i := 0; i < len(nodes); i++ {
+		found = append(found, nodes[i].factKeys...)
+		for _, next := range nodes[i].reads {
+			switch {
+			case !next.Host || next.name == "ansible_facts" || seen[next]:
+			case names.FactClass(next.name) != "":
+				seen[next], found = true, append(found, FactUse{next.name, true})
+			default:
+				seen[next], nodes = true, append(nodes, next)
+			}
 		}
 	}
 	return found
 }
 
-func (g *Graph) ofFact(use FactUse) Dependence {
-	i := slices.Index(g.facts, use)
-	if i < 0 {
-		i, g.facts = len(g.facts), append(g.facts, use)
+// noteFactKey records a reference to ansible_facts.
+func (n *node) noteFactKey(path []string) {
+	var read FactUse
+	if len(path) > 0 {
+		read.Name = names.Prefixed(path[0])
 	}
-	return Dependence{facts: 1 << (i % 64)}
-}
-
-// ofFactKey is the dependence of a reference to ansible_facts.
-func (g *Graph) ofFactKey(path []string) Dependence {
-	if len(path) == 0 {
-		return g.ofFact(FactUse{})
+	if !slices.Contains(n.factKeys, read) {
+		n.factKeys = append(n.factKeys, read)
 	}
-	return g.ofFact(FactUse{Name: names.Prefixed(path[0])})
 }

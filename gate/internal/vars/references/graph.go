@@ -22,8 +22,6 @@ import (
 type Dependence struct {
 	// overrides has one bit for each extra var. Beyond 64, some share a bit.
 	overrides uint64
-	// facts has one bit for each of the graph's.
-	facts uint64
 	// Host is any fact or registered result. Claim is a fact that is more than the host's platform.
 	Host, Claim bool
 	// Lookup is one that takes more than constants, or that renders a template.
@@ -48,7 +46,7 @@ func (d Dependence) NamesOverride() bool { return d.overrides != 0 }
 // Or is the dependence on either.
 func (d Dependence) Or(other Dependence) Dependence {
 	return Dependence{
-		d.overrides | other.overrides, d.facts | other.facts, d.Host || other.Host, d.Claim || other.Claim, d.Lookup || other.Lookup,
+		d.overrides | other.overrides, d.Host || other.Host, d.Claim || other.Claim, d.Lookup || other.Lookup,
 		d.Runs || other.Runs, d.Files || other.Files, d.NamedFile || other.NamedFile, d.Secret || other.Secret, d.Indirect || other.Indirect,
 	}
 }
@@ -84,6 +82,8 @@ type node struct {
 	waiting []*value.Value
 	uses    []edge
 	reads   []*node
+	// factKeys are those that it takes from ansible_facts.
+	factKeys []FactUse
 }
 
 // Graph links names to the names that their definitions refer to, as the walk comes upon them.
@@ -99,7 +99,6 @@ type Graph struct {
 	read      map[string]bool
 	marked    map[Marking]bool
 	tables    []*value.Mapping
-	facts     []FactUse
 	// connection has the defined names that Ansible itself may read.
 	connection []string
 	// unnamed stands for the definitions whose names only a run can tell.
@@ -138,9 +137,6 @@ func (g *Graph) variable(name string) *node {
 			g.connection = append(g.connection, name)
 		case "fact":
 			n.Host, n.Claim = true, name != "ansible_facts" && names.FactClass(name) != "platform"
-			if name != "ansible_facts" {
-				n.raise(g.ofFact(FactUse{name, true}))
-			}
 		}
 	}
 	return n
@@ -247,7 +243,7 @@ func (n *node) raise(d Dependence) {
 // refer links n to the variable that a reference names.
 func (g *Graph) refer(n *node, reference *jinja.Reference, pos source.Pos) {
 	if reference.Name == "ansible_facts" {
-		n.raise(g.ofFactKey(reference.Path))
+		n.noteFactKey(reference.Path)
 	}
 	n.readThrough(edge{reference, pos, n}, g.want(reference.Name))
 }
