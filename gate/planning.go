@@ -96,7 +96,7 @@ func planReadings(resolver *vars.Resolver, p *proposal.Proposal, lenient bool, f
 		if second && options.ExtraVars.Len() == p.Vars.Len() {
 			break
 		}
-		options.Lenient, options.OpenInputs = lenient || second, true
+		options.Lenient, options.OpenInputs, options.UnseenMayOutrank = lenient || second, true, hasTypedSyntax(p)
 		made, err := walk.Plan(resolver, options, focus)
 		if err != nil {
 			return nil, nil, err
@@ -107,6 +107,13 @@ func planReadings(resolver *vars.Resolver, p *proposal.Proposal, lenient bool, f
 		return planReadings(resolver, marked, lenient, focus)
 	}
 	return p, plans, nil
+}
+
+// hasTypedSyntax reports whether the box or a field holds text that could act as a command.
+func hasTypedSyntax(p *proposal.Proposal) bool {
+	return slices.ContainsFunc(p.Overrides, func(override *proposal.Override) bool {
+		return override.Source == proposal.FromBox && override.Value.Any(evidence.HasShellSyntax)
+	})
 }
 
 // withRepoSecrets is the proposal of planReadings, for commands that print values and give no verdict.

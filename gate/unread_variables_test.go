@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/vargate/vargate/gate/internal/testrepo"
@@ -86,5 +87,28 @@ func TestAPluginMayHandAnOverrideOn(t *testing.T) {
 	}
 	if got := rulesOf(mustCheck(t, command(testrepo.LayOut(t, tasks+"-- vars_plugins/mine.py --"), "-e", "note='a;b'"))); got != "" {
 		t.Errorf("from the command: got %q", got)
+	}
+}
+
+func TestWhatIsOutOfSightMayOpenATask(t *testing.T) {
+	const (
+		sink    = "- debug: {msg: '{{ v }}'}\n- {shell: 'echo {{ v }}', when: wanted | default(false)}\n"
+		off     = "-- group_vars/all.yml --\nwanted: false\n"
+		dynamic = "-- cloud.aws_ec2.yml --\nplugin: amazon.aws.aws_ec2"
+	)
+	for _, test := range []struct{ repo, option, want string }{
+		{sink + off + dynamic, "--inventory=cloud.aws_ec2.yml", "shell-injection"},
+		{sink + off, "--diff", ""},
+		{"- acme.cloud.detect:\n" + sink, "--diff", "shell-injection"},
+		{"- acme.cloud.detect:\n" + sink + off, "--diff", "shell-injection"},
+		{"- detect:\n" + sink + "-- library/detect.py --\nexit_json(changed=False)", "--diff", ""},
+		{"- set_fact: {wanted: false}\n" + strings.Replace(sink, "false", "true", 1), "--step", "shell-injection"},
+		{"- set_fact: {wanted: false}\n" + strings.Replace(sink, "false", "true", 1), "--diff", ""},
+	} {
+		options := command(testrepo.LayOut(t, test.repo), test.option)
+		options.Box = "v=a;b"
+		if got := denials(mustCheck(t, options)); got != test.want {
+			t.Errorf("with %s: want %q, got %q in\n%s", test.option, test.want, got, test.repo)
+		}
 	}
 }

@@ -55,7 +55,7 @@ func describeOverride(o *proposal.Override) Override {
 		Source: o.Source, Field: o.IsField, Outranked: o.Outranked, SecondReading: o.SecondReading, Stray: o.Stray,
 		Protection: o.Protection, Sealed: o.Sealed, EncryptedUnderPlainName: o.EncryptedUnderPlainName,
 		Secrets: slices.Clone(o.Secrets), Templated: o.Templated,
-		ShellSyntax: o.Value.Any(hasShellSyntax), TypeChanges: lostBackslashes(o), Reserved: catalogue.IsReserved(o.Name),
+		ShellSyntax: o.Value.Any(HasShellSyntax), TypeChanges: lostBackslashes(o), Reserved: catalogue.IsReserved(o.Name),
 	}
 }
 
@@ -73,6 +73,7 @@ func describeOption(o proposal.Option, from string) Option {
 	}
 }
 
-func hasShellSyntax(v *value.Value) bool {
+// HasShellSyntax is true of text that could add to a command.
+func HasShellSyntax(v *value.Value) bool {
 	return v.Kind == value.String && strings.ContainsAny(v.Text, "\n;&|$`<>")
 }

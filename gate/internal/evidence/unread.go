@@ -32,7 +32,7 @@ func (l *landings) inUnread() {
 // meant for them. An encrypted file or a plugin may also take shell syntax to a command.
 func (l *landings) mayHandOn(gap value.Gap, name string, v *value.Value) bool {
 	holdsCode := gap.Part == value.InVault || gap.Part == value.InPlugin || gap.Part == value.InSettings && l.plan.Resolver.Settings().AddsVarsPlugins()
-	return (holdsCode || gap.Part == value.InInventory) && !l.plan.References.IsRead(name) || holdsCode && v.Any(hasShellSyntax)
+	return (holdsCode || gap.Part == value.InInventory) && !l.plan.References.IsRead(name) || holdsCode && v.Any(HasShellSyntax)
 }
 
 // pluginGaps has the repo's plugins that see every variable: its vars plugins, and the action plugins that a task of the run calls.

@@ -12,7 +12,7 @@ import (
 // Gap records a part of the run that cannot be read.
 func (r *Run) Gap(pos source.Pos, part value.RunPart, reason value.Reason, hidesTasks bool) {
 	if part == value.InVarsFile {
-		r.noteUnseenFile()
+		r.noteUnseen(&r.unseen.file)
 	}
 	for i, known := range r.Gaps {
 		if known.Part == part && known.Reason == reason && source.PlaceOf(known.Pos) == source.PlaceOf(pos) {

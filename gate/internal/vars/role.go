@@ -73,15 +73,18 @@ func lastOfEach(layers []*Layer) []*Layer {
 // publicRoles has, for each name, the layers of the play's public roles that define it.
 type publicRoles struct{ defaults, vars map[string][]*Layer }
 
-// Publish lends a role's variables to the rest of the play, as far as guards let it.
-func (p *Play) Publish(use *Role, guards []*Guard) {
+// Publish lends a role's variables to the rest of the play, as far as guards let it, and no failure in skippedBy comes first.
+func (p *Play) Publish(use *Role, guards []*Guard, skippedBy []*Attempt) {
 	p.roleNames = append(p.roleNames, use.FullName())
 	for _, kind := range []struct {
 		layers []*Layer
 		index  *map[string][]*Layer
 	}{{use.exportedDefaults, &p.public.defaults}, {use.exportedVars, &p.public.vars}} {
 		for _, l := range kind.layers {
-			l = p.Run.Chosen(l, guards)
+			if l = p.Run.Chosen(l, guards); len(skippedBy) > 0 {
+				l = new(*l)
+				l.like.skippedBy = skippedBy
+			}
 			p.Run.lasting.changeLayers(l)
 			alone := []*Layer{l}
 			for _, entry := range l.vars.Entries() {

@@ -78,6 +78,9 @@ type Options struct {
 	OpenInputs bool
 	// RepoAlone judges the repo and no command, so it allows for no unseen setter of variables.
 	RepoAlone bool
+	// UnseenMayOutrank allows for a dynamic inventory, or an unknown module's facts, that beat the repo's own values too.
+	// In a large run that opens very many tasks.
+	UnseenMayOutrank bool
 	// Watched are variables to follow as if an override chose them, in a run that is set against another. Those that are true are hidden.
 	Watched map[string]bool
 	// Edited, if set, says which plays and tasks may differ in the version that the run is set against. They are followed as Watched is.

@@ -11,8 +11,8 @@ import (
 type unseenSetters struct {
 	// facts match the names that a set_fact may have made.
 	facts []*regexp.Regexp
-	// file says that a file of variables could not be found or named.
-	file bool
+	// file says that a file of variables could not be found or named, and module that one has run whose code is not at hand.
+	file, module bool
 }
 
 // NoteUnnamedFact is told what a set_fact may call a value of the repo's own.
@@ -23,9 +23,12 @@ func (r *Run) NoteUnnamedFact(pattern *regexp.Regexp) {
 	}
 }
 
-func (r *Run) noteUnseenFile() {
-	if !r.unseen.file {
-		r.unseen.file = true
+// NoteUnseenModule is told of a module that may have returned facts of any name.
+func (r *Run) NoteUnseenModule() { r.noteUnseen(&r.unseen.module) }
+
+func (r *Run) noteUnseen(setter *bool) {
+	if !*setter {
+		*setter = true
 		r.lasting.forget()
 	}
 }
@@ -37,12 +40,15 @@ func (s *Scope) mayBeSetUnseen(reading *Reading, winner *Binding) bool {
 		level = winner.Level
 	}
 	standIn, dynamic := s.Run.Inventory.StandIn()
+	isBeatenBy := func(setter value.Level) bool { return winner == nil || s.Run.UnseenMayOutrank && level < setter }
 	switch {
 	case level == 0 || level > value.SetFact || s.Run.RepoAlone:
 		return false
 	case level == value.PlayPrompt, winner == nil && reading.Doubt.Cause == value.Fact, level <= value.RoleDefaults && s.Run.unseen.file:
 		return true
-	case dynamic && winner == nil && s.host != noHost && s.IsIn(s.Run.Single(standIn)):
+	case s.Run.unseen.module && isBeatenBy(value.HostFacts):
+		return true
+	case dynamic && isBeatenBy(value.InventoryHostVars) && s.host != noHost && s.IsIn(s.Run.Single(standIn)):
 		return true
 	}
 	return slices.ContainsFunc(s.Run.unseen.facts, func(pattern *regexp.Regexp) bool { return pattern.MatchString(reading.Name) })

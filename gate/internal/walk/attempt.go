@@ -63,8 +63,9 @@ func (s cursor) forcesHandlers() bool {
 }
 
 // skippable returns a write as one that a failure may skip: that of an earlier task, or with breaks that of its own.
+// Under --step, so may whoever answers its questions.
 func (s cursor) skippable(w vars.Write, breaks bool) vars.Write {
-	if breaks && s.Flag(s.Keyword("ignore_errors"), vars.No) != vars.No {
+	if breaks && s.Flag(s.Keyword("ignore_errors"), vars.No) != vars.No || !s.focus.Exact && s.Run.Command.Has("--step") {
 		w.Binding = w.SkippedBy(&vars.Attempt{})
 	}
 	w.OnStandby = w.OnStandby || slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Standby && guard.Doubted }) && !s.holdsOverride(w)

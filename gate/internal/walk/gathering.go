@@ -95,27 +95,46 @@ func (s cursor) readFacts() {
 	}
 }
 
-// mayReturnFacts is true of a module that may give a host variables of any name: by what it is called, or by its code in the repo.
-func (w *walker) mayReturnFacts(module *catalogue.Plugin) bool {
-	if strings.HasSuffix(module.Name, "_facts") {
-		return !module.Is(catalogue.GathersFacts) && !module.Is(catalogue.PrefixedFacts)
+// noteReturnedFacts allows for a module that gives a host variables of any name.
+func (w *walker) noteReturnedFacts(module *catalogue.Plugin) {
+	switch w.returnsFacts(module) {
+	case vars.Yes:
+		w.run.Blind(value.CommandLineOption, value.Fact.Because("the module "+module.Name+" may return it as a fact"))
+	case vars.Maybe:
+		w.run.NoteUnseenModule()
+	case vars.No:
 	}
-	if module.IsListed() || module.Builtin {
-		return false
+}
+
+// returnsFacts goes by what a module is called, or by its code in the repo. It is Maybe for one of which nothing is known.
+func (w *walker) returnsFacts(module *catalogue.Plugin) vars.Truth {
+	isForFacts := strings.HasSuffix(module.Name, "_facts")
+	switch {
+	case isForFacts && !module.Is(catalogue.GathersFacts) && !module.Is(catalogue.PrefixedFacts):
+		return vars.Yes
+	case isForFacts || module.IsListed() || module.Builtin:
+		return vars.No
 	}
-	may, known := w.factModules[module]
-	if !known {
-		for _, folder := range w.plan.PluginFolders {
-			for _, dir := range []string{folder, folder + "/modules"} {
-				for _, name := range w.run.Project.Entries(dir) {
-					if strings.TrimSuffix(name, filepath.Ext(name)) == module.Name {
-						_, code, _ := w.run.Workspace().ReadPrivate(dir + "/" + name)
-						may = may || bytes.Contains(code, []byte("ansible_facts"))
-					}
+	if _, known := w.factModules[module]; !known {
+		lazy.Put(&w.factModules, module, w.codeReturnsFacts(module.Name))
+	}
+	return w.factModules[module]
+}
+
+func (w *walker) codeReturnsFacts(module string) vars.Truth {
+	truth := vars.Maybe
+	for _, folder := range w.plan.PluginFolders {
+		for _, dir := range []string{folder, folder + "/modules"} {
+			for _, name := range w.run.Project.Entries(dir) {
+				if strings.TrimSuffix(name, filepath.Ext(name)) != module {
+					continue
 				}
+				if _, code, _ := w.run.Workspace().ReadPrivate(dir + "/" + name); bytes.Contains(code, []byte("ansible_facts")) {
+					return vars.Yes
+				}
+				truth = vars.No
 			}
 		}
-		lazy.Put(&w.factModules, module, may)
 	}
-	return may
+	return truth
 }

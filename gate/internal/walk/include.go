@@ -104,7 +104,7 @@ func (all *includes) walk(outer cursor) []*inventory.HostSet {
 				nodes = one.compile(c, s.includeFrame())
 			}
 			for _, use := range *c.imported {
-				s.play.Publish(use, s.Guards)
+				s.play.Publish(use, s.Guards, s.over(hosts).leftAttempts())
 			}
 			ran = append(ran, s.over(hosts).nodes(nodes))
 		}

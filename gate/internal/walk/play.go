@@ -52,7 +52,7 @@ func (s cursor) compilePlay() [3][]*node {
 	}
 	publish := func(uses []*vars.Role) {
 		for _, use := range uses {
-			p.Publish(use, nil)
+			p.Publish(use, nil, nil)
 		}
 	}
 	if !s.Run.Settings().PrivateRoleVars {

@@ -204,9 +204,7 @@ func (v *visit) finish(s cursor) {
 	s.noteGathering("")
 	if module := s.Task.Plugin(); !module.Is(catalogue.Bookkeeping) {
 		s.Run.NoteContact(module.Is(catalogue.GathersFacts))
-		if s.mayReturnFacts(module) {
-			s.Run.Blind(value.CommandLineOption, value.Fact.Because("the module "+module.Name+" may return it as a fact"))
-		}
+		s.noteReturnedFacts(module)
 	}
 	v.joining.Commit(s.Scope)
 	v.ran = append(v.ran, v.includes.walk(s)...)

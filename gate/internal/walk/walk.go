@@ -42,7 +42,7 @@ type walker struct {
 	lateWritesAt map[string]int
 	// secretFiles says of each file that a task sends whether it holds a secret.
 	secretFiles map[string]bool
-	factModules map[*catalogue.Plugin]bool
+	factModules map[*catalogue.Plugin]vars.Truth
 	// seen has the variables that were recorded where they resolve as they do now.
 	seen map[seenKey]bool
 	// derived counts the Derivations of each override.
