@@ -13,6 +13,7 @@ import (
 
 // fileGlob lists files of the repo. A pattern that finds none may be for files that the run makes, or that git ignores.
 func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
+	s.readsUntracked()
 	var found []string
 	sure := true
 	chosen := value.NewList(call.Terms...).AllMarks().As(value.Choice)
@@ -27,7 +28,7 @@ func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
 		sure = sure && (len(matches) > 0 || term.Kind == value.String && s.surelyMatchesNothing(term.Text, dirs))
 		found = append(found, matches...)
 		if s.noteFound(matches); term.Kind == value.Unknown {
-			s.noteFound(s.mayMatch(term, dirs))
+			s.noteFound(s.mayFind(term, dirs))
 		}
 	}
 	if !sure {
@@ -36,8 +37,8 @@ func (s *Scope) fileGlob(call jinja.LookupCall) *value.Value {
 	return value.NewStrings(found).With(chosen)
 }
 
-// mayMatch lists the files that a pattern may find, where only a run can tell all of it.
-func (s *Scope) mayMatch(pattern *value.Value, dirs []string) (paths []string) {
+// mayFind lists the files that a pattern may find, where only a run can tell all of it.
+func (s *Scope) mayFind(pattern *value.Value, dirs []string) (paths []string) {
 	for _, one := range pattern.Alternatives() {
 		var widened strings.Builder
 		for _, part := range one.TextParts() {

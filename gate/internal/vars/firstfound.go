@@ -13,6 +13,7 @@ var byWhatIsFound = value.Lookup.Because("the lookup first_found, by what a run 
 
 // firstFound gives the first name that exists. A name that only a run can tell keeps every file that it could be.
 func (s *Scope) firstFound(call jinja.LookupCall) *value.Value {
+	s.readsUntracked()
 	terms := call.Terms
 	if call.Options.Get("files") != nil {
 		terms = append([]*value.Value{value.NewMap(call.Options)}, terms...)

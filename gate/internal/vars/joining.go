@@ -63,7 +63,7 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 	run := s.Run
 	var definitions []*value.Definition
 	guards := s.Guards
-	if j.isRivalled(s, name) {
+	if j.mayHideAnother(s, name) {
 		guards = append(slices.Clip(guards), Unsure(value.Batch.Because("which batch has added the host last")))
 	}
 	for _, binding := range variables {
@@ -107,8 +107,8 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 	}
 }
 
-// isRivalled is true where a host's variables may hide those that another batch still finds.
-func (j *Joining) isRivalled(s *Scope, name *value.Value) bool {
+// mayHideAnother is true where a host's variables may hide those that another batch still finds.
+func (j *Joining) mayHideAnother(s *Scope, name *value.Value) bool {
 	listed, _ := inventory.SplitAddress(name.Glob())
 	if j.addedBy[listed] == nil {
 		lazy.Put(&j.addedBy, listed, s.Class)

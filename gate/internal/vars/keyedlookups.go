@@ -18,6 +18,7 @@ var keyedLookups = map[string]map[string]string{
 
 // keyedLookup answers ini and csvfile for files of the repo. It is nil for whatever the gate cannot answer exactly.
 func (s *Scope) keyedLookup(plugin string, call jinja.LookupCall) *value.Value {
+	s.readsUntracked()
 	results := value.NewList()
 	given := value.NewList(value.NewList(call.Terms...), value.NewMap(call.Options))
 	if given.Missing() != nil {

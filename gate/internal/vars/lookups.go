@@ -24,41 +24,13 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 	if call.Plugin.Kind != value.String || len(call.Plugin.Marks.Flowing()) > 0 {
 		plugin = "that a template names"
 	}
-	marks := value.NewList(call.Plugin, value.NewList(call.Terms...), value.NewMap(call.Options)).AllMarks()
 	unknown := func(marks value.Marks) *value.Value {
 		return value.NewUnknown(value.Lookup.Because("the lookup "+plugin), marks)
 	}
-	switch plugin {
-	case "vars":
-		return eachTerm(call, func(name *value.Value) *value.Value { return s.lookupVariable(name, call.Options.Get("default")) })
-	case "file", "template":
-		return eachTerm(call, func(name *value.Value) *value.Value { return s.lookupFile(plugin, name, call) })
-	case "first_found", "varnames", "ini", "csvfile", "fileglob", "inventory_hostnames":
-		s.readsUntracked()
+	if answer := s.answerLookup(plugin, call); answer != nil {
+		return answer
 	}
-	switch plugin {
-	case "first_found":
-		return s.firstFound(call)
-	case "varnames":
-		s.noteNamed(call)
-		if listed := s.variableNames(call); listed != nil {
-			return listed
-		}
-	case "ini", "csvfile":
-		if found := s.keyedLookup(plugin, call); found != nil {
-			return found
-		}
-	case "fileglob":
-		return s.fileGlob(call)
-	case "inventory_hostnames":
-		if len(call.Terms) == 1 && call.Terms[0].Kind == value.String {
-			if hosts, err := s.Run.Inventory.Select(call.Terms[0].Text); err == nil {
-				s.notePattern(call.Terms[0].Text)
-				return s.Run.hostNames(hosts).With(marks.As(value.Choice))
-			}
-		}
-	}
-	known := catalogue.Lookup(plugin)
+	known, marks := catalogue.Lookup(plugin), marksOf(call)
 	if known.ReadsGivenFile() {
 		s.readsUntracked()
 		s.noteOpened(call, known)
@@ -72,6 +44,43 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 		return unknown(marks.As(value.Choice).Union(value.NewMap(call.Options).AllMarks()))
 	}
 	return unknown(marks)
+}
+
+// answerLookup is nil where the repo does not settle the result.
+func (s *Scope) answerLookup(plugin string, call jinja.LookupCall) *value.Value {
+	switch plugin {
+	case "vars":
+		return eachTerm(call, func(name *value.Value) *value.Value { return s.lookupVariable(name, call.Options.Get("default")) })
+	case "file", "template":
+		return eachTerm(call, func(name *value.Value) *value.Value { return s.lookupFile(plugin, name, call) })
+	case "first_found":
+		return s.firstFound(call)
+	case "varnames":
+		return s.variableNames(call)
+	case "ini", "csvfile":
+		return s.keyedLookup(plugin, call)
+	case "fileglob":
+		return s.fileGlob(call)
+	case "inventory_hostnames":
+		return s.hostsOfPattern(call)
+	}
+	return nil
+}
+
+func (s *Scope) hostsOfPattern(call jinja.LookupCall) *value.Value {
+	if s.readsUntracked(); len(call.Terms) != 1 || call.Terms[0].Kind != value.String {
+		return nil
+	}
+	hosts, err := s.Run.Inventory.Select(call.Terms[0].Text)
+	if err != nil {
+		return nil
+	}
+	s.notePattern(call.Terms[0].Text)
+	return s.Run.hostNames(hosts).With(marksOf(call).As(value.Choice))
+}
+
+func marksOf(call jinja.LookupCall) value.Marks {
+	return value.NewList(call.Plugin, value.NewList(call.Terms...), value.NewMap(call.Options)).AllMarks()
 }
 
 func (s *Scope) recordLookup(call jinja.LookupCall) {

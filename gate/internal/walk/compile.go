@@ -54,15 +54,13 @@ func (c *compiler) under(guards []*vars.Guard) *compiler {
 }
 
 func (c *compiler) tasks(tasks []*playbook.Task, f *vars.Frame) []*node {
-	nodes, collections := make([]*node, 0, len(tasks)), c.at(f, nil).collections(true)
+	nodes := make([]*node, 0, len(tasks))
 	for _, task := range tasks {
 		if !c.spend(task.Pos) {
 			return nil
 		}
-		if task.Keywords.Get("collections") != nil && !task.IsBlock {
-			task = c.Run.Project.Redirected(task, c.startedIn, c.at(f, task).collections(true))
-		} else if !task.IsBlock {
-			task = c.Run.Project.Redirected(task, c.startedIn, collections)
+		if !task.IsBlock {
+			task = c.Run.Project.Redirected(task, c.startedIn, c.play.collections(vars.Site{Frame: f, Task: task}, true))
 		}
 		switch {
 		case task.IsBlock:

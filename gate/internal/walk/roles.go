@@ -82,7 +82,7 @@ func (c *compiler) roles(call roleCall, f *vars.Frame) (nodes []*node, uses []*v
 }
 
 func (s cursor) roleSearch(call roleCall) playbook.RoleSearch {
-	search := playbook.RoleSearch{PlaybookDir: s.Play.Dir, Started: s.startedIn, Collections: s.collections(!call.dependency)}
+	search := playbook.RoleSearch{PlaybookDir: s.Play.Dir, Started: s.startedIn, Collections: s.play.collections(s.Site, !call.dependency)}
 	if parent := s.Frame.Role; parent != nil {
 		search.Beside = filepath.Dir(parent.Dir)
 	}
@@ -90,15 +90,15 @@ func (s cursor) roleSearch(call roleCall) playbook.RoleSearch {
 }
 
 // collections are those in which a short name is looked for: the role's own, the playbook's, and if asked those of the keyword.
-func (s cursor) collections(ofKeyword bool) (names []string) {
+func (p *playState) collections(s vars.Site, ofKeyword bool) (names []string) {
 	if parent := s.Frame.Role; parent != nil {
 		if parent.Collection != "" {
 			names = []string{parent.Collection}
 		}
 		names = append(names, parent.Collections...)
 	}
-	if s.play.collection != "" {
-		names = append(names, s.play.collection)
+	if p.collection != "" {
+		names = append(names, p.collection)
 	}
 	for _, collection := range playbook.AsList(s.Keyword("collections")) {
 		if ofKeyword {
