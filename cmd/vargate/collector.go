@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	// room is what the heap may grow by between two collections. Go's own rule lets it double,
-	// so a short run would collect again and again while its heap is small, and hold too much once it is large.
-	room = 64 << 20
-	// A run that has allocated more than longRun trades a little memory for time.
-	longRun        = 512 << 20
-	longRunPercent = 150
+	// leastRoom is what the heap may always grow by between two collections. Go's own rule lets it double,
+	// so a short run would collect again and again while its heap is small.
+	leastRoom = 64 << 20
+	// A long run trades memory for time: its room is a share of all that it has allocated, up to a percentage of the live data.
+	allocatedPerRoom = 4
+	mostPercent      = 125
 	// smallestHeap is what Go takes the live data to be until it has more.
 	smallestHeap = 4 << 20
 )
@@ -21,10 +21,8 @@ const (
 func paceCollector() {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(heap)
-	percent := int(100 * room / max(heap[0].Value.Uint64(), smallestHeap))
-	if heap[1].Value.Uint64() > longRun {
-		percent = max(percent, longRunPercent)
-	}
-	debug.SetGCPercent(percent)
+	live := max(heap[0].Value.Uint64(), smallestHeap)
+	room := max(leastRoom, min(heap[1].Value.Uint64()/allocatedPerRoom, live*mostPercent/100))
+	debug.SetGCPercent(int(100 * room / live))
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }

@@ -170,8 +170,9 @@ func linesOf(change gate.Change) (lines []changeLine) {
 	case change.Kind != "differs":
 		add(' ', joined(" ", change.Module, pairs(withoutPair(pairsOf(work.Args), "content", work.Content != nil)), pairs(pairsOf(work.Keywords))))
 	default:
-		add(' ', joined(" ", change.Module, subjectOf(change)))
-		lines = append(lines, argumentLines(change)...)
+		was, now := pairsOf(before.Args), pairsOf(after.Args)
+		add(' ', joined(" ", change.Module, subjectOf(was, now)))
+		lines = append(lines, argumentLines(withKeywords(was, before), withKeywords(now, after), change.Parameters)...)
 	}
 	for _, condition := range conditionLines(before, after) {
 		add(condition.sign, "if "+condition.text)
@@ -195,10 +196,9 @@ func withoutPair(all []pair, key string, drop bool) []pair {
 }
 
 // subjectOf is the argument that says what a task works on, if that stays the same.
-func subjectOf(change gate.Change) string {
-	was := pairsOf(change.Before.Args)
+func subjectOf(was, now []pair) string {
 	for _, key := range []string{"dest", "path", "name", "user", "url", "cmd"} {
-		for _, one := range pairsOf(change.After.Args) {
+		for _, one := range now {
 			if one.key == key && slices.Contains(was, one) {
 				return pairs([]pair{one})
 			}
@@ -207,11 +207,12 @@ func subjectOf(change gate.Change) string {
 	return ""
 }
 
-func argumentLines(change gate.Change) (lines []changeLine) {
-	all := func(work *gate.Work) []pair {
-		return slices.Concat(withoutPair(pairsOf(work.Args), "content", work.Content != nil), pairsOf(work.Keywords))
-	}
-	was, now := all(change.Before), all(change.After)
+// withKeywords leaves out a content that is shown as a file.
+func withKeywords(args []pair, work *gate.Work) []pair {
+	return append(withoutPair(args, "content", work.Content != nil), pairsOf(work.Keywords)...)
+}
+
+func argumentLines(was, now []pair, differing []string) (lines []changeLine) {
 	for _, one := range was {
 		if !slices.ContainsFunc(now, func(other pair) bool { return other.key == one.key }) {
 			lines = append(lines, changeLine{'-', pairs([]pair{one})})
@@ -223,7 +224,7 @@ func argumentLines(change gate.Change) (lines []changeLine) {
 			lines = append(lines, changeLine{'+', pairs([]pair{one})})
 		case was[i] != one:
 			lines = append(lines, changedArgument(was[i], one)...)
-		case slices.Contains(change.Parameters, one.key):
+		case slices.Contains(differing, one.key):
 			lines = append(lines, changeLine{' ', cut(one.key, nameWidth) + " changes in a part that is hidden"})
 		}
 	}

@@ -93,6 +93,9 @@ type pair struct{ key, value string }
 
 // pairsOf takes a JSON object apart, in order.
 func pairsOf(object json.RawMessage) (all []pair) {
+	if len(object) == 0 {
+		return nil
+	}
 	decoder := json.NewDecoder(bytes.NewReader(object))
 	if _, err := decoder.Token(); err != nil {
 		return nil

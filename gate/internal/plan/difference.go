@@ -119,7 +119,7 @@ func Difference(before, after []*Plan, edited func(path string) bool) []*Change 
 			tasks[key][side] = append(tasks[key][side], step)
 		}
 	}
-	found := &changes{book: book, byPrints: map[changeKey]*gathered{}}
+	found := &changes{book: book, byPrints: map[changeKey]*gathered{}, repeats: map[repeatKey]int{}}
 	for _, key := range keys {
 		found.compare(*tasks[key])
 	}
@@ -144,6 +144,14 @@ type changes struct {
 	book     *hostBook
 	byPrints map[changeKey]*gathered
 	order    []*gathered
+	// repeats counts the like changes of the task that is being compared.
+	repeats map[repeatKey]int
+}
+
+type repeatKey struct {
+	changeKey
+	hosts *Hosts
+	plan  *Plan
 }
 
 // compare sets the steps of one task against each other, for each set of hosts that take the same ones.
@@ -151,14 +159,11 @@ func (c *changes) compare(steps sides) {
 	if slices.EqualFunc(steps[0], steps[1], func(a, b *printed) bool { return a.fingerprint == b.fingerprint && a.hosts == b.hosts }) {
 		return
 	}
+	clear(c.repeats)
 	if slices.EqualFunc(steps[0], steps[1], isSameTurn) {
-		repeats := map[*Hosts]map[changeKey]map[*Plan]int{}
 		for i, after := range steps[1] {
-			if repeats[after.hosts] == nil {
-				repeats[after.hosts] = map[changeKey]map[*Plan]int{}
-			}
 			if before := steps[0][i]; before.fingerprint != after.fingerprint {
-				c.add([2]*printed{before, after}, after.hosts, true, repeats[after.hosts])
+				c.add([2]*printed{before, after}, after.hosts, true)
 			}
 		}
 		return
@@ -181,9 +186,8 @@ func (c *changes) compare(steps sides) {
 				taken[side] = append(taken[side], step)
 			}
 		}
-		repeats := map[changeKey]map[*Plan]int{}
 		for _, pair := range unmatched(taken) {
-			c.add(pair, one.hosts, len(taken[0]) > 0 && len(taken[1]) > 0, repeats)
+			c.add(pair, one.hosts, len(taken[0]) > 0 && len(taken[1]) > 0)
 		}
 	}
 }
@@ -229,7 +233,7 @@ func unmatched(steps sides) (pairs [][2]*printed) {
 	return pairs
 }
 
-func (c *changes) add(pair [2]*printed, hosts *Hosts, inBoth bool, repeats map[changeKey]map[*Plan]int) {
+func (c *changes) add(pair [2]*printed, hosts *Hosts, inBoth bool) {
 	step, change := cmp.Or(pair[1], pair[0]), Change{OfItem: inBoth && (pair[0] == nil || pair[1] == nil)}
 	key := changeKey{task: source.PlaceOf(step.Task.Pos), sure: step.Sure(), ofItem: change.OfItem}
 	if pair[0] != nil {
@@ -239,11 +243,9 @@ func (c *changes) add(pair [2]*printed, hosts *Hosts, inBoth bool, repeats map[c
 		key.after, change.After = pair[1].fingerprint, pair[1].Step
 	}
 	// Two runs that share a task make the same change.
-	if repeats[key] == nil {
-		repeats[key] = map[*Plan]int{}
-	}
-	repeat := repeats[key][step.plan]
-	repeats[key][step.plan]++
+	counted := repeatKey{key, hosts, step.plan}
+	repeat := c.repeats[counted]
+	c.repeats[counted]++
 	if key.repeat = repeat; c.byPrints[key] == nil {
 		change.Parameters = differingParts(pair[0], pair[1])
 		change.Unknown = key.before.work == key.after.work && key.before.conditions == key.after.conditions

@@ -128,7 +128,7 @@ func (s *Scope) readAnew(name string, variable *dependency) *Reading {
 	if variable.writtenAt == s.Order {
 		s.notePassing()
 	}
-	made := s.Run.newVariableReading(name)
+	made := newVariableReading(name)
 	reading := &made.Reading
 	s.stack.filling, l.reader = nil, variable
 	s.within(reading, func() *value.Value { return s.Run.watched(name, s.orAnother(reading, s.resolve(made, s.expand))) })
@@ -139,7 +139,7 @@ func (s *Scope) readAnew(name string, variable *dependency) *Reading {
 		return reading
 	}
 	if earlier := s.earlierLike(reading); earlier != nil {
-		reading, s.Run.spare = earlier, append(s.Run.spare, made)
+		reading = earlier
 	} else {
 		reading.hasTable = holdsTable(reading.Value)
 		s.keep(reading)
@@ -154,20 +154,13 @@ type variableReading struct {
 	room [1]Binding
 }
 
-// newVariableReading reuses one that was dropped for being like an earlier one, as most are.
-func (r *recalled) newVariableReading(name string) (made *variableReading) {
-	if last := len(r.spare) - 1; last >= 0 {
-		made, r.spare = r.spare[last], r.spare[:last]
-	} else {
-		made = &variableReading{}
-	}
-	made.Reading = Reading{Name: name, Reads: made.Reads[:0], variable: true}
-	return made
+func newVariableReading(name string) *variableReading {
+	return &variableReading{Reading: Reading{Name: name, variable: true}}
 }
 
 // Raw resolves a variable and leaves it untemplated.
 func (s *Scope) Raw(name string) *Reading {
-	made := s.Run.newVariableReading(name)
+	made := newVariableReading(name)
 	made.Value = s.resolve(made, s.Run.Shown)
 	return &made.Reading
 }

@@ -43,7 +43,6 @@ type recalled struct {
 	// fillings and readings have the latest of each for any host, and for each host that differed from that.
 	fillings map[recallKey[*value.Value]]*filling
 	readings map[recallKey[string]]*Reading
-	spare    []*variableReading
 	// afterWalk is held while a table of a run that has ended is worked out.
 	afterWalk sync.Mutex
 }
