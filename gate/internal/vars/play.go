@@ -32,7 +32,7 @@ type Play struct {
 	vars []*Layer
 	// sharedFiles are the vars_files as seen with no host, and hostFiles as each host sees them, if that differs.
 	sharedFiles, hostFiles     store
-	public                     publicRoles
+	public                     *publicRoles
 	roleNames, dependencyNames []string
 	blindSpots                 []blindSpot
 	sealed                     []sealedFor
@@ -40,7 +40,7 @@ type Play struct {
 
 // Enter returns a play, and its scope before it has hosts. importers are the entries that led to it, outermost first.
 func (r *Run) Enter(written *playbook.Play, importers []*playbook.Play) (*Play, *Scope) {
-	p := &Play{Play: written, Run: r, sharedFiles: store{}}
+	p := &Play{Play: written, Run: r, sharedFiles: store{}, public: &publicRoles{}}
 	p.vars = above(nil, r.Layer(written.Vars, value.PlayVars, ""))
 	for _, outer := range slices.Backward(importers) {
 		p.vars = above(p.vars, r.Layer(outer.Vars, value.PlayVars, ""))

@@ -2,7 +2,6 @@ package value
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -18,13 +17,22 @@ func (v *Value) Pattern() *regexp.Regexp {
 	return regexp.MustCompile("(?s)^" + outline(v, ".*", func(text string) string { return regexp.QuoteMeta(strings.ToValidUTF8(text, "")) }) + "$")
 }
 
-// Fitting keeps the texts that v may turn out to be.
-func (v *Value) Fitting(texts []string) []string {
-	pattern, parts := v.Pattern(), v.TextParts()
-	return slices.DeleteFunc(texts, func(text string) bool {
-		// Most lack some piece of it, which is much quicker to see.
-		return slices.ContainsFunc(parts, func(part Part) bool { return !strings.Contains(text, strings.ToValidUTF8(part.Text, "")) }) || !pattern.MatchString(text)
-	})
+// MayBe reports whether v may turn out to be text.
+func (v *Value) MayBe(text string) bool {
+	// piece is the known text since the last hole. Only the first must stand at the start, and only the last at the end.
+	piece, afterHole := "", false
+	for _, part := range v.TextParts() {
+		if !part.Hole {
+			piece += part.Text
+			continue
+		}
+		before, rest, found := strings.Cut(text, piece)
+		if !found || before != "" && !afterHole {
+			return false
+		}
+		text, piece, afterHole = rest, "", true
+	}
+	return text == piece || afterHole && strings.HasSuffix(text, piece)
 }
 
 func outline(v *Value, hole string, literal func(string) string) string {

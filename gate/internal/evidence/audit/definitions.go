@@ -34,9 +34,14 @@ func (a *Auditor) inspectDefinitions() {
 			}
 		}
 	}
+	// Most runs share most of their roles.
+	met := map[value.Definition]bool{}
 	for _, r := range a.Runs {
 		for _, d := range a.outlines[r].definitions {
-			in.inspect(&d, r.Playbook.Home)
+			if !met[d] {
+				met[d] = true
+				in.inspect(&d, r.Playbook.Home)
+			}
 		}
 	}
 	loaded := map[string]bool{}
