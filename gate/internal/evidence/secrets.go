@@ -69,7 +69,7 @@ func (f *secretFinder) arguments(step *plan.Step) {
 	module := step.Plugin()
 	for _, arg := range step.Args {
 		switch meaning := module.Parameter(arg.Name).Meaning; {
-		case len(arg.Value.AllMarks().Overrides()) == 0:
+		case !arg.Value.HoldsOverride():
 		case secret.PasswordParameter(module.Name, arg.Name) || module.Is(catalogue.SetsVariables) && secret.Name(arg.Name):
 			f.password(step.Site, arg, "the "+arg.Name+" parameter of "+module.Name)
 		case meaning.Runs():

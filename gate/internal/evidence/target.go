@@ -26,7 +26,7 @@ func (t *Trace) targets(play *plan.Play) {
 	for _, pattern := range vars.Patterns(reading.Value) {
 		terms, onlyNarrows := suppliedTerms(pattern)
 		widens = widens || onlyNarrows && len(terms) > 0 || slices.ContainsFunc(terms, func(term string) bool { return isWidenedBy(term, marks) })
-		if len(pattern.AllMarks().Overrides()) == 0 && pattern.Known() {
+		if !pattern.HoldsOverride() && pattern.Known() {
 			terms = inventory.Terms(pattern.Str())
 		}
 		for _, term := range terms {

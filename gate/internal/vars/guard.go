@@ -222,7 +222,7 @@ func (s *Scope) Expression(name string, written *value.Value) *Reading {
 		}
 		made := s.Evaluate(name, written)
 		reading.restOn(made)
-		if s.records() && len(made.Value.AllMarks().Overrides()) > 0 {
+		if s.records() && made.Value.HoldsOverride() {
 			s.Run.Reevaluated = append(s.Run.Reevaluated, Occurrence{s.Site, made})
 		}
 		return made.Value.Apply(s.evaluateAgain)

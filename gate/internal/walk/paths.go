@@ -13,7 +13,7 @@ import (
 // escapes returns the arguments by which an override leads the control node to a file out of bounds.
 func (s cursor) escapes(details plan.Details) (escaping []*vars.Reading) {
 	for _, arg := range details.Args {
-		if len(arg.Value.AllMarks().Overrides()) == 0 {
+		if !arg.Value.HoldsOverride() {
 			continue
 		}
 		meaning, dirs := s.Task.Plugin().Parameter(arg.Name).Meaning, []string{s.Play.Dir}
@@ -58,7 +58,7 @@ func firstWord(line *value.Value) *value.Value {
 func (s cursor) noteWrittenLocally(step *plan.Step) {
 	dest := step.Arg("dest", "path")
 	holdsOverride := func(reading *vars.Reading) bool {
-		return reading != dest && len(reading.Value.AllMarks().Overrides()) > 0
+		return reading != dest && reading.Value.HoldsOverride()
 	}
 	if dest != nil && step.OnControlNode && slices.ContainsFunc(slices.Concat(step.Args, step.Templates), holdsOverride) {
 		s.Run.NoteRewritten(dest.Value)

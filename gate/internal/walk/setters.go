@@ -36,7 +36,7 @@ func (s cursor) writeUnless(mayBreak bool, w vars.Write) {
 // mayLeaveOverride is true where a failure could skip a write, and the run go on with an override still in the variable.
 // Ansible reads some variables with no template in between.
 func (s cursor) mayLeaveOverride(w vars.Write) bool {
-	return !s.focus.Exact && (s.attempt != nil || s.survivesFailure()) && s.Run.ExtraVars.Get(w.Name) == nil && len(s.Without().Read(w.Name).Value.AllMarks().Overrides()) > 0
+	return !s.focus.Exact && (s.attempt != nil || s.survivesFailure()) && s.Run.ExtraVars.Get(w.Name) == nil && s.Without().Read(w.Name).Value.HoldsOverride()
 }
 
 func (s cursor) factsDelegate() *vars.Reading {
@@ -94,7 +94,7 @@ func (s cursor) named(binding vars.Binding, name *value.Value) (writes []vars.Wr
 		}
 		s.Run.Blind(value.CommandLineOption, value.RunTimeName.Because("a task at "+s.Task.Pos.String()+" sets a name that only a run can tell"))
 		// The doubt stands for a value of the repo's own. An override has to be followed.
-		if w.Name, w.Pattern = "", one.Pattern(); w.Level == value.IncludeVars || len(w.Value.AllMarks().Overrides()) > 0 {
+		if w.Name, w.Pattern = "", one.Pattern(); w.Level == value.IncludeVars || w.Value.HoldsOverride() {
 			s.Run.References.OfVariable("ansible_connection")
 			writes = append(writes, w)
 		} else {

@@ -189,7 +189,7 @@ func (v *visit) pass(s cursor) {
 }
 
 func (s cursor) holdsOverride(w vars.Write) bool {
-	return len(w.Value.Forced().AllMarks().Overrides()) > 0 || w.Level == value.IncludeVars && s.Run.References.OfVariable(w.Name).OnOverride()
+	return w.Value.HoldsOverride() || w.Level == value.IncludeVars && s.Run.References.OfVariable(w.Name).OnOverride()
 }
 
 func (v *visit) finish(s cursor) {

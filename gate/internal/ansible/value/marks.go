@@ -235,8 +235,15 @@ func (m Marks) Supplied() string {
 }
 
 // Overrides returns the marks of the overrides whose text is in the value.
-func (m Marks) Overrides() Marks {
-	return m.Where(func(mark Mark) bool { return mark.Origin.Kind == FromOverride && mark.Via != Choice })
+func (m Marks) Overrides() Marks { return m.Where(isOverrideText) }
+
+func isOverrideText(mark Mark) bool { return mark.Origin.Kind == FromOverride && mark.Via != Choice }
+
+// HoldsOverride reports whether the text of an override is in v, or in anything under it.
+func (v *Value) HoldsOverride() bool {
+	v = v.Forced()
+	return slices.ContainsFunc(v.Marks, isOverrideText) || v.Kind == List && slices.ContainsFunc(v.Items, (*Value).HoldsOverride) ||
+		slices.ContainsFunc(v.Entries(), func(entry Entry) bool { return entry.Key.HoldsOverride() || entry.Value.HoldsOverride() })
 }
 
 // Names returns the name of each origin once, in order.

@@ -64,7 +64,7 @@ func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
 
 // makeRoomFor returns the alternative to give up on. Those that hold an override's text are the last to go.
 func (v *Value) makeRoomFor(one *Value) *Value {
-	isPlain := func(alternative *Value) bool { return len(alternative.AllMarks().Overrides()) == 0 }
+	isPlain := func(alternative *Value) bool { return !alternative.HoldsOverride() }
 	if isPlain(one) {
 		return one
 	}
