@@ -39,27 +39,28 @@ func (s *Scope) doubt(name string, bindings []Binding) value.Reason {
 		(level == 0 || level == value.SetFact || level == value.IncludeVars):
 		return value.Batch.Because("a host of an earlier batch may have set it")
 	}
-	for _, spots := range [][]blindSpot{s.Run.blindSpots, s.play.blindSpots, s.inventoryBlindSpots()} {
+	return s.blindSpotOver(level)
+}
+
+// blindSpotOver returns the reason of the first blind spot that could beat a definition at level.
+func (s *Scope) blindSpotOver(level value.Level) value.Reason {
+	if level == value.ExtraVars {
+		return value.Reason{}
+	}
+	for _, spots := range [][]blindSpot{s.Run.blindSpots, s.play.blindSpots} {
 		for _, spot := range spots {
-			if spot.level >= level && level != value.ExtraVars {
+			if spot.level >= level {
 				return spot.reason
 			}
 		}
 	}
-	return value.Reason{}
-}
-
-func (s *Scope) inventoryBlindSpots() []blindSpot {
-	if s.host == noHost || len(s.play.sealed) == 0 {
-		return nil
-	}
-	var spots []blindSpot
+	// To ask whether a file applies parts the hosts, so it comes last.
 	for _, sealed := range s.play.sealed {
-		if s.IsIn(sealed.hosts) {
-			spots = append(spots, sealed.blindSpot)
+		if sealed.level >= level && s.host != noHost && s.IsIn(sealed.hosts) {
+			return sealed.reason
 		}
 	}
-	return spots
+	return value.Reason{}
 }
 
 // Blind puts in doubt every name that is not defined above level, for the rest of the run.
