@@ -24,6 +24,8 @@ type policyFile struct {
 	name, text string
 	// module is nil for a test, which is parsed only when it is run.
 	module *ast.Module
+	// literals are its strings. They are listed before it is compiled in the background, since a walk reorders its objects.
+	literals []string
 }
 
 // customRoot is the only place for custom packages, which keeps them apart from lib and rules.
@@ -72,6 +74,12 @@ func (c *Config) readPolicy(dir, path string) error {
 	if file.module, err = parseModule(file.name, file.text, true); err != nil {
 		return located(err)
 	}
+	ast.WalkTerms(file.module, func(term *ast.Term) bool {
+		if text, isString := term.Value.(ast.String); isString {
+			file.literals = append(file.literals, string(text))
+		}
+		return false
+	})
 	c.custom = append(c.custom, file)
 	return checkPackage(file.module)
 }
@@ -198,12 +206,6 @@ func checkEffect(compiler *ast.Compiler, module *ast.Module) (err error) {
 }
 
 // Reads reports whether a custom policy names a field of the input.
-func (c *Config) Reads(field string) (reads bool) {
-	for _, file := range c.custom {
-		ast.WalkTerms(file.module, func(term *ast.Term) bool {
-			reads = reads || term.Value.Compare(ast.String(field)) == 0
-			return reads
-		})
-	}
-	return reads
+func (c *Config) Reads(field string) bool {
+	return slices.ContainsFunc(c.custom, func(file policyFile) bool { return slices.Contains(file.literals, field) })
 }
