@@ -89,7 +89,7 @@ func (s *Scope) recordLookup(call jinja.LookupCall) {
 		terms = append(slices.Clip(terms), file)
 	}
 	name, options := call.Plugin, call.Options
-	if len(name.Marks)+len(value.NewList(terms...).AllMarks())+len(value.NewMap(options).AllMarks().Overrides()) == 0 {
+	if len(name.Marks)+len(value.NewList(terms...).AllMarks()) == 0 && !value.NewMap(options).HoldsOverride() {
 		return
 	}
 	s.recordEachTime(func(s *Scope) {

@@ -57,7 +57,7 @@ func (st store) dropRepeated(task *playbook.Task, hosts *inventory.HostSet, now 
 	batches := st[now.Name]
 	for i, b := range slices.Backward(batches) {
 		earlier := b.at(hosts.IDs()[0])
-		if b.task != task || earlier == nil || b.byHost == nil && b.hosts.Without(hosts) != nil {
+		if b.task != task || earlier == nil || b.byHost == nil && !covers(hosts, b.hosts) {
 			continue
 		}
 		if !now.repeats(earlier) {
