@@ -18,19 +18,19 @@ import (
 	"github.com/vargate/vargate/gate/internal/walk"
 )
 
-// survey plans every run of the repo, and gathers the evidence.
-func survey(r *reading, options Options, protective evidence.Protective, of *release.Release) (*surveyed, error) {
+// survey plans every run of the repo for the first of the releases, and traces it for any other.
+func survey(r *reading, options Options, protective evidence.Protective, releases []*release.Release) (*surveyed, error) {
 	options.progress("Finding playbooks and inventories")
-	found, err := discover.Find(discover.Request{Docs: r.docs, Command: r.proposal.Command, Snapshot: options.InventorySnapshot, Release: of})
+	found, err := discover.Find(discover.Request{Docs: r.docs, Command: r.proposal.Command, Snapshot: options.InventorySnapshot, Release: releases[0]})
 	if err != nil {
 		return nil, err
 	}
 	options.progress("Planning the runs")
 	s := &surveyor{
-		options: runOptions(r.proposal, false), protective: protective, outlines: map[*discover.Run]*audit.Outline{},
-		hosts: map[*discover.Run]*inventory.Inventory{}, open: map[*discover.Run]map[string]bool{},
+		options: runOptions(r.proposal, false), protective: protective, releases: releases, commands: found.Invocations,
+		outlines: map[*discover.Run]*audit.Outline{}, hosts: map[*discover.Run]*inventory.Inventory{}, older: map[*discover.Run]olderTrace{},
 	}
-	s.options.Lenient, s.options.OpenInputs, s.options.RepoAlone, s.commands = true, true, true, found.Invocations
+	s.options.Lenient, s.options.OpenInputs, s.options.RepoAlone = true, true, true
 	for range runtime.GOMAXPROCS(0) {
 		s.planners = append(s.planners, resolvers{})
 	}
@@ -45,14 +45,21 @@ func survey(r *reading, options Options, protective evidence.Protective, of *rel
 	for runs := range slices.Chunk(found.Runs, together) {
 		s.planAgain(auditor, runs)
 	}
-	input := auditor.Input(*newInput("audit", options))
-	return &surveyed{s, of, auditor, input}, found.Fatal
+	return &surveyed{auditor, auditor.Input(*newInput("audit", options)), s.older}, found.Fatal
+}
+
+// surveyed is the evidence of an audit.
+type surveyed struct {
+	auditor *audit.Auditor
+	input   *evidence.Input
+	older   map[*discover.Run]olderTrace
 }
 
 // surveyor makes the plans of each run.
 type surveyor struct {
 	options    vars.Options
 	protective evidence.Protective
+	releases   []*release.Release
 	commands   []pipeline.Invocation
 	// planners has one for each core.
 	planners []resolvers
@@ -61,8 +68,7 @@ type surveyor struct {
 	outlines map[*discover.Run]*audit.Outline
 	// hosts has the inventory that each run was planned with.
 	hosts map[*discover.Run]*inventory.Inventory
-	// open has the variables that its widest plan left open.
-	open map[*discover.Run]map[string]bool
+	older map[*discover.Run]olderTrace
 }
 
 // resolvers are those of one goroutine. Runs from the same folder share what was parsed and prepared.
@@ -93,6 +99,29 @@ func (s *surveyor) each(runs []*discover.Run, work func(resolvers, int)) {
 	})
 }
 
+// outline makes the first plan of a run, and one that also takes the branches which a command could open.
+func (s *surveyor) outline(planner resolvers, run *discover.Run) error {
+	first, err := planner.plan(run, s.options, audit.FirstFocus, true)
+	if err != nil {
+		return err
+	}
+	outline, open := audit.OutlineOf(first, s.protective), s.options
+	resolver := first.Resolver
+	if open.MayBeGiven = audit.OpenChoices(first, s.commands); open.MayBeGiven != nil {
+		// Branches that no one run takes together may fail or pass a limit, which is no fault of the playbook's.
+		if wider, err := walk.Plan(resolver, open, audit.ChoiceFocus); err == nil {
+			outline.Widen(wider, s.protective)
+		} else {
+			open.MayBeGiven = nil
+		}
+	}
+	older := s.traceOlder(resolver, open)
+	s.Lock()
+	defer s.Unlock()
+	s.outlines[run], s.hosts[run], s.older[run] = outline, resolver.Given, older
+	return nil
+}
+
 // planAgain gives the auditor the second plan of each run that needs one.
 func (s *surveyor) planAgain(auditor *audit.Auditor, runs []*discover.Run) {
 	seconds := make([]struct {
@@ -116,39 +145,4 @@ func (s *surveyor) planAgain(auditor *audit.Auditor, runs []*discover.Run) {
 			auditor.Take(runs[i], second.focus, second.plan)
 		}
 	}
-}
-
-// plan plans a run. With makeUp, it does so again with a host made up for each play that selects none, so that no task goes unseen.
-func (all resolvers) plan(run *discover.Run, options vars.Options, focus plan.Focus, makeUp bool) (_ *plan.Plan, err error) {
-	hosts := run.Fleet.Inventory
-	if len(run.Fleet.Hosts()) == 0 {
-		if hosts, err = hosts.WithStandIn(); err != nil {
-			return nil, err
-		}
-	}
-	first, err := walk.Plan(all.of(run, hosts), options, focus)
-	if err != nil || !makeUp || run.Command.Has("--limit") || len(first.UnmatchedPatterns) == 0 {
-		return first, err
-	}
-	return walk.Plan(all.of(run, hosts.WithHostsFor(first.UnmatchedPatterns)), options, focus)
-}
-
-func (s *surveyor) outline(planner resolvers, run *discover.Run) error {
-	first, err := planner.plan(run, s.options, audit.FirstFocus, true)
-	if err != nil {
-		return err
-	}
-	outline, open := audit.OutlineOf(first, s.protective), s.options
-	if open.MayBeGiven = audit.OpenChoices(first, s.commands); open.MayBeGiven != nil {
-		// Branches that no one run takes together may fail or pass a limit, which is no fault of the playbook's.
-		if wider, err := walk.Plan(planner.of(run, first.Resolver.Given), open, audit.ChoiceFocus); err == nil {
-			outline.Widen(wider, s.protective)
-		} else {
-			open.MayBeGiven = nil
-		}
-	}
-	s.Lock()
-	defer s.Unlock()
-	s.outlines[run], s.hosts[run], s.open[run] = outline, first.Resolver.Given, open.MayBeGiven
-	return nil
 }

@@ -124,3 +124,23 @@ func (p *Playbook) reach(reached map[string]bool) {
 		}
 	}
 }
+
+// Plays has those of the playbook, and of all that it imports by a constant name.
+func (p *Playbook) Plays() []*playbook.Play { return p.appendPlays(nil, map[string]bool{}) }
+
+func (p *Playbook) appendPlays(all []*playbook.Play, seen map[string]bool) []*playbook.Play {
+	if seen[p.File.Path] {
+		return all
+	}
+	seen[p.File.Path] = true
+	plays, _ := p.Home.Playbook(p.File.Path)
+	for _, play := range plays {
+		if play.Import == nil {
+			all = append(all, play)
+		}
+	}
+	for _, inner := range p.imports() {
+		all = inner.appendPlays(all, seen)
+	}
+	return all
+}

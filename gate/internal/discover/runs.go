@@ -42,7 +42,7 @@ func (a *Repo) Cover(attempt func([]*Run) []error) {
 				continue
 			}
 			a.Runs = append(a.Runs, r)
-			r.Fleet.noteDirs(r.Playbook, map[string]bool{})
+			r.Fleet.noteDirs(r.Playbook)
 			maps.Copy(done, r.covers)
 		}
 		if len(wave) > 0 {
@@ -125,19 +125,11 @@ func (a *Repo) isIndexOnly(p *Playbook, reached int) bool {
 		!slices.ContainsFunc(a.fleetsFor(p), func(f *Fleet) bool { return len(f.Hosts()) > 0 })
 }
 
-func (f *Fleet) noteDirs(p *Playbook, seen map[string]bool) {
-	if seen[p.File.Path] {
-		return
-	}
-	seen[p.File.Path] = true
-	plays, _ := p.Home.Playbook(p.File.Path)
-	for _, play := range plays {
-		if play.Import == nil && !slices.Contains(f.Dirs, play.Dir) {
+func (f *Fleet) noteDirs(p *Playbook) {
+	for _, play := range p.Plays() {
+		if !slices.Contains(f.Dirs, play.Dir) {
 			f.Dirs = append(f.Dirs, play.Dir)
 		}
-	}
-	for _, inner := range p.imports() {
-		f.noteDirs(inner, seen)
 	}
 }
 

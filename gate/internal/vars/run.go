@@ -52,7 +52,7 @@ func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command 
 	}
 }
 
-// For returns a resolver for another release. It takes over what r has worked out, so r must not be used again.
+// For returns a resolver for another release. It shares what r has worked out, so the two are for one goroutine.
 func (r *Resolver) For(of *release.Release) *Resolver {
 	other := *r
 	other.Release = of

@@ -12,6 +12,9 @@ import (
 
 // FurtherFlows returns the flows that other outlines of the runs have, and the auditor's own lack.
 func (a *Auditor) FurtherFlows(others map[*discover.Run]*Outline) []evidence.Flow {
+	if len(others) == 0 {
+		return nil
+	}
 	type landing struct {
 		place                             source.Place
 		sink                              evidence.Sink
