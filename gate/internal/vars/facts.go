@@ -43,6 +43,9 @@ func (s *Scope) NoteCached(w Write) {
 
 // cachedMarks are the overrides that ansible_facts may hold under a name, or with nil under any.
 func (r *Run) cachedMarks(name *value.Value) (marks value.Marks) {
+	if len(r.hostFacts.cached) == 0 {
+		return nil
+	}
 	for _, key := range slices.Sorted(maps.Keys(r.hostFacts.cached)) {
 		if key == "" || name == nil || !name.Known() || name.Text == key || "ansible_"+name.Text == key {
 			marks = marks.Union(r.hostFacts.cached[key])
@@ -63,17 +66,18 @@ type factKey struct {
 }
 
 // fact is the value of one fact. Before any module has run it is undefined, but still marked as a fact.
-func (s *Scope) fact(name string) *value.Value {
-	known := &s.Run.hostFacts
-	key := factKey{name, s.factsAreLocal()}
-	if s.Run.factOrigins[key] == nil {
-		lazy.Put(&s.Run.factOrigins, key, &value.Origin{Kind: value.FromFact, Name: name, Local: key.local})
+// local says that it is the control node's own.
+func (r *Run) fact(name string, local bool) *value.Value {
+	key := factKey{name, local}
+	reported := r.facts[key]
+	if reported == nil {
+		reported = value.NewUnknown(value.Fact.Because("the fact "+name), value.MarkOf(&value.Origin{Kind: value.FromFact, Name: name, Local: local}))
+		lazy.Put(&r.facts, key, reported)
 	}
-	marks := value.MarkOf(s.Run.factOrigins[key])
-	if !known.contacted && !s.Run.OpenInputs && !s.Run.cachesFacts() {
-		return value.NewUndefined(name).With(marks)
+	if !r.hostFacts.contacted && !r.OpenInputs && !r.cachesFacts() {
+		return value.NewUndefined(name).With(reported.Marks)
 	}
-	return value.NewUnknown(value.Fact.Because("the fact "+name), marks)
+	return reported
 }
 
 // factsAreLocal is IsControlNode without templating, since a connection may itself depend on a fact.
@@ -107,7 +111,7 @@ func (s *Scope) ungatheredFact(name string) *value.Value {
 		return nil
 	}
 	if s.Run.hostFacts.contacted && names.IsModuleFact(name) {
-		return s.fact("ansible_" + name)
+		return s.Run.fact("ansible_"+name, s.factsAreLocal())
 	}
 	if s.Run.hostFacts.gathered {
 		return nil
@@ -122,18 +126,33 @@ func (s *Scope) injectedFact(name string) *value.Value {
 	case names.FactClass(name) == "" || !s.Run.Settings().InjectFacts && name != "ansible_local":
 		return nil
 	}
-	return s.fact(name)
+	return s.Run.fact(name, s.factsAreLocal())
 }
 
 // Facts is the value of ansible_facts.
-func (s *Scope) Facts() *value.Value { return value.NewObject(factTable{s}) }
+func (s *Scope) Facts() *value.Value { return value.NewObject(s.factTable()) }
 
 // factTable is ansible_facts.
-type factTable struct{ *Scope }
+type factTable struct {
+	*Scope
+	local bool
+	whole *value.Value
+}
+
+func (s *Scope) factTable() factTable {
+	local := s.factsAreLocal()
+	whole := s.Run.fact("ansible_facts", local)
+	if whole.Kind == value.Undefined {
+		return factTable{s, local, value.NewMap(value.NewMapping(0))}
+	}
+	return factTable{s, local, whole.With(s.Run.cachedMarks(nil))}
+}
+
+func (f factTable) fact(name string) *value.Value { return f.Run.fact(name, f.local) }
 
 func (f factTable) Get(key *value.Value) *value.Value {
 	found := f.get(key)
-	f.noteInput(func(then *Scope) bool { return isIdentical(factTable{then}.get(key), found) })
+	f.noteInput(func(then *Scope) bool { return isIdentical(then.factTable().get(key), found) })
 	return found
 }
 
@@ -182,15 +201,7 @@ func (r *Run) ClearFacts() {
 }
 
 func (f factTable) Whole() *value.Value {
-	found := f.wholeTable((*Scope).allFacts)
-	f.noteInput(func(then *Scope) bool { return isIdentical(then.allFacts(), found) })
-	return found
-}
-
-func (s *Scope) allFacts() *value.Value {
-	whole := s.fact("ansible_facts")
-	if whole.Kind == value.Undefined {
-		return value.NewMap(value.NewMapping(0))
-	}
-	return whole.With(s.Run.cachedMarks(nil))
+	whole := f.whole
+	f.noteInput(func(then *Scope) bool { return isIdentical(then.factTable().whole, whole) })
+	return whole
 }

@@ -100,7 +100,7 @@ func (s *Scope) MayLackFacts(otherHosts bool) bool {
 	if injects && slices.ContainsFunc(run.Gatherings, complete) {
 		return false
 	}
-	return slices.ContainsFunc(run.References.FactsOf(s.Task, s.KeywordTables()), func(use references.FactUse) bool {
+	return run.References.MayReadFact(s.Task, s.KeywordTables(), func(use references.FactUse) bool {
 		switch {
 		case use.Injected && !injects && use.Name != "ansible_local", use.Name == "":
 			return true

@@ -169,7 +169,7 @@ func (s *Scope) Decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
 // Test evaluates conditions in order. It returns their guards, and false if one of them surely fails.
 func (s *Scope) Test(conditions []*Condition) ([]*Guard, bool) {
 	var guards []*Guard
-	for _, condition := range conditions {
+	for i, condition := range conditions {
 		reading := s.Expression("when", condition.written)
 		if truthOf(reading.Value) == No {
 			reading = s.steadied(reading, func(view *Scope) *Reading { return view.Expression("when", condition.written) })
@@ -185,7 +185,9 @@ func (s *Scope) Test(conditions []*Condition) ([]*Guard, bool) {
 		if decided[0].condition = condition; decided[0].Truth == No {
 			return decided, false
 		}
-		s, guards = s.Guarded(decided...), append(guards, decided...)
+		if guards = append(guards, decided...); i+1 < len(conditions) {
+			s = s.Guarded(decided...)
+		}
 	}
 	return guards, true
 }

@@ -94,14 +94,14 @@ func (d *descent) taskLadder() {
 	if d.layers(role.vars...); d.done {
 		return
 	}
-	d.layers(d.play.public.vars.defining(d.name)...)
+	d.public(&d.play.public.vars)
 	d.store(d.play.filesFor(d.host))
 	d.layers(d.play.vars...)
 	d.hostRungs()
 	if d.layers(role.defaults...); d.done {
 		return
 	}
-	d.layers(d.play.public.defaults.defining(d.name)...)
+	d.public(&d.play.public.defaults)
 	d.connectionDefault()
 	d.builtin(0, d.templateMagic)
 	d.builtin(value.HostFacts, d.ungatheredFact)

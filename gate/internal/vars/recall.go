@@ -36,7 +36,7 @@ type filling struct {
 
 // recalled is what the runs of one resolver share. Their origins are the same, so that their values can be.
 type recalled struct {
-	factOrigins   map[factKey]*value.Origin
+	facts         map[factKey]*value.Value
 	resultOrigins map[resultKey]*value.Origin
 	secretMarks   map[secretKey]value.Marks
 	watchMarks    map[watchKey]value.Marks

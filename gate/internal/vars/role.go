@@ -5,7 +5,6 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Role is one call of a role, with the variables that its tasks see.
@@ -69,50 +68,6 @@ func lastOfEach(layers []*Layer) []*Layer {
 	}
 	return kept
 }
-
-// publicLayers are those of the play's public roles on one rung.
-type publicLayers struct {
-	byName map[string][]*Layer
-	// waiting are not in it yet. Many plays have no host, and read nothing.
-	waiting []*Layer
-}
-
-func (p *publicLayers) defining(name string) []*Layer {
-	for _, l := range p.waiting {
-		alone := []*Layer{l}
-		for _, entry := range l.vars.Entries() {
-			switch known := p.byName[entry.Key.Text]; {
-			case len(known) == 0:
-				lazy.Put(&p.byName, entry.Key.Text, alone)
-			case known[len(known)-1] != l:
-				p.byName[entry.Key.Text] = append(known, l)
-			}
-		}
-	}
-	p.waiting = nil
-	return p.byName[name]
-}
-
-// Publish lends a role's variables to the rest of the play, as far as guards let it, and no failure in skippedBy comes first.
-func (p *Play) Publish(use *Role, guards []*Guard, skippedBy []*Attempt) {
-	publish := func(layers []*Layer, to *publicLayers) {
-		for _, l := range layers {
-			if l = p.Run.Chosen(l, guards); len(skippedBy) > 0 {
-				l = new(*l)
-				l.like.skippedBy = skippedBy
-			}
-			if to.waiting = append(to.waiting, l); p.Run.lasting.around.play == p {
-				p.Run.lasting.changeLayers(l)
-			}
-		}
-	}
-	p.roleNames = append(p.roleNames, use.FullName())
-	publish(use.exportedDefaults, &p.public.defaults)
-	publish(use.exportedVars, &p.public.vars)
-}
-
-// publicRoles are those whose variables every task of a play sees.
-type publicRoles struct{ defaults, vars publicLayers }
 
 // NoteDependency adds a role to ansible_dependent_role_names.
 func (p *Play) NoteDependency(use *Role) {

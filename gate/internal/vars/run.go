@@ -32,6 +32,7 @@ type Resolver struct {
 
 	prepared  map[preparedKey]prepared
 	layers    map[layerKey]*Layer
+	published *publishedTables
 	unskipped []string
 	*recalled
 	// nativeTypes is the setting jinja2_native, which only releases before 2.19 heed.
@@ -47,7 +48,7 @@ func NewResolver(project *playbook.Project, hosts *inventory.Inventory, command 
 	root, _ := project.Docs.Settings.Get("PLAYBOOK_VARS_ROOT")
 	return &Resolver{
 		Project: project, Given: hosts, Command: command, Release: of, prepared: map[preparedKey]prepared{}, layers: map[layerKey]*Layer{},
-		recalled: &recalled{}, nativeTypes: project.Docs.Settings.IsOn("DEFAULT_JINJA2_NATIVE"), varsRoot: cmp.Or(root, "top"),
+		published: &publishedTables{}, recalled: &recalled{}, nativeTypes: project.Docs.Settings.IsOn("DEFAULT_JINJA2_NATIVE"), varsRoot: cmp.Or(root, "top"),
 		transport: value.NewString(project.Docs.Settings.Transport),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
 // table is an Object that reads on through the scope which made it, such as hostvars or ansible_facts.
@@ -17,7 +18,13 @@ func holdsTable(v *value.Value) bool {
 }
 
 // End is told that the walk is over. From then on any goroutine may read the run's values, while its resolver walks no other run.
-func (r *Run) End() { r.ended, r.lasting, r.disk.unchecked = true, lasting{}, nil }
+// A recalled reading may hold one of its tables for long after, so it keeps only what the whole of a table is made from.
+func (r *Run) End() {
+	*r = Run{
+		Resolver: r.Resolver, Options: r.Options, Inventory: r.Inventory, References: references.New(r.Project, nil, nil), ended: true,
+		added: addedHosts{names: r.added.names}, memberships: r.memberships, selections: r.selections, loaded: r.loaded,
+	}
+}
 
 // wholeTable works out all of a table. After the walk it does so for one goroutine at a time, and leaves the plan's classes as they are.
 func (s *Scope) wholeTable(whole func(*Scope) *value.Value) *value.Value {

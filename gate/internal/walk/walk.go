@@ -87,10 +87,10 @@ func Plan(resolver *vars.Resolver, options vars.Options, focus plan.Focus) (*pla
 		}
 		w.playbook(path, nil)
 	}
-	if errors.Is(w.run.Err, errAnswered) {
-		return w.finish(), nil
+	if err := w.run.Err; !errors.Is(err, errAnswered) {
+		return w.finish(), err
 	}
-	return w.finish(), w.run.Err
+	return w.finish(), nil
 }
 
 func (w *walker) finish() *plan.Plan {

@@ -16,26 +16,23 @@ type FactUse struct {
 	Injected bool
 }
 
-// FactsOf returns the facts that a task, or the keywords around it, may read through any chain of variables.
-func (g *Graph) FactsOf(task *playbook.Task, around []*value.Mapping) (found []FactUse) {
-	nodes := []*node{g.ofTask(task)}
-	for _, keywords := range around {
-		nodes = append(nodes, g.ofKeywords(keywords))
-	}
-	seen := map[*node]bool{}
-	for i := 0; i < len(nodes); i++ {
-		found = append(found, nodes[i].factKeys...)
-		for _, next := range nodes[i].reads {
-			switch {
-			case !next.Host || next.name == "ansible_facts" || seen[next]:
-			case names.FactClass(next.name) != "":
-				seen[next], found = true, append(found, FactUse{next.name, true})
-			default:
-				seen[next], nodes = true, append(nodes, next)
-			}
+// MayReadFact reports whether a task, or the keywords around it, may read such a fact through any chain of variables.
+func (g *Graph) MayReadFact(task *playbook.Task, around []*value.Mapping, isSuch func(FactUse) bool) bool {
+	g.searches++
+	return g.leadsToFact(g.ofTask(task), isSuch) ||
+		slices.ContainsFunc(around, func(keywords *value.Mapping) bool { return g.leadsToFact(g.ofKeywords(keywords), isSuch) })
+}
+
+func (g *Graph) leadsToFact(n *node, isSuch func(FactUse) bool) bool {
+	return slices.ContainsFunc(n.factKeys, isSuch) || slices.ContainsFunc(n.reads, func(next *node) bool {
+		if !next.Host || next.searched == g.searches || next.name == "ansible_facts" {
+			return false
 		}
-	}
-	return found
+		if next.searched = g.searches; next.isFact {
+			return isSuch(FactUse{next.name, true})
+		}
+		return g.leadsToFact(next, isSuch)
+	})
 }
 
 // noteFactKey records a reference to ansible_facts.

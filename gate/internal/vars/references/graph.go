@@ -79,9 +79,12 @@ type node struct {
 	wanted bool
 	// fetches says that it calls a lookup which gives a secret, or may.
 	fetches bool
-	waiting []*value.Value
-	uses    []edge
-	reads   []*node
+	isFact  bool
+	// searched is the latest of the graph's searches that came to it.
+	searched int32
+	waiting  []*value.Value
+	uses     []edge
+	reads    []*node
 	// factKeys are those that it takes from ansible_facts.
 	factKeys []FactUse
 }
@@ -102,7 +105,8 @@ type Graph struct {
 	// connection has the defined names that Ansible itself may read.
 	connection []string
 	// unnamed stands for the definitions whose names only a run can tell.
-	unnamed []unnamed
+	unnamed  []unnamed
+	searches int32
 }
 
 // New returns a graph that knows only the extra vars, and further names that count as those do.
@@ -136,6 +140,7 @@ func (g *Graph) variable(name string) *node {
 		case "connection", "login-password", "plugin", "ansible":
 			g.connection = append(g.connection, name)
 		case "fact":
+			n.isFact = true
 			n.Host, n.Claim = true, name != "ansible_facts" && names.FactClass(name) != "platform"
 		}
 	}
