@@ -21,9 +21,9 @@ func Audit(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := survey(r, options, j.protective(), j.releases)
+	s, err := survey(r, options, j.protective, j.releases)
 	if j.leavesOnlyOlder(err) {
-		s, err = survey(r, options, j.protective(), j.releases[1:])
+		s, err = survey(r, options, j.protective, j.releases[1:])
 	}
 	if err != nil {
 		return nil, err

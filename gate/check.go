@@ -41,7 +41,7 @@ func check(ctx context.Context, options Options, focus plan.Focus) (*Result, err
 	result.Digest, result.Overrides = c.input.Approval.Digest, c.overrides(result.Findings)
 	result.Findings = c.oneForEachFile(result.Findings)
 	result.Command = secret.RedactEach(append([]string{"ansible-playbook"}, c.proposal.Command.Args()...))
-	result.Changes = publicChanges(c.changes, c.input.Changes, []*plan.Plan{c.traces[0].plan}, &hostSets{sets: [][]string{}})
+	result.Changes = c.changes
 	for _, override := range result.Overrides {
 		if c.compared == nil || c.compared.without.ExtraVars.Get(override.Name) != nil {
 			result.Kept = append(result.Kept, override.Name)
@@ -74,7 +74,8 @@ type checking struct {
 	traces []*traced
 	// compared is nil where no override can be left out.
 	compared *compared
-	changes  []*plan.Change
+	// changes is nil for the other family, whose changes are only judged.
+	changes *Changes
 	// covered is Record.Covered.
 	covered map[string]string
 	input   *evidence.Input
@@ -109,39 +110,47 @@ func establish(ctx context.Context, options Options, focus plan.Focus) (*checkin
 	if err != nil {
 		return nil, err
 	}
-	approval, err := c.approval(options, waivers)
+	// The run without its overrides may read other files, which the digest must not cover.
+	ledger, err := c.ledgerWithoutKeys(options)
 	if err != nil {
 		return nil, err
 	}
-	// The run without its overrides may read other files, which the digest must not cover.
+	approval := sync.OnceValues(func() (evidence.Approval, error) { return c.approval(options, waivers, ledger) })
 	options.progress("Comparing with the run without overrides")
 	var otherErr error
 	var work sync.WaitGroup
-	if c.other != nil {
-		work.Go(func() { otherErr = c.other.gather(ctx, options, waivers, approval) })
+	if work.Go(func() { _, _ = approval() }); c.other != nil {
+		work.Go(func() { otherErr = c.other.gather(ctx, options, waivers, approval, false) })
 	}
-	err = c.gather(ctx, options, waivers, approval)
+	err = c.gather(ctx, options, waivers, approval, true)
 	work.Wait()
 	return c, cmp.Or(err, otherErr)
 }
 
 // gather sets the run against the one without its overrides, and makes the input of the policies.
-func (c *checking) gather(ctx context.Context, options Options, waivers []evidence.Waiver, approval evidence.Approval) error {
+func (c *checking) gather(ctx context.Context, options Options, waivers []evidence.Waiver, approval func() (evidence.Approval, error), isShown bool) error {
 	input, err := c.policyInput(options)
 	if err != nil {
 		return err
 	}
-	input.Waivers, input.Approval, c.compared = waivers, approval, compareWithout(c.traces[0].plan)
+	input.Waivers, c.compared = waivers, compareWithout(c.traces[0].plan)
+	if input.Approval, err = approval(); err != nil {
+		return err
+	}
 	input.Failures = sureFailures(c.traces[0].plan)
-	if input.Skipped, err = skippedProtection(c.traces[0].plan, c.protective()); err != nil {
+	if input.Skipped, err = skippedProtection(c.traces[0].plan, c.protective); err != nil {
 		return err
 	}
 	// All the walks are done, so the plans can be read side by side.
 	var beside sync.WaitGroup
 	beside.Go(func() { input.Landings = c.landings() })
+	var changes []*plan.Change
 	if c.compared != nil && c.compared.err == nil {
-		c.changes = plan.Difference([]*plan.Plan{c.compared.without}, []*plan.Plan{c.compared.with}, func(string) bool { return false })
-		input.Changes = evidence.ChangesOf(c.changes, evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective())
+		changes = c.compared.changes()
+		input.Changes = evidence.ChangesOf(changes, evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective)
+	}
+	if isShown {
+		c.changes = publicChanges(changes, input.Changes, []*plan.Plan{c.traces[0].plan}, &hostSets{sets: [][]string{}})
 	}
 	beside.Wait()
 	if input, err = c.engine.WithReasons(ctx, input); err != nil {
@@ -161,7 +170,7 @@ func (j *judging) followOne(r *reading, resolver *vars.Resolver, p *proposal.Pro
 	}
 	c := &checking{reading: r, judging: j, proposal: marked}
 	for _, made := range plans {
-		t, err := trace(made, j.protective())
+		t, err := trace(made, j.protective)
 		if err != nil {
 			return nil, err
 		}
@@ -199,7 +208,7 @@ func (c *checking) policyInput(options Options) (*evidence.Input, error) {
 	input, proposed := newInput("check", options), c.traces[0].plan
 	input.Run, input.Gaps = evidence.RunOf(proposed), evidence.GapsOf(proposed)
 	input.OptionFields, input.Unmatched, input.Outranked = evidence.OptionFieldsOf(proposed), evidence.UnmatchedOf(proposed), evidence.OutrankedOf(proposed)
-	input.Ungathered = evidence.UngatheredOf(proposed, c.protective())
+	input.Ungathered = evidence.UngatheredOf(proposed, c.protective)
 	input.Plays = evidence.PlaysOf(proposed, c.config.Reads("host_names"))
 	for _, t := range c.traces {
 		for _, flow := range t.flows {

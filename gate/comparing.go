@@ -17,6 +17,10 @@ type compared struct {
 	err error
 }
 
+func (c *compared) changes() []*plan.Change {
+	return plan.Difference([]*plan.Plan{c.without}, []*plan.Plan{c.with}, func(string) bool { return false })
+}
+
 // compareWithout plans the run without its overrides. Those that pick its hosts stay, as --limit does,
 // and so do those without which it cannot name its files. It returns nil if no other is left.
 func compareWithout(proposed *plan.Plan) *compared {
@@ -35,13 +39,15 @@ func compareWithout(proposed *plan.Plan) *compared {
 
 // side is one of the two runs, with what its next walk must describe.
 type side struct {
-	options vars.Options
-	plan    *plan.Plan
-	tasks   map[plan.Spot]bool
+	options  vars.Options
+	plan     *plan.Plan
+	coverage plan.Coverage
+	tasks    map[plan.Spot]bool
 }
 
 func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []string) {
 	with, without := &side{options: proposed.Options, plan: proposed.WithinReach()}, &side{options: proposed.Options}
+	with.coverage = plan.CoverageOf(with.plan)
 	without.options.ExtraVars, without.options.Watched, without.options.Lenient = value.NewMapping(0), map[string]bool{}, true
 	for _, entry := range proposed.ExtraVars.Entries() {
 		if slices.Contains(kept, entry.Key.Text) {
@@ -65,7 +71,7 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 	for walked := true; walked && err == nil; {
 		walked = false
 		for _, pair := range [][2]*side{{with, without}, {without, with}} {
-			if one := pair[0]; err == nil && one.catchUp(pair[1].plan) {
+			if one := pair[0]; err == nil && one.catchUp(pair[1]) {
 				walked, err = true, one.walk(proposed.Resolver, nil)
 			}
 		}
@@ -74,9 +80,9 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 }
 
 // catchUp takes in where the other plan shows that this one may differ, and reports whether it must be walked again.
-func (s *side) catchUp(other *plan.Plan) bool {
-	tasks, watched, own := plan.Lacking([]*plan.Plan{s.plan}, []*plan.Plan{other}), map[string]bool{}, s.plan.References.Markings()
-	for marking := range other.References.Markings() {
+func (s *side) catchUp(other *side) bool {
+	tasks, watched, own := s.coverage.Lacking(other.coverage), map[string]bool{}, s.plan.References.Markings()
+	for marking := range other.plan.References.Markings() {
 		if !own[marking] {
 			watched[marking.Name] = false
 		}
@@ -91,6 +97,7 @@ func (s *side) catchUp(other *plan.Plan) bool {
 func (s *side) walk(resolver *vars.Resolver, until func(vars.Decision) bool) (err error) {
 	isLacking := func(site vars.Site) bool { return site.Task != nil && s.tasks[plan.SpotOf(site.Task.Pos)] }
 	s.plan, err = walk.Plan(resolver, s.options, plan.Focus{Reach: true, Files: true, Until: until, Tasks: isLacking})
+	s.coverage = plan.CoverageOf(s.plan)
 	return err
 }
 

@@ -61,7 +61,7 @@ func (j *judging) diff(ctx context.Context, r *reading, options Options, of *rel
 	changes, variables := plan.Difference(both.Before, both.After, both.edited), plan.VariableChanges(both.Before, both.After)
 	diff := &RefDiff{Ref: ref, Variables: []VariableChange{}, Memberships: append([]Membership{}, plan.Memberships(both.Before, both.After)...)}
 	input := newInput("diff", options)
-	input.Changes, input.Diff = evidence.ChangesOf(changes, both.Versions, j.protective()), evidence.DiffOf(ref, variables, diff.Memberships, both.Versions)
+	input.Changes, input.Diff = evidence.ChangesOf(changes, both.Versions, j.protective), evidence.DiffOf(ref, variables, diff.Memberships, both.Versions)
 	input.Run = evidence.RunsOf(both.After)
 	for _, p := range both.After {
 		input.Plays = append(input.Plays, evidence.PlaysOf(p, j.config.Reads("host_names"))...)

@@ -72,8 +72,9 @@ func (r *reach) widen(both *versions) bool {
 		// Whether a host has had a secret before shows only in all the tasks that may send one.
 		r.secrets = r.secrets || change.After != nil && (change.After.Marks().Secret() || change.After.Sent != nil)
 	}
-	maps.Copy(r.tasks, plan.Lacking(both.Before, both.After))
-	maps.Copy(r.tasks, plan.Lacking(both.After, both.Before))
+	inOld, inNew := plan.CoverageOf(both.Before...), plan.CoverageOf(both.After...)
+	maps.Copy(r.tasks, inOld.Lacking(inNew))
+	maps.Copy(r.tasks, inNew.Lacking(inOld))
 	return r.size() != before
 }
 

@@ -13,11 +13,7 @@ import (
 )
 
 // approval digests the run, and compares that with what was approved.
-func (c *checking) approval(options Options, waivers []evidence.Waiver) (evidence.Approval, error) {
-	ledger, err := c.ledgerWithoutKeys(options)
-	if err != nil {
-		return evidence.Approval{}, err
-	}
+func (c *checking) approval(options Options, waivers []evidence.Waiver, ledger map[string]repo.Sum) (evidence.Approval, error) {
 	expected, err := readExpected(c.workspace, options.Expect)
 	if err != nil {
 		return evidence.Approval{}, err

@@ -32,13 +32,13 @@ func ChangesBothWays(ctx context.Context, options Options) (shown, inFull []*pla
 	if err != nil || c.compared == nil || c.compared.err != nil {
 		return nil, nil, err
 	}
-	var full [2][]*plan.Plan
+	var full [2]*plan.Plan
 	for i, side := range []*plan.Plan{c.compared.without, c.compared.with} {
 		p, err := walk.Plan(side.Resolver, side.Options, plan.Focus{Reach: true, Everything: true})
 		if err != nil {
 			return nil, nil, err
 		}
-		full[i] = []*plan.Plan{p}
+		full[i] = p
 	}
-	return c.changes, plan.Difference(full[0], full[1], func(string) bool { return false }), nil
+	return c.compared.changes(), (&compared{with: full[1], without: full[0]}).changes(), nil
 }

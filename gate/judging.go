@@ -18,8 +18,9 @@ const enforce = "enforce"
 
 // judging is the config and the policies that judge a command.
 type judging struct {
-	config *policy.Config
-	engine *policy.Engine
+	config     *policy.Config
+	engine     *policy.Engine
+	protective evidence.Protective
 	// releases has the one that was named, or else one of each family of templating, the newer first.
 	releases []*release.Release
 }
@@ -37,16 +38,12 @@ func prepareJudging(ctx context.Context, workspace *repo.Workspace, options Opti
 	if err != nil {
 		return nil, err
 	}
-	j := &judging{config, policy.Prepare(ctx, config, command), []*release.Release{named}}
+	j := &judging{config, policy.Prepare(ctx, config, command), evidence.NewProtective(config.Protective.Roles, config.Protective.Tags), []*release.Release{named}}
 	if named == nil {
 		newer, older := release.Both()
 		j.releases = []*release.Release{newer, older}
 	}
 	return j, nil
-}
-
-func (j *judging) protective() evidence.Protective {
-	return evidence.Protective{Roles: j.config.Protective.Roles, Tags: j.config.Protective.Tags}
 }
 
 func newInput(command string, options Options) *evidence.Input {

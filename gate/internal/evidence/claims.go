@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func claimOf(reading *vars.Reading, origin *value.Origin) string {
 		return class
 	}
 	mentioned := false
-	for _, path := range pathsUnder(reading, origin, map[*vars.Reading]bool{}) {
+	for path := range pathsUnder(reading, origin) {
 		if origin.Name == "ansible_facts" {
 			// The template takes all the facts at once, and then picks one by name.
 			for _, key := range jinja.Identifiers(strings.Join(path.Keys, " ")) {
@@ -66,18 +67,21 @@ func isAboutPlatform(keys, applied []string) bool {
 		slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(networkKeys, key) })
 }
 
-// pathsUnder returns the paths of each template under reading that has origin in its value.
-func pathsUnder(reading *vars.Reading, origin *value.Origin, seen map[*vars.Reading]bool) (paths []jinja.Path) {
-	if seen[reading] || !slices.ContainsFunc(reading.Value.AllMarks(), func(mark value.Mark) bool { return mark.Origin == origin }) {
-		return nil
+// pathsUnder yields the paths of each template under reading that has origin in its value.
+func pathsUnder(reading *vars.Reading, origin *value.Origin) iter.Seq[jinja.Path] {
+	return func(yield func(jinja.Path) bool) {
+		seen := map[*vars.Reading]bool{}
+		var stopsIn func(*vars.Reading) bool
+		stopsIn = func(reading *vars.Reading) bool {
+			if seen[reading] || !reading.Value.HasMark(func(mark value.Mark) bool { return mark.Origin == origin }) {
+				return false
+			}
+			seen[reading] = true
+			return reading.Template != nil && slices.ContainsFunc(reading.Template.Paths(), func(path jinja.Path) bool { return !yield(path) }) ||
+				slices.ContainsFunc(reading.Reads, stopsIn)
+		}
+		stopsIn(reading)
 	}
-	if seen[reading] = true; reading.Template != nil {
-		paths = slices.Clip(reading.Template.Paths())
-	}
-	for _, read := range reading.Reads {
-		paths = append(paths, pathsUnder(read, origin, seen)...)
-	}
-	return paths
 }
 
 // claims records each fact among marks that says more than which platform a managed host is.

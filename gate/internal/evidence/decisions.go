@@ -154,7 +154,7 @@ func addsSudoRule(task *playbook.Task) bool {
 
 // asksIfInstalled is true of ansible_local.NAME.installed and the like.
 func asksIfInstalled(reading *vars.Reading, origin *value.Origin) bool {
-	return origin.Name == "ansible_local" && slices.ContainsFunc(pathsUnder(reading, origin, map[*vars.Reading]bool{}), func(path jinja.Path) bool {
+	return origin.Name == "ansible_local" && slices.ContainsFunc(slices.Collect(pathsUnder(reading, origin)), func(path jinja.Path) bool {
 		keys, ok := keysAfter(path, origin.Name)
 		return ok && len(keys) == 2 && (keys[1] == "installed" || keys[1] == "enabled")
 	})

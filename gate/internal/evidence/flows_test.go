@@ -38,7 +38,7 @@ func TestOneCauseIsOneFlow(t *testing.T) {
 		"- {shell: 'echo {{ ansible_fqdn }}', delegate_to: localhost}": "ansible_fqdn controller-shell unquoted 2x1 []",
 	} {
 		p := planOf(t, plan.Focus{Overrides: true, Facts: true}, archive, "-e", `{"v": "a; b"}`)
-		if got := spelt(evidence.Follow(p, evidence.Protective{}).Flows(nil, nil)); got != want {
+		if got := spelt(evidence.Follow(p, evidence.NewProtective(nil, nil)).Flows(nil, nil)); got != want {
 			t.Errorf("got %q, want %q, in\n%s", got, want, archive)
 		}
 	}
@@ -48,7 +48,7 @@ func TestAFlowThatChangesNothingIsKeptAndSaysSo(t *testing.T) {
 	const archive = "- ping:\n-- group_vars/web.yml --\n{ansible_port: '{{ port }}', port: 22}"
 	for port, want := range map[string]string{"22": "port connection changes 2x1 [unchanged]", "23": "port connection changes 2x1 []"} {
 		p := planOf(t, plan.Focus{Overrides: true}, archive, "-e", "port="+port)
-		trace, options := evidence.Follow(p, evidence.Protective{}), p.Options
+		trace, options := evidence.Follow(p, evidence.NewProtective(nil, nil)), p.Options
 		options.ExtraVars = nil
 		without, err := walk.Plan(p.Resolver, options, trace.SettingsComparison().Focus)
 		if got := spelt(trace.Flows(without, nil)); err != nil || got != want {
@@ -66,7 +66,7 @@ func TestAnOutcomeHasWhatWasReplacedOnWhichHosts(t *testing.T) {
 -- host_vars/web2.example.com.yml --
 v: 2
 `, "-e", `{"v": 5}`)
-	outcome := evidence.Follow(p, evidence.Protective{}).Outcomes()["v"]
+	outcome := evidence.Follow(p, evidence.NewProtective(nil, nil)).Outcomes()["v"]
 	if len(outcome.Replaced) != 2 || outcome.Replaced[0].Value.Int != 1 || outcome.Replaced[1].Value.Int != 2 || outcome.Replaced[1].Hosts.Len() != 1 {
 		t.Errorf("replaced: %+v", outcome.Replaced)
 	}

@@ -22,11 +22,10 @@ func trail(from *vars.Reading, origin *value.Origin) []*vars.Reading {
 	for {
 		var next *vars.Reading
 		for _, read := range readings[len(readings)-1].Reads {
-			marks := read.Value.AllMarks()
-			if !slices.ContainsFunc(marks, isOwn) || slices.Contains(readings, read) {
+			if !read.Value.HasMark(isOwn) || slices.Contains(readings, read) {
 				continue
 			}
-			if next = cmp.Or(next, read); slices.ContainsFunc(marks, func(mark value.Mark) bool { return isOwn(mark) && mark.Via != value.Choice }) {
+			if next = cmp.Or(next, read); read.Value.HasMark(func(mark value.Mark) bool { return isOwn(mark) && mark.Via != value.Choice }) {
 				next = read
 				break
 			}

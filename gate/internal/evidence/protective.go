@@ -18,6 +18,19 @@ import (
 // Protective says which work protects a host. Its fields add to what tasks do and are called.
 type Protective struct {
 	Roles, Tags []string
+	// byItself has whether each task protects by what it does or is called, wherever it stands.
+	byItself *lazy.Table[*playbook.Task, bool]
+}
+
+// NewProtective adds roles and tags to what counts as protective.
+func NewProtective(roles, tags []string) Protective {
+	return Protective{roles, tags, new(lazy.Table[*playbook.Task, bool])}
+}
+
+func (p Protective) isByItself(task *playbook.Task) bool {
+	return p.byItself.Get(task, func() bool {
+		return managesProtection(task) || saysProtective(ownName(task)) || titleSaysProtective(fileName(task))
+	})
 }
 
 // protectiveWords make work protective where its name, file, role, tags or module hold one.
@@ -69,7 +82,7 @@ func (p Protective) IsPlainWork(step *plan.Step) bool {
 
 // isOwnWork leaves aside the play, and whatever in it leads to the task's role.
 func (p Protective) isOwnWork(s vars.Site) bool {
-	return managesProtection(s.Task) || saysProtective(ownName(s.Task)) || titleSaysProtective(fileName(s.Task)) || slices.ContainsFunc(s.Tags, p.isTag) ||
+	return p.isByItself(s.Task) || slices.ContainsFunc(s.Tags, p.isTag) ||
 		slices.ContainsFunc(s.Roles(), p.isRole)
 }
 
@@ -91,7 +104,7 @@ func (p Protective) named(s vars.Site) string {
 		}
 	}
 	task := s.Task
-	if managesProtection(task) || saysProtective(ownName(task)) {
+	if p.isByItself(task) {
 		return quoteTask(task)
 	}
 	for _, outer := range s.Enclosing() {
@@ -99,7 +112,7 @@ func (p Protective) named(s vars.Site) string {
 			return quoteTask(task)
 		}
 	}
-	if titleSaysProtective(fileName(task)) || titleSaysProtective(s.Play.Name) || titleSaysProtective(filepath.Base(s.Play.Pos.FileName())) ||
+	if titleSaysProtective(s.Play.Name) || titleSaysProtective(filepath.Base(s.Play.Pos.FileName())) ||
 		slices.ContainsFunc(s.Tags, p.isTag) {
 		return quoteTask(task)
 	}

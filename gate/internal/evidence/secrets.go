@@ -108,7 +108,7 @@ func isFirstRead(reading *vars.Reading, origin *value.Origin) bool {
 	for !reading.IsVariable() && len(reading.Reads) > 0 {
 		reading = reading.Reads[0]
 	}
-	return slices.ContainsFunc(reading.Value.AllMarks(), func(mark value.Mark) bool { return mark.Origin == origin })
+	return reading.Value.HasMark(func(mark value.Mark) bool { return mark.Origin == origin })
 }
 
 // passwordsUnder looks at each template of a value that stands under a secret's name.

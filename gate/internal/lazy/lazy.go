@@ -31,6 +31,16 @@ func Put[K comparable, V any](table *map[K]V, key K, v V) {
 	(*table)[key] = v
 }
 
+// At returns the entry of a map that is made on first use, and makes the entry too.
+func At[K comparable, V any](table *map[K]*V, key K) *V {
+	found := (*table)[key]
+	if found == nil {
+		found = new(V)
+		Put(table, key, found)
+	}
+	return found
+}
+
 // Table works out the value of each key once, and is safe for concurrent use. Two goroutines that ask at
 // the same time may both work it out, and then get the same one.
 type Table[K comparable, V any] struct {

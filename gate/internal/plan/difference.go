@@ -94,7 +94,7 @@ func takeFingerprints(steps []*printed) {
 // sides has some steps before and after, such as what one host takes of one task.
 type sides [2][]*printed
 
-// Difference has the changes between the plans of two versions, in the order of their runs. It compares the steps that are described; see Lacking.
+// Difference has the changes between the plans of two versions, in the order of their runs. It compares the steps that are described; see Coverage.
 // edited says whether a file differs between the versions. Only a task of such a file can have been renamed or moved.
 func Difference(before, after []*Plan, edited func(path string) bool) []*Change {
 	var all sides

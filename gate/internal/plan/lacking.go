@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
 )
 
@@ -18,50 +19,58 @@ func SpotOf(pos source.Pos) Spot {
 	return Spot{pos.FileName(), pos.Line, pos.Column}
 }
 
-// Lacking has the tasks of some plans that must be described in full before they can be set against others:
+// Coverage says how much of each task some plans have worked out.
+type Coverage map[Spot]*covered
+
+type covered struct {
+	// turns counts the described steps, host by host.
+	turns int
+	// partly has the hosts for which its arguments are lacking, and then those for which only the content of its file is.
+	partly [2][]*Hosts
+}
+
+// CoverageOf is that of the plans of one version.
+func CoverageOf(plans ...*Plan) Coverage {
+	all, book := map[Spot]*covered{}, newHostBook()
+	for _, p := range plans {
+		for _, step := range p.Steps {
+			lazy.At(&all, SpotOf(step.Task.Pos)).add(step, func() *Hosts { return book.of(p, step.Hosts()) })
+		}
+	}
+	return all
+}
+
+func (c *covered) add(step *Step, hosts func() *Hosts) {
+	if step.Depth == Described && !step.OnStandby() {
+		c.turns += step.Hosts().Len()
+	}
+	switch {
+	case !isWork(step):
+	case step.Depth != Described:
+		c.partly[0] = append(c.partly[0], hosts())
+	case step.LacksContent:
+		c.partly[1] = append(c.partly[1], hosts())
+	}
+}
+
+// Lacking has the tasks that must be described in full before the plans can be set against others:
 // those that they have worked out less of for some host, or that the host does not reach in the others.
 // So are those that the hosts come to more than once, where the two describe different numbers of those times.
-func Lacking(plans, others []*Plan) map[Spot]bool {
-	book := newHostBook()
-	lacking, theirs := map[Spot]bool{}, partlyDescribed(others, book)
-	own, their := describedTurns(plans), describedTurns(others)
-	for key, hosts := range partlyDescribed(plans, book) {
-		if own[key.task] != their[key.task] || !slices.Equal(hosts, theirs[key]) && len(NamesIn(slices.Concat(hosts, theirs[key]))) > len(NamesIn(theirs[key])) {
-			lacking[key.task] = true
+func (c Coverage) Lacking(others Coverage) map[Spot]bool {
+	lacking := map[Spot]bool{}
+	for spot, own := range c {
+		theirs := cmp.Or(others[spot], &covered{})
+		for i, hosts := range own.partly {
+			if hosts != nil && (own.turns != theirs.turns || !isAmong(hosts, theirs.partly[i])) {
+				lacking[spot] = true
+			}
 		}
 	}
 	return lacking
 }
 
-// describedTurns counts the described steps of each task, host by host.
-func describedTurns(plans []*Plan) map[Spot]int {
-	counts := map[Spot]int{}
-	for _, p := range plans {
-		for _, step := range p.Steps {
-			if step.Depth == Described && !step.OnStandby() {
-				counts[SpotOf(step.Task.Pos)] += step.Hosts().Len()
-			}
-		}
-	}
-	return counts
-}
-
-type partly struct {
-	task Spot
-	// hasArguments says that only the content of a file is lacking.
-	hasArguments bool
-}
-
-func partlyDescribed(plans []*Plan, book *hostBook) map[partly][]*Hosts {
-	hosts := map[partly][]*Hosts{}
-	for _, p := range plans {
-		for _, step := range p.Steps {
-			if key := (partly{SpotOf(step.Task.Pos), step.Depth == Described}); isWork(step) && (!key.hasArguments || step.LacksContent) {
-				hosts[key] = append(hosts[key], book.of(p, step.Hosts()))
-			}
-		}
-	}
-	return hosts
+func isAmong(some, all []*Hosts) bool {
+	return slices.EqualFunc(some, all, func(a, b *Hosts) bool { return a.sum == b.sum }) || len(NamesIn(slices.Concat(some, all))) == len(NamesIn(all))
 }
 
 // WithinReach is the plan with no more worked out than Focus.Reach asks for, so that a plan with that Focus lacks nothing of it.

@@ -228,3 +228,17 @@ func TestCapabilities(t *testing.T) {
 	// A new version of OPA brings new builtins, and each must be looked at before it is allowed.
 	checkGenerated(t, "testdata/builtins.txt", []byte(strings.Join(names, "\n")+"\n"))
 }
+
+func TestOnlyRulesOfDiffReadTheChanges(t *testing.T) {
+	files := []string{libraryFile}
+	for _, rule := range builtins() {
+		if !slices.Equal(rule.Commands, []string{"diff"}) {
+			files = append(files, rule.file())
+		}
+	}
+	for _, file := range files {
+		if strings.Contains(embedded(file), "input.changes") {
+			t.Errorf("%s reads input.changes, which Engine.readable leaves out", file)
+		}
+	}
+}

@@ -49,7 +49,7 @@ func Prepare(ctx context.Context, config *Config, command string) *Engine {
 
 // Judge returns the findings of every rule, with severities and exceptions applied and denials first.
 func (e *Engine) Judge(ctx context.Context, input *evidence.Input) ([]Finding, error) {
-	term, err := toTerm(input)
+	term, err := toTerm(e.readable(*input))
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +67,14 @@ func (e *Engine) Judge(ctx context.Context, input *evidence.Input) ([]Finding, e
 	}
 	e.config.adviseOn(findings, input)
 	return sortFindings(findings), nil
+}
+
+// readable leaves out the changes where no rule reads them, since they grow with the run. Of the built-in rules only those of diff do.
+func (e *Engine) readable(input evidence.Input) *evidence.Input {
+	if len(e.config.custom) == 0 && e.command != "diff" {
+		input.Changes = nil
+	}
+	return &input
 }
 
 // rulesFor leaves out the rules that cannot fire, since compiling them is most of a small check's time.

@@ -30,29 +30,30 @@ var signatureSeed = maphash.MakeSeed()
 
 // Signature is equal in two scopes where name, and with deep all that it refers to, resolves alike for the same hosts.
 func (s *Scope) Signature(name string, deep bool) uint64 {
-	var hash maphash.Hash
-	hash.SetSeed(signatureSeed)
-	maphash.WriteComparable(&hash, s.Hosts())
-	maphash.WriteComparable(&hash, s.taskInventoryVars())
+	sum := hashed(hashed(hashed(0, s.Hosts()), s.taskInventoryVars()), len(s.Run.unnamed))
 	anyHost := s.Over(nil)
 	names := []string{name}
 	if deep {
 		names = s.Run.References.Behind(name)
 	}
-	maphash.WriteComparable(&hash, len(s.Run.unnamed))
 	for _, current := range names {
-		maphash.WriteComparable(&hash, [2]*batch{s.Run.setFacts.latest(current), s.Run.includeVars.latest(current)})
+		sum = hashed(sum, [2]*batch{s.Run.setFacts.latest(current), s.Run.includeVars.latest(current)})
 		for _, b := range s.play.filesFor(s.host)[current] {
-			maphash.WriteComparable(&hash, b)
+			sum = hashed(sum, b)
 		}
 		for binding := range anyHost.Bindings(current) {
 			if binding.Pos.File != nil {
-				maphash.WriteComparable(&hash, binding.Value)
+				sum = hashed(sum, binding.Value)
 			}
 		}
 		if s.loop != nil {
-			maphash.WriteComparable(&hash, s.loop.vars.Get(current))
+			sum = hashed(sum, s.loop.vars.Get(current))
 		}
 	}
-	return hash.Sum64()
+	return sum
+}
+
+// hashed adds one more thing to a hash.
+func hashed[T comparable](sum uint64, next T) uint64 {
+	return maphash.Comparable(signatureSeed, [2]uint64{sum, maphash.Comparable(signatureSeed, next)})
 }

@@ -29,16 +29,7 @@ type dependency struct {
 	forAll kept
 }
 
-func (all *dependencies) variable(name string) *dependency { return entryAt(&all.variables, name) }
-
-func entryAt[K comparable](table *map[K]*dependency, key K) *dependency {
-	found := (*table)[key]
-	if found == nil {
-		found = &dependency{}
-		lazy.Put(table, key, found)
-	}
-	return found
-}
+func (all *dependencies) variable(name string) *dependency { return lazy.At(&all.variables, name) }
 
 // read makes the variable that is being worked out rest on d.
 func (all *dependencies) read(d *dependency) {
@@ -53,7 +44,7 @@ func (all *dependencies) read(d *dependency) {
 
 func (all *dependencies) readCircumstance(key any) {
 	if all.reader != nil {
-		all.read(entryAt(&all.circumstances, key))
+		all.read(lazy.At(&all.circumstances, key))
 	}
 }
 

@@ -92,7 +92,7 @@ func (h hostVars) Get(key *value.Value) *value.Value {
 			return value.NewObject(variables{h.hostView(host)}).With(chosen)
 		}
 		for _, host := range slices.Sorted(maps.Keys(h.Run.added.names)) {
-			if added := h.Run.added.names[host]; !added.Known() && added.MayBe(name.Str()) {
+			if added := h.Run.added.names[host]; !added.Known() && added.Pattern().Matches(name.Str()) {
 				return value.NewObject(someHost{variables{h.hostView(host)}, added}).With(chosen)
 			}
 		}

@@ -170,7 +170,7 @@ func (s *Scope) recordMembership(joined membership, names []string) {
 		}
 	}
 	for i, known := range r.memberships {
-		if known.pattern.String() == joined.pattern.String() && GuardsKey(known.guards) == GuardsKey(joined.guards) {
+		if known.pattern == joined.pattern && GuardsKey(known.guards) == GuardsKey(joined.guards) {
 			r.memberships[i].hosts, r.memberships[i].name = inventory.Union(known.hosts, joined.hosts), known.name.With(joined.name.Marks)
 			return
 		}

@@ -1,7 +1,6 @@
 package vars
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -51,11 +50,11 @@ func (l *lasting) forget() {
 }
 
 // changeMatching is for a write to any name that fits. Those that fit an earlier write of the kind have read its pattern.
-func (l *lasting) changeMatching(pattern *regexp.Regexp) {
-	if l.circumstances[pattern.String()] == nil {
+func (l *lasting) changeMatching(pattern value.Pattern) {
+	if l.circumstances[pattern] == nil {
 		l.forget()
 	}
-	l.change(entryAt(&l.circumstances, any(pattern.String())))
+	l.change(lazy.At(&l.circumstances, any(pattern)))
 }
 
 func (s *Scope) notePassing() { s.Run.lasting.passing++ }

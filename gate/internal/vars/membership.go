@@ -1,7 +1,6 @@
 package vars
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -13,7 +12,7 @@ import (
 type membership struct {
 	name *value.Value
 	// pattern matches the names that the group may have.
-	pattern *regexp.Regexp
+	pattern value.Pattern
 	hosts   *inventory.HostSet
 	guards  []*Guard
 }
@@ -47,7 +46,7 @@ func (a *addedHosts) marks() (marks value.Marks) {
 	return marks
 }
 
-func (m membership) matches(group string) bool { return m.pattern.MatchString(group) }
+func (m membership) matches(group string) bool { return m.pattern.Matches(group) }
 
 // qualify returns v as something that hangs on the membership.
 func (m membership) qualify(s *Scope, v *value.Value) *value.Value {

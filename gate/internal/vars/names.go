@@ -17,8 +17,8 @@ type definedNames struct {
 	// all holds while the run has as many of the others as in counts.
 	all    []string
 	counts nameCounts
-	// fitting has those of all that fit a name, by its glob and its known text.
-	fitting map[[2]string][]string
+	// fitting has those of all that fit a name.
+	fitting map[value.Pattern][]string
 }
 
 type nameCounts struct {
@@ -47,11 +47,11 @@ func (s *Scope) Names() []string {
 
 // namesFitting are those that a name which is not known may turn out to be.
 func (s *Scope) namesFitting(name *value.Value) []string {
-	all, outline := s.Names(), [2]string{name.Glob(), spelt(name)}
-	fitting, known := s.Run.names.fitting[outline]
+	all, pattern := s.Names(), name.Pattern()
+	fitting, known := s.Run.names.fitting[pattern]
 	if !known {
-		fitting = slices.DeleteFunc(slices.Clone(all), func(candidate string) bool { return !name.MayBe(candidate) })
-		lazy.Put(&s.Run.names.fitting, outline, fitting)
+		fitting = slices.DeleteFunc(slices.Clone(all), func(candidate string) bool { return !pattern.Matches(candidate) })
+		lazy.Put(&s.Run.names.fitting, pattern, fitting)
 	}
 	return fitting
 }

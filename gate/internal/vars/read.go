@@ -138,12 +138,7 @@ func (s *Scope) readAnew(name string, variable *dependency) *Reading {
 		reading.hasTable = holdsTable(reading.Value)
 		return reading
 	}
-	if earlier := s.earlierLike(reading); earlier != nil {
-		reading = earlier
-	} else {
-		reading.hasTable = holdsTable(reading.Value)
-		s.keep(reading)
-	}
+	reading = s.earlierLike(reading)
 	s.settleVariable(s.settle(reading, variable, before), class)
 	return reading
 }

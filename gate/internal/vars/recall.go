@@ -40,31 +40,36 @@ type recalled struct {
 	resultOrigins map[resultKey]*value.Origin
 	secretMarks   map[secretKey]value.Marks
 	watchMarks    map[watchKey]value.Marks
-	// fillings and readings have the latest of each for any host, and for each host that differed from that.
-	fillings map[recallKey[*value.Value]]*filling
-	readings map[recallKey[string]]*Reading
+	fillings      map[*value.Value]*latest[filling]
+	readings      map[string]*latest[Reading]
 	// afterWalk is held while a table of a run that has ended is worked out.
 	afterWalk sync.Mutex
 }
 
-type recallKey[T comparable] struct {
-	of   T
-	host inventory.HostID
+// latest has the latest of something for any host, and for each host that differed from that.
+type latest[T any] struct {
+	ofAny  *T
+	byHost map[inventory.HostID]*T
 }
 
-func recallKeys[T comparable](s *Scope, of T) [2]recallKey[T] {
-	return [2]recallKey[T]{{of, noHost}, {of, s.host}}
+func (l *latest[T]) of(host inventory.HostID) [2]*T { return [2]*T{l.ofAny, l.byHost[host]} }
+
+func (l *latest[T]) keep(host inventory.HostID, now *T) {
+	if l.ofAny != nil && host != noHost {
+		lazy.Put(&l.byHost, host, now)
+	}
+	l.ofAny = now
 }
 
 // fill works out a template, or takes an earlier result that still holds. key stands for the template at its place.
 func (s *Scope) fill(key *value.Value, like *Reading, work func() *value.Value) *Reading {
-	outer, kept := s.stack.filling, &s.Run.fillings
+	outer, kept := s.stack.filling, lazy.At(&s.Run.fillings, key)
 	defer func() { s.stack.filling = outer }()
-	var earlier [2]*filling
-	for i, key := range recallKeys(s, key) {
-		if earlier[i] = (*kept)[key]; earlier[i] != nil && earlier[i].reading.Name == like.Name && (i == 0 || earlier[0] != earlier[1]) && s.stillHolds(earlier[i]) {
-			s.recordAgain(earlier[i])
-			return earlier[i].reading
+	earlier := kept.of(s.host)
+	for i, one := range earlier {
+		if one != nil && one.reading.Name == like.Name && (i == 0 || earlier[0] != one) && s.stillHolds(one) {
+			s.recordAgain(one)
+			return one.reading
 		}
 	}
 	reading := new(*like)
@@ -84,11 +89,7 @@ func (s *Scope) fill(key *value.Value, like *Reading, work func() *value.Value) 
 		}
 	}
 	now.scope, now.volatile = nil, now.volatile || reading.hasTable
-	for i, key := range recallKeys(s, key) {
-		if i == 0 || earlier[0] != nil {
-			lazy.Put(kept, key, now)
-		}
-	}
+	kept.keep(s.host, now)
 	return now.reading
 }
 
@@ -123,25 +124,20 @@ func (s *Scope) recordAgain(earlier *filling) {
 	s.stack.current = outer
 }
 
-// earlierLike finds a reading of a variable that is just like this one. It takes its place, so that a pointer tells.
+// earlierLike returns a reading of a variable that is just like this one, so that a pointer tells. With none, it keeps this one.
 func (s *Scope) earlierLike(reading *Reading) *Reading {
-	for _, key := range recallKeys(s, reading.Name) {
-		if earlier := s.Run.readings[key]; earlier != nil && isSameReading(earlier, reading) {
+	kept := lazy.At(&s.Run.readings, reading.Name)
+	for _, earlier := range kept.of(s.host) {
+		if earlier != nil && isSameReading(earlier, reading) {
 			// With the newer copies of its values, the next comparison need not look inside them.
 			earlier.Written, earlier.Value = reading.Written, reading.Value
 			return earlier
 		}
 	}
-	return nil
-}
-
-// keep holds a reading of a variable for earlierLike.
-func (s *Scope) keep(reading *Reading) {
-	kept, keys := &s.Run.readings, recallKeys(s, reading.Name)
-	if (*kept)[keys[0]] != nil {
-		lazy.Put(kept, keys[1], reading)
+	if reading.hasTable = holdsTable(reading.Value); !reading.hasTable {
+		kept.keep(s.host, reading)
 	}
-	lazy.Put(kept, keys[0], reading)
+	return reading
 }
 
 func isSameReading(a, b *Reading) bool {

@@ -51,9 +51,9 @@ func (s *Scope) noteIfRewritten(name *Reading, dirs, found []string) {
 		if !written.Known() {
 			tail = written
 		}
-		return slices.ContainsFunc(found, tail.MayBe) || len(found) == 0 && name.Value.Known() &&
+		return slices.ContainsFunc(found, tail.Pattern().Matches) || len(found) == 0 && name.Value.Known() &&
 			slices.ContainsFunc(dirs, func(dir string) bool {
-				return tail.MayBe(s.Run.Workspace().Join(dir, name.Value.Str()))
+				return tail.Pattern().Matches(s.Run.Workspace().Join(dir, name.Value.Str()))
 			})
 	}
 	if slices.ContainsFunc(s.Run.disk.rewritten, isRead) {

@@ -1,7 +1,6 @@
 package vars
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -10,14 +9,14 @@ import (
 // unseenSetters may give variables values that the gate never sees. A report keeps to the repo's values, and a verdict allows for others.
 type unseenSetters struct {
 	// facts match the names that a set_fact may have made.
-	facts []*regexp.Regexp
+	facts []value.Pattern
 	// file says that a file of variables could not be found or named, and module that one has run whose code is not at hand.
 	file, module bool
 }
 
 // NoteUnnamedFact is told what a set_fact may call a value of the repo's own.
-func (r *Run) NoteUnnamedFact(pattern *regexp.Regexp) {
-	if !slices.ContainsFunc(r.unseen.facts, func(known *regexp.Regexp) bool { return known.String() == pattern.String() }) {
+func (r *Run) NoteUnnamedFact(pattern value.Pattern) {
+	if !slices.Contains(r.unseen.facts, pattern) {
 		r.unseen.facts = append(r.unseen.facts, pattern)
 		r.lasting.forget()
 	}
@@ -51,7 +50,7 @@ func (s *Scope) mayBeSetUnseen(reading *Reading, winner *Binding) bool {
 	case dynamic && isBeatenBy(value.InventoryHostVars) && s.host != noHost && s.IsIn(s.Run.Single(standIn)):
 		return true
 	}
-	return slices.ContainsFunc(s.Run.unseen.facts, func(pattern *regexp.Regexp) bool { return pattern.MatchString(reading.Name) })
+	return slices.ContainsFunc(s.Run.unseen.facts, func(pattern value.Pattern) bool { return pattern.Matches(reading.Name) })
 }
 
 // steadied takes the mark of an unseen setter off a reading that comes out the same whatever that sets. Most do.

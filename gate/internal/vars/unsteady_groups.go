@@ -1,7 +1,6 @@
 package vars
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -11,7 +10,7 @@ import (
 
 // unsteadyGroup is one that group_by fills after a task that may fail. The hosts that failed are not in it.
 type unsteadyGroup struct {
-	pattern   *regexp.Regexp
+	pattern   value.Pattern
 	skippedBy []*Attempt
 }
 
@@ -24,7 +23,7 @@ func (s *Scope) NoteGrouping(groups *Reading, skippedBy []*Attempt) {
 	for _, name := range groupNamesIn(groups) {
 		group := unsteadyGroup{name.Pattern(), skippedBy}
 		if !slices.ContainsFunc(r.unsteadyGroups, func(known unsteadyGroup) bool {
-			return known.pattern.String() == group.pattern.String() && slices.Equal(known.skippedBy, skippedBy)
+			return known.pattern == group.pattern && slices.Equal(known.skippedBy, skippedBy)
 		}) {
 			r.unsteadyGroups, r.lacksMembers = append(r.unsteadyGroups, group), nil
 		}
@@ -36,7 +35,7 @@ func (r *Run) mayLackMembers(group string) bool {
 	may, known := r.lacksMembers[group]
 	if !known && len(r.unsteadyGroups) > 0 && group != "all" {
 		under := append(r.Given.GroupsUnder(group), group)
-		may = slices.ContainsFunc(r.unsteadyGroups, func(one unsteadyGroup) bool { return slices.ContainsFunc(under, one.pattern.MatchString) })
+		may = slices.ContainsFunc(r.unsteadyGroups, func(one unsteadyGroup) bool { return slices.ContainsFunc(under, one.pattern.Matches) })
 		lazy.Put(&r.lacksMembers, group, may)
 	}
 	return may

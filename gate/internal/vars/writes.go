@@ -2,7 +2,6 @@ package vars
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -19,7 +18,7 @@ type Write struct {
 	// Cacheable says that it goes among the host's facts too.
 	Cacheable bool
 	// Pattern is set where only a run can tell the name, and matches all that it may be.
-	Pattern *regexp.Regexp
+	Pattern value.Pattern
 }
 
 // unnamedWrite is a committed Write that has a Pattern.
@@ -55,12 +54,12 @@ func (s *Scope) Set(w Write) {
 	if w.Level == value.SetFact {
 		marks = marks.Union(w.Value.AllMarks())
 	}
-	if w.Pattern != nil {
+	if w.Pattern != "" {
 		graph.DefineUnnamed(w.Pattern, w.Value, marks)
 	} else {
 		graph.MarkAt(w.Name, w.Pos, marks)
 	}
-	if w.Pattern != nil || graph.IsReferredTo(w.Name) {
+	if w.Pattern != "" || graph.IsReferredTo(w.Name) {
 		s.noteLateWrite(w.Binding)
 	}
 }
@@ -89,14 +88,14 @@ func (s *Scope) noteLateWrite(binding Binding) {
 
 // Commit stores a write for hosts. possibly says that they may not receive it.
 func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
-	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != nil {
+	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != "" {
 		w.Maybe, w.hangsOn = true, nil
 	}
 	if w.Hosts != nil {
 		s.NoteShared(w.Name)
 	}
 	switch s.Run.lasting.changeVariable(w.Name); {
-	case w.Pattern != nil:
+	case w.Pattern != "":
 		s.Run.lasting.changeMatching(w.Pattern)
 		s.Run.unnamed = append(s.Run.unnamed, unnamedWrite{w, hosts})
 	case w.Level == value.IncludeVars:
@@ -115,7 +114,7 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 func (d *descent) unnamedWrites(level value.Level) {
 	for _, i := range slices.Backward(d.Run.unnamedLike(d.name)) {
 		w := d.Run.unnamed[i]
-		if d.Run.lasting.readCircumstance(w.Pattern.String()); !d.done && w.Level == level && d.IsIn(w.hosts) {
+		if d.Run.lasting.readCircumstance(w.Pattern); !d.done && w.Level == level && d.IsIn(w.hosts) {
 			w.Name = d.name
 			d.offer(w.Binding)
 		}
@@ -134,10 +133,10 @@ func (r *Run) unnamedLike(name string) []int {
 	}
 	known := r.unnamedByName[name]
 	if known.tried < len(r.unnamed) {
-		var last *regexp.Regexp
+		var last value.Pattern
 		for fits := false; known.tried < len(r.unnamed); known.tried++ {
-			if pattern := r.unnamed[known.tried].Pattern; last == nil || pattern.String() != last.String() {
-				last, fits = pattern, pattern.MatchString(name)
+			if pattern := r.unnamed[known.tried].Pattern; pattern != last {
+				last, fits = pattern, pattern.Matches(name)
 			}
 			if fits {
 				known.places = append(known.places, known.tried)

@@ -55,12 +55,16 @@ func (c *compiler) under(guards []*vars.Guard) *compiler {
 
 func (c *compiler) tasks(tasks []*playbook.Task, f *vars.Frame) []*node {
 	nodes := make([]*node, 0, len(tasks))
+	inherited := c.play.collections(vars.Site{Frame: f}, true)
 	for _, task := range tasks {
 		if !c.spend(task.Pos) {
 			return nil
 		}
-		if !task.IsBlock {
-			task = c.Run.Project.Redirected(task, c.startedIn, c.play.collections(vars.Site{Frame: f, Task: task}, true))
+		if collections := inherited; !task.IsBlock {
+			if task.Keywords.Get("collections") != nil {
+				collections = c.play.collections(vars.Site{Frame: f, Task: task}, true)
+			}
+			task = c.Run.Project.Redirected(task, c.startedIn, collections)
 		}
 		switch {
 		case task.IsBlock:

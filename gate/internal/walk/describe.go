@@ -16,7 +16,12 @@ import (
 // describes reports whether the Focus reaches the cursor's task, or the start of its play, for any of its hosts.
 func (s cursor) describes() bool {
 	d := s.dependence()
-	return s.isPicked() || s.followsOverrides(d) || s.opensFiles(d) || s.focus.Facts && s.Task != nil && (d.Claim || d.Host && (d.Runs || runsCommand(s.Task)))
+	return s.isPicked() || s.followsOverrides(d) || s.opensFiles(d) || s.focus.Facts && s.Task != nil && (d.Claim && (d.Files || s.mayLeadToWork()) || d.Host && (d.Runs || runsCommand(s.Task)))
+}
+
+// mayLeadToWork is false of a task whose own conditions cannot keep protection or a secret from a host, other than by steering the run.
+func (s cursor) mayLeadToWork() bool {
+	return !s.Task.Plugin().Is(catalogue.Bookkeeping) || s.Task.Module == "debug" || s.leavesTraces()
 }
 
 func (s cursor) isPicked() bool {

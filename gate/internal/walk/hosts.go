@@ -165,7 +165,7 @@ func (v *visit) addHost(s cursor) {
 	s = s.guarded(s.afterChecks()...)
 	var variables []vars.Binding
 	for _, w := range s.assignments(value.InventoryHostVars) {
-		if w.Pattern == nil {
+		if w.Pattern == "" {
 			variables = append(variables, w.Binding)
 		} else {
 			s.Run.Gap(w.Pos, value.InVarsFile, value.RunTimeName.Because("add_host puts an override under a name that only a run can tell"), true)

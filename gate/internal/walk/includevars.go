@@ -38,7 +38,7 @@ func (*visit) includeVars(s cursor) {
 		return
 	}
 	for _, w := range s.named(vars.Binding{Definition: value.Definition{Value: boxed, Level: value.IncludeVars, Pos: box.Pos}}, box.Value) {
-		if w.Pattern == nil {
+		if w.Pattern == "" {
 			s.Run.References.DefineOnce(w.Name, boxed)
 		}
 		s.write(w)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // cell is a place that a template can change: a variable, an attribute of a namespace, or a list's or map's content.
@@ -126,7 +127,8 @@ func (r *renderer) change(c *cell, v *value.Value) {
 	}
 	if j := r.journal; j != nil && (c.owner == nil || c.owner.born < j.started) {
 		if _, noted := j.before[c]; !noted {
-			j.cells, j.before[c] = append(j.cells, c), c.value
+			j.cells = append(j.cells, c)
+			lazy.Put(&j.before, c, c.value)
 		}
 	}
 	if c.value = v; c.owner == nil {
@@ -144,7 +146,7 @@ type effects struct {
 func (r *renderer) tentatively(body func()) effects {
 	r.clock++
 	r.branched = true
-	outer, inner := r.journal, &journal{started: r.clock, before: map[*cell]*value.Value{}}
+	outer, inner := r.journal, &journal{started: r.clock}
 	r.journal = inner
 	body()
 	for _, c := range inner.cells {

@@ -16,6 +16,8 @@ type Mapping struct {
 	entries []Entry
 	// index is built only once a scan would cost more than it does.
 	index map[string]int
+	// seen has the keyBit of each key, so that most searches for another end without a look at any.
+	seen uint64
 }
 
 const scanLimit = 8
@@ -66,7 +68,7 @@ func (m *Mapping) Set(key, value *Value) {
 		m.entries[i] = Entry{key, value}
 		return
 	}
-	m.entries = append(m.entries, Entry{key, value})
+	m.entries, m.seen = append(m.entries, Entry{key, value}), m.seen|keyBit(id)
 	if m.index != nil {
 		m.index[id] = len(m.entries) - 1
 	} else if len(m.entries) > scanLimit {
@@ -85,11 +87,18 @@ func (m *Mapping) Clone() *Mapping {
 	if m == nil {
 		return &Mapping{}
 	}
-	return &Mapping{entries: slices.Clone(m.entries), index: maps.Clone(m.index)}
+	return &Mapping{entries: slices.Clone(m.entries), index: maps.Clone(m.index), seen: m.seen}
+}
+
+func keyBit(id string) uint64 {
+	if id == "" {
+		return 1
+	}
+	return 1 << ((uint(len(id))*7 + uint(id[0])*3 + uint(id[len(id)-1])) % 64)
 }
 
 func (m *Mapping) find(id string) int {
-	if m == nil {
+	if m == nil || m.seen&keyBit(id) == 0 {
 		return -1
 	}
 	if m.index == nil {

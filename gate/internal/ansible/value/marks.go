@@ -240,10 +240,13 @@ func (m Marks) Overrides() Marks { return m.Where(isOverrideText) }
 func isOverrideText(mark Mark) bool { return mark.Origin.Kind == FromOverride && mark.Via != Choice }
 
 // HoldsOverride reports whether the text of an override is in v, or in anything under it.
-func (v *Value) HoldsOverride() bool {
+func (v *Value) HoldsOverride() bool { return v.HasMark(isOverrideText) }
+
+// HasMark reports whether any of AllMarks is such a one, without gathering them.
+func (v *Value) HasMark(isSuch func(Mark) bool) bool {
 	v = v.Forced()
-	return slices.ContainsFunc(v.Marks, isOverrideText) || v.Kind == List && slices.ContainsFunc(v.Items, (*Value).HoldsOverride) ||
-		slices.ContainsFunc(v.Entries(), func(entry Entry) bool { return entry.Key.HoldsOverride() || entry.Value.HoldsOverride() })
+	return slices.ContainsFunc(v.Marks, isSuch) || v.Kind == List && slices.ContainsFunc(v.Items, func(item *Value) bool { return item.HasMark(isSuch) }) ||
+		slices.ContainsFunc(v.Entries(), func(entry Entry) bool { return entry.Key.HasMark(isSuch) || entry.Value.HasMark(isSuch) })
 }
 
 // Names returns the name of each origin once, in order.

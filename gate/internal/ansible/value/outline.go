@@ -1,7 +1,6 @@
 package value
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -12,27 +11,32 @@ func (v *Value) Glob() string {
 	return strings.TrimSpace(outline(v, "*", globEscaper.Replace))
 }
 
-// Pattern is Glob as a regular expression.
-func (v *Value) Pattern() *regexp.Regexp {
-	return regexp.MustCompile("(?s)^" + outline(v, ".*", func(text string) string { return regexp.QuoteMeta(strings.ToValidUTF8(text, "")) }) + "$")
+// Pattern is the text that a value may turn out to be: what is known of it, with a mark for each hole.
+type Pattern string
+
+// patternHole is a byte that UTF-8 never holds.
+const patternHole = "\xff"
+
+// Pattern matches whatever text v may turn out to be.
+func (v *Value) Pattern() Pattern {
+	return Pattern(outline(v, patternHole, func(text string) string { return text }))
 }
 
-// MayBe reports whether v may turn out to be text.
-func (v *Value) MayBe(text string) bool {
-	// piece is the known text since the last hole. Only the first must stand at the start, and only the last at the end.
-	piece, afterHole := "", false
-	for _, part := range v.TextParts() {
-		if !part.Hole {
-			piece += part.Text
-			continue
-		}
-		before, rest, found := strings.Cut(text, piece)
-		if !found || before != "" && !afterHole {
-			return false
-		}
-		text, piece, afterHole = rest, "", true
+// Matches reports whether the holes can be filled to give text.
+func (p Pattern) Matches(text string) bool {
+	start, rest, hasHole := strings.Cut(string(p), patternHole)
+	text, fits := strings.CutPrefix(text, start)
+	if !hasHole {
+		return fits && text == ""
 	}
-	return text == piece || afterHole && strings.HasSuffix(text, piece)
+	for fits {
+		piece, after, hasHole := strings.Cut(rest, patternHole)
+		if rest = after; !hasHole {
+			return strings.HasSuffix(text, piece)
+		}
+		_, text, fits = strings.Cut(text, piece)
+	}
+	return false
 }
 
 func outline(v *Value, hole string, literal func(string) string) string {

@@ -2,10 +2,11 @@ package value
 
 import (
 	"math/rand/v2"
+	"path"
 	"testing"
 )
 
-func TestMayBeAgreesWithThePattern(t *testing.T) {
+func TestPatternAgreesWithTheGlob(t *testing.T) {
 	random, fitting := rand.New(rand.NewPCG(1, 2)), 0
 	word := func(longest int) (text string) {
 		for range random.IntN(longest + 1) {
@@ -21,8 +22,8 @@ func TestMayBeAgreesWithThePattern(t *testing.T) {
 			}
 		}
 		v, text := Concat(pieces...), word(6)
-		if want := v.Pattern().MatchString(text); v.MayBe(text) != want {
-			t.Fatalf("%q as %s: want %v", text, v.Pattern(), want)
+		if want, _ := path.Match(v.Glob(), text); v.Pattern().Matches(text) != want {
+			t.Fatalf("%q as %s: want %v", text, v.Glob(), want)
 		} else if want {
 			fitting++
 		}

@@ -36,11 +36,9 @@ func NewInvalid(reason string, marks Marks) *Value {
 // Either returns a value that is one of alternatives, as decided by whatever has the marks decidedBy.
 // Where the alternatives are all the same, nothing is left to decide.
 func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
-	either := NewUnknown(reason, decidedBy.As(Choice))
+	either := Value{Kind: Unknown, Cause: reason.Cause, Text: reason.Words}
 	var surplus []*Value
-	marks := markSet{marks: slices.Clip(either.Marks)}
 	for _, alternative := range alternatives {
-		marks.addUnder(alternative)
 		for _, one := range alternative.Alternatives() {
 			switch {
 			case slices.ContainsFunc(either.Items, func(kept *Value) bool { return Interchangeable(kept, one) }):
@@ -51,7 +49,7 @@ func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
 			}
 		}
 	}
-	if either.Marks = marks.marks; len(surplus) == 1 {
+	if len(surplus) == 1 {
 		either.Items = append(either.Items, surplus[0])
 	} else if len(surplus) > 1 {
 		either.Items = append(either.Items, fold(surplus))
@@ -59,7 +57,12 @@ func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
 	if len(either.Items) == 1 && either.Items[0].Kind != Unknown {
 		return either.Items[0]
 	}
-	return either
+	marks := markSet{marks: slices.Clip(decidedBy.As(Choice))}
+	for _, alternative := range alternatives {
+		marks.addUnder(alternative)
+	}
+	either.Marks = marks.marks
+	return new(either)
 }
 
 // makeRoomFor returns the alternative to give up on. Those that hold an override's text are the last to go.

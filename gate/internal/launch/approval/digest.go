@@ -45,7 +45,7 @@ type Run struct {
 
 // Digest names a run.
 func Digest(parts Parts) Run {
-	hints := map[string][]byte{}
+	hints := make(map[string][]byte, len(parts.Ledger))
 	asked, found, policy := newRecord("proposal", hints), newRecord("repo", hints), newRecord("policy", hints)
 	asked.command(parts.Workspace, parts.Proposal.Command)
 	asked.overrides(parts.Proposal, parts.Settings.MergeHashes)

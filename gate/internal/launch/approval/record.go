@@ -22,6 +22,7 @@ type record struct {
 	// subject names what is being added, for people, and hints has all that was added under each subject. Neither is hashed.
 	subject string
 	hints   map[string][]byte
+	scratch []byte
 }
 
 func newRecord(part string, hints map[string][]byte) *record {
@@ -31,14 +32,19 @@ func newRecord(part string, hints map[string][]byte) *record {
 }
 
 func (r *record) add(label string, fields ...string) {
-	data := binary.AppendUvarint(nil, uint64(len(fields)))
-	for _, field := range append([]string{label}, fields...) {
-		data = append(binary.AppendUvarint(data, uint64(len(field))), field...)
+	data := appendCounted(binary.AppendUvarint(r.scratch[:0], uint64(len(fields))), label)
+	for _, field := range fields {
+		data = appendCounted(data, field)
 	}
+	r.scratch = data
 	r.hash.Write(data)
 	if r.subject != "" {
 		r.hints[r.subject] = append(r.hints[r.subject], data...)
 	}
+}
+
+func appendCounted(data []byte, text string) []byte {
+	return append(binary.AppendUvarint(data, uint64(len(text))), text...)
 }
 
 // about starts a subject.

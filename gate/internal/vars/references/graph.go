@@ -4,7 +4,6 @@ package references
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -292,18 +291,18 @@ type definition struct {
 // unnamed is a definition of some name that matches a pattern.
 type unnamed struct {
 	*node
-	pattern *regexp.Regexp
+	pattern value.Pattern
 }
 
 func (u unnamed) lendTo(n *node) {
-	if u.pattern.MatchString(n.name) {
+	if u.pattern.Matches(n.name) {
 		n.read(u.node)
 	}
 }
 
 // DefineUnnamed takes in a definition whose name is known only to match pattern.
-func (g *Graph) DefineUnnamed(pattern *regexp.Regexp, written *value.Value, marks value.Marks) {
-	i := slices.IndexFunc(g.unnamed, func(u unnamed) bool { return u.pattern.String() == pattern.String() })
+func (g *Graph) DefineUnnamed(pattern value.Pattern, written *value.Value, marks value.Marks) {
+	i := slices.IndexFunc(g.unnamed, func(u unnamed) bool { return u.pattern == pattern })
 	if i < 0 {
 		i, g.unnamed = len(g.unnamed), append(g.unnamed, unnamed{&node{wanted: true}, pattern})
 		for _, name := range slices.Sorted(maps.Keys(g.variables)) {

@@ -132,7 +132,7 @@ func (r *Run) Opaque(reason value.Reason, operands ...*Value) *Value {
 
 func (r *Run) invoke(t *routine, kind, name string, input *Value, args Args) *Value {
 	r.Step(2)
-	operands := append([]*Value{input}, args.All()...)
+	operands := append(append(make([]*Value, 0, 1+len(args.Positional)+args.Named.Len()), input), args.All()...)
 	if t == nil {
 		return r.Opaque(value.NotModelled.Because("the "+kind+" "+name), operands...)
 	}
@@ -153,7 +153,9 @@ func (c *call) bind(args Args, values []*Value) bool {
 		slots = len(params)
 	}
 	given := len(args.Positional)
-	c.rest = slices.Clone(values[copy(c.bound[:slots], values[:given]):given])
+	if taken := copy(c.bound[:slots], values[:given]); taken < given {
+		c.rest = slices.Clone(values[taken:given])
+	}
 	for i, entry := range args.Named.Entries() {
 		if slot := c.routine.index(entry.Key.Text); slot >= 0 && c.bound[slot] == nil && params[slot][0] != '*' {
 			c.bound[slot] = values[given+i]

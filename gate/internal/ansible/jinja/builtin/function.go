@@ -7,14 +7,7 @@ import (
 
 // Function calls range or dict. Any other, such as now, gives an Unknown.
 func (r *Run) Function(name string, args Args) *Value {
-	var function *routine
-	switch name {
-	case "range":
-		function = define(transforms, "*", rangeFunction)
-	case "dict":
-		function = define(handles, "* **", dictFunction)
-	}
-	result := r.invoke(function, "function", name, value.NewNull(), args)
+	result := r.invoke(functions[name], "function", name, value.NewNull(), args)
 	if name == "range" && !result.Known() && !HasAlternatives(result) {
 		return like(result, inert(result.Marks))
 	}

@@ -6,60 +6,50 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
-// mutator returns the routine of a method that changes a list or map. It gives a pair: the new content, and the result.
-func mutator(name string) *routine {
+// mutatingMethods has the methods that change a list or map. Each gives a pair: the new content, and the result.
+func mutatingMethods() map[string]*routine {
 	edit := func(params string, change func(c *call) *Value) *routine {
 		return define(handles, params, func(c *call) *Value { return c.tuple(change(c), value.NewNull()) }).passing(intact)
 	}
-	switch name {
-	case "append":
-		return edit("item", func(c *call) *Value { return c.joinLists(c.receiver(value.List), value.NewList(c.required("item"))) })
-	case "extend":
-		return edit("items", func(c *call) *Value {
+	all := map[string]*routine{
+		"append": edit("item", func(c *call) *Value { return c.joinLists(c.receiver(value.List), value.NewList(c.required("item"))) }),
+		"extend": edit("items", func(c *call) *Value {
 			return c.joinLists(c.receiver(value.List), c.Filter("list", c.required("items"), Args{}))
-		})
-	case "insert":
-		return edit("?index item", insert)
-	case "remove":
-		return edit("?item", func(c *call) *Value {
+		}),
+		"insert": edit("?index item", insert),
+		"remove": edit("?item", func(c *call) *Value {
 			list, item := c.receiver(value.List), c.required("item")
 			return c.Chosen(c.without(c.position(item)), c.Marks(list, item))
-		})
-	case "reverse":
-		return edit("", func(c *call) *Value { return c.Filter("reverse", c.receiver(value.List), Args{}) })
-	case "sort":
-		return edit("?reverse", func(c *call) *Value {
+		}),
+		"reverse": edit("", func(c *call) *Value { return c.Filter("reverse", c.receiver(value.List), Args{}) }),
+		"sort": edit("?reverse", func(c *call) *Value {
 			list := c.receiver(value.List)
 			return c.Chosen(c.sorted(list.Items, list.Items, c.flag("reverse", false)), c.Union(list.Marks, c.argumentMarks()))
-		})
-	case "clear":
-		return edit("", func(c *call) *Value {
+		}),
+		"clear": edit("", func(c *call) *Value {
 			if c.outside(c.in).Kind == value.Map {
 				return value.NewMap(value.NewMapping(0))
 			}
 			return value.NewList()
-		})
-	case "update":
-		return edit("* **", func(c *call) *Value {
+		}),
+		"update": edit("* **", func(c *call) *Value {
 			return c.Filter("combine", c.receiver(value.Map), Args{Positional: []*Value{c.Function("dict", Args{c.rest, c.named})}})
-		})
-	case "setdefault":
-		return define(handles, "key default", setDefault)
-	case "pop":
-		return define(handles, "?key default", pop)
-	case "popitem", "add", "discard", "__setitem__", "__delitem__", "__iadd__":
-		return edit("* **", func(c *call) *Value { c.giveUp(); return nil })
-	default:
-		return nil
+		}),
+		"setdefault": define(handles, "key default", setDefault),
+		"pop":        define(handles, "?key default", pop),
 	}
+	for _, name := range []string{"popitem", "add", "discard", "__setitem__", "__delitem__", "__iadd__"} {
+		all[name] = edit("* **", func(c *call) *Value { c.giveUp(); return nil })
+	}
+	return all
 }
 
 // Mutator reports whether a method of this name changes its receiver.
-func Mutator(name string) bool { return mutator(name) != nil }
+func Mutator(name string) bool { return mutators[name] != nil }
 
 // Mutate calls a Mutator, and returns the receiver's new content with the call's result.
 func (r *Run) Mutate(receiver *Value, name string, args Args) (changed, result *Value) {
-	outcome := r.invoke(mutator(name), "method", name, receiver, args)
+	outcome := r.invoke(mutators[name], "method", name, receiver, args)
 	part := func(i int) *Value {
 		return r.Apply(outcome, func(pair *Value) *Value {
 			switch {

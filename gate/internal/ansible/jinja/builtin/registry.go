@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,24 +14,19 @@ func ShortName(name string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(name, "ansible.builtin."), "ansible.legacy.")
 }
 
-func findFilter(name string) *routine {
-	for _, table := range filterTables {
-		if found := table[name]; found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-// filterTables is filled in by init because map and select, which are in it, look filters up.
-var filterTables []map[string]*routine
+// The tables are filled in by init because some of their routines, such as map and select, look others up.
+var filters, mutators, functions map[string]*routine
 
 func init() {
-	filterTables = []map[string]*routine{
+	filters, mutators = map[string]*routine{}, mutatingMethods()
+	for _, table := range []map[string]*routine{
 		choiceFilters(), stringFilters(), listFilters(), mapFilters(), selectFilters(), numberFilters(), regexFilters(),
 		pathFilters(), encodingFilters(), dataFilters(), layoutFilters(), orderFilters(), productFilters(),
 		addressFilters(), queryFilters(), randomFilters(), dateFilters(), fileFilters(),
+	} {
+		maps.Copy(filters, table)
 	}
+	functions = map[string]*routine{"range": define(transforms, "*", rangeFunction), "dict": define(handles, "* **", dictFunction)}
 }
 
 // passUndefined are the filters that do not fail at once on something undefined before 2.19.
@@ -71,7 +67,7 @@ func (r *Run) Test(name string, input *Value, args Args) *Value {
 // PureFilter reports whether a filter's result depends on its input and arguments alone.
 func PureFilter(name string) bool {
 	name = ShortName(name)
-	return findFilter(name) != nil && !slices.Contains([]string{"random", "shuffle", "strftime", "realpath"}, name)
+	return filters[name] != nil && !slices.Contains([]string{"random", "shuffle", "strftime", "realpath"}, name)
 }
 
 // PureTest is PureFilter for tests.

@@ -25,12 +25,12 @@ func (r *Run) filterInOrder(name string, input *Value, args Args) *Value {
 		if !anyOrder && slices.ContainsFunc(input.Alternatives(), (*Value).MayBeReordered) && !slices.Contains(keepingAll, name) {
 			input = r.Apply(input, r.Shuffled)
 		}
-		return r.invoke(findFilter(name), "filter", name, input, args)
+		return r.invoke(filters[name], "filter", name, input, args)
 	}
 	if makesSet && len(args.Positional) == 1 {
 		loose, args.Positional = loose || args.Positional[0].Unordered, []*Value{args.Positional[0].OrderAside()}
 	}
-	result := r.invoke(findFilter(name), "filter", name, input.OrderAside(), args)
+	result := r.invoke(filters[name], "filter", name, input.OrderAside(), args)
 	if slices.Contains(orderless, name) {
 		return result
 	}

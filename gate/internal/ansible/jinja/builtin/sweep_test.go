@@ -35,14 +35,12 @@ func everyOperation() map[string]operation {
 			all[kind+" "+name] = func(r *Run, input *Value, args Args) *Value { return apply(r, name, input, args) }
 		}
 	}
-	for _, table := range filterTables {
-		add("filter", slices.Collect(maps.Keys(table)), (*Run).Filter)
-	}
+	add("filter", slices.Collect(maps.Keys(filters)), (*Run).Filter)
 	add("test", slices.AppendSeq(slices.Collect(maps.Keys(tests)), maps.Keys(fileTests)), (*Run).Test)
 	for _, table := range []map[string]*routine{stringMethods, listMethods, mapMethods, dateMethods} {
 		add("method", slices.Collect(maps.Keys(table)), func(r *Run, name string, input *Value, args Args) *Value { return r.Method(input, name, args) })
 	}
-	add("mutator", []string{"append", "extend", "insert", "remove", "reverse", "sort", "clear", "update", "setdefault", "pop"},
+	add("mutator", slices.Collect(maps.Keys(mutators)),
 		func(r *Run, name string, input *Value, args Args) *Value {
 			return value.NewList(r.Mutate(input, name, args))
 		})
@@ -50,7 +48,7 @@ func everyOperation() map[string]operation {
 		func(r *Run, name string, input *Value, args Args) *Value {
 			return r.Binary(name, input, append(args.All(), input)[0])
 		})
-	add("function", []string{"range", "dict"}, func(r *Run, name string, _ *Value, args Args) *Value { return r.Function(name, args) })
+	add("function", slices.Collect(maps.Keys(functions)), func(r *Run, name string, _ *Value, args Args) *Value { return r.Function(name, args) })
 	add("lookup", []string{"list", "items", "flattened", "indexed_items", "dict", "nested", "together", "subelements", "sequence"},
 		func(r *Run, name string, _ *Value, args Args) *Value { return r.Lookup(name, args.Positional, nil) })
 	return all
