@@ -105,20 +105,19 @@ func (s *surveyor) outline(planner resolvers, run *discover.Run) error {
 	if err != nil {
 		return err
 	}
-	outline, open := audit.OutlineOf(first, s.protective), s.options
-	resolver := first.Resolver
+	outline, open, widest := audit.OutlineOf(first, s.protective), s.options, first
 	if open.MayBeGiven = audit.OpenChoices(first, s.commands); open.MayBeGiven != nil {
 		// Branches that no one run takes together may fail or pass a limit, which is no fault of the playbook's.
-		if wider, err := walk.Plan(resolver, open, audit.ChoiceFocus); err == nil {
+		if wider, err := walk.Plan(first.Resolver, open, audit.ChoiceFocus); err == nil {
 			outline.Widen(wider, s.protective)
-		} else {
-			open.MayBeGiven = nil
+			widest = wider
 		}
 	}
-	older := s.traceOlder(resolver, open)
+	hosts := first.Resolver.Given
+	older := s.traceOlder(widest)
 	s.Lock()
 	defer s.Unlock()
-	s.outlines[run], s.hosts[run], s.older[run] = outline, resolver.Given, older
+	s.outlines[run], s.hosts[run], s.older[run] = outline, hosts, older
 	return nil
 }
 

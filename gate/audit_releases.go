@@ -7,8 +7,8 @@ import (
 	"github.com/vargate/vargate/gate/internal/discover"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/evidence/audit"
+	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
-	"github.com/vargate/vargate/gate/internal/vars"
 	"github.com/vargate/vargate/gate/internal/walk"
 )
 
@@ -54,13 +54,13 @@ type olderTrace struct {
 
 // traceOlder needs only the widest plan of a run, which takes every branch that the others do.
 // It comes right after that plan, since most of its templates give the same again.
-func (s *surveyor) traceOlder(newer *vars.Resolver, widest vars.Options) olderTrace {
-	if len(s.releases) == 1 || !newer.Release.Mattered() {
+func (s *surveyor) traceOlder(widest *plan.Plan) olderTrace {
+	if len(s.releases) == 1 || !widest.HangsOnRelease {
 		return olderTrace{}
 	}
-	resolver := newer.For(s.releases[1])
-	p, err := walk.Plan(resolver, widest, audit.ChoiceFocus)
-	if err != nil && widest.MayBeGiven != nil {
+	resolver, options := widest.Resolver.For(s.releases[1]), widest.Options
+	p, err := walk.Plan(resolver, options, audit.ChoiceFocus)
+	if err != nil && options.MayBeGiven != nil {
 		p, err = walk.Plan(resolver, s.options, audit.ChoiceFocus)
 	}
 	if err != nil {

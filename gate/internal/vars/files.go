@@ -55,8 +55,22 @@ func (s *Scope) SearchDirs(folder string) []string {
 	return slices.Clip(dirs)
 }
 
+type taskDirsKey struct {
+	frame     *Frame
+	file      *source.File
+	isInclude bool
+}
+
 // TaskDirs is where an included or imported task file is looked for.
 func (s *Scope) TaskDirs() []string {
+	key := taskDirsKey{s.Frame, s.Task.Pos.File, s.Task.Module == "include_tasks"}
+	if s.Run.taskDirs[key] == nil {
+		lazy.Put(&s.Run.taskDirs, key, slices.Clip(s.findTaskDirs()))
+	}
+	return s.Run.taskDirs[key]
+}
+
+func (s *Scope) findTaskDirs() []string {
 	dirs := []string{filepath.Dir(s.Task.Pos.File.Path)}
 	if use := s.Frame.Role; use != nil && s.Task.Module == "include_tasks" && !s.Frame.InHandler {
 		dirs = append([]string{use.Dir + "/tasks"}, dirs...)

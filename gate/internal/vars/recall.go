@@ -116,6 +116,7 @@ func (s *Scope) recordAgain(earlier *filling) {
 	if len(earlier.records) > 0 {
 		s.notePassing()
 	}
+	s.Run.HangsOnRelease = s.Run.HangsOnRelease || earlier.release != nil
 	outer := s.stack.current
 	s.stack.current = earlier.reading
 	for _, record := range earlier.records {
@@ -193,6 +194,7 @@ func (s *Scope) keepFromRecall() {
 
 // noteReleaseAsked keeps the template under way from being recalled for another release.
 func (s *Scope) noteReleaseAsked() {
+	s.Run.HangsOnRelease = true
 	if now := s.stack.filling; now != nil {
 		now.release = s.Run.Release
 	}

@@ -21,6 +21,8 @@ type Record struct {
 	Ungathered []UngatheredRead
 	// HasFallbacks says that some value also has what an override would give in a run that goes wrong.
 	HasFallbacks bool
+	// HangsOnRelease says that some result may be another under another version of Ansible.
+	HangsOnRelease bool
 	// Decisions has each condition, loop or choice of file that has any marks.
 	Decisions []Decision
 }

@@ -132,6 +132,7 @@ type Run struct {
 	hostFacts             hostFacts
 	selections            map[selectionKey]*inventory.HostSet
 	searchDirs            map[searchKey][]string
+	taskDirs              map[taskDirsKey][]string
 	loops                 []*Turns
 	view                  varsView
 	names                 definedNames

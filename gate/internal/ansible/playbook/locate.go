@@ -75,16 +75,25 @@ func (p *Project) guess(name *value.Value, dirs []string, kind FileKind) []strin
 	if len(matches) > 0 || !inFolder || strings.Contains(tail, "*") {
 		return matches
 	}
-	for _, dir := range p.allFolders() {
-		if path := filepath.Join(dir, tail); kind(path, false) && p.Docs.Workspace.Contains(path) {
-			matches = append(matches, path)
-		}
-	}
+	matches = slices.DeleteFunc(slices.Clone(p.inAnyFolder(tail)), func(path string) bool { return !kind(path, false) })
 	if len(matches) > source.DistantFiles.Max {
 		// So many say nothing of which is meant, and the name is reported as one that matches nothing.
 		return nil
 	}
 	return matches
+}
+
+// inAnyFolder has all that a relative path leads to from some folder of the repo.
+func (p *Project) inAnyFolder(tail string) []string {
+	paths, _ := p.globs.get("\x00"+tail, func() (paths []string, _ error) {
+		for _, dir := range p.allFolders() {
+			if path := filepath.Join(dir, tail); p.Docs.Workspace.Exists(path) && p.Docs.Workspace.Contains(path) {
+				paths = append(paths, path)
+			}
+		}
+		return paths, nil
+	})
+	return paths
 }
 
 func (p *Project) allFolders() []string {
