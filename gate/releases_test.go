@@ -101,6 +101,34 @@ func TestAnAuditHoldsForBothFamilies(t *testing.T) {
 	}
 }
 
+// The plan that takes the open branch gets size from what the first plan has worked out.
+func TestAnOpenBranchOfAnAuditHoldsForBothFamilies(t *testing.T) {
+	options := command(testrepo.LayOut(t, textBefore+`    - {command: /bin/true, when: size is string}
+    - {include_tasks: hardening.yml, when: size is string and strict | default(false)}
+-- hardening.yml --
+- {name: Harden sshd, command: /bin/true, when: ansible_local.site.harden}
+`))
+	result, err := gate.Audit(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(olderOnly(result)); got != "[fact-decision]" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// Before 2.19 a text is one element of with_nested, and from then on each of its letters is.
+func TestALoopLookupHoldsForBothFamilies(t *testing.T) {
+	options := command(testrepo.LayOut(t, fmt.Sprintf(injectable, "web")+"      with_nested: [ab, [1]]\n      when: item[0] == 'ab'\n"))
+	options.Box = "v=a;id"
+	for version, denied := range map[string]bool{"": true, "2.16": true, "2.20": false} {
+		options.AnsibleVersion = version
+		if got := denials(mustCheck(t, options)); strings.Contains(got, "shell-injection") != denied {
+			t.Errorf("version %q: got %q", version, got)
+		}
+	}
+}
+
 func TestADiffHoldsForBothFamilies(t *testing.T) {
 	const task = "    - {name: Harden sshd, command: /bin/true%s}\n"
 	result := diffOf(t, textBefore+fmt.Sprintf(task, "")+"-- .vargate.yml --\nseverity: {protection-change: deny}\n",

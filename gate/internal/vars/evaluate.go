@@ -140,12 +140,7 @@ func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value
 		s.stack.template = s.stack.current
 		rendered, err = template.RenderCounting(environment{s}, s.Run.Release, &used)
 		s.stack.template = outer
-		if s.IsCounted() {
-			s.Run.templateSteps += used.Steps
-		}
-		if used.Release {
-			s.noteReleaseAsked()
-		}
+		s.noteUsage(used)
 	}
 	if s.Run.templateSteps > source.RunTemplates.Max {
 		s.Run.Fail(source.RunTemplates.Exceeded(pos))
@@ -159,6 +154,15 @@ func (s *Scope) render(template *playbook.Template, pos source.Pos) *value.Value
 	// Each run has its own gap to report.
 	s.keepFromRecall()
 	return s.unreadableTemplate(template, pos)
+}
+
+func (s *Scope) noteUsage(used jinja.Usage) {
+	if s.IsCounted() {
+		s.Run.templateSteps += used.Steps
+	}
+	if used.Release {
+		s.noteReleaseAsked()
+	}
 }
 
 // Freeze keeps a finished value from being templated again.

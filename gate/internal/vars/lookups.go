@@ -17,7 +17,9 @@ func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 	if slices.ContainsFunc(call.Terms, holdsTable) || holdsTable(value.NewMap(call.Options)) || holdsTable(value.NewMap(call.Locals)) {
 		s.readsUntracked()
 	}
-	if result, ok := jinja.PureLookup(call); ok {
+	var used jinja.Usage
+	if result, ok := jinja.PureLookup(call, s.Run.Release, &used); ok {
+		s.noteUsage(used)
 		return result
 	}
 	plugin := catalogue.BaseName(call.Plugin.Text)

@@ -25,7 +25,7 @@ func (e *testEnv) Variable(name string) *value.Value {
 
 func (e *testEnv) Lookup(call jinja.LookupCall) *value.Value {
 	e.lookups = append(e.lookups, call)
-	if results, ok := jinja.PureLookup(call); ok {
+	if results, ok := jinja.PureLookup(call, nil, &jinja.Usage{}); ok {
 		return results
 	}
 	return value.NewUnknown(value.NotModelled.Because("a lookup"), value.NewList(call.Terms...).AllMarks())

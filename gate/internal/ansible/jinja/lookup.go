@@ -1,11 +1,11 @@
 package jinja
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
+	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -15,11 +15,16 @@ const stepsPerLookup = 50
 
 // PureLookup answers the lookups that need no file and no variable with their list of results.
 // It is false for any other plugin. Past a limit, the result is an Unknown, and the template that made the call ends.
-func PureLookup(call LookupCall) (*value.Value, bool) {
+// A call that no template made is answered for the given release, and adds to used.
+func PureLookup(call LookupCall, of *release.Release, used *Usage) (*value.Value, bool) {
 	if call.Plugin.Kind != value.String || !builtin.PureLookup(call.Plugin.Text) {
 		return nil, false
 	}
-	r := cmp.Or(call.caller, &renderer{})
+	r := call.caller
+	if r == nil {
+		r = &renderer{Run: builtin.Run{Release: of}}
+		defer used.add(r)
+	}
 	results, err := r.pureLookup(call)
 	if err != nil {
 		r.lookupError = err

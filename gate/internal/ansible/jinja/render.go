@@ -40,13 +40,15 @@ type Usage struct {
 	Release bool
 }
 
+func (u *Usage) add(r *renderer) { *u = Usage{u.Steps + r.Steps(), u.Release || r.AskedRelease} }
+
 // RenderCounting evaluates the template to a value of its own type, and adds to used.
 // The error is only ever a *source.LimitError: other failures are values of Kind Invalid or Undefined.
 func (t *Template) RenderCounting(env Env, of *release.Release, used *Usage) (result *value.Value, err error) {
 	defer builtin.Catch(&err)
 	r := &renderer{env: env, scope: &scope{}}
 	r.Release = of
-	defer func() { *used = Usage{used.Steps + r.Steps(), used.Release || r.AskedRelease} }()
+	defer used.add(r)
 	r.mutates = t.outlined().mutates
 	r.Files, _ = env.(builtin.Files)
 	if logic, ok := t.condition.(*syntax.Binary); ok && (logic.Op == "and" || logic.Op == "or") {
