@@ -142,6 +142,7 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 		return err
 	}
 	// All the walks are done, so the plans can be read side by side.
+	c.traces[0].plan.Resolver.ForgetResults()
 	var beside sync.WaitGroup
 	beside.Go(func() { input.Landings = c.landings() })
 	var changes []*plan.Change

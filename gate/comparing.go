@@ -76,6 +76,8 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 			}
 		}
 	}
+	// Nothing after the walks reads it, and that of a large run takes megabytes.
+	without.plan.References = nil
 	return &compared{with.plan, without.plan, err}, nil
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 )
@@ -17,12 +16,22 @@ const (
 	smallestHeap = 4 << 20
 )
 
-// paceCollector sets the room until the next collection, and does so again after each.
-func paceCollector() {
+// pacer says when the collector runs. A nil one leaves that to Go.
+type pacer struct {
+	// live is the size of the live data that the room was last set for.
+	live uint64
+}
+
+// pace sets the room until the next collection, if there has been one since it last did.
+func (p *pacer) pace() {
+	if p == nil {
+		return
+	}
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(heap)
-	live := max(heap[0].Value.Uint64(), smallestHeap)
-	room := max(leastRoom, min(heap[1].Value.Uint64()/allocatedPerRoom, live*mostPercent/100))
-	debug.SetGCPercent(int(100 * room / live))
-	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
+	if live := max(heap[0].Value.Uint64(), smallestHeap); live != p.live {
+		p.live = live
+		room := max(leastRoom, min(heap[1].Value.Uint64()/allocatedPerRoom, live*mostPercent/100))
+		debug.SetGCPercent(int(100 * room / live))
+	}
 }

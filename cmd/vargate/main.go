@@ -50,7 +50,8 @@ func main() {
 	memory := newMemoryWatch()
 	runtime.MemProfileRate = 0
 	if os.Getenv("GOGC") == "" {
-		paceCollector()
+		memory.pacer = &pacer{}
+		memory.pacer.pace()
 	}
 	env := map[string]string{}
 	for _, entry := range os.Environ() {

@@ -32,6 +32,8 @@ type memoryWatch struct {
 	limit uint64
 	// setBy says where the limit comes from.
 	setBy string
+	// pacer takes its turn at each look.
+	pacer *pacer
 
 	mutex   sync.Mutex
 	stopped bool
@@ -78,6 +80,7 @@ func (w *memoryWatch) look(giveUp func(error)) bool {
 	if w.stopped {
 		return false
 	}
+	w.pacer.pace()
 	used := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/total:bytes"}}
 	if metrics.Read(used); used[0].Value.Uint64() > w.share(mostLive) || used[1].Value.Uint64() > w.share(mostMapped) {
 		giveUp(fmt.Errorf("past the memory limit of %d bytes, which %s; allow more, or select fewer hosts with --limit", w.limit, w.setBy))

@@ -46,6 +46,9 @@ type recalled struct {
 	afterWalk sync.Mutex
 }
 
+// ForgetResults frees the memory of what only a further walk would recall.
+func (r *Resolver) ForgetResults() { r.fillings, r.readings = nil, nil }
+
 // latest has the latest of something for any host, and for each host that differed from that.
 type latest[T any] struct {
 	ofAny  *T
