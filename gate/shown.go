@@ -65,7 +65,7 @@ func isSameSecret(a, b value.Part) bool {
 
 // hole names what fills a stretch of v that is not known.
 func hole(v *value.Value, marks value.Marks) string {
-	from := marks.Flowing().Where(func(mark value.Mark) bool { return mark.Origin.Kind < value.FromSecret }).Names()
+	from := marks.Where(func(mark value.Mark) bool { return mark.Via != value.Choice && mark.Origin.Kind < value.FromSecret }).Names()
 	switch {
 	case len(from) > 0:
 		return "<unknown: " + phrase.Few(from, 3) + ">"

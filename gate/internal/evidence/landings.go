@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -75,16 +74,10 @@ type landings struct {
 	other     *otherPlan
 	standings standings
 	supplier  landing.Supplier
-	// judged has what each stretch was found to do at a place, since many classes of hosts have the same text there.
-	judged map[judgedKey][]landing.Effect
+	// judged has what each text was found to do at a place, since many classes of hosts have the same one there.
+	judged map[judgedKey]judgedText
 	byKind map[landingKey]*gatheredLanding
 	order  []*gatheredLanding
-}
-
-type judgedKey struct {
-	supplied
-	meaning                    catalogue.Meaning
-	module, parameter, context string
 }
 
 // landingKey is the same for the places that one Landing stands for.
@@ -105,7 +98,7 @@ type gatheredLanding struct {
 func (t *Trace) Landings(outcomes map[string]*Outcome, without *plan.Plan) []Landing {
 	l := &landings{
 		Trace: t, other: index(without), standings: standingsOf(outcomes), supplier: supplierOf(t.plan),
-		judged: map[judgedKey][]landing.Effect{}, byKind: map[landingKey]*gatheredLanding{},
+		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
 	}
 	l.standings.noteRepoWords(t.plan)
 	for step := range t.plan.Described() {
@@ -124,61 +117,24 @@ func (t *Trace) Landings(outcomes map[string]*Outcome, without *plan.Plan) []Lan
 	return all
 }
 
-// judge says what a stretch does. context tells judges apart that differ for one parameter.
-type judge struct {
-	context string
-	effects func(landing.Supplier, landing.Stretch) []landing.Effect
-}
-
 // inScalar records each stretch of an override in one scalar.
 func (l *landings) inScalar(at spot, v *value.Value, j judge) {
-	meaning := at.like.Meaning
-	for _, one := range stretchesOf(v, meaning == catalogue.Check || meaning == catalogue.Bypass) {
-		origin, like := one.mark.Origin, at.like
-		key := judgedKey{one, meaning, like.Module, like.Parameter, j.context}
-		if _, done := l.judged[key]; !done {
-			l.judged[key] = l.effectsOf(one, j)
-		}
-		if like.Via, like.Effects = "text", l.judged[key]; one.unsure && v.Missing() != nil {
+	hosts := at.site.Hosts()
+	if hosts == nil {
+		hosts = l.plan.Hosts()
+	}
+	for _, one := range l.judgeScalar(v, at.like, j) {
+		like := at.like
+		if like.Via, like.Effects = "text", one.effects; one.unsure && v.Missing() != nil {
 			like.Unknown = v.Missing().Reason().Cause.String()
 		}
-		hosts := at.site.Hosts()
-		if hosts == nil {
-			hosts = l.plan.Hosts()
-		}
-		changed := hosts.Without(l.standings.at(origin).unchanged)
+		changed := hosts.Without(l.standings.at(one.origin).unchanged)
 		if changed != nil && at.changed != nil {
 			changed = changed.Within(at.changed())
 		}
 		like.Changes = changed != nil || hosts == nil
-		l.add(at, origin, like, cmp.Or(changed, hosts))
+		l.add(at, one.origin, like, cmp.Or(changed, hosts))
 	}
-}
-
-func (l *landings) effectsOf(one supplied, j judge) []landing.Effect {
-	origin, from := one.mark.Origin, l.supplier
-	standing := l.standings.at(origin)
-	from.Secret, from.Unsure, from.WasAddress, from.WasPath = origin.Secret, one.unsure, standing.wasAddress, standing.wasPath
-	from.NamedAsVersion = namesVersion(origin.Name + " " + origin.Path)
-	effects := j.effects(from, one.Stretch)
-	if from.IsVersionSomewhereIn(one.Stretch) {
-		effects = append(effects, landing.VersionSomewhere)
-	}
-	if standing.isRepoWord {
-		return append(effects, landing.RepoWord)
-	}
-	if standing.isKey && !standing.isRepoKey {
-		return append(effects, landing.AddsKey)
-	}
-	return effects
-}
-
-// namesVersion goes by the noun of a name, so that build_number is a version and build_host is not.
-func namesVersion(name string) bool {
-	words := slices.DeleteFunc(wordsOf(name), func(word string) bool {
-		return says(word, "number", "id", "name", "hash") || strings.Trim(word, "0123456789") == ""
-	})
-	return len(words) > 0 && says(words[len(words)-1], "version", "ver", "release", "tag", "build", "branch", "ref", "commit", "sha", "revision", "rev")
 }
 
 // inChoice records the overrides that only pick what a value is.

@@ -34,7 +34,8 @@ func (l *landings) inStep(step *plan.Step) {
 			return
 		}
 		judgeAll(at)
-		l.inChoice(at, marks.Where(func(mark value.Mark) bool { return !slices.Contains(marks.Flowing().Names(), mark.Origin.Name) }))
+		flowing := marks.Flowing().Names()
+		l.inChoice(at, marks.Where(func(mark value.Mark) bool { return !slices.Contains(flowing, mark.Origin.Name) }))
 	}
 	for _, arg := range slices.Concat(step.Args, step.UnnamedArgs) {
 		like := Landing{Module: module.Name, Parameter: module.Parameter(arg.Name).Name, Subject: module.Name + " " + arg.Name}

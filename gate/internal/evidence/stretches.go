@@ -8,12 +8,22 @@ import (
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
 )
 
-// supplied is one stretch of a value that an override supplies.
+// supplied is one stretch of a value's spelling that an override supplies.
 type supplied struct {
-	landing.Stretch
+	start, end int
+	// text is what is judged in the place of that stretch.
+	text string
 	mark value.Mark
-	// unsure says that what arrives is not known, so the stretch has what the override gave.
+	// unsure says that what arrives is not known, so text is what the override gave.
 	unsure bool
+}
+
+// in sets the text into the whole spelling. That may copy a large file, so it waits until the stretch is judged.
+func (s supplied) in(whole string) landing.Stretch {
+	if whole[s.start:s.end] != s.text {
+		whole = whole[:s.start] + s.text + whole[s.end:]
+	}
+	return landing.Stretch{Text: whole, Start: s.start, End: s.start + len(s.text)}
 }
 
 // spelling is a value as text, with a word for each hole.
@@ -27,10 +37,10 @@ func spelling(v *value.Value) string {
 	return text.String()
 }
 
-// stretchesOf takes a scalar apart. A boolean that an override's own switch decides counts as its text, and with
-// anySwitch so does whatever else that switch picks.
-func stretchesOf(v *value.Value, anySwitch bool) (all []supplied) {
-	whole, end := spelling(v), 0
+// stretchesOf takes apart a scalar whose spelling is whole. A boolean that an override's own switch decides counts as its text,
+// and with anySwitch so does whatever else that switch picks.
+func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) {
+	end := 0
 	for _, part := range v.TextParts() {
 		start, marks := end, part.Marks.Overrides()
 		if end += len(part.Text); part.Hole {
@@ -42,24 +52,17 @@ func stretchesOf(v *value.Value, anySwitch bool) (all []supplied) {
 			})
 		}
 		for _, mark := range marks {
-			one := supplied{Stretch: landing.Stretch{Text: whole, Start: start, End: end}, mark: mark}
 			if part.Hole {
-				all = append(all, one.holding(asGiven(mark), mark.Via != value.Quoted))
-			} else if last := len(all) - 1; last >= 0 && all[last].mark.Origin == mark.Origin && all[last].End == start && all[last].Text == whole {
+				all = append(all, supplied{start, end, asGiven(mark), mark, mark.Via != value.Quoted})
+			} else if last := len(all) - 1; last >= 0 && all[last].mark.Origin == mark.Origin && all[last].end == start && all[last].text == whole[all[last].start:start] {
 				// A filter may hand one value on in pieces.
-				all[last].End = end
+				all[last].end, all[last].text = end, whole[all[last].start:end]
 			} else {
-				all = append(all, one.narrowed()...)
+				all = append(all, supplied{start: start, end: end, text: whole[start:end], mark: mark}.narrowed()...)
 			}
 		}
 	}
 	return all
-}
-
-// holding returns the stretch with other text in its place.
-func (s supplied) holding(text string, unsure bool) supplied {
-	s.Text, s.End, s.unsure = s.Text[:s.Start]+text+s.Text[s.End:], s.Start+len(text), unsure
-	return s
 }
 
 func asGiven(mark value.Mark) string {
@@ -76,21 +79,21 @@ func asGiven(mark value.Mark) string {
 // narrowed finds the override in a stretch. A filter marks all that it makes, the repo's own text too,
 // so a plain word that is still there as it was given is taken to be all that the override adds.
 func (s supplied) narrowed() (all []supplied) {
-	scalar, text := s.mark.Origin.Scalar, s.Text[s.Start:s.End]
+	scalar, text := s.mark.Origin.Scalar, s.text
 	if scalar == nil || scalar.Str() == "" || s.mark.Via == value.Choice {
 		return []supplied{s}
 	}
 	given := scalar.Str()
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && strings.Contains(string(decoded), given) {
 		// Whatever reads it will decode it.
-		return []supplied{s.holding(given, true)}
+		return []supplied{{s.start, s.end, given, s.mark, true}}
 	}
 	if !landing.IsPlain(given) || !strings.Contains(text, given) {
 		return []supplied{s}
 	}
 	for at := 0; strings.Contains(text[at:], given); at += len(given) {
 		at += strings.Index(text[at:], given)
-		all = append(all, supplied{Stretch: landing.Stretch{Text: s.Text, Start: s.Start + at, End: s.Start + at + len(given)}, mark: s.mark})
+		all = append(all, supplied{start: s.start + at, end: s.start + at + len(given), text: given, mark: s.mark})
 	}
 	return all
 }

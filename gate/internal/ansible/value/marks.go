@@ -153,8 +153,10 @@ func (m Marks) Secrets() Marks {
 
 // Ciphertext joins that of each origin.
 func (m Marks) Ciphertext() (text string) {
-	for _, mark := range m.Flowing() {
-		text += mark.Origin.Ciphertext
+	for _, mark := range m {
+		if mark.Via != Choice {
+			text += mark.Origin.Ciphertext
+		}
 	}
 	return text
 }

@@ -1,0 +1,85 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+)
+
+// judge says what a stretch does. context tells judges apart that differ for one parameter.
+type judge struct {
+	context string
+	effects func(landing.Supplier, landing.Stretch) []landing.Effect
+}
+
+type judgedKey struct {
+	meaning                          catalogue.Meaning
+	text, module, parameter, context string
+}
+
+type judgedText struct {
+	stretches []supplied
+	results   []textEffects
+}
+
+// textEffects is what some stretches of one origin do in a scalar.
+type textEffects struct {
+	origin  *value.Origin
+	effects []landing.Effect
+	unsure  bool
+}
+
+// judgeScalar judges each stretch of a scalar, and tells each result once.
+func (l *landings) judgeScalar(v *value.Value, like Landing, j judge) (all []textEffects) {
+	whole := spelling(v)
+	stretches := stretchesOf(v, whole, like.Meaning == catalogue.Check || like.Meaning == catalogue.Bypass)
+	if len(stretches) == 0 {
+		return nil
+	}
+	key := judgedKey{like.Meaning, whole, like.Module, like.Parameter, j.context}
+	earlier := l.judged[key]
+	if slices.Equal(earlier.stretches, stretches) {
+		return earlier.results
+	}
+	byOrigin := map[*value.Origin][]textEffects{}
+	for _, one := range stretches {
+		result := textEffects{one.mark.Origin, l.effectsOf(one, one.in(whole), j), one.unsure}
+		isSame := func(other textEffects) bool {
+			return other.unsure == result.unsure && slices.Equal(other.effects, result.effects)
+		}
+		if !slices.ContainsFunc(byOrigin[result.origin], isSame) {
+			all, byOrigin[result.origin] = append(all, result), append(byOrigin[result.origin], result)
+		}
+	}
+	l.judged[key] = judgedText{stretches, all}
+	return all
+}
+
+func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge) []landing.Effect {
+	origin, from := one.mark.Origin, l.supplier
+	standing := l.standings.at(origin)
+	from.Secret, from.Unsure, from.WasAddress, from.WasPath = origin.Secret, one.unsure, standing.wasAddress, standing.wasPath
+	from.NamedAsVersion = namesVersion(origin.Name + " " + origin.Path)
+	effects := j.effects(from, stretch)
+	if from.IsVersionSomewhereIn(stretch) {
+		effects = append(effects, landing.VersionSomewhere)
+	}
+	if standing.isRepoWord {
+		return append(effects, landing.RepoWord)
+	}
+	if standing.isKey && !standing.isRepoKey {
+		return append(effects, landing.AddsKey)
+	}
+	return effects
+}
+
+// namesVersion goes by the noun of a name, so that build_number is a version and build_host is not.
+func namesVersion(name string) bool {
+	words := slices.DeleteFunc(wordsOf(name), func(word string) bool {
+		return says(word, "number", "id", "name", "hash") || strings.Trim(word, "0123456789") == ""
+	})
+	return len(words) > 0 && says(words[len(words)-1], "version", "ver", "release", "tag", "build", "branch", "ref", "commit", "sha", "revision", "rev")
+}
