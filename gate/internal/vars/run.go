@@ -115,6 +115,9 @@ type Run struct {
 	failedHostsReturn bool
 	ended             bool
 
+	// overrideMarks are those of everything in the extra vars. Whatever was not read may hold any of them.
+	overrideMarks value.Marks
+
 	setFacts, includeVars store
 	cachedFacts           store
 	unnamed               []unnamedWrite
@@ -151,6 +154,11 @@ func (r *Resolver) Start(options Options) *Run {
 		setFacts: store{}, includeVars: store{}, cachedFacts: store{},
 		selections: map[selectionKey]*inventory.HostSet{}, loaded: map[loadKey]bool{}, groupsValue: map[*inventory.Inventory]*value.Value{},
 	}
+	given := value.NewList()
+	for _, entry := range options.ExtraVars.Entries() {
+		given.Items = append(given.Items, entry.Value)
+	}
+	run.overrideMarks = given.AllMarks()
 	run.Gaps = slices.Concat(r.Given.Unread(), r.Settings().Gaps)
 	if options.SealedExtraVars {
 		run.Blind(value.ExtraVars, value.NoKey.Because("an encrypted @file may set it"))
@@ -167,13 +175,5 @@ func (r *Run) Fail(err error) bool {
 
 // followsAnything is false of a run in which no variable can hold an override, as in an audit.
 func (r *Run) followsAnything() bool {
-	return len(r.Watched)+len(r.unnamed) > 0 || r.Edited != nil || len(r.overrideMarks()) > 0
-}
-
-// overrideMarks are those of everything in the extra vars. Whatever was not read may hold any of them.
-func (r *Run) overrideMarks() (marks value.Marks) {
-	for _, entry := range r.ExtraVars.Entries() {
-		marks = marks.Union(entry.Value.AllMarks())
-	}
-	return marks
+	return len(r.Watched)+len(r.unnamed) > 0 || r.Edited != nil || len(r.overrideMarks) > 0
 }

@@ -1,6 +1,8 @@
 package value
 
 import (
+	"hash/maphash"
+	"math/bits"
 	"slices"
 	"unique"
 )
@@ -8,34 +10,51 @@ import (
 // markSet gathers marks in the order in which it first meets them.
 type markSet struct {
 	marks Marks
-	// index is built only once a scan would cost more than it does.
-	index map[Mark]int
+	// slots is a hash table of places in marks, counted from 1. It is built only once a scan would cost more than it does.
+	// With a file of overrides, sets of hundreds are joined all the time, and a map for each costs several times as much.
+	slots []int32
 	// scanned counts the marks that were looked at to find others.
 	scanned int
 }
 
+var markSeed = maphash.MakeSeed()
+
 // add returns the place of the mark in the set.
 func (s *markSet) add(mark Mark) int {
-	const scansForEachMark = 24
-	if s.index == nil && s.scanned > scansForEachMark*max(len(s.marks), scansForEachMark) {
-		s.index = make(map[Mark]int, 2*len(s.marks))
+	const scansForEachMark, fewMarks = 6, 48
+	if s.scanned <= scansForEachMark*max(len(s.marks), fewMarks) && s.slots == nil {
+		s.scanned += len(s.marks)
+		if at := slices.Index(s.marks, mark); at >= 0 {
+			return at
+		}
+		s.marks = append(s.marks, mark)
+		return len(s.marks) - 1
+	}
+	if len(s.slots) <= 2*len(s.marks) {
+		s.slots = make([]int32, 4<<bits.Len(uint(len(s.marks))))
 		for i, known := range s.marks {
-			s.index[known] = i
+			*s.slot(known) = int32(i + 1)
 		}
 	}
-	at, has := s.index[mark]
-	if s.index == nil {
-		at = slices.Index(s.marks, mark)
-		has, s.scanned = at >= 0, s.scanned+len(s.marks)
+	slot := s.slot(mark)
+	if *slot == 0 {
+		s.marks = append(s.marks, mark)
+		*slot = int32(len(s.marks))
 	}
-	if has {
-		return at
+	return int(*slot - 1)
+}
+
+// slot is the one that has the mark, or else the empty one that would.
+func (s *markSet) slot(mark Mark) *int32 {
+	key := struct {
+		*Origin
+		unique.Handle[string]
+	}{mark.Origin, mark.became}
+	for i := maphash.Comparable(markSeed, key); ; i++ {
+		if slot := &s.slots[i&uint64(len(s.slots)-1)]; *slot == 0 || s.marks[*slot-1] == mark {
+			return slot
+		}
 	}
-	if s.index != nil {
-		s.index[mark] = len(s.marks)
-	}
-	s.marks = append(s.marks, mark)
-	return len(s.marks) - 1
 }
 
 func (s *markSet) addAll(marks Marks) {
