@@ -24,7 +24,7 @@ func TestedAsItIs(graph *references.Graph, name string) (source.Pos, bool) {
 			case len(use.Path) > 0 || slices.ContainsFunc(use.Filters, func(filter string) bool { return filter != "default" && filter != "d" }):
 			case use.Use == jinja.UseTruth:
 				return use.Pos, true
-			case use.Use == jinja.UseWhole && use.Holder != "" && !slices.Contains(names, use.Holder):
+			case use.Use == jinja.UseWhole && use.Holder != "" && !use.InCollection && !slices.Contains(names, use.Holder):
 				names = append(names, use.Holder)
 			}
 		}

@@ -53,15 +53,21 @@ func (o *Outcome) typeChanges(p *plan.Plan) []proposal.Remark {
 // firstUse finds a use that matches and that none of the converting filters is applied to.
 // It follows variables that only pass the value on.
 func (o *Outcome) firstUse(p *plan.Plan, converting string, matches func(references.Use) bool) (references.Use, bool) {
-	names := []string{o.name}
+	names, isPart := []string{o.name}, map[string]bool{}
 	for i := 0; i < len(names); i++ {
 		for _, use := range p.References.Uses(names[i]) {
+			inPart := isPart[names[i]] && len(use.Path) == 0
 			steps := slices.Concat(use.Path, use.Filters)
 			switch {
 			case slices.ContainsFunc(strings.Fields(converting), func(filter string) bool { return slices.Contains(steps, filter) }):
 			case use.Use == jinja.UseWhole && use.Holder != "":
 				if !slices.Contains(names, use.Holder) {
-					names = append(names, use.Holder)
+					names, isPart[use.Holder] = append(names, use.Holder), use.InCollection || inPart
+				}
+			case inPart:
+				// What is done to a list or a map says nothing of how its part is used.
+				if matches(references.Use{Reference: &jinja.Reference{}}) {
+					return use, true
 				}
 			case matches(use) && !slices.Contains(use.Filters, "length"):
 				return use, true

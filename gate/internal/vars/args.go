@@ -22,7 +22,7 @@ func (s *Scope) Arg(parameters ...string) *Reading {
 func (s *Scope) arg(names []string, further func() []*Reading) *Reading {
 	for _, name := range names {
 		if written := s.Task.Args.Get(name); written != nil {
-			if reading := s.Evaluate(name, written); !isOmitted(reading.Value) {
+			if reading := s.Evaluate(name, written); !IsOmitted(reading.Value) {
 				return reading
 			}
 		}
@@ -98,7 +98,7 @@ func (s *Scope) ModuleDefaults(module string) []*value.Value {
 func (r *Reading) field(name string) *Reading {
 	var possible []*value.Value
 	for _, table := range r.Value.Alternatives() {
-		if found := table.Get(name); found != nil && !isOmitted(found) {
+		if found := table.Get(name); found != nil && !IsOmitted(found) {
 			possible = append(possible, found.With(table.Marks))
 		} else if !table.Known() {
 			possible = append(possible, value.GiveUp(table.Reason(), table))

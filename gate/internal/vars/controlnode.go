@@ -57,7 +57,7 @@ func (s *Scope) Delegate() *Reading {
 		return nil
 	}
 	reading := s.Evaluate("delegate_to", written)
-	if reading.Value.Known() && (!reading.Value.Truthy() || isOmitted(reading.Value)) {
+	if reading.Value.Known() && (!reading.Value.Truthy() || IsOmitted(reading.Value)) {
 		return nil
 	}
 	return reading

@@ -42,7 +42,7 @@ func (s *Scope) expand(name string, written *value.Value) *value.Value {
 		case jinja.IsTemplate(leaf):
 			reading := s.renderLeaf(name, leaf)
 			s.stack.note(reading)
-			omits, lacks = omits || isOmitted(reading.Value), lacks || reading.Value.Kind == value.Undefined
+			omits, lacks = omits || IsOmitted(reading.Value), lacks || reading.Value.Kind == value.Undefined
 			return reading.Value
 		}
 		return leaf
@@ -67,12 +67,12 @@ func withoutOmitted(v *value.Value) *value.Value {
 	kept := *v
 	kept.Items, kept.Map = nil, value.NewMapping(0)
 	for _, item := range v.Items {
-		if !isOmitted(item) {
+		if !IsOmitted(item) {
 			kept.Items = append(kept.Items, withoutOmitted(item))
 		}
 	}
 	for _, entry := range v.Entries() {
-		if !isOmitted(entry.Value) {
+		if !IsOmitted(entry.Value) {
 			kept.Map.Set(entry.Key, withoutOmitted(entry.Value))
 		}
 	}

@@ -12,8 +12,8 @@ import (
 
 const omitted = "__omit_place_holder__"
 
-// isOmitted reports whether v is omit, which leaves an argument out.
-func isOmitted(v *value.Value) bool { return v.Kind == value.String && v.Text == omitted }
+// IsOmitted reports whether v is omit, which leaves an argument out.
+func IsOmitted(v *value.Value) bool { return v.Kind == value.String && v.Text == omitted }
 
 // runMagic gives the magic variables that beat extra vars and that hostvars has too.
 func (s *Scope) runMagic(name string) *value.Value {

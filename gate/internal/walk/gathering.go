@@ -67,7 +67,7 @@ func (s cursor) words(written *value.Value) (words []string) {
 	}
 	one := s.over(s.Hosts())
 	reading := one.Without().Evaluate("gather_subset", written)
-	if reading.Value.Missing() != nil || reading.InDoubt() || one.Hosts() != s.Hosts() || reading.Value.AllMarks().Secret() {
+	if reading.Value.Missing() != nil || reading.InDoubt() || one.Hosts() != s.Hosts() || reading.Value.AllMarks().Secret() || vars.IsOmitted(reading.Value) {
 		return nil
 	}
 	for _, item := range playbook.AsList(reading.Value) {

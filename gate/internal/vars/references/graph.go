@@ -56,6 +56,8 @@ type Use struct {
 	Pos source.Pos
 	// Holder is the variable whose definition makes the reference, if it is one.
 	Holder string
+	// InCollection says that Holder is a list or a map somewhere, so the reference may make only a part of it.
+	InCollection bool
 }
 
 // edge is a Use as the graph keeps it.
@@ -77,8 +79,8 @@ type node struct {
 	// wanted says that something in the run refers to it. Until then its definitions wait unparsed.
 	wanted bool
 	// fetches says that it calls a lookup which gives a secret, or may.
-	fetches bool
-	isFact  bool
+	fetches              bool
+	isFact, isCollection bool
 	// searched is the latest of the graph's searches that came to it.
 	searched int32
 	waiting  []*value.Value

@@ -16,6 +16,7 @@ import (
 )
 
 func (g *Graph) linkValue(n *node, written *value.Value) {
+	n.isCollection = n.isCollection || written.Kind == value.List || written.Kind == value.Map
 	written.Walk(func(leaf *value.Value) {
 		n.raise(Dependence{Secret: isEncrypted(leaf) || leaf.Kind == value.Map && slices.ContainsFunc(leaf.Entries(), hasSecretName)})
 		if jinja.IsTemplate(leaf) {

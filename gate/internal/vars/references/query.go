@@ -21,7 +21,7 @@ func (g *Graph) Uses(name string) []Use {
 	if n := g.variables[name]; n != nil {
 		uses = make([]Use, len(n.uses))
 		for i, use := range n.uses {
-			uses[i] = Use{use.reference, use.pos, use.holder.name}
+			uses[i] = Use{use.reference, use.pos, use.holder.name, use.holder.isCollection}
 		}
 	}
 	return uses
