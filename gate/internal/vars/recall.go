@@ -173,7 +173,8 @@ func isIdenticalBy(a, b *value.Value, alike func(a, b table) bool) bool {
 		slices.EqualFunc(a.Parts, b.Parts, func(x, y value.Part) bool {
 			return x.Text == y.Text && x.Hole == y.Hole && slices.Equal(x.Marks, y.Marks)
 		}) &&
-		slices.EqualFunc(a.Entries(), b.Entries(), func(x, y value.Entry) bool { return same(x.Key, y.Key) && same(x.Value, y.Value) })
+		slices.EqualFunc(a.Entries(), b.Entries(), func(x, y value.Entry) bool { return same(x.Key, y.Key) && same(x.Value, y.Value) }) &&
+		(a.Object == b.Object || value.SameInside(a, b))
 }
 
 func isSameResult(a, b value.Lazy) bool {

@@ -136,7 +136,7 @@ func loopItems(list *value.Value) ([]*value.Value, vars.Truth) {
 	var items []*value.Value
 	for _, one := range list.Alternatives() {
 		if one.Kind != value.List {
-			one = value.NewList(value.GiveUp(reasonOf(one), one.Forced()))
+			one = value.NewList(value.GiveUp(reasonOf(one), one.Forced()).MadeOf(one))
 		}
 		earlier := items
 		for _, item := range one.Items {

@@ -89,7 +89,7 @@ func (r *renderer) withoutOwnObjects(v *value.Value) *value.Value {
 				return r.Apply(leaf, r.withoutOwnObjects)
 			}
 		default:
-			if leaf.Kind == value.Unknown {
+			if leaf.Kind == value.Unknown && !leaf.HasLayout() {
 				// What it selects from may hold such objects.
 				return value.NewUnknown(leaf.Reason(), leaf.Marks)
 			}

@@ -176,6 +176,9 @@ func (v *Value) With(marks Marks) *Value {
 	if len(flowing) == 0 {
 		return &marked
 	}
+	if v.HasLayout() && slices.ContainsFunc(flowing, isOverrideText) {
+		marked.Object = nil
+	}
 	marked.Items, marked.Parts = slices.Clone(v.Items), slices.Clone(v.Parts)
 	for i, item := range v.Items {
 		marked.Items[i] = item.With(flowing)

@@ -120,13 +120,36 @@ func ownText(part Part) string {
 
 // Interchangeable is Same for values that also hold the text of the same origins.
 func Interchangeable(a, b *Value) bool {
-	return a == b || Same(a, b) && (flowsAlike(a, b) || sameFlowing(a.AllMarks(), b.AllMarks()))
+	return a == b || Same(a, b) && (flowsAlike(a, b) || sameFlowing(a.AllMarks(), b.AllMarks())) && SameInside(a, b)
 }
 
 // flowsAlike is the usual way for that to be so, which shows without gathering marks: each part has the same ones.
 func flowsAlike(a, b *Value) bool {
 	return a == b || sameFlowing(a.Marks, b.Marks) && (a.Kind != List || slices.EqualFunc(a.Items, b.Items, flowsAlike)) &&
 		slices.EqualFunc(a.Entries(), b.Entries(), func(x, y Entry) bool { return flowsAlike(x.Key, y.Key) && flowsAlike(x.Value, y.Value) })
+}
+
+// SameInside reports whether two values that are the Same also agree on what each Unknown in them is made of.
+func SameInside(a, b *Value) bool {
+	switch {
+	case a == b:
+		return true
+	case a.Kind != Unknown:
+	case !sameFlowing(a.Marks, b.Marks), a.Object != b.Object && (a.Object == nil || b.Object == nil || !isSameContent(a.Object, b.Object)):
+		return false
+	}
+	return slices.EqualFunc(a.Items, b.Items, SameInside) &&
+		!slices.ContainsFunc(a.Entries(), func(entry Entry) bool { return !SameInside(entry.Value, b.Map.Lookup(entry.Key)) })
+}
+
+func isSameContent(a, b Lazy) bool {
+	first, _ := a.(*layout)
+	second, _ := b.(*layout)
+	if first != nil && second != nil && !slices.Equal(first.confined, second.confined) {
+		return false
+	}
+	x, y := a.Whole(), b.Whole()
+	return Same(x, y) && flowsAlike(x, y) && SameInside(x, y)
 }
 
 // Covers reports whether v may be each thing that other may, and has all its marks.

@@ -106,7 +106,7 @@ func (r *Run) atLeast(known, cause *Value, added ...*Value) *Value {
 	if Failed(whole) {
 		return whole
 	}
-	return r.Either(whole.Reason(), nil, known, whole)
+	return r.Either(whole.Reason(), nil, known, whole.MadeOf(r.Force(value.NewList(append(added, known)...))))
 }
 
 func repeat(c *call) *Value {

@@ -49,7 +49,9 @@ type routine struct {
 	// params are the names. A leading ? marks one whose text never reaches the result; * and ** take the rest.
 	params  []string
 	through passage
-	run     func(*call) *Value
+	// kept, if set, gives a value that has an override's text under the same keys as the result does.
+	kept func(*call) *Value
+	run  func(*call) *Value
 }
 
 func define(mode mode, params string, run func(*call) *Value) *routine {
@@ -65,6 +67,15 @@ func (t *routine) passing(through passage) *routine {
 	t.through = through
 	return t
 }
+
+// keeping sets kept.
+func (t *routine) keeping(kept func(*call) *Value) *routine {
+	t.kept = kept
+	return t
+}
+
+// sameElements is kept for a routine whose result has only elements of its input.
+func sameElements(c *call) *Value { return c.in }
 
 func (t *routine) index(name string) int {
 	return slices.IndexFunc(t.params, func(param string) bool { return strings.TrimPrefix(param, "?") == name })
@@ -275,7 +286,11 @@ func (c *call) abandon(why abandoned) *Value {
 	if why.cause == nil {
 		return &Value{Kind: why.kind, Cause: why.reason.Cause, Text: why.reason.Words, Marks: marks}
 	}
-	return like(gravest(slices.Concat([]*Value{why.cause, c.in}, c.bound, c.rest)...), marks)
+	result := like(gravest(slices.Concat([]*Value{why.cause, c.in}, c.bound, c.rest)...), marks)
+	if c.routine.kept != nil && len(arguments.Overrides()) == 0 {
+		return result.MadeOf(c.Force(c.routine.kept(c)))
+	}
+	return result
 }
 
 // arg returns a parameter's value, or nil if it was left out.

@@ -11,7 +11,7 @@ func mapFilters() map[string]*routine {
 	return map[string]*routine{
 		"combine":         define(handles, "* ?recursive ?list_merge", combine),
 		"items":           define(arranges, "", func(c *call) *Value { return value.NewList(c.pairs(c.in)...) }),
-		"dict2items":      define(arranges, "key_name value_name", dict2items),
+		"dict2items":      define(arranges, "key_name value_name", dict2items).keeping(valuesAsItems),
 		"items2dict":      define(arranges, "?key_name ?value_name", items2dict),
 		"rekey_on_member": define(arranges, "?key ?duplicates", rekey),
 		"subelements": define(arranges, "?subelements ?skip_missing", func(c *call) *Value {
@@ -154,6 +154,18 @@ func (m merger) mergeLists(lower, upper *Value) *Value {
 
 func dict2items(c *call) *Value {
 	return c.entryMaps(c.in, c.textArg("key_name", "key"), c.textArg("value_name", "value"))
+}
+
+// valuesAsItems is kept for dict2items, and for the dict lookup of one map.
+func valuesAsItems(c *call) *Value {
+	of := c.in
+	if of.Kind == value.List && len(of.Items) == 1 {
+		of = of.Items[0]
+	}
+	if slices.ContainsFunc(c.bound, func(name *Value) bool { return name != nil }) {
+		return value.GiveUp(of.Reason(), of)
+	}
+	return of.AllUnder("value")
 }
 
 func (c *call) entryMaps(of, keyName, valueName *Value) *Value {

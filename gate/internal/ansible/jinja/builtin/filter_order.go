@@ -9,7 +9,7 @@ import (
 
 func orderFilters() map[string]*routine {
 	return map[string]*routine{
-		"sort":     define(arranges, "?reverse ?case_sensitive ?attribute", sortFilter).passing(intact),
+		"sort":     define(arranges, "?reverse ?case_sensitive ?attribute", sortFilter).passing(intact).keeping(sameElements),
 		"dictsort": define(arranges, "?case_sensitive ?by ?reverse", dictsort),
 		"groupby":  define(arranges, "?attribute default ?case_sensitive", groupby),
 		"min":      extreme(-1),

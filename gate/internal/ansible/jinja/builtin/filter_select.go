@@ -90,7 +90,7 @@ func selecting(wanted, byAttribute bool) *routine {
 			return c.someOf(c.in.Reason(), kept, c.Union(decidedBy, c.Marks(verdicts...)))
 		}
 		if !c.in.Known() {
-			return c.Chosen(like(c.in, c.in.Marks), c.argumentMarks())
+			return c.Chosen(like(c.in, c.in.Marks).MadeOf(c.in), c.argumentMarks())
 		}
 		kept, sure, verdicts := c.filterItems(c.elements(), passes, wanted)
 		choices := c.Union(c.in.Marks, c.Marks(verdicts...))

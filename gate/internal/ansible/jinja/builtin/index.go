@@ -88,6 +88,13 @@ func (r *Run) elementOfUnknown(of, key *Value) *Value {
 	if _, _, ok := r.selected(of); ok {
 		return r.Element(of)
 	}
+	switch {
+	case !of.HasLayout():
+	case key.Kind == value.Int:
+		return like(of, edited(of.Marks)).MadeOf(of)
+	case key.Kind == value.String && !hasMethod(value.NewMap(nil), key.Text) && !strings.HasPrefix(key.Text, "_"):
+		return of.Under(key.Text)
+	}
 	if key.Kind == value.String && of.Parts == nil {
 		return like(of, of.Marks)
 	}

@@ -21,7 +21,7 @@ func lookupRoutine(name string) *routine {
 	case "indexed_items":
 		run = indexedItems
 	case "dict":
-		run = dictLookup
+		return define(arranges, params, dictLookup).passing(intact).keeping(valuesAsItems)
 	case "nested", "cartesian", "community.general.cartesian":
 		run = func(c *call) *Value { return c.rows(c.product(c.termLists())) }
 	case "together":

@@ -197,5 +197,5 @@ func (r *Run) Element(v *Value) *Value {
 	if v.Parts != nil {
 		return like(v, edited(v.Marks))
 	}
-	return like(v, v.Marks)
+	return like(v, v.Marks).MadeOf(v)
 }
