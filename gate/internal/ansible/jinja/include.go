@@ -27,7 +27,7 @@ func (r *renderer) template(t *Template) {
 }
 
 func (r *renderer) extend(t *Template) {
-	r.mutates = r.mutates || t.outlined().mutates
+	r.watchChanges(t)
 	for _, block := range t.outlined().blocks {
 		if r.Step(1); r.blocks == nil {
 			r.blocks = map[string][]*syntax.Block{}

@@ -141,7 +141,7 @@ func (l *loopState) anyPass(item *value.Value) (written *value.Value) {
 		return written
 	}
 	// The hole stands for the passes after the first.
-	return r.Concat(r.Written(written), l.unsure)
+	return r.joined([]*value.Value{written, l.unsure})
 }
 
 func (l *loopState) widen(changes effects, widened map[*cell]bool) {

@@ -33,6 +33,28 @@ func identity(v *value.Value) (id valueID) {
 
 func (id valueID) exists() bool { return id != valueID{} }
 
+// watchChanges starts to tell lists and maps apart, if the template changes any.
+func (r *renderer) watchChanges(t *Template) {
+	if t.outlined().mutates {
+		r.mutates, r.Merges = true, r
+	}
+}
+
+// Merged notes that a change to one of the values, or to anything under it, may be meant for another.
+func (r *renderer) Merged(equal []*value.Value) {
+	first := identity(equal[0])
+	if !slices.ContainsFunc(equal, func(other *value.Value) bool {
+		return identity(other) != first && (r.contents[first] == nil || r.contents[first] != r.contents[identity(other)])
+	}) {
+		return
+	}
+	value.NewList(equal...).Walk(func(part *value.Value) {
+		if part.Known() && identity(part).exists() {
+			r.contentOf(part).merged = true
+		}
+	})
+}
+
 // identifiable gives an empty list an identity.
 func identifiable(v *value.Value) *value.Value {
 	if v.Kind != value.List || cap(v.Items) > 0 {
@@ -158,7 +180,7 @@ func (r *renderer) mutate(receiver *value.Value, method string, args builtin.Arg
 	changed, result := r.Mutate(receiver, method, args)
 	marks := r.Marks(args.All()...)
 	r.stored = r.Union(r.stored, marks.Flowing())
-	if id := identity(receiver); !id.exists() || !receiver.Known() && r.contents[id] == nil {
+	if c := r.contents[identity(receiver)]; !identity(receiver).exists() || c == nil && !receiver.Known() || c != nil && c.merged {
 		// It may be any list or map that the template holds.
 		r.taint(value.NotModelled.Because("the method "+method), marks)
 	}
@@ -169,7 +191,7 @@ func (r *renderer) mutate(receiver *value.Value, method string, args builtin.Arg
 }
 
 // taintUntracked makes up for what identity cannot follow: a list that went into something unknown, or that was
-// taken for an equal one from another branch, and was changed afterwards.
+// taken for an equal one among other alternatives, and was changed afterwards.
 func (r *renderer) taintUntracked(result *value.Value) {
 	if len(r.stored) == 0 || !r.branched && r.Force(result).Missing() == nil {
 		return

@@ -9,8 +9,11 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
-// grammar makes expressions: S is a string, L a list, M a map and C a condition. No literal holds a 7, 8 or 9.
-var grammar = map[byte][]string{
+// grammar has what each capital letter may stand for. The first two of each have no such letter.
+type grammar map[byte][]string
+
+// ofOverride makes expressions: S is a string, L a list, M a map and C a condition. No literal holds a 7, 8 or 9.
+var ofOverride = grammar{
 	'S': {
 		"o", "o", "'a b'", "'/x,y'", "(S ~ S)", "(S + S)", "(S if C else S)", "(C | ternary(S, S))", "(S or S)", "(S and S)",
 		"(S | upper)", "(S | title)", "(S | trim)", "(S | quote)", "(S | replace(S, S))", "(S | reverse)", "S[1:]", "S[::2]", "S[0]",
@@ -45,16 +48,16 @@ var frames = []string{
 	"{% macro m(x) %}({{ x }}){% endmacro %}{% set t | upper %}{{ m(S) }}{% endset %}{{ t }}",
 }
 
-func expand(random *rand.Rand, text string, depth int) string {
+func (g grammar) expand(random *rand.Rand, text string, depth int) string {
 	var out strings.Builder
 	for i := range len(text) {
-		switch choices := grammar[text[i]]; {
+		switch choices := g[text[i]]; {
 		case choices == nil:
 			out.WriteByte(text[i])
 		case depth == 0:
 			out.WriteString(choices[random.IntN(2)])
 		default:
-			out.WriteString(expand(random, choices[random.IntN(len(choices))], random.IntN(depth)))
+			out.WriteString(g.expand(random, choices[random.IntN(len(choices))], random.IntN(depth)))
 		}
 	}
 	return out.String()
@@ -71,7 +74,7 @@ func TestMarkedTextIsAlwaysMarked(t *testing.T) {
 	}
 	const rounds = 5000
 	for range rounds {
-		text := expand(random, frames[random.IntN(len(frames))], 6)
+		text := ofOverride.expand(random, frames[random.IntN(len(frames))], 6)
 		override := []string{"789", "7 8,9", "/7/'8", " 7: 8\n9"}[random.IntN(4)]
 		result, shows := render(t, with(value.NewString(override)), text), false
 		result.Walk(func(leaf *value.Value) {

@@ -7,7 +7,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
 	"github.com/vargate/vargate/gate/internal/ansible/release"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // renderer is the state of one evaluation.
@@ -49,7 +48,7 @@ func (t *Template) RenderCounting(env Env, of *release.Release, used *Usage) (re
 	r := &renderer{env: env, scope: &scope{}}
 	r.Release = of
 	defer used.add(r)
-	r.mutates = t.outlined().mutates
+	r.watchChanges(t)
 	r.Files, _ = env.(builtin.Files)
 	if logic, ok := t.condition.(*syntax.Binary); ok && (logic.Op == "and" || logic.Op == "or") {
 		// Only the truth of a condition counts, so "unknown or true" is settled.
@@ -104,44 +103,4 @@ func (r *renderer) restoreNewlines(result *value.Value, tree *syntax.Tree) *valu
 		}
 		return withVerbatim(r.Concat(one, value.NewString(strings.Repeat("\n", missing))), one.Verbatim)
 	})
-}
-
-// output collects what a body writes.
-type output struct {
-	pieces []*value.Value
-	size   int
-}
-
-func (r *renderer) write(piece *value.Value) {
-	if piece.Kind == value.Null {
-		r.steeredBy(piece.Marks)
-		return
-	}
-	if r.out.pieces = append(r.out.pieces, piece); len(r.out.pieces) == 1 {
-		// A lone value is handed on as it is, whatever its size.
-		return
-	}
-	if r.out.size += r.Weigh(piece); r.out.size > source.TemplateOutput.Max {
-		builtin.Exceed(source.TemplateOutput)
-	}
-}
-
-var nothing = value.NewNull()
-
-// capture returns what body writes: null for nothing, one value as it is, and several as text.
-func (r *renderer) capture(body func()) *value.Value {
-	outer, inner := r.out, &output{}
-	r.out = inner
-	body()
-	r.out = outer
-	switch len(inner.pieces) {
-	case 0:
-		return nothing
-	case 1:
-		return inner.pieces[0]
-	}
-	for i, piece := range inner.pieces {
-		inner.pieces[i] = r.Written(piece)
-	}
-	return r.Concat(inner.pieces...)
 }

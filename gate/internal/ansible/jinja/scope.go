@@ -14,6 +14,8 @@ type cell struct {
 	value *value.Value
 	// owner is the scope of a variable or a namespace, and nil for the content of a list or map.
 	owner *scope
+	// merged says that the list or map was taken for an equal one from another branch.
+	merged bool
 }
 
 type scope struct {

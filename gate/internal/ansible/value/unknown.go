@@ -129,7 +129,7 @@ func flowsAlike(a, b *Value) bool {
 		slices.EqualFunc(a.Entries(), b.Entries(), func(x, y Entry) bool { return flowsAlike(x.Key, y.Key) && flowsAlike(x.Value, y.Value) })
 }
 
-// SameInside reports whether two values that are the Same also agree on what each Unknown in them is made of.
+// SameInside reports whether two values that are the Same also agree on the order of keys, and on what each Unknown in them is made of.
 func SameInside(a, b *Value) bool {
 	switch {
 	case a == b:
@@ -139,7 +139,7 @@ func SameInside(a, b *Value) bool {
 		return false
 	}
 	return slices.EqualFunc(a.Items, b.Items, SameInside) &&
-		!slices.ContainsFunc(a.Entries(), func(entry Entry) bool { return !SameInside(entry.Value, b.Map.Lookup(entry.Key)) })
+		slices.EqualFunc(a.Entries(), b.Entries(), func(x, y Entry) bool { return Same(x.Key, y.Key) && SameInside(x.Value, y.Value) })
 }
 
 func isSameContent(a, b Lazy) bool {

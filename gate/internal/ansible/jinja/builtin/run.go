@@ -28,8 +28,10 @@ type Run struct {
 	AskedRelease bool
 	// Files may be nil, and file tests are then not known.
 	Files Files
-	ticks int
-	depth int
+	// Merges, if set, is told of equal lists or maps when one comes to stand for them all.
+	Merges interface{ Merged(equal []*Value) }
+	ticks  int
+	depth  int
 }
 
 type exceeded struct{ limit source.Limit }

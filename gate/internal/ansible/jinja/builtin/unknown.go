@@ -51,6 +51,9 @@ func (r *Run) Either(reason value.Reason, decidedBy value.Marks, alternatives ..
 		r.tick(ticksPerStep + marks/16)
 	}
 	either := value.Either(reason, decidedBy, alternatives...)
+	if r.Merges != nil && isCollection(either) {
+		r.Merges.Merged(alternatives)
+	}
 	if len(either.Items) > 2 && either.Kind == value.Unknown && r.nearLimit() {
 		return value.NewUnknown(value.PastCap(source.ExactSteps), r.Marks(either))
 	}
