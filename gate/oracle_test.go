@@ -95,7 +95,7 @@ func (o *oracle) blindSpots(t *testing.T, options gate.Options, sink string, pri
 	arrived := false
 	for host, messages := range printed {
 		if strings.Contains(strings.ToLower(strings.Join(messages, " ")), marker) {
-			if arrived = true; !showsOverride(p, sink, host) {
+			if arrived = true; !showsOverride(p, "v", sink, host) {
 				faults = append(faults, "check misses the override on "+host)
 			}
 		}
@@ -214,10 +214,10 @@ func messagesIn(output, sink string) map[string][]string {
 	return messages
 }
 
-func showsOverride(p *plan.Plan, sink, host string) bool {
+func showsOverride(p *plan.Plan, name, sink, host string) bool {
 	id, _ := p.Inventory.Find(host)
 	return slices.ContainsFunc(p.Steps, func(step *plan.Step) bool {
-		return step.Task.Name == sink && step.Hosts().Has(id) && slices.Contains(step.Marks().Overrides().Names(), "v")
+		return step.Task.Name == sink && step.Hosts().Has(id) && slices.Contains(step.Marks().Overrides().Names(), name)
 	})
 }
 

@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,6 +107,43 @@ func TestWhatOnlyAFailureBringsIsNoChange(t *testing.T) {
 		}
 		if got := strings.Join(changed, " "); got != want {
 			t.Errorf("got %q, want %q for\n%s", got, want, site)
+		}
+	}
+}
+
+func TestAPublicRoleIsForgottenInTheNextBatch(t *testing.T) {
+	dir := testrepo.LayOut(t, `
+- hosts: web
+  serial: 1
+  tasks: [debug: {msg: "{{ a | default('unset') }}"}, include_role: {name: late, public: true}]
+-- roles/late/vars/main.yml --
+a: set`)
+	p, err := gate.ExactPlan(command(dir))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var messages []string
+	for step := range p.Described() {
+		if step.Task != nil && step.Task.Module == "debug" {
+			messages = append(messages, step.Arg("msg").Value.Str())
+		}
+	}
+	if !slices.Equal(messages, []string{"unset", "unset"}) {
+		t.Errorf("got %q", messages)
+	}
+}
+
+func TestAHostThatOnlyARunNamesMayBeAListedOne(t *testing.T) {
+	options := command(testrepo.LayOut(t, `
+- hosts: web
+  tasks: [{command: find-primary, register: found}, add_host: {name: "{{ found.stdout }}", groups: primary}]
+- hosts: primary
+  tasks: [shell: "{{ backup | default('true') }}"]
+-- group_vars/db.yml --
+backup: dump {{ v }}`))
+	for box, want := range map[string]string{"v=a;id": "shell-injection", "v=a": "unknown-variable?"} {
+		if options.Box = box; rulesOf(mustCheck(t, options)) != want {
+			t.Errorf("%s: got %q", box, rulesOf(mustCheck(t, options)))
 		}
 	}
 }

@@ -96,7 +96,7 @@ func planReadings(resolver *vars.Resolver, p *proposal.Proposal, lenient bool, f
 		if second && options.ExtraVars.Len() == p.Vars.Len() {
 			break
 		}
-		options.Lenient, options.OpenInputs, options.UnseenMayOutrank = lenient || second, true, hasTypedSyntax(p)
+		options.Lenient, options.OpenInputs, options.Wary = lenient || second, true, hasTypedSyntax(p)
 		made, err := walk.Plan(resolver, options, focus)
 		if err != nil {
 			return nil, nil, err

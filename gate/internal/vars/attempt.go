@@ -18,9 +18,9 @@ func (r *Run) Settle(a *Attempt) {
 	r.lasting.changeCircumstance(attemptsUnderWay)
 }
 
-// ReturnFailedHosts is told of clear_host_errors.
-func (r *Run) ReturnFailedHosts() {
-	r.failedHostsReturn = !r.Exact
+// DoubtWrites is told that hosts may go on which have missed any task, as after clear_host_errors.
+func (r *Run) DoubtWrites() {
+	r.writesInDoubt = !r.Exact
 	r.lasting.forget()
 }
 
@@ -52,7 +52,7 @@ func (s *Scope) mayHaveFailedIn(attempts []*Attempt) bool {
 
 // maySkip reports whether the scope's host may have come here by a failure that skipped the binding.
 func (s *Scope) maySkip(b Binding) bool {
-	return s.mayHaveFailedIn(b.skippedBy) || s.Run.failedHostsReturn && b.isOfTask()
+	return s.mayHaveFailedIn(b.skippedBy) || s.Run.writesInDoubt && b.isOfTask()
 }
 
 // mayLack is maySkip, and also allows for a host that is read after it has dropped out of the run.

@@ -23,6 +23,8 @@ type Batches struct {
 	Additions value.Reason
 	// Sharing says that they change the inventory or the facts of other hosts, which the batches after them find.
 	Sharing bool
+	// ChangesOwnHosts says that a later batch may find that among its own variables.
+	ChangesOwnHosts bool
 
 	marks value.Marks
 	index map[inventory.HostID]int
@@ -114,13 +116,21 @@ func (s *Scope) InLaterBatch() bool {
 // the batches together, and did not foresee this, it must go round again.
 func (s *Scope) NoteShared(name string) {
 	p := s.play
-	if !p.InBatches() || p.Batches.InTurn || p.Hosts.Len() == 1 {
+	if p.SharedChanges++; !p.InBatches() || p.Batches.InTurn || p.Hosts.Len() == 1 {
 		return
 	}
 	s.Run.lasting.changeVariable(name)
 	if lazy.Put(&s.Run.sharedInBatches, name, true); !p.Batches.Sharing {
 		p.Batches.Sharing = true
 		s.Run.lasting.forget()
+		lazy.Put(&s.Run.lateWrites, lateWrite{task: s.Task}, true)
+	}
+}
+
+// noteForLaterBatches is told of a change to a host that may be one of the play's own, and still have its tasks before it.
+func (s *Scope) noteForLaterBatches() {
+	if p := s.play; p.InBatches() && !p.Batches.InTurn {
+		p.Batches.ChangesOwnHosts = true
 		lazy.Put(&s.Run.lateWrites, lateWrite{task: s.Task}, true)
 	}
 }

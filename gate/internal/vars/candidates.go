@@ -31,7 +31,7 @@ func (r *Run) Candidates(pattern string, hosts *inventory.HostSet, joined []Unse
 		groups := r.Inventory.GroupsUnder(name)
 		for _, m := range r.memberships {
 			if members := doubtful.Within(m.hosts); members != nil && !AllSure(m.guards) && name != "all" && slices.ContainsFunc(groups, m.matches) {
-				unsettled, unexplained = append(unsettled, Unsettled{members, m.guards}), unexplained.Without(members)
+				unsettled, unexplained = append(unsettled, Unsettled{members, Apart(m.guards)}), unexplained.Without(members)
 			}
 		}
 	}
@@ -51,7 +51,7 @@ func (r *Run) ThroughUnnamedGroups(pattern string) (unsettled []Unsettled) {
 		isFilter, before := term[0] == '&' || term[0] == '!', len(unsettled)
 		for _, m := range r.memberships {
 			if r.mayMatch(term, m.name) {
-				if unsettled = append(unsettled, Unsettled{m.hosts, m.guards}); !isFilter {
+				if unsettled = append(unsettled, Unsettled{m.hosts, Apart(m.guards)}); !isFilter {
 					gained = append(gained, m.hosts)
 				}
 			}

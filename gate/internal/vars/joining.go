@@ -37,10 +37,10 @@ func (j *Joining) Join(s *Scope, groups, parents *Reading, hosts []string) {
 		}
 	}
 	for _, name := range groupNamesIn(groups) {
-		joined := membership{name: name, pattern: name.Pattern(), guards: guards}
+		joined := membership{name: name, pattern: name.Pattern(), guards: guards, madeAt: s.Order}
 		candidates := []string{name.Str()}
 		if !name.Known() {
-			candidates = s.groupsLike(joined)
+			candidates = slices.DeleteFunc(s.groupsLike(joined), func(group string) bool { return slices.Contains(above, group) })
 		}
 		for _, host := range hosts {
 			j.additions = append(j.additions, inventory.Addition{Host: host, Groups: candidates, Parents: above, Maybe: !AllSure(guards)})
@@ -61,24 +61,23 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 		s = s.Guarded(Unsure(name.Reason()))
 	}
 	run := s.Run
-	var definitions []*value.Definition
+	if run.HasHostOf(name) {
+		if s = s.apart(); s.InLaterBatch() {
+			s = s.Guarded(Unsure(value.Batch.Because("whether the batch that adds the host has come")))
+		}
+		s.noteForLaterBatches()
+	}
 	guards := s.Guards
 	if j.mayHideAnother(s, name) {
 		guards = append(slices.Clip(guards), Unsure(value.Batch.Because("which batch has added the host last")))
 	}
-	for _, binding := range variables {
-		binding = binding.Under(guards)
-		definitions = append(definitions, &binding.Definition)
-		lazy.Put(&run.added.bindings, &binding.Definition, binding)
-		run.References.Mark(binding.Name, binding.Value.AllMarks().Union(binding.Marks))
-		if run.References.IsReferredTo(binding.Name) {
-			s.noteLateWrite(binding)
-		}
-	}
+	definitions := s.defineAdded(variables, guards)
 	for _, one := range name.Alternatives() {
 		listed := "(the host added at " + s.Task.Pos.String() + ")"
 		if one.Known() && !one.Marks.Secret() {
 			listed = one.Str()
+		} else if run.Wary {
+			j.addListed(s.apart().Guarded(Unsure(value.RunTimeName.Because("add_host may name a host of the inventory"))), one.Pattern(), variables, groups)
 		}
 		own := definitions
 		if host, port := inventory.SplitAddress(listed); port != nil && one.Known() {
@@ -107,6 +106,51 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 	}
 }
 
+// HasHostOf reports whether a name may be that of a host which the run has already.
+func (r *Run) HasHostOf(name *value.Value) bool {
+	return slices.ContainsFunc(name.Alternatives(), func(one *value.Value) bool {
+		_, exists := r.FindHost(one.Text)
+		return exists && one.Known()
+	})
+}
+
+// apart returns the scope for a change to a host that may be in the run whatever the scope's guards decide.
+func (s *Scope) apart() *Scope {
+	inner := *s
+	inner.Guards = Apart(s.Guards)
+	return &inner
+}
+
+// addListed takes a name that only a run can tell for each host of the inventory that it fits.
+func (j *Joining) addListed(s *Scope, name value.Pattern, variables []Binding, groups *Reading) {
+	given := s.Run.Given
+	hosts := slices.DeleteFunc(given.Names(inventory.NewHostSet(given.Members("all")...)), func(host string) bool { return !name.Matches(host) })
+	if len(hosts) == 0 {
+		return
+	}
+	s.noteForLaterBatches()
+	definitions := s.defineAdded(variables, s.Guards)
+	for _, host := range hosts {
+		j.additions = append(j.additions, inventory.Addition{Host: host, Vars: definitions})
+	}
+	j.Join(s, groups, nil, hosts)
+}
+
+// defineAdded returns the variables of an add_host as the inventory keeps them.
+func (s *Scope) defineAdded(variables []Binding, guards []*Guard) (definitions []*value.Definition) {
+	run := s.Run
+	for _, binding := range variables {
+		binding = binding.Under(guards)
+		definitions = append(definitions, &binding.Definition)
+		lazy.Put(&run.added.bindings, &binding.Definition, binding)
+		run.References.Mark(binding.Name, binding.Value.AllMarks().Union(binding.Marks))
+		if run.References.IsReferredTo(binding.Name) {
+			s.noteLateWrite(binding)
+		}
+	}
+	return definitions
+}
+
 // mayHideAnother is true where a host's variables may hide those that another batch still finds.
 func (j *Joining) mayHideAnother(s *Scope, name *value.Value) bool {
 	listed, _ := inventory.SplitAddress(name.Glob())
@@ -125,9 +169,15 @@ func (a *addedHosts) noteGuards(host *inventory.HostSet, existed bool, guards []
 		}
 		return
 	}
-	if last := len(a.unsure) - 1; !existed && last >= 0 && GuardsKey(a.unsure[last].Guards) == GuardsKey(guards) {
+	switch last := len(a.unsure) - 1; {
+	case existed:
+		// Either task may be the one that has added it.
+		if i := slices.IndexFunc(a.unsure, func(one Unsettled) bool { return one.Hosts.Within(host) != nil }); i >= 0 {
+			a.unsure[i].Guards = Apart(a.unsure[i].Guards)
+		}
+	case last >= 0 && GuardsKey(a.unsure[last].Guards) == GuardsKey(guards):
 		a.unsure[last].Hosts = inventory.Union(a.unsure[last].Hosts, host)
-	} else if !existed {
+	default:
 		a.unsure = append(a.unsure, Unsettled{host, guards})
 	}
 }
@@ -172,6 +222,9 @@ func (s *Scope) recordMembership(joined membership, names []string) {
 	for i, known := range r.memberships {
 		if known.pattern == joined.pattern && GuardsKey(known.guards) == GuardsKey(joined.guards) {
 			r.memberships[i].hosts, r.memberships[i].name = inventory.Union(known.hosts, joined.hosts), known.name.With(joined.name.Marks)
+			if known.madeAt != joined.madeAt {
+				r.memberships[i].guards = Apart(known.guards)
+			}
 			return
 		}
 	}
@@ -201,12 +254,12 @@ func groupNamesIn(groups *Reading) (names []*value.Value) {
 }
 
 // groupsLike returns the groups with variables that a name which is not known may turn out to be. Where nothing of the name
-// is written, one that has hosts already is left out: a host does not as a rule join one by its facts.
+// is written, one that the inventory gives hosts is left out: a host does not as a rule join one by its facts.
 func (s *Scope) groupsLike(joined membership) []string {
 	var names []string
 	partlyWritten := len(joined.name.Parts) > 1
 	for _, entry := range s.play.inventoryVars().Entries() {
-		if entry.Group && joined.matches(entry.Name) && (partlyWritten || len(s.Run.Inventory.Members(entry.Name)) == 0) && entry.Name != "all" {
+		if entry.Group && joined.matches(entry.Name) && (partlyWritten || len(s.Run.Given.Members(entry.Name)) == 0) && entry.Name != "all" {
 			names = append(names, entry.Name)
 		}
 	}

@@ -15,6 +15,8 @@ type membership struct {
 	pattern value.Pattern
 	hosts   *inventory.HostSet
 	guards  []*Guard
+	// madeAt is the Order of its task.
+	madeAt int
 }
 
 // addedHosts is what add_host has brought.
@@ -107,6 +109,15 @@ func (r *Run) JoinGroups(pattern string) (unsettled []Unsettled) {
 				r.Inventory = r.Inventory.With(additions)
 			}
 		}
+	}
+	if terms := inventory.Terms(pattern); len(unsettled) == 1 && len(terms) == 1 {
+		if group, _ := inventory.GroupTerm(terms[0]); r.Inventory.SurelyMatches(group, unsettled[0].Hosts) == nil {
+			return unsettled
+		}
+	}
+	// With another way into the play, that a host is in it does not show that the guards have held.
+	for i, one := range unsettled {
+		unsettled[i].Guards = Apart(one.Guards)
 	}
 	return unsettled
 }

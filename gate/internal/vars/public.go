@@ -19,6 +19,13 @@ func (p *publicLayers) add(l *Layer) {
 	p.layers = append(p.layers, l)
 }
 
+func (p *publicLayers) first(count int) (kept publicLayers) {
+	for _, l := range p.layers[:count] {
+		kept.add(l)
+	}
+	return kept
+}
+
 // public offers the name from each layer that has it. One that is published again and again counts once.
 func (d *descent) public(p *publicLayers) {
 	if d.done || len(p.layers) == 0 {
@@ -68,6 +75,7 @@ func (all *publishedTables) defining(name string) []*value.Mapping {
 
 // Publish lends a role's variables to the rest of the play, as far as guards let it, and no failure in skippedBy comes first.
 func (p *Play) Publish(use *Role, guards []*Guard, skippedBy []*Attempt) {
+	guards = slices.Concat(guards, use.ChosenBy)
 	publish := func(layers []*Layer, to *publicLayers) {
 		for _, l := range layers {
 			if l = p.Run.Chosen(l, guards); len(skippedBy) > 0 {
@@ -81,8 +89,18 @@ func (p *Play) Publish(use *Role, guards []*Guard, skippedBy []*Attempt) {
 		}
 	}
 	p.roleNames = append(p.roleNames, use.FullName())
+	p.SharedChanges++
 	publish(use.exportedDefaults, &p.public.defaults)
 	publish(use.exportedVars, &p.public.vars)
+}
+
+// KeepPublicRoles returns a function that takes back the roles published since, as a new batch does.
+func (p *Play) KeepPublicRoles() (restore func()) {
+	defaults, vars, names := len(p.public.defaults.layers), len(p.public.vars.layers), len(p.roleNames)
+	return func() {
+		p.public, p.roleNames = &publicRoles{p.public.defaults.first(defaults), p.public.vars.first(vars)}, p.roleNames[:names:names]
+		p.Run.lasting.forget()
+	}
 }
 
 // publicRoles are those whose variables every task of a play sees.

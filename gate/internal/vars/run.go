@@ -79,9 +79,9 @@ type Options struct {
 	OpenInputs bool
 	// RepoAlone judges the repo and no command, so it allows for no unseen setter of variables.
 	RepoAlone bool
-	// UnseenMayOutrank allows for a dynamic inventory, or an unknown module's facts, that beat the repo's own values too.
-	// In a large run that opens very many tasks.
-	UnseenMayOutrank bool
+	// Wary allows for what is too unlikely to hold up an ordinary deploy: a dynamic inventory, or an unknown module's facts, that beat
+	// the repo's own values, an add_host that names a listed host, and includes in another order. In a large run that opens very many tasks.
+	Wary bool
 	// Watched are variables to follow as if an override chose them, in a run that is set against another. Those that are true are hidden.
 	Watched map[string]bool
 	// Edited, if set, says which plays and tasks may differ in the version that the run is set against. They are followed as Watched is.
@@ -111,9 +111,9 @@ type Run struct {
 	// Err ends the run. Only the first is kept.
 	Err error
 
-	// failedHostsReturn says that clear_host_errors has run.
-	failedHostsReturn bool
-	ended             bool
+	// writesInDoubt says that hosts may go on which have missed any task.
+	writesInDoubt bool
+	ended         bool
 
 	// overrideMarks are those of everything in the extra vars. Whatever was not read may hold any of them.
 	overrideMarks value.Marks

@@ -39,7 +39,7 @@ func (s *Scope) mayBeSetUnseen(reading *Reading, winner *Binding) bool {
 		level = winner.Level
 	}
 	standIn, dynamic := s.Run.Inventory.StandIn()
-	isBeatenBy := func(setter value.Level) bool { return winner == nil || s.Run.UnseenMayOutrank && level < setter }
+	isBeatenBy := func(setter value.Level) bool { return winner == nil || s.Run.Wary && level < setter }
 	switch {
 	case level == 0 || level > value.SetFact || s.Run.RepoAlone:
 		return false

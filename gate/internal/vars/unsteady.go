@@ -143,9 +143,10 @@ func (r *Reading) mayDiffer() bool { return r.InDoubt() || r.Unsteady != Steady 
 // Unless returns the guards of the tasks that hosts take if they do not stop under guards. Where those are sure only as far
 // as the gate can see, or in a run that goes well, the tasks are still walked.
 func Unless(guards []*Guard) []*Guard {
+	// What was done under the guards themselves has not been done for these hosts.
+	guards = Apart(guards)
 	if slices.ContainsFunc(guards, func(guard *Guard) bool { return guard.Doubted }) {
 		// The doubt is on the stop, and not on what comes after it.
-		guards = Apart(guards)
 		for _, guard := range guards {
 			guard.Doubted = false
 		}

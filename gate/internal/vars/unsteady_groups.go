@@ -44,7 +44,7 @@ func (r *Run) mayLackMembers(group string) bool {
 // mayLackGroups is the same for the groups of the scope's host.
 func (s *Scope) mayLackGroups() bool {
 	return slices.ContainsFunc(s.Run.unsteadyGroups, func(group unsteadyGroup) bool {
-		return s.hostOnly || s.Run.failedHostsReturn || s.mayHaveFailedIn(group.skippedBy)
+		return s.hostOnly || s.Run.writesInDoubt || s.mayHaveFailedIn(group.skippedBy)
 	})
 }
 

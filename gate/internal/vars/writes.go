@@ -88,11 +88,16 @@ func (s *Scope) noteLateWrite(binding Binding) {
 
 // Commit stores a write for hosts. possibly says that they may not receive it.
 func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
-	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != "" {
+	// The guards of one host say nothing of another.
+	forOthers := w.Hosts != nil || hosts.Len() > s.Hosts().Len()
+	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != "" || forOthers && w.Maybe {
 		w.Maybe, w.hangsOn = true, nil
 	}
 	if w.Hosts != nil {
 		s.NoteShared(w.Name)
+		if w.Value.HoldsOverride() && w.Hosts.Within(s.play.Hosts) != nil {
+			s.noteForLaterBatches()
+		}
 	}
 	switch s.Run.lasting.changeVariable(w.Name); {
 	case w.Pattern != "":

@@ -36,7 +36,9 @@ func (s cursor) runBatches(sections [][]*node) {
 	p.Batches.Sharing = p.InBatches() && p.Hosts.Len() > 1 && anyTask(sections, changesOthers)
 	switch {
 	case p.Batches.InTurn:
+		restore := p.KeepPublicRoles()
 		for _, batch := range p.Batches.List {
+			restore()
 			run(s.over(inventory.NewHostSet(batch...)))
 		}
 	case p.InBatches() && p.Hosts.Len() > 1:
@@ -44,7 +46,7 @@ func (s cursor) runBatches(sections [][]*node) {
 		s.untilSettled(s.Play.Pos, func(later bool) {
 			if uses := s.Run.References.Uses; !later {
 				run(s)
-			} else if len(uses("hostvars"))+len(uses("groups")) > 0 {
+			} else if p.Batches.ChangesOwnHosts || len(uses("hostvars"))+len(uses("groups")) > 0 {
 				run(s.guarded(vars.Unsure(value.Batch.Because("a later batch"))))
 			}
 		})

@@ -33,6 +33,8 @@ type compiler struct {
 	cursor
 	// imported collects the roles that become public, in Ansible's order.
 	imported *[]*vars.Role
+	// outerGuards counts those that it started under.
+	outerGuards int
 	// recurses is set once a file or role is opened within itself, as often as a run says.
 	recurses *bool
 	// unsure says that a file which does not load is a gap, since the run may never ask for it.
@@ -46,11 +48,13 @@ func (c *compiler) spend(pos source.Pos) bool {
 }
 
 func (s cursor) compiler() *compiler {
-	return &compiler{cursor: s.over(nil), imported: new([]*vars.Role), recurses: new(bool), unsure: !s.Sure() || s.Run.Lenient, counted: s.IsCounted()}
+	return &compiler{cursor: s.over(nil), imported: new([]*vars.Role), recurses: new(bool), unsure: !s.Sure() || s.Run.Lenient, counted: s.IsCounted(), outerGuards: len(s.Guards)}
 }
 
 func (c *compiler) under(guards []*vars.Guard) *compiler {
-	return &compiler{cursor: c.guarded(guards...), imported: c.imported, recurses: c.recurses, unsure: c.unsure || !vars.AllSure(guards), counted: c.counted}
+	inner := *c
+	inner.cursor, inner.unsure = c.guarded(guards...), c.unsure || !vars.AllSure(guards)
+	return &inner
 }
 
 func (c *compiler) tasks(tasks []*playbook.Task, f *vars.Frame) []*node {

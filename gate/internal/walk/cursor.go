@@ -19,6 +19,8 @@ type cursor struct {
 	rescue   *rescue
 	attempt  *attempt
 	rescuing *rescuing
+	// mayBeLeftOut says that the role may have run before, so that Ansible would pass over it.
+	mayBeLeftOut bool
 	// turnCount is the length of the task's loop, and turnIndex the place in it.
 	turnCount, turnIndex int
 }

@@ -17,6 +17,9 @@ type handler struct {
 	*node
 	fromRole bool
 	notices  []notice
+	// notifiedAt is the Order of the latest task to notify it, and severalNotify says that another has as well.
+	notifiedAt    int
+	severalNotify bool
 }
 
 type notice struct {
@@ -61,9 +64,10 @@ func (v *visit) notify(s cursor) (notified []*playbook.Task) {
 	guards = slices.Concat(s.Guards, guards)
 	reading := s.Evaluate("notify", written)
 	for _, topic := range playbook.AsList(reading.Value) {
-		topicGuards := slices.Concat(guards, s.Decide(vars.Choosing, sureIfKnown(topic), reading))
+		chosen := s.Decide(vars.Choosing, sureIfKnown(topic), reading)
 		for _, h := range s.listeners(topic) {
-			v.later(func() { h.notify(s.Hosts(), topicGuards) })
+			h.notifiedAt, h.severalNotify = s.Order, len(h.notices) > 0 && (h.severalNotify || h.notifiedAt != s.Order)
+			v.later(func() { h.notify(s.Hosts(), slices.Concat(guards, vars.Apart(chosen))) })
 			notified = append(notified, h.task)
 		}
 	}
@@ -86,7 +90,8 @@ func (s cursor) testResult(written []*value.Value) ([]*vars.Guard, bool) {
 	others := slices.DeleteFunc(slices.Clone(written), func(one *value.Value) bool {
 		return name != nil && slices.Contains(jinja.Identifiers(one.Text), name.Text)
 	})
-	guards, holds := s.Test(vars.Conditions(others))
+	// They see what the task has set, so nothing that was read before holds.
+	guards, holds := s.View().Test(vars.Conditions(others))
 	if len(others) < len(written) {
 		guards = append(guards, vars.Unsure(value.Outcome.Because("the result of the task")))
 	}
@@ -170,7 +175,17 @@ func (s cursor) runHandler(h *handler) {
 		}
 		inner := s.over(left.Within(hosts))
 		inner.Guards = n.guards
-		inner.nodes([]*node{h.node})
+		// A flush that may be skipped leaves the handler to the next one.
+		open := slices.DeleteFunc(slices.Clone(s.Guards), func(guard *vars.Guard) bool {
+			return guard.Truth == vars.Yes || slices.Contains(n.guards, guard) || inner.Holds([]*vars.Guard{guard})
+		})
+		if len(open) > 0 && inner.Hosts() != nil {
+			h.notify(inner.Hosts(), slices.Concat(n.guards, vars.Unless(open)))
+		}
+		if h.severalNotify {
+			inner.Guards = vars.Apart(n.guards)
+		}
+		inner.guarded(open...).nodes([]*node{h.node})
 		left = left.Without(hosts)
 	}
 }

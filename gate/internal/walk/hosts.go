@@ -45,11 +45,11 @@ func (s cursor) selectHosts() (cursor, bool) {
 		ordered, _ := run.Inventory.Select(text)
 		p.add(set, ordered)
 		for _, some := range slices.Concat(joined, run.Candidates(text, set, joined)) {
-			p.doubt(some.Hosts.Within(set), some.Guards)
+			p.doubt(some.Hosts.Within(set), some.Guards, text)
 		}
 		for _, some := range run.ThroughUnnamedGroups(text) {
 			p.add(some.Hosts, some.Hosts.IDs())
-			p.doubt(some.Hosts, some.Guards)
+			p.doubt(some.Hosts, some.Guards, text)
 		}
 	}
 	s.arrangeHosts()
@@ -96,9 +96,12 @@ func (p *playState) add(hosts *inventory.HostSet, ordered []inventory.HostID) {
 }
 
 // doubt records that some of the play's hosts are in it only as guards decide.
-func (p *playState) doubt(hosts *inventory.HostSet, guards []*vars.Guard) {
+func (p *playState) doubt(hosts *inventory.HostSet, guards []*vars.Guard, pattern string) {
 	if hosts == nil {
 		return
+	}
+	if strings.Contains(pattern, "!") {
+		guards = vars.Unless(guards)
 	}
 	p.HostsDoubt = value.Batch.Because("which hosts are in the play")
 	if p.stop(hosts, nil, guards); p.Keywords.Get("serial") != nil {
@@ -162,7 +165,9 @@ func (v *visit) addHost(s cursor) {
 	}
 	s.doubtInventory(name, groups)
 	s.Run.InventoryUnsteady = s.Run.InventoryUnsteady || len(s.leftAttempts()) > 0
-	s = s.guarded(s.afterChecks()...)
+	if s = s.guarded(s.afterChecks()...); s.mayBeSkipped() && s.Run.HasHostOf(name.Value) {
+		s = s.guarded(vars.Unsure(value.Outcome.Because("a rescue")))
+	}
 	var variables []vars.Binding
 	for _, w := range s.assignments(value.InventoryHostVars) {
 		if w.Pattern == "" {

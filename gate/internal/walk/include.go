@@ -23,12 +23,14 @@ type includes struct {
 }
 
 type include struct {
-	turn    int
-	scopes  []cursor
-	compile func(c *compiler, f *vars.Frame) []*node
+	turn int
+	// isChoice says that only a run can tell which file or role is meant.
+	isChoice bool
+	scopes   []cursor
+	compile  func(c *compiler, f *vars.Frame) []*node
 }
 
-func (all *includes) add(s cursor, key string, compile func(*compiler, *vars.Frame) []*node) {
+func (all *includes) add(s cursor, name *vars.Reading, key string, compile func(*compiler, *vars.Frame) []*node) {
 	turn := all.turns[s.Class]
 	lazy.Put(&all.turns, s.Class, turn+1)
 	key = fmt.Sprintln(turn, key, vars.GuardsKey(s.Guards))
@@ -36,7 +38,7 @@ func (all *includes) add(s cursor, key string, compile func(*compiler, *vars.Fra
 		key += fingerprint(value.NewMap(item))
 	}
 	if all.byKey[key] == nil {
-		lazy.Put(&all.byKey, key, &include{turn: turn, compile: compile})
+		lazy.Put(&all.byKey, key, &include{turn: turn, isChoice: !name.Value.Known(), compile: compile})
 		all.list = append(all.list, all.byKey[key])
 	}
 	all.byKey[key].scopes = append(all.byKey[key].scopes, s)
@@ -63,56 +65,71 @@ func (v *visit) includeTasks(s cursor) {
 	}
 	files, guards := s.chooseTaskFiles(name)
 	for _, file := range files {
-		v.includes.add(s.guarded(vars.Apart(guards)...), file, func(c *compiler, f *vars.Frame) []*node { return c.taskFile(file, f) })
+		v.includes.add(s.guarded(vars.Apart(guards)...), name, file, func(c *compiler, f *vars.Frame) []*node { return c.taskFile(file, f) })
 	}
 }
 
 func (v *visit) includeRole(s cursor) {
-	call, public := s.roleCall(), s.ArgFlag("public", false)
-	v.includes.add(s, fingerprint(call.name.Value)+call.identity, func(c *compiler, f *vars.Frame) []*node {
+	call, public := s.roleCall(), s.isPublic(false)
+	v.includes.add(s, call.name, fingerprint(call.name.Value)+call.identity, func(c *compiler, f *vars.Frame) []*node {
 		f.AddCallerParams(s.Run, s.Frame.Role)
 		for _, from := range call.from {
 			c = c.under(s.Decide(vars.Choosing, sureIfKnown(from.Value), from))
 		}
 		nodes, uses := c.roles(call, f)
-		if public {
-			*c.imported = append(*c.imported, uses...)
-		}
+		c.publishIf(public, uses)
 		return []*node{{frame: f, guards: c.Guards[len(s.Guards):], body: nodes}}
 	})
 }
 
 // walk compiles and walks each include, and returns the hosts on which some task surely ran.
-func (all *includes) walk(outer cursor) []*inventory.HostSet {
+func (all *includes) walk(outer cursor) (ran []*inventory.HostSet) {
 	slices.SortStableFunc(all.list, func(a, b *include) int { return cmp.Compare(a.turn, b.turn) })
-	var ran []*inventory.HostSet
+	// Hosts that choose otherwise take their includes in an order that only a run can tell, so each may find what another changes.
+	var chosen, again []*include
 	for _, one := range all.list {
-		var classes []*inventory.HostSet
-		for _, s := range one.scopes {
-			classes = append(classes, s.Hosts())
-		}
-		hosts := inventory.Union(classes...)
-		if hosts.Len() == outer.Hosts().Len() {
-			hosts = outer.Hosts()
-		}
-		s := one.scopes[0]
-		c := s.compiler()
-		nodes := one.compile(c, s.includeFrame())
-		walk := func(again bool) {
-			if again {
-				c = s.compiler()
-				nodes = one.compile(c, s.includeFrame())
+		before := outer.play.SharedChanges
+		ran = append(ran, one.walk(outer)...)
+		if one.isChoice {
+			if chosen = append(chosen, one); outer.play.SharedChanges != before {
+				again = chosen
 			}
-			for _, use := range *c.imported {
-				s.play.Publish(use, s.Guards, s.over(hosts).leftAttempts())
-			}
-			ran = append(ran, s.over(hosts).nodes(nodes))
 		}
-		if s.loopsUnknown() || *c.recurses {
-			s.anyNumberOfTurns(walk, func(w vars.Write) { s.Commit(w, hosts, true) })
-		} else {
-			walk(false)
+	}
+	if outer.Run.Wary && !outer.focus.Exact && !outer.Run.OnlyCompared && outer.Hosts().Len() > 1 {
+		for _, one := range again {
+			one.walk(outer, vars.AfterFailure(value.Outcome.Because("the order in which hosts take their includes")))
 		}
+	}
+	return ran
+}
+
+func (one *include) walk(outer cursor, guards ...*vars.Guard) (ran []*inventory.HostSet) {
+	var classes []*inventory.HostSet
+	for _, s := range one.scopes {
+		classes = append(classes, s.Hosts())
+	}
+	hosts := inventory.Union(classes...)
+	if hosts.Len() == outer.Hosts().Len() {
+		hosts = outer.Hosts()
+	}
+	s := one.scopes[0].guarded(guards...)
+	c := s.compiler()
+	nodes := one.compile(c, s.includeFrame())
+	walk := func(again bool) {
+		if again {
+			c = s.compiler()
+			nodes = one.compile(c, s.includeFrame())
+		}
+		for _, use := range *c.imported {
+			s.play.Publish(use, s.Guards, s.over(hosts).leftAttempts())
+		}
+		ran = append(ran, s.over(hosts).nodes(nodes))
+	}
+	if s.loopsUnknown() || *c.recurses {
+		s.anyNumberOfTurns(walk, func(w vars.Write) { s.Commit(w, hosts, true) })
+	} else {
+		walk(false)
 	}
 	return ran
 }

@@ -96,7 +96,7 @@ func (s cursor) breaks() vars.Truth {
 	if len(written) == 0 {
 		return vars.No
 	}
-	switch guards, holds := s.moved(s.View()).testResult(written); {
+	switch guards, holds := s.testResult(written); {
 	case !holds:
 		return vars.No
 	case vars.AllSure(vars.Unless(guards)):

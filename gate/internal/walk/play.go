@@ -21,6 +21,8 @@ type playState struct {
 	guessed map[string]*inventory.HostSet
 	// finished has the hosts on which each role has run, by its identity.
 	finished map[string]*inventory.HostSet
+	// begun has those that may have run on some host.
+	begun map[string]bool
 	// attempted has where a failure may have kept each from running to its end.
 	attempted map[string]*attempt
 }

@@ -70,8 +70,10 @@ func (c *compiler) roles(call roleCall, f *vars.Frame) (nodes []*node, uses []*v
 		if collection != "" || strings.Contains(name, "/") && (filepath.IsAbs(name) || name[0] == '.') {
 			use.Name = filepath.Base(dir)
 		}
-		if compiled := inner.role(use, dir, call, f); compiled != nil {
-			compiled.guards = vars.Apart(inner.Guards[len(c.Guards):])
+		own := c.under(vars.Apart(inner.Guards[len(c.Guards):]))
+		use.ChosenBy = slices.DeleteFunc(slices.Clone(own.Guards[c.outerGuards:]), func(guard *vars.Guard) bool { return guard.Truth == vars.Yes && len(guard.Marks) == 0 })
+		if compiled := own.role(use, dir, call, f); compiled != nil {
+			compiled.guards = own.Guards[len(c.Guards):]
 			nodes, uses = append(nodes, compiled), append(uses, use)
 		}
 	}
@@ -194,10 +196,30 @@ func (c *compiler) importRole(s cursor) []*node {
 	f.AddCallerParams(s.Run, s.Frame.Role)
 	c.Run.References.OfTask(s.Task)
 	nodes, uses := c.roles(s.roleCall(), f)
-	if s.ArgFlag("public", !c.Run.Settings().PrivateRoleVars) {
-		*c.imported = append(*c.imported, uses...)
-	}
+	c.publishIf(s.isPublic(!c.Run.Settings().PrivateRoleVars), uses)
 	return nodes
+}
+
+// isPublic reads that argument of import_role or include_role.
+func (s cursor) isPublic(byDefault bool) vars.Truth {
+	if !s.ArgFlag("public", byDefault) {
+		return vars.No
+	}
+	if arg := s.Arg("public"); arg != nil && !arg.Value.Known() {
+		return vars.Maybe
+	}
+	return vars.Yes
+}
+
+func (c *compiler) publishIf(public vars.Truth, uses []*vars.Role) {
+	for _, use := range uses {
+		if public == vars.Maybe {
+			use.ChosenBy = append(use.ChosenBy, vars.Unsure(value.Outcome.Because("whether the role is public")))
+		}
+		if public != vars.No {
+			*c.imported = append(*c.imported, use)
+		}
+	}
 }
 
 // roleCall reads the arguments of import_role or include_role.

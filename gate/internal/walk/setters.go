@@ -17,12 +17,19 @@ func (s cursor) write(w vars.Write) { s.writeUnless(false, w) }
 func (s cursor) writeUnless(mayBreak bool, w vars.Write) {
 	w = s.skippable(w, mayBreak)
 	w.Maybe = w.Maybe || s.mayLeaveOverride(w)
-	delegate := s.factsDelegate()
-	if delegate == nil {
+	delegate, isSure := s.factsDelegate()
+	if w.Maybe = w.Maybe || delegate != nil && !isSure; !isSure {
 		s.Set(w)
+	}
+	if delegate == nil {
 		return
 	}
-	for _, name := range delegate.Value.Alternatives() {
+	names := delegate.Value.Alternatives()
+	if cause := delegate.Doubt.Cause; cause == value.Batch || cause == value.Outcome {
+		// It is made from a list of hosts that only a run can tell.
+		names, w.Maybe = append(slices.Clip(names), value.GiveUp(delegate.Doubt)), true
+	}
+	for _, name := range names {
 		host, listed := s.Run.FindHost(name.Text)
 		if w.Maybe = w.Maybe || !delegate.Value.Known(); listed && name.Kind == value.String {
 			w.Hosts = s.Run.Single(host)
@@ -33,17 +40,22 @@ func (s cursor) writeUnless(mayBreak bool, w vars.Write) {
 	}
 }
 
-// mayLeaveOverride is true where a failure could skip a write, and the run go on with an override still in the variable.
+// mayLeaveOverride is true where a failure or an earlier run of the role could skip a write, and the run go on with an override still in the variable.
 // Ansible reads some variables with no template in between.
 func (s cursor) mayLeaveOverride(w vars.Write) bool {
-	return !s.focus.Exact && (s.attempt != nil || s.survivesFailure()) && s.Run.ExtraVars.Get(w.Name) == nil && s.Without().Read(w.Name).Value.HoldsOverride()
+	return !s.focus.Exact && (s.attempt != nil || s.mayBeLeftOut || s.survivesFailure()) && s.Run.ExtraVars.Get(w.Name) == nil && s.Without().Read(w.Name).Value.HoldsOverride()
 }
 
-func (s cursor) factsDelegate() *vars.Reading {
-	if !s.Task.Plugin().Is(catalogue.Steers) || s.Flag(s.Keyword("delegate_facts"), vars.No) != vars.Yes {
-		return nil
+// factsDelegate is the host that may get what the task sets, if any. isSure says that the task's own host then does not.
+func (s cursor) factsDelegate() (delegate *vars.Reading, isSure bool) {
+	if !s.Task.Plugin().Is(catalogue.Steers) {
+		return nil, false
 	}
-	return s.Delegate()
+	delegates := s.Flag(s.Keyword("delegate_facts"), vars.No)
+	if delegates != vars.No {
+		delegate = s.Delegate()
+	}
+	return delegate, delegate != nil && delegates == vars.Yes
 }
 
 // assignments evaluates the arguments of set_fact or add_host as variables, names included.

@@ -89,7 +89,9 @@ func (s cursor) runRole(role *node) *inventory.HostSet {
 	hosts := s.Hosts()
 	if !role.role.repeats {
 		hosts = hosts.Without(p.finished[identity])
+		s.mayBeLeftOut = s.mayBeLeftOut || p.begun[identity]
 	}
+	lazy.Put(&p.begun, identity, true)
 	s.over(hosts).recordArguments(role.role.arguments)
 	ran := s.over(hosts).nodes(role.body)
 	if earlier := p.attempted[identity]; earlier != nil && !role.role.repeats && !s.IsIntact(&earlier.Attempt) {

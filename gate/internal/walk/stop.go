@@ -34,6 +34,7 @@ func (p *playState) stop(hosts *inventory.HostSet, until any, guards []*vars.Gua
 	if until == nil {
 		p.Depart(hosts, guards)
 	}
+	guards = p.newGuards(hosts, until, guards)
 	for i, known := range p.stops {
 		if known.until == until && vars.GuardsKey(known.guards) == vars.GuardsKey(guards) {
 			p.stops[i].hosts = inventory.Union(known.hosts, hosts)
@@ -41,6 +42,25 @@ func (p *playState) stop(hosts *inventory.HostSet, until any, guards []*vars.Gua
 		}
 	}
 	p.stops = append(p.stops, stop{hosts, until, guards})
+}
+
+// newGuards leaves out those that an earlier stop already puts the hosts under. Else each stop would double their number.
+func (p *playState) newGuards(hosts *inventory.HostSet, until any, guards []*vars.Guard) (fresh []*vars.Guard) {
+	known := map[*vars.Reading]bool{}
+	for _, earlier := range p.stops {
+		if (earlier.until == nil || earlier.until == until) && hosts.Without(earlier.hosts) == nil {
+			for _, guard := range earlier.guards {
+				known[guard.Reading] = true
+			}
+		}
+	}
+	for _, guard := range guards {
+		// What is left must be as unsure as the whole.
+		if !known[guard.Reading] || guard.Truth != vars.Yes && vars.AllSure(fresh) {
+			fresh, known[guard.Reading] = append(fresh, guard), true
+		}
+	}
+	return fresh
 }
 
 // resume ends the stops that last until here, and returns them.
@@ -61,19 +81,27 @@ func (v *visit) meta(s cursor) {
 	if action == nil || action.Value.Kind != value.String {
 		return
 	}
-	if strings.HasPrefix(action.Value.Text, "end_") && s.OnStandby() {
+	switch {
+	case !strings.HasPrefix(action.Value.Text, "end_"):
+	case s.OnStandby():
 		// The hosts go on in a run that goes well, so the tasks after it are as sure as they were.
 		return
+	case s.mayBeSkipped():
+		s = s.guarded(vars.Unsure(value.Outcome.Because("whether an earlier task of the block fails")))
+	case len(s.leftAttempts()) > 0:
+		s = s.guarded(vars.Standby(value.Outcome.Because("whether an earlier task fails")))
 	}
 	switch action.Value.Text {
 	case "flush_handlers":
-		v.later(func() { s.over(s.Hosts()).flushHandlers() })
+		if !s.Frame.InHandler {
+			v.later(func() { s.over(s.Hosts()).flushHandlers() })
+		}
 	case "end_host":
 		v.later(func() { s.play.stop(s.Hosts(), nil, vars.Unless(s.Guards)) })
 	case "end_play", "end_batch":
 		v.later(func() { s.endBatch(action.Value.Text == "end_play") })
 	case "clear_host_errors":
-		s.Run.ReturnFailedHosts()
+		s.Run.DoubtWrites()
 	case "refresh_inventory":
 		s.refreshedAt = s.Task.Pos
 	case "clear_facts":
@@ -103,7 +131,7 @@ func (s cursor) endBatch(laterToo bool) {
 		// The walk has taken later batches through the tasks before this one, which the run may not.
 		reason := value.Batch.Because("an earlier batch may end the play")
 		p.stop(p.Hosts, nil, append(slices.Clip(guards), vars.Unsure(reason)))
-		if s.focus.Exact {
+		if s.Run.DoubtWrites(); s.focus.Exact {
 			s.Run.Blind(value.SetFact, reason)
 		}
 	}

@@ -163,7 +163,7 @@ func (inv *Inventory) match(term string, surely bool) ([]HostID, error) {
 	}
 	matched.hosts, sure = append(matched.hosts, hosts...), append(sure, hosts...)
 	switch {
-	case index != nil && inv.standIn == noHost && len(sure) == len(matched.hosts):
+	case index != nil && inv.standIn == noHost && len(sure) == len(matched.hosts) && !inv.mayHaveJoinedEarly(sure, groups):
 		return index.apply(&matched, surely)
 	case !surely:
 		return matched.hosts, nil
@@ -172,6 +172,15 @@ func (inv *Inventory) match(term string, surely bool) ([]HostID, error) {
 		return nil, nil
 	}
 	return sure, nil
+}
+
+// mayHaveJoinedEarly reports whether a run may list one of the hosts in another place, since it only may have joined at first.
+func (inv *Inventory) mayHaveJoinedEarly(hosts []HostID, groups []groupID) bool {
+	return slices.ContainsFunc(hosts, func(id HostID) bool {
+		joined := inv.hosts[id].memberships
+		first := slices.IndexFunc(joined, func(m membership) bool { return slices.Contains(groups, m.group) })
+		return first >= 0 && joined[first].maybe
+	})
 }
 
 // named finds the groups and hosts that a name, glob or regex matches.
