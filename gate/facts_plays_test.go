@@ -14,7 +14,7 @@ import (
 var playGrammar = map[string][]string{
 	"text": {
 		"<v>", "a", "b", "a", "b", "'z'", "m.k", "m.j", "m[FACT.key]", "(l | last | default('z'))", "(l | join)", "(u | default(<text>))", "(<text> ~ <text>)",
-		"(<text> if <test> else <text>)", "(hostvars[<host>].<name> | default('z'))", "lookup('vars', FACT.name)", "(item | default('z'))",
+		"(<text> if <test> else <text>)", "(hostvars[<host>].<name> | default('z'))", "lookup('vars', FACT.name, default=<v>)", "lookup('template', FACT.key ~ '.j2')", "(vars[FACT.name] | default(<v>))", "(item | default('z'))",
 		"(r.ansible_facts.<name> | default('z'))", "(r.msg | default('z'))", "((r.results | default([{}]) | last).item | default('z'))",
 		"(groups[<group>] | default([]) | map('extract', hostvars, '<name>') | select('defined') | join)", "(p | default('z'))",
 		"(ansible_play_hosts | map('extract', hostvars, '<name>') | select('defined') | join)", "(r.msg | default('z'))",
@@ -63,13 +63,20 @@ var playGrammar = map[string][]string{
 		"{include_role: {name: common, allow_duplicates: false}<turns>}", "{import_role: {name: common}<opening>}", "{include_tasks: again.yml<turns>}",
 		`{include_tasks: {file: <file>, apply: {when: "<test>"}}}`, `{set_fact: {<write>}, changed_when: true, notify: <handler>, when: "<test>"}`,
 		`{include_vars: {file: "{{ playbook_dir }}/vars/{{ FACT.key }}.yml", name: m}<opening>}`, `{group_by: {key: "{{ FACT.group }}", parents: top}<opening>}`,
+		`{include_tasks: "{{ item }}", with_first_found: ["{{ FACT.key }}_tasks.yml", again.yml]}`, `{include_vars: "{{ item }}", with_first_found: ["vars/{{ FACT.name }}.yml", vars/j.yml]}`,
+		`{include_vars: "{{ playbook_dir }}/vars/{{ item }}.yml", loop: "{{ FACT.words }}"}`, `{include_role: {name: needy, tasks_from: "{{ FACT.key }}"}<opening>}`,
+		`{include_role: {name: needy, vars_from: "{{ FACT.key }}", public: true}}`, `{include_role: {name: <role>, apply: {run_once: true}}}`,
+		`{block: [{set_fact: {<write>}}, {fail: {}, when: "<test>", run_once: true}, <task>], rescue: [<task>, {fail: {}, when: "<test>"}], always: [<sink>]}`,
+		`{block: <tasks>, run_once: true}`, `{block: <tasks>, delegate_to: "{{ <host> }}", delegate_facts: true}`, `{set_fact: {<write>}, tags: "{{ FACT.tag }}"}`,
+		`{block: [{set_fact: {<write>}, changed_when: true, notify: one}, {fail: {}, when: "<test>"}, {meta: flush_handlers}], rescue: [<task>]}`,
 		`{include_role: {name: "{{ '<role>' if FACT.flag else '<role>' }}", public: "{{ FACT.flag }}"}}`,
 	},
 	"tasks": {"[<task>]", "[<task>, <task>]", "[<task>, <task>, <task>]"},
 	"settings": {
 		"", "", "", "serial: 1, ", "serial: 2, ", "roles: [<role>], ", `roles: [{role: <role>, when: "<test>"}], `, "force_handlers: true, ", `vars: {b: "{{ a }}"}, `,
 		`vars_files: ["vars/{{ FACT.key }}.yml"], `, "order: reverse_inventory, ", `roles: [{role: common, when: "<test>"}, <role>, common], `,
-		`serial: "{{ [1, 2] }}", `, "pre_tasks: <tasks>, ", "any_errors_fatal: true, ",
+		`serial: "{{ [1, 2] }}", `, "pre_tasks: <tasks>, ", "any_errors_fatal: true, ", `roles: [needy, {role: needy, p: "{{ <v> }}", when: "<test>"}], `,
+		`vars_files: [["vars/{{ FACT.name }}.yml", vars/j.yml]], `, `vars_files: [vars/j.yml, "vars/{{ 'k' if lit else 'j' }}.yml"], `,
 	},
 	"hosts": {"web", "web", "web", "g", "'web:!g'", "w2", "'g[0]'", "localhost", "'w1:g'", "h", "'g:h'", "top"},
 	"play": {
@@ -94,15 +101,35 @@ w3
 [<sink>, {set_fact: {<write>}<keys>}]
 -- group_vars/top.yml --
 {a: <first>, u: <first>}
+-- k_tasks.yml --
+[{set_fact: {<write>}}]
+-- templates/k.j2 --
+{{ a }}{{ <v> }}
+-- templates/j.j2 --
+{% include 'k.j2' %}{{ b }}
+-- roles/needy/meta/main.yml --
+dependencies: [{role: common, when: "<test>"}]
+-- roles/needy/tasks/main.yml --
+[<sink>]
+-- roles/needy/tasks/k.yml --
+[{set_fact: {<write>}}]
+-- roles/needy/tasks/j.yml --
+[<sink>]
+-- roles/needy/vars/k.yml --
+{a: <first>}
+-- roles/needy/vars/j.yml --
+{b: <first>}
+-- vars/a.yml --
+{a: <first>}
 -- vars/k.yml --
-{u: "{{ <v> }}", a: <first>, lit: true}
+{u: "{{ <v> }}", a: <first>, lit: true, k: <first>, j: x}
 -- vars/j.yml --
-{b: "{{ <v> }}", n: 1}
+{b: "{{ <v> }}", n: 1, k: <first>, j: <first>}
 `
 
 var (
 	grammarName   = regexp.MustCompile(`<[a-z]+>|SINK`)
-	possibleFacts = []string{"flag: true|false", "key: k|j", "name: a|b|u", "host: w1|w2|w3", "group: g|h", "number: 0|1|3", "words: []|[k]|[j, k, j]"}
+	possibleFacts = []string{"flag: true|false", "tag: never|some", "key: k|j", "name: a|b|u", "host: w1|w2|w3", "group: g|h", "number: 0|1|3", "words: []|[k]|[j, k, j]"}
 )
 
 // playMaker writes a playbook from playGrammar, and the files that it opens.

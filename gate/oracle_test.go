@@ -247,6 +247,10 @@ func TestThePrunedWalkFindsWhatTheFullOneDoes(t *testing.T) {
 func TestChangesAreThoseBetweenTwoFullPlans(t *testing.T) {
 	spell := func(changes []*plan.Change) (all []string) {
 		for _, change := range changes {
+			// An unknown value counts as changed if anything that was read for it has, though a default may have left that out.
+			if change.Unknown && len(slices.Concat(change.Before.Marks(), change.After.Marks()).From(value.FromOverride)) == 0 {
+				continue
+			}
 			all = append(all, fmt.Sprint(change.Step().Task.Pos, " ", change.Kind(), " on ", slices.Sorted(slices.Values(change.Hosts.Names))))
 		}
 		return all

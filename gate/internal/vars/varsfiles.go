@@ -34,7 +34,12 @@ func (s *Scope) varsFiles(st store) {
 		for _, written := range playbook.AsList(entry) {
 			play.vars, inner.memo = above(s.play.vars, loaded...), memo{}
 			layers, found := s.varsFile(inner.Evaluate("vars_files", written))
-			// A fallback goes beneath the files that may have been found before it.
+			// A fallback goes beneath the files that may have been found before it, and is not read if one was.
+			if len(loaded) > first {
+				for i, l := range layers {
+					layers[i] = s.Run.Chosen(l, []*Guard{Unsure(value.RunTimeName.Because("whether an earlier file of the list is found"))})
+				}
+			}
 			if loaded = slices.Insert(loaded, first, layers...); found {
 				break
 			}

@@ -21,6 +21,8 @@ type cursor struct {
 	rescuing *rescuing
 	// mayBeLeftOut says that the role may have run before, so that Ansible would pass over it.
 	mayBeLeftOut bool
+	// othersFollow says that it is in an include whose tasks the walk has yet to take other hosts through.
+	othersFollow bool
 	// turnCount is the length of the task's loop, and turnIndex the place in it.
 	turnCount, turnIndex int
 }

@@ -30,7 +30,7 @@ type include struct {
 	compile  func(c *compiler, f *vars.Frame) []*node
 }
 
-func (all *includes) add(s cursor, name *vars.Reading, key string, compile func(*compiler, *vars.Frame) []*node) {
+func (all *includes) add(s cursor, isChoice bool, key string, compile func(*compiler, *vars.Frame) []*node) {
 	turn := all.turns[s.Class]
 	lazy.Put(&all.turns, s.Class, turn+1)
 	key = fmt.Sprintln(turn, key, vars.GuardsKey(s.Guards))
@@ -38,7 +38,7 @@ func (all *includes) add(s cursor, name *vars.Reading, key string, compile func(
 		key += fingerprint(value.NewMap(item))
 	}
 	if all.byKey[key] == nil {
-		lazy.Put(&all.byKey, key, &include{turn: turn, isChoice: !name.Value.Known(), compile: compile})
+		lazy.Put(&all.byKey, key, &include{turn: turn, isChoice: isChoice, compile: compile})
 		all.list = append(all.list, all.byKey[key])
 	}
 	all.byKey[key].scopes = append(all.byKey[key].scopes, s)
@@ -65,13 +65,14 @@ func (v *visit) includeTasks(s cursor) {
 	}
 	files, guards := s.chooseTaskFiles(name)
 	for _, file := range files {
-		v.includes.add(s.guarded(vars.Apart(guards)...), name, file, func(c *compiler, f *vars.Frame) []*node { return c.taskFile(file, f) })
+		v.includes.add(s.guarded(vars.Apart(guards)...), !name.Value.Known(), file, func(c *compiler, f *vars.Frame) []*node { return c.taskFile(file, f) })
 	}
 }
 
 func (v *visit) includeRole(s cursor) {
 	call, public := s.roleCall(), s.isPublic(false)
-	v.includes.add(s, call.name, fingerprint(call.name.Value)+call.identity, func(c *compiler, f *vars.Frame) []*node {
+	isChoice := !call.name.Value.Known() || call.from["tasks"] != nil && !call.from["tasks"].Value.Known()
+	v.includes.add(s, isChoice, fingerprint(call.name.Value)+call.identity, func(c *compiler, f *vars.Frame) []*node {
 		f.AddCallerParams(s.Run, s.Frame.Role)
 		for _, from := range call.from {
 			c = c.under(s.Decide(vars.Choosing, sureIfKnown(from.Value), from))
@@ -87,9 +88,9 @@ func (all *includes) walk(outer cursor) (ran []*inventory.HostSet) {
 	slices.SortStableFunc(all.list, func(a, b *include) int { return cmp.Compare(a.turn, b.turn) })
 	// Hosts that choose otherwise take their includes in an order that only a run can tell, so each may find what another changes.
 	var chosen, again []*include
-	for _, one := range all.list {
+	for i, one := range all.list {
 		before := outer.play.SharedChanges
-		ran = append(ran, one.walk(outer)...)
+		ran = append(ran, one.walk(outer, i+1 == len(all.list))...)
 		if one.isChoice {
 			if chosen = append(chosen, one); outer.play.SharedChanges != before {
 				again = chosen
@@ -98,22 +99,24 @@ func (all *includes) walk(outer cursor) (ran []*inventory.HostSet) {
 	}
 	if outer.Run.Wary && !outer.focus.Exact && !outer.Run.OnlyCompared && outer.Hosts().Len() > 1 {
 		for _, one := range again {
-			one.walk(outer, vars.AfterFailure(value.Outcome.Because("the order in which hosts take their includes")))
+			one.walk(outer, true, vars.AfterFailure(value.Outcome.Because("the order in which hosts take their includes")))
 		}
 	}
 	return ran
 }
 
-func (one *include) walk(outer cursor, guards ...*vars.Guard) (ran []*inventory.HostSet) {
+func (one *include) walk(outer cursor, isLast bool, guards ...*vars.Guard) (ran []*inventory.HostSet) {
 	var classes []*inventory.HostSet
 	for _, s := range one.scopes {
 		classes = append(classes, s.Hosts())
 	}
 	hosts := inventory.Union(classes...)
+	s := one.scopes[0].guarded(guards...)
 	if hosts.Len() == outer.Hosts().Len() {
 		hosts = outer.Hosts()
+	} else if !isLast {
+		s.othersFollow = true
 	}
-	s := one.scopes[0].guarded(guards...)
 	c := s.compiler()
 	nodes := one.compile(c, s.includeFrame())
 	walk := func(again bool) {

@@ -29,14 +29,21 @@ func (*visit) includeVars(s cursor) {
 			s.Run.Gap(s.Task.Pos, value.InVarsFile, doesNotLoad(err), false)
 		case s.Run.Fail(err):
 		case box != nil:
-			boxed = s.combine(boxed, variables)
+			if boxed = s.combine(boxed, variables); len(files) > 1 && !vars.AllSure(guards) {
+				// A run may read this file and none of the others.
+				s.includeUnder(box, value.NewMap(variables))
+			}
 		default:
 			s.includeMapping(variables)
 		}
 	}
-	if boxed == nil {
-		return
+	if boxed != nil && (len(files) == 1 || vars.AllSure(guards) || s.Arg("dir") != nil) {
+		s.includeUnder(box, boxed)
 	}
+}
+
+// includeUnder sets the variable that the name argument gives.
+func (s cursor) includeUnder(box *vars.Reading, boxed *value.Value) {
 	for _, w := range s.named(vars.Binding{Definition: value.Definition{Value: boxed, Level: value.IncludeVars, Pos: box.Pos}}, box.Value) {
 		if w.Pattern == "" {
 			s.Run.References.DefineOnce(w.Name, boxed)

@@ -87,7 +87,7 @@ func (s cursor) importPlaybook(imports []imported) {
 		switch {
 		case path != "":
 			paths = []string{path}
-		case playbook.IsCollectionName(name.Value.Str()) && project.Installer(name.Value.Str()) != "" || s.Run.Lenient:
+		case playbook.IsCollectionName(name.Value.Str()) && project.MayInstall(name.Value.Str()) || s.Run.Lenient:
 			s.Run.Gap(name.Pos, value.InPlaybook, value.NotInstalled.Because("the playbook "+play.Import.Str()+" is not installed"), true)
 		default:
 			s.Run.Fail(vars.NotFound(name))

@@ -138,7 +138,7 @@ func isRoleFolder(name string) bool {
 }
 
 func (c *compiler) missingRole(call roleCall, name string, hasFolder bool, f *vars.Frame) *node {
-	installable := hasFolder || c.Run.Lenient || !vars.AllSure(c.Guards) || c.Run.Project.Installer(name) != ""
+	installable := hasFolder || c.Run.Lenient || !vars.AllSure(c.Guards) || c.Run.Project.MayInstall(name)
 	if len(call.name.Value.Marks.Flowing()) > 0 {
 		name = vars.DescribeName(call.name)
 	}

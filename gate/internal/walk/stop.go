@@ -122,6 +122,10 @@ func (s cursor) endBatch(laterToo bool) {
 	if p.Batches.Doubt.Cause != 0 && p.InBatches() {
 		guards = append(slices.Clip(guards), vars.Unsure(p.Batches.Doubt))
 	}
+	if s.othersFollow && !s.focus.Exact {
+		p.stop(s.Hosts(), nil, guards)
+		guards = append(slices.Clip(guards), vars.Unsure(value.Outcome.Because("how far the other hosts have come when the play ends")))
+	}
 	p.stop(p.BatchesOf(s.Hosts()), nil, guards)
 	switch {
 	case !laterToo || !p.InBatches():

@@ -2,6 +2,7 @@ package playbook
 
 import (
 	"bytes"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,34 +29,39 @@ func (p *Project) Requirements() []string {
 	return paths
 }
 
-// Installer is the file that may install a role or a playbook which is missing, or "" if the repo has none.
-// One that names it comes first, whatever that file is called.
+// MayInstall reports whether the repo shows any sign of installing a role or a playbook which is missing.
+func (p *Project) MayInstall(name string) bool {
+	return len(p.Requirements()) > 0 || p.Installer(name) != ""
+}
+
+// Installer is the list of requirements or submodules that may install it, or "" if the repo has none. One that names it comes first.
 func (p *Project) Installer(name string) string {
 	found, _ := p.installers.get(name, func() (string, error) {
 		wanted, named := name, p.Requirements()
 		if words := strings.Split(name, "."); len(words) > 2 {
 			wanted = words[0] + "." + words[1]
 		}
-		candidates := named
 		if len(named) == 0 {
-			candidates = p.yamlFiles()
+			return p.firstListing(p.yamlFiles(), wanted), nil
 		}
-		for _, path := range candidates {
-			// Which file it is does not decide the run, so it stays out of the digest.
-			file, data, err := p.Docs.Workspace.ReadPrivate(path)
-			if err != nil || !bytes.Contains(data, []byte(wanted)) {
-				continue
-			}
-			if content, err := value.Parse(file, data, value.ParseOptions{}); filepath.Base(path) == ".gitmodules" || err == nil && listsRequirements(content) {
-				return path, nil
-			}
-		}
-		if len(named) == 0 {
-			return "", nil
-		}
-		return named[0], nil
+		return cmp.Or(p.firstListing(named, wanted), p.firstListing(named, "")), nil
 	})
 	return found
+}
+
+// firstListing is the first of the files that lists things to install, and holds the text.
+func (p *Project) firstListing(paths []string, text string) string {
+	for _, path := range paths {
+		// Which file it is does not decide the run, so it stays out of the digest.
+		file, data, err := p.Docs.Workspace.ReadPrivate(path)
+		if err != nil || !bytes.Contains(data, []byte(text)) {
+			continue
+		}
+		if content, err := value.Parse(file, data, value.ParseOptions{}); filepath.Base(path) == ".gitmodules" || err == nil && listsRequirements(content) {
+			return path
+		}
+	}
+	return ""
 }
 
 var requirementKeys = lazy.Set("src name version scm source type signatures include")
