@@ -88,6 +88,22 @@ type Unsettled struct {
 	Guards []*Guard
 }
 
+// UsualWaysFirst takes a host out of those that only a run which goes wrong has in a play, if it may be there anyway.
+func UsualWaysFirst(ways []Unsettled) []Unsettled {
+	var usual *inventory.HostSet
+	for _, way := range ways {
+		if !(Site{Guards: way.Guards}).OnStandby() {
+			usual = inventory.Union(usual, way.Hosts)
+		}
+	}
+	for i, way := range ways {
+		if (Site{Guards: way.Guards}).OnStandby() {
+			ways[i].Hosts = way.Hosts.Without(usual)
+		}
+	}
+	return ways
+}
+
 // JoinGroups readies a play's pattern: hosts that may be in one of its groups are put there, and returned.
 func (r *Run) JoinGroups(pattern string) (unsettled []Unsettled) {
 	for _, term := range inventory.Terms(pattern) {

@@ -93,9 +93,12 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != "" || forOthers && w.Maybe {
 		w.Maybe, w.hangsOn = true, nil
 	}
+	if forOthers {
+		s.play.SharedChanges++
+	}
 	if w.Hosts != nil {
 		s.NoteShared(w.Name)
-		if w.Value.HoldsOverride() && w.Hosts.Within(s.play.Hosts) != nil {
+		if w.Hosts.Within(s.play.Hosts) != nil {
 			s.noteForLaterBatches()
 		}
 	}

@@ -44,7 +44,7 @@ func (s cursor) selectHosts() (cursor, bool) {
 		}
 		ordered, _ := run.Inventory.Select(text)
 		p.add(set, ordered)
-		for _, some := range slices.Concat(joined, run.Candidates(text, set, joined)) {
+		for _, some := range vars.UsualWaysFirst(slices.Concat(joined, run.Candidates(text, set, joined))) {
 			p.doubt(some.Hosts.Within(set), some.Guards, text)
 		}
 		for _, some := range run.ThroughUnnamedGroups(text) {

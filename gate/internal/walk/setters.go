@@ -40,10 +40,17 @@ func (s cursor) writeUnless(mayBreak bool, w vars.Write) {
 	}
 }
 
-// mayLeaveOverride is true where a failure or an earlier run of the role could skip a write, and the run go on with an override still in the variable.
+// mayLeaveOverride is true where a run that goes otherwise could skip a write, and go on with an override still in the variable.
 // Ansible reads some variables with no template in between.
 func (s cursor) mayLeaveOverride(w vars.Write) bool {
-	return !s.focus.Exact && (s.attempt != nil || s.mayBeLeftOut || s.survivesFailure()) && s.Run.ExtraVars.Get(w.Name) == nil && s.Without().Read(w.Name).Value.HoldsOverride()
+	if s.focus.Exact || s.Run.ExtraVars.Get(w.Name) != nil {
+		return false
+	}
+	maySkip := s.attempt != nil || s.mayBeLeftOut || s.Frame.InHandler || s.survivesFailure() || s.play.HostsDoubt.Cause != 0 && s.Keyword("run_once") != nil ||
+		slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool {
+			return guard.Truth == vars.Yes && guard.Reading.Unsteady >= vars.ByOtherHosts
+		})
+	return maySkip && s.Without().Read(w.Name).Value.HoldsOverride()
 }
 
 // factsDelegate is the host that may get what the task sets, if any. isSure says that the task's own host then does not.
