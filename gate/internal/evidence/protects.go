@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
@@ -73,12 +74,20 @@ func runsProtection(task *playbook.Task) bool {
 // mentions reports whether a script may name such a program. Few do, and the others need no parsing.
 func mentions(script string, isSuch func(program string) bool) bool {
 	// A quote or a backslash may stand inside a name.
-	return slices.ContainsFunc(strings.FieldsFunc(withoutQuoting.Replace(script), isBetweenNames), isSuch)
+	for word := range strings.FieldsFuncSeq(withoutQuoting.Replace(script), isBetweenNames) {
+		// A line may list the address of every host.
+		if isNumber := unicode.IsDigit(rune(word[0])) && unicode.IsDigit(rune(word[len(word)-1])); !isNumber && isSuch(word) {
+			return true
+		}
+	}
+	return false
 }
 
 var withoutQuoting = strings.NewReplacer(`"`, "", "'", "", "\\\n", "", `\`, "")
 
-func isBetweenNames(r rune) bool { return isBetweenWords(r) && !strings.ContainsRune("_.+-", r) }
+func isBetweenNames(r rune) bool {
+	return r != '.' && r != '-' && r != '_' && r != '+' && isBetweenWords(r)
+}
 
 var (
 	jinjaExpression = lazy.Regexp(`(?s)\{\{.*?\}\}`)

@@ -15,7 +15,7 @@ func assignments(text string, eager bool) []stretch {
 		for at < len(text) && isNameByte(text[at]) {
 			at++
 		}
-		if at == start {
+		if at == start || at < len(text) && strings.IndexByte("\\\"' \t=:", text[at]) < 0 {
 			at++
 			continue
 		}
