@@ -129,7 +129,7 @@ func (s *Scope) NoteShared(name string) {
 
 // noteForLaterBatches is told of a change to a host that may be one of the play's own, and still have its tasks before it.
 func (s *Scope) noteForLaterBatches() {
-	if p := s.play; p.InBatches() && !p.Batches.InTurn {
+	if p := s.play; p.InBatches() && !p.Batches.InTurn && s.Run.followsAnything() {
 		p.Batches.ChangesOwnHosts = true
 		lazy.Put(&s.Run.lateWrites, lateWrite{task: s.Task}, true)
 	}
