@@ -97,6 +97,12 @@ func TestWhatOnlyAFailureBringsIsNoChange(t *testing.T) {
 		`- hosts: web
   tasks:
     - {block: [command: ls, set_fact: {ok: true}], rescue: [meta: noop]}
+    - {command: ls, notify: probe}
+    - {meta: flush_handlers, when: ok is not defined}
+  handlers: [{name: probe, command: "echo {{ v }}"}]`: "probe",
+		`- hosts: web
+  tasks:
+    - {block: [command: ls, set_fact: {ok: true}], rescue: [meta: noop]}
     - {command: ls, when: ok is not defined, changed_when: true, notify: probe}
     - {command: ls, when: ansible_os_family == 'Debian', notify: probe}
   handlers: [{name: probe, command: "echo {{ v }}"}]`: "probe",

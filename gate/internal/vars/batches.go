@@ -116,7 +116,7 @@ func (s *Scope) InLaterBatch() bool {
 // the batches together, and did not foresee this, it must go round again.
 func (s *Scope) NoteShared(name string) {
 	p := s.play
-	if p.SharedChanges++; !p.InBatches() || p.Batches.InTurn || p.Hosts.Len() == 1 {
+	if !p.InBatches() || p.Batches.InTurn || p.Hosts.Len() == 1 {
 		return
 	}
 	s.Run.lasting.changeVariable(name)

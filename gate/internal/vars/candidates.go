@@ -11,6 +11,62 @@ import (
 
 // This file has the hosts that a play's pattern only may select.
 
+// Unsettled is hosts that are in a play only as guards decide.
+type Unsettled struct {
+	Hosts  *inventory.HostSet
+	Guards []*Guard
+}
+
+// UsualWaysFirst takes a host out of those that only a run which goes wrong has in a play, if it may be there anyway.
+func UsualWaysFirst(ways []Unsettled) []Unsettled {
+	var usual *inventory.HostSet
+	for _, way := range ways {
+		if !(Site{Guards: way.Guards}).OnStandby() {
+			usual = inventory.Union(usual, way.Hosts)
+		}
+	}
+	for i, way := range ways {
+		if (Site{Guards: way.Guards}).OnStandby() {
+			ways[i].Hosts = way.Hosts.Without(usual)
+		}
+	}
+	return ways
+}
+
+// JoinGroups readies a play's pattern: hosts that may be in one of its groups are put there, and returned.
+func (r *Run) JoinGroups(pattern string) (unsettled []Unsettled) {
+	for _, term := range inventory.Terms(pattern) {
+		group, _ := inventory.GroupTerm(term)
+		for _, joined := range r.memberships {
+			// A host that names its own group can name any. One that only reports its platform does not.
+			claimed := r.References.OfMarks(joined.name.Marks).Claim && r.Given.Group(group) != nil && group != "all"
+			if !joined.matches(group) || !joined.name.Known() && !r.mayBeMade(group) && !claimed {
+				continue
+			}
+			if joining := joined.hosts.Without(inventory.NewHostSet(r.Given.Members(group)...)); joining != nil && !AllSure(joined.guards) {
+				unsettled = append(unsettled, Unsettled{joining, joined.guards})
+			}
+			if !joined.name.Known() {
+				var additions []inventory.Addition
+				for _, host := range r.Inventory.Names(joined.hosts) {
+					additions = append(additions, inventory.Addition{Host: host, Groups: []string{group}, Maybe: true})
+				}
+				r.Inventory = r.Inventory.With(additions)
+			}
+		}
+	}
+	if terms := inventory.Terms(pattern); len(unsettled) == 1 && len(terms) == 1 {
+		if group, _ := inventory.GroupTerm(terms[0]); r.Inventory.SurelyMatches(group, unsettled[0].Hosts) == nil {
+			return unsettled
+		}
+	}
+	// With another way into the play, that a host is in it does not show that the guards have held.
+	for i, one := range unsettled {
+		unsettled[i].Guards = Apart(one.Guards)
+	}
+	return unsettled
+}
+
 // Candidates returns those of a pattern's hosts that a run may leave out, with what decides it.
 // joined is what JoinGroups has already said of them.
 func (r *Run) Candidates(pattern string, hosts *inventory.HostSet, joined []Unsettled) (unsettled []Unsettled) {

@@ -10,12 +10,12 @@ import (
 // Role is one call of a role, with the variables that its tasks see.
 type Role struct {
 	*playbook.Role
-	// ChosenBy are the guards under which the call names this role and no other.
-	ChosenBy         []*Guard
 	Name, Collection string
 	// Parent is the role that led to this one, by dependency, import or include.
 	Parent       *Role
 	IsDependency bool
+	// ChosenBy are the guards under which the call names this role and no other.
+	ChosenBy []*Guard
 
 	// ownDefaults and ownVars come from the role's files, and entryVars from the entry that calls it.
 	ownDefaults, ownVars []*Layer

@@ -175,12 +175,14 @@ func (s cursor) runHandler(h *handler) {
 		}
 		inner := s.over(left.Within(hosts))
 		inner.Guards = n.guards
-		// A flush that may be skipped leaves the handler to the next one.
-		open := slices.DeleteFunc(slices.Clone(s.Guards), func(guard *vars.Guard) bool {
-			return guard.Truth == vars.Yes || slices.Contains(n.guards, guard) || inner.Holds([]*vars.Guard{guard})
-		})
+		open := inner.notYetUnder(s.Guards)
 		if len(open) > 0 && inner.Hosts() != nil {
-			h.notify(inner.Hosts(), slices.Concat(n.guards, vars.Unless(open)))
+			// A flush that may be skipped leaves the handler to the next one.
+			skipped := vars.Unless(open)
+			if s.OnStandby() {
+				skipped = nil
+			}
+			h.notify(inner.Hosts(), slices.Concat(n.guards, skipped))
 		}
 		if h.severalNotify {
 			inner.Guards = vars.Apart(n.guards)
@@ -188,6 +190,13 @@ func (s cursor) runHandler(h *handler) {
 		inner.guarded(open...).nodes([]*node{h.node})
 		left = left.Without(hosts)
 	}
+}
+
+// notYetUnder returns those of the guards that may still fail, for all that the cursor's own have held.
+func (s cursor) notYetUnder(guards []*vars.Guard) []*vars.Guard {
+	return slices.DeleteFunc(slices.Clone(guards), func(guard *vars.Guard) bool {
+		return guard.Truth == vars.Yes || slices.Contains(s.Guards, guard) || s.Holds([]*vars.Guard{guard})
+	})
 }
 
 func doubtfulness(guards []*vars.Guard) int {
