@@ -92,8 +92,15 @@ func TestAStepAfterACheckThatARescueTakesIsNotSure(t *testing.T) {
 func TestWhatOnlyAFailureBringsIsNoChange(t *testing.T) {
 	const rescued = "- {block: [command: ls, set_fact: {ok: true}], rescue: [meta: noop]}\n"
 	for site, want := range map[string]string{
-		rescued + `- {name: probe, command: "echo {{ v }}", when: ok is not defined}`:                     "",
-		rescued + "- {meta: end_host, when: ok is not defined}\n- {name: probe, command: 'echo {{ v }}'}": "probe",
+		rescued + `- {name: probe, command: "echo {{ v }}", when: ok is not defined}`:                                                       "",
+		rescued + "- {meta: end_host, when: ok is not defined}\n- {name: probe, command: 'echo {{ v }}'}":                                   "probe",
+		"- {block: [command: ls, {meta: end_host, when: ansible_local.a}], always: [meta: noop]}\n- {name: probe, command: 'echo {{ v }}'}": "probe",
+		`- hosts: web
+  tasks:
+    - {block: [command: ls, set_fact: {ok: true}], rescue: [meta: noop]}
+    - {group_by: {key: broken}, when: ok is not defined}
+- hosts: web:!broken
+  tasks: [{name: probe, command: "echo {{ v }}"}]`: "probe",
 		`- hosts: web
   tasks:
     - {block: [command: ls, set_fact: {ok: true}], rescue: [meta: noop]}

@@ -101,7 +101,11 @@ func (p *playState) doubt(hosts *inventory.HostSet, guards []*vars.Guard, patter
 		return
 	}
 	if strings.Contains(pattern, "!") {
+		// The guards may be those under which the hosts are left out, and then a run that goes well has them.
 		guards = vars.Unless(guards)
+		for _, guard := range guards {
+			guard.Standby = false
+		}
 	}
 	p.HostsDoubt = value.Batch.Because("which hosts are in the play")
 	if p.stop(hosts, nil, guards); p.Keywords.Get("serial") != nil {

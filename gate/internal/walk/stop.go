@@ -86,6 +86,7 @@ func (v *visit) meta(s cursor) {
 	case s.OnStandby():
 		// The hosts go on in a run that goes well, so the tasks after it are as sure as they were.
 		return
+	case !s.Sure():
 	case s.mayBeSkipped():
 		s = s.guarded(vars.Unsure(value.Outcome.Because("whether an earlier task of the block fails")))
 	case len(s.leftAttempts()) > 0:
