@@ -74,10 +74,10 @@ func (s *Scope) apart() *Scope {
 	return &inner
 }
 
-// addListed takes a name that only a run can tell for each host of the inventory that it fits.
+// addListed takes a name that only a run can tell for each host of the inventory that it fits, other than the control node.
 func (j *Joining) addListed(s *Scope, name value.Pattern, variables []Binding, groups *Reading) {
 	given := s.Run.Given
-	hosts := slices.DeleteFunc(given.Names(inventory.NewHostSet(given.Members("all")...)), func(host string) bool { return !name.Matches(host) })
+	hosts := slices.DeleteFunc(given.Names(inventory.NewHostSet(given.Members("all")...)), func(host string) bool { return !name.Matches(host) || IsLoopback(host) })
 	if len(hosts) == 0 {
 		return
 	}
