@@ -18,7 +18,7 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 		if s = s.apart(); s.InLaterBatch() {
 			s = s.Guarded(Unsure(value.Batch.Because("whether the batch that adds the host has come")))
 		}
-		s.noteForLaterBatches()
+		s.play.Batches.ChangesOwnHosts = s.play.Batches.ChangesOwnHosts || run.Wary
 	}
 	guards := s.Guards
 	if j.mayHideAnother(s, name) {
@@ -81,7 +81,7 @@ func (j *Joining) addListed(s *Scope, name value.Pattern, variables []Binding, g
 	if len(hosts) == 0 {
 		return
 	}
-	s.noteForLaterBatches()
+	s.play.Batches.ChangesOwnHosts = true
 	definitions := s.defineAdded(variables, s.Guards)
 	for _, host := range hosts {
 		j.additions = append(j.additions, inventory.Addition{Host: host, Vars: definitions})

@@ -23,7 +23,7 @@ type Batches struct {
 	Additions value.Reason
 	// Sharing says that they change the inventory or the facts of other hosts, which the batches after them find.
 	Sharing bool
-	// ChangesOwnHosts says that a later batch may find that among its own variables.
+	// ChangesOwnHosts says that a later batch may find an override among its own variables that way.
 	ChangesOwnHosts bool
 
 	marks value.Marks
@@ -123,14 +123,6 @@ func (s *Scope) NoteShared(name string) {
 	if lazy.Put(&s.Run.sharedInBatches, name, true); !p.Batches.Sharing {
 		p.Batches.Sharing = true
 		s.Run.lasting.forget()
-		lazy.Put(&s.Run.lateWrites, lateWrite{task: s.Task}, true)
-	}
-}
-
-// noteForLaterBatches is told of a change to a host that may be one of the play's own, and still have its tasks before it.
-func (s *Scope) noteForLaterBatches() {
-	if p := s.play; p.InBatches() && !p.Batches.InTurn && s.Run.followsAnything() {
-		p.Batches.ChangesOwnHosts = true
 		lazy.Put(&s.Run.lateWrites, lateWrite{task: s.Task}, true)
 	}
 }

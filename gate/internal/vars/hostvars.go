@@ -45,8 +45,8 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 		return value.NewUndefined("a name that is not text")
 	}
 	marks := name.AllMarks().As(value.Choice)
-	if !s.Run.followsAnything() {
-		s.noteInput(func(then *Scope) bool { return !then.Run.followsAnything() })
+	if !s.Run.FollowsAnything() {
+		s.noteInput(func(then *Scope) bool { return !then.Run.FollowsAnything() })
 		return value.NewUnknown(name.Reason(), marks)
 	}
 	s.readsUntracked()

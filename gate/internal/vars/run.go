@@ -173,7 +173,7 @@ func (r *Run) Fail(err error) bool {
 	return r.Err != nil
 }
 
-// followsAnything is false of a run in which no variable can hold an override, as in an audit.
-func (r *Run) followsAnything() bool {
+// FollowsAnything is false of a run in which no variable can hold an override, as in an audit.
+func (r *Run) FollowsAnything() bool {
 	return len(r.Watched)+len(r.unnamed) > 0 || r.Edited != nil || len(r.overrideMarks) > 0
 }

@@ -105,7 +105,7 @@ func (s *Scope) isSteeredBy(reading *Reading) bool {
 
 // mayFallBackOnOverride is false in a plan that only serves to show changes.
 func (s *Scope) mayFallBackOnOverride(reading *Reading) bool {
-	if s.Run.OnlyCompared || !s.Run.followsAnything() {
+	if s.Run.OnlyCompared || !s.Run.FollowsAnything() {
 		return false
 	}
 	d := s.Dependence()

@@ -98,8 +98,8 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	}
 	if w.Hosts != nil {
 		s.NoteShared(w.Name)
-		if w.Hosts.Within(s.play.Hosts) != nil {
-			s.noteForLaterBatches()
+		if w.Value.HoldsOverride() && w.Hosts.Within(s.play.Hosts) != nil {
+			s.play.Batches.ChangesOwnHosts = true
 		}
 	}
 	switch s.Run.lasting.changeVariable(w.Name); {

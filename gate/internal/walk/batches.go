@@ -42,16 +42,24 @@ func (s cursor) runBatches(sections [][]*node) {
 			run(s.over(inventory.NewHostSet(batch...)))
 		}
 	case p.InBatches() && p.Hosts.Len() > 1:
-		// Later hosts can read, through hostvars and groups, what earlier ones set at any task.
-		s.untilSettled(s.Play.Pos, func(later bool) {
-			if uses := s.Run.References.Uses; !later {
-				run(s)
-			} else if p.Batches.ChangesOwnHosts || len(uses("hostvars"))+len(uses("groups")) > 0 {
-				run(s.guarded(vars.Unsure(value.Batch.Because("a later batch"))))
-			}
-		})
+		s.runTogether(run)
 	default:
 		run(s)
+	}
+}
+
+// runTogether takes all the batches at once, and again for what a later one may find that an earlier one has set at any task.
+func (s cursor) runTogether(run func(cursor)) {
+	later, hasRepeated := value.Batch.Because("a later batch"), false
+	s.untilSettled(s.Play.Pos, func(again bool) {
+		if uses := s.Run.References.Uses; !again {
+			run(s)
+		} else if hasRepeated = len(uses("hostvars"))+len(uses("groups")) > 0; hasRepeated {
+			run(s.guarded(vars.Unsure(later)))
+		}
+	})
+	if s.play.Batches.ChangesOwnHosts && !hasRepeated && !s.Run.OnlyCompared && !s.focus.Exact {
+		s.untilSettled(s.Play.Pos, func(bool) { run(s.guarded(vars.AfterFailure(later))) })
 	}
 }
 

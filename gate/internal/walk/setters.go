@@ -43,7 +43,7 @@ func (s cursor) writeUnless(mayBreak bool, w vars.Write) {
 // mayLeaveOverride is true where a run that goes otherwise could skip a write, and go on with an override still in the variable.
 // Ansible reads some variables with no template in between.
 func (s cursor) mayLeaveOverride(w vars.Write) bool {
-	if s.focus.Exact || s.Run.ExtraVars.Len() == 0 || s.Run.ExtraVars.Get(w.Name) != nil {
+	if s.focus.Exact || !s.Run.FollowsAnything() || s.Run.ExtraVars.Get(w.Name) != nil {
 		return false
 	}
 	maySkip := s.attempt != nil || s.mayBeLeftOut || s.Frame.InHandler || s.survivesFailure() || s.play.HostsDoubt.Cause != 0 && s.Keyword("run_once") != nil ||
