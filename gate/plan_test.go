@@ -146,6 +146,18 @@ a: set`)
 	}
 }
 
+func TestShellSyntaxInTheBoxAddsNoChanges(t *testing.T) {
+	options := command(testrepo.LayOut(t, `
+- hosts: web
+  tasks: [{command: find-primary, register: found}, add_host: {name: "{{ found.stdout }}", groups: primary}]
+- hosts: primary
+  tasks: [debug: {msg: "{{ v }}"}]`))
+	options.Box = "v=a;b"
+	if changes := mustCheck(t, options).Changes; len(changes.Changes) != 1 || len(changes.HostSets[0]) != 1 {
+		t.Errorf("got %+v", changes)
+	}
+}
+
 func TestAHostThatOnlyARunNamesMayBeAListedOne(t *testing.T) {
 	options := command(testrepo.LayOut(t, `
 - hosts: web

@@ -18,7 +18,7 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 		if s = s.apart(); s.InLaterBatch() {
 			s = s.Guarded(Unsure(value.Batch.Because("whether the batch that adds the host has come")))
 		}
-		s.play.Batches.ChangesOwnHosts = s.play.Batches.ChangesOwnHosts || run.Wary
+		s.play.Batches.ChangesOwnHosts = s.play.Batches.ChangesOwnHosts || s.play.InBatches() && run.GoesFurther()
 	}
 	guards := s.Guards
 	if j.mayHideAnother(s, name) {
@@ -29,7 +29,7 @@ func (j *Joining) AddHost(s *Scope, name *value.Value, variables []Binding, grou
 		listed := "(the host added at " + s.Task.Pos.String() + ")"
 		if one.Known() && !one.Marks.Secret() {
 			listed = one.Str()
-		} else if run.Wary {
+		} else if run.GoesFurther() {
 			j.addListed(s.apart().Guarded(Unsure(value.RunTimeName.Because("add_host may name a host of the inventory"))), one.Pattern(), variables, groups)
 		}
 		own := definitions

@@ -19,7 +19,7 @@ type Record struct {
 	// Gatherings are in the order of the run, and Ungathered has the facts that are read without one.
 	Gatherings []*Gathering
 	Ungathered []UngatheredRead
-	// HasFallbacks says that some value also has what an override would give in a run that goes wrong.
+	// HasFallbacks says that some value also has what only a verdict allows for, such as an override in a run that goes wrong.
 	HasFallbacks bool
 	// HangsOnRelease says that some result may be another under another version of Ansible.
 	HangsOnRelease bool

@@ -32,6 +32,12 @@ func (r *Run) noteUnseen(setter *bool) {
 	}
 }
 
+// GoesFurther is asked where a Wary run allows for more than another would.
+func (r *Run) GoesFurther() bool {
+	r.HasFallbacks = r.HasFallbacks || r.Wary
+	return r.Wary
+}
+
 // mayBeSetUnseen is true of a variable that one of those, a module, a dynamic inventory or an answer to a prompt may have set.
 func (s *Scope) mayBeSetUnseen(reading *Reading, winner *Binding) bool {
 	level := value.CommandLineOption
@@ -39,7 +45,7 @@ func (s *Scope) mayBeSetUnseen(reading *Reading, winner *Binding) bool {
 		level = winner.Level
 	}
 	standIn, dynamic := s.Run.Inventory.StandIn()
-	isBeatenBy := func(setter value.Level) bool { return winner == nil || s.Run.Wary && level < setter }
+	isBeatenBy := func(setter value.Level) bool { return winner == nil || level < setter && s.Run.GoesFurther() }
 	switch {
 	case level == 0 || level > value.SetFact || s.Run.RepoAlone:
 		return false

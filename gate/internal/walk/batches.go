@@ -59,6 +59,7 @@ func (s cursor) runTogether(run func(cursor)) {
 		}
 	})
 	if s.play.Batches.ChangesOwnHosts && !hasRepeated && !s.Run.OnlyCompared && !s.focus.Exact {
+		s.Run.HasFallbacks = true
 		s.untilSettled(s.Play.Pos, func(bool) { run(s.guarded(vars.AfterFailure(later))) })
 	}
 }

@@ -97,7 +97,7 @@ func (all *includes) walk(outer cursor) (ran []*inventory.HostSet) {
 			}
 		}
 	}
-	if outer.Run.Wary && !outer.focus.Exact && !outer.Run.OnlyCompared && outer.Hosts().Len() > 1 {
+	if len(again) > 0 && !outer.focus.Exact && outer.Hosts().Len() > 1 && outer.Run.GoesFurther() {
 		for _, one := range again {
 			one.walk(outer, true, vars.AfterFailure(value.Outcome.Because("the order in which hosts take their includes")))
 		}
