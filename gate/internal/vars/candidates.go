@@ -7,6 +7,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // This file has the hosts that a play's pattern only may select.
@@ -44,7 +45,7 @@ func (r *Run) JoinGroups(pattern string) (unsettled []Unsettled) {
 				continue
 			}
 			if joining := joined.hosts.Without(inventory.NewHostSet(r.Given.Members(group)...)); joining != nil && !AllSure(joined.guards) {
-				unsettled = append(unsettled, Unsettled{joining, joined.guards})
+				unsettled = append(unsettled, Unsettled{joining, r.guardsFor(joined, group)})
 			}
 			if !joined.name.Known() {
 				var additions []inventory.Addition
@@ -65,6 +66,25 @@ func (r *Run) JoinGroups(pattern string) (unsettled []Unsettled) {
 		unsettled[i].Guards = Apart(one.Guards)
 	}
 	return unsettled
+}
+
+// guardsFor are those under which a membership is of one group. What a play for that has set is not set for a play for another.
+func (r *Run) guardsFor(m membership, group string) []*Guard {
+	if !m.isGuess {
+		return m.guards
+	}
+	// The last guard is that of the name.
+	last := len(m.guards) - 1
+	guess := guessedGroup{m.guards[last], group}
+	if r.guessedGroups[guess] == nil {
+		lazy.Put(&r.guessedGroups, guess, Apart(m.guards[last:])[0])
+	}
+	return append(m.guards[:last:last], r.guessedGroups[guess])
+}
+
+type guessedGroup struct {
+	naming *Guard
+	group  string
 }
 
 // Candidates returns those of a pattern's hosts that a run may leave out, with what decides it.

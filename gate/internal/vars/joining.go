@@ -7,6 +7,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Joining is what group_by and add_host bring to the inventory at one task. No host sees it until every class has had its turn.
@@ -36,7 +37,7 @@ func (j *Joining) Join(s *Scope, groups, parents *Reading, hosts []string) {
 		}
 	}
 	for _, name := range groupNamesIn(groups) {
-		joined := membership{name: name, pattern: name.Pattern(), guards: guards, madeAt: s.Order}
+		joined := membership{name: name, pattern: name.Pattern(), guards: guards, madeAt: s.Order, isGuess: truth == Maybe}
 		candidates := []string{name.Str()}
 		if !name.Known() {
 			candidates = slices.DeleteFunc(s.groupsLike(joined), func(group string) bool { return slices.Contains(above, group) })
@@ -59,6 +60,10 @@ func (j *Joining) Commit(s *Scope) {
 	if len(j.additions) > 0 {
 		s.play.SharedChanges++
 		s.NoteShared("groups")
+		if len(s.Run.loops) > 0 && s.Run.FollowsAnything() {
+			// The next turn has the variables of the new groups.
+			lazy.Put(&s.Run.lateWrites, lateWrite{task: s.Task}, true)
+		}
 		s.Run.Inventory = s.Run.Inventory.With(j.additions)
 		s.play.load(s.play.Hosts)
 	}
@@ -95,6 +100,7 @@ func (s *Scope) recordMembership(joined membership, names []string) {
 	for i, known := range r.memberships {
 		if known.pattern == joined.pattern && GuardsKey(known.guards) == GuardsKey(joined.guards) {
 			r.memberships[i].hosts, r.memberships[i].name = inventory.Union(known.hosts, joined.hosts), known.name.With(joined.name.Marks)
+			r.memberships[i].isGuess = known.isGuess || joined.isGuess
 			if known.madeAt != joined.madeAt {
 				r.memberships[i].guards = Apart(known.guards)
 			}

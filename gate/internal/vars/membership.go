@@ -17,6 +17,8 @@ type membership struct {
 	guards  []*Guard
 	// madeAt is the Order of its task.
 	madeAt int
+	// isGuess says that the task may as well name another group.
+	isGuess bool
 }
 
 // addedHosts is what add_host has brought.

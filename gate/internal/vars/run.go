@@ -127,6 +127,7 @@ type Run struct {
 	sharedInBatches       map[string]bool
 	blindSpots            []blindSpot
 	memberships           []membership
+	guessedGroups         map[guessedGroup]*Guard
 	lacksMembers          map[string]bool
 	unsteadyGroups        []unsteadyGroup
 	added                 addedHosts
