@@ -47,8 +47,9 @@ type side struct {
 
 func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []string) {
 	with, without := &side{options: proposed.Options, plan: proposed.WithinReach()}, &side{options: proposed.Options}
+	with.coverage = plan.CoverageOf(with.plan)
 	// What only a wary verdict allows for is no change, and costs many times as much to walk.
-	with.coverage, with.options.Wary, without.options.Wary = plan.CoverageOf(with.plan), false, false
+	with.options.Wary, without.options.Wary = false, false
 	without.options.ExtraVars, without.options.Watched, without.options.Lenient = value.NewMapping(0), map[string]bool{}, true
 	for _, entry := range proposed.ExtraVars.Entries() {
 		if slices.Contains(kept, entry.Key.Text) {

@@ -146,11 +146,14 @@ a: set`)
 	}
 }
 
-func TestShellSyntaxInTheBoxAddsNoChanges(t *testing.T) {
-	options := command(testrepo.LayOut(t, `
+// playForAFoundHost ends where the tasks go, in a play for a host that only a run can name.
+const playForAFoundHost = `
 - hosts: web
   tasks: [{command: find-primary, register: found}, add_host: {name: "{{ found.stdout }}", groups: primary}]
-- hosts: primary
+- hosts: primary`
+
+func TestShellSyntaxInTheBoxAddsNoChanges(t *testing.T) {
+	options := command(testrepo.LayOut(t, playForAFoundHost+`
   tasks: [debug: {msg: "{{ v }}"}]`))
 	options.Box = "v=a;b"
 	if changes := mustCheck(t, options).Changes; len(changes.Changes) != 1 || len(changes.HostSets[0]) != 1 {
@@ -159,10 +162,7 @@ func TestShellSyntaxInTheBoxAddsNoChanges(t *testing.T) {
 }
 
 func TestAHostThatOnlyARunNamesMayBeAListedOne(t *testing.T) {
-	options := command(testrepo.LayOut(t, `
-- hosts: web
-  tasks: [{command: find-primary, register: found}, add_host: {name: "{{ found.stdout }}", groups: primary}]
-- hosts: primary
+	options := command(testrepo.LayOut(t, playForAFoundHost+`
   tasks: [shell: "{{ backup | default('true') }}"]
 -- group_vars/db.yml --
 backup: dump {{ v }}`))

@@ -22,12 +22,12 @@ type Unsettled struct {
 func UsualWaysFirst(ways []Unsettled) []Unsettled {
 	var usual *inventory.HostSet
 	for _, way := range ways {
-		if !(Site{Guards: way.Guards}).OnStandby() {
+		if !anyStandby(way.Guards) {
 			usual = inventory.Union(usual, way.Hosts)
 		}
 	}
 	for i, way := range ways {
-		if (Site{Guards: way.Guards}).OnStandby() {
+		if anyStandby(way.Guards) {
 			ways[i].Hosts = way.Hosts.Without(usual)
 		}
 	}

@@ -131,6 +131,10 @@ func AllSure(guards []*Guard) bool {
 	return !slices.ContainsFunc(guards, func(guard *Guard) bool { return guard.Truth != Yes })
 }
 
+func anyStandby(guards []*Guard) bool {
+	return slices.ContainsFunc(guards, func(guard *Guard) bool { return guard.Standby })
+}
+
 // Unsure is a guard that only a run can settle.
 func Unsure(reason value.Reason) *Guard {
 	return &Guard{Truth: Maybe, Reading: &Reading{Name: reason.Words, Value: value.GiveUp(reason)}}

@@ -36,9 +36,7 @@ func (s Site) Doubted() bool {
 }
 
 // OnStandby is true of a place that the hosts reach only in a run that goes wrong.
-func (s Site) OnStandby() bool {
-	return slices.ContainsFunc(s.Guards, func(guard *Guard) bool { return guard.Standby })
-}
+func (s Site) OnStandby() bool { return anyStandby(s.Guards) }
 
 // IsConditional reports whether the task has or inherits a condition.
 func (s Site) IsConditional() bool { return len(s.Frame.When)+len(s.Task.When) > 0 }

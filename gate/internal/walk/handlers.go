@@ -178,9 +178,9 @@ func (s cursor) runHandler(h *handler) {
 		open := inner.notYetUnder(s.Guards)
 		if len(open) > 0 && inner.Hosts() != nil {
 			// A flush that may be skipped leaves the handler to the next one.
-			skipped := vars.Unless(open)
-			if s.OnStandby() {
-				skipped = nil
+			var skipped []*vars.Guard
+			if !s.OnStandby() {
+				skipped = vars.Unless(open)
 			}
 			h.notify(inner.Hosts(), slices.Concat(n.guards, skipped))
 		}
