@@ -47,6 +47,18 @@ func TestTypedText(t *testing.T) {
 	}
 }
 
+func TestAVersionOfFourNumbersReplacesNoAddress(t *testing.T) {
+	for content, want := range map[string]string{"title = shop-{{ app_version }}": "", "peer {{ app_version }}:80 up": "source-override"} {
+		options := command(testrepo.LayOut(t, `- copy: {dest: /etc/a.conf, content: "`+content+`"}
+-- group_vars/all.yml --
+app_version: 2.7.3.0`))
+		options.Box = "app_version=2.7.4.0"
+		if got := denials(mustCheck(t, options)); got != want {
+			t.Errorf("%s: want %q, got %q", content, want, got)
+		}
+	}
+}
+
 func TestAVersionPassesInAMapThatIsNotWorkedOut(t *testing.T) {
 	dir := testrepo.LayOut(t, `- file: {path: /srv/a, owner: "{{ item.owner }}"}
   loop: "{{ [{'owner': 'app', 'image': 'app:' ~ app_version | default(1), 'peer': build_host | default(1)}] | acme.tools.enabled }}"

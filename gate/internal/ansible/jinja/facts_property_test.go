@@ -18,6 +18,7 @@ var ofFacts = ofOverride.with(grammar{
 		"(M.items() | first | last)", "(M | json_query('k'))", "(L | min)", "(S | mandatory)", "(S | string)", "S[number:]",
 		"(V | string)", "(V | to_json)", "(V ~ V)", "S[:I]", "L[I]", "S.split(S)[I]", "S.replace(S, S)", "(S | lower)", "(S | split('a') | last)", "S.rstrip(S)",
 		"(S | regex_replace('^(.*)a(.*)$', '\\\\2'))", "(S | splitext | first)", "('%s:%s' | format(V, V))", "S.partition('a')[2]", "(L | join)",
+		"(R | json_query('[?k == `a`].j | [0]'))",
 	},
 	'L': {
 		"words", "words", "(R | map(attribute=K))", "(R | map(attribute='j', default=S))", "(L | map('extract', M))", "(M.keys() | list)",
@@ -25,6 +26,7 @@ var ofFacts = ofOverride.with(grammar{
 		"(R | map('dict2items') | flatten | map(attribute='value'))", "(N | dict2items | map(attribute='value.j'))", "(L * number)",
 		"(L | zip_longest(L, fillvalue=S) | map('last'))", "(L | slice(2, S) | last)", "([L, L] | sum(start=L))", "(L | select)",
 		"(range(I) | list)", "(L | map('regex_replace', '^', S))", "(L | reject('in', L))", "([V, V] | select('string'))", "([V, V] | flatten)", "S.splitlines()",
+		"(R | json_query('[?k != `a`].j'))", "(R | json_query('[?j].[k, j][]'))", "(N | json_query('*.j'))",
 	},
 	'M': {
 		"table", "table", "{'k': S, 'j': S}", "{'k': 'v', 'j': o}", "{K: S}", "(M | combine(M))", "(M | combine(R))", "(R | combine)", "N.k", "N[K]",
@@ -48,6 +50,7 @@ var ofFacts = ofOverride.with(grammar{
 		"(R | reverse)", "R[1:]", "(R | union(R))", "(R | difference(R))", "(R | map('combine', M))", "(N.values() | list)", "(R if C else R)",
 		"(N | dict2items | map(attribute='value'))", "(M | dict2items(key_name='k', value_name='j'))", "(M | dict2items)", "q('dict', M)",
 		"q('items', R)", "q('list', M, M)", "(q('dict', N) | map(attribute='value'))", "(R | select)", "(R | product(R) | map('last'))",
+		"(R | json_query('[?k == `a`]'))", "(R | json_query('[?j != k] | [?k]'))", "(R | json_query('[?k || j].{k: j, j: k}'))", "(N | json_query('[@.*][0][?j]'))",
 	},
 	'N': {
 		"{'k': {'k': 'a', 'j': o}, 'j': {'k': o, 'j': 'b'}}", "tables", "{'k': M, 'j': M}", "{K: M}", "(N | combine(N))", "(N | combine(N, recursive=true))",

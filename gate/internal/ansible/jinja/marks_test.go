@@ -158,6 +158,7 @@ func TestRearrangingDoesNotSmear(t *testing.T) {
 		{"{{ ['x', f] | zip([p, 1]) }}", "[[x, <p:prod>], [<f:…>, 1]]"},
 		{"{{ [p] + f }}", "([<p:prod>] | <f,p:…>)"},
 		{"{{ [{'a': f, 'b': 1, 'c': p}, {'a': g, 'b': 2}] | selectattr('a') | map(attribute='b') }}", "([1, 2] | … @f?,g?) @f?,g?,p?"},
+		{"{{ [{'a': f, 'b': 1, 'c': p}, {'a': g, 'b': 2}] | json_query('[?a]') | json_query('[].b') }}", "([1, 2] | … @f?,g?,p?) @f?,g?,p?"},
 	})
 }
 

@@ -133,7 +133,7 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 func (from Supplier) anywhere(word Stretch) []Effect {
 	supplied := word.supplied()
 	switch {
-	case from.Secret || from.NamedAsVersion && from.isVersion(supplied) && word.isWhole():
+	case from.Secret || from.NamedAsVersion && from.isVersion(supplied) && (word.isWhole() || !IsAddress(word.Text)):
 		return nil
 	case strings.ContainsAny(supplied, ",:") && !slices.ContainsFunc(strings.Split(strings.ReplaceAll(supplied, ":", ","), ","), from.isUnlisted):
 		return []Effect{NamesHosts}

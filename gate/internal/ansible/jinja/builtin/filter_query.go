@@ -15,7 +15,7 @@ import (
 )
 
 func queryFilters() map[string]*routine {
-	filter := define(arranges, "expr", jsonQuery)
+	filter := define(handles, "expr", jsonQuery)
 	return map[string]*routine{"json_query": filter, "community.general.json_query": filter}
 }
 
@@ -36,12 +36,14 @@ func jsonQuery(c *call) *Value {
 		c.giveUp()
 	}
 	c.Step(len(q.text.Text))
+	c.Weigh(c.in)
 	tree, err := parsing.NewParser().Parse(q.withNumberedLiterals())
 	if err != nil {
 		c.giveUp()
 	}
 	result := q.eval(tree, c.in)
-	return c.Chosen(result, q.decidedBy)
+	c.Weigh(result)
+	return c.shapedBy(c.Chosen(result, q.decidedBy), c.Union(c.in.Marks, q.text.Marks))
 }
 
 // withNumberedLiterals moves each literal to q.literals and leaves its number. Python reads literals by older rules than the library.
@@ -97,11 +99,11 @@ func (q *query) literal(content string, quote byte) *Value {
 
 // look returns v with its kind known, and notes that the result depends on it.
 func (q *query) look(v *Value) *Value {
-	if v = q.outside(v); v.Tuple {
+	v = v.Forced()
+	if q.decidedBy = q.Union(q.decidedBy, decided(v.Marks)); q.outside(v).Tuple {
 		// Python takes a tuple for no array, and Ansible turns some tuples into lists.
 		q.giveUp()
 	}
-	q.decidedBy = q.Union(q.decidedBy, decided(v.Marks))
 	return v
 }
 
@@ -137,9 +139,11 @@ func (q *query) eval(node parsing.ASTNode, at *Value) *Value {
 	case parsing.ASTIndex, parsing.ASTSlice:
 		return q.subscript(at, node.Value)
 	case parsing.ASTFlatten:
-		return q.flattened(q.look(q.eval(operands[0], at)))
-	case parsing.ASTProjection, parsing.ASTValueProjection, parsing.ASTFilterProjection:
+		return q.onElements(q.eval(operands[0], at), q.flattened)
+	case parsing.ASTValueProjection:
 		return q.project(node, q.look(q.eval(operands[0], at)))
+	case parsing.ASTProjection, parsing.ASTFilterProjection:
+		return q.onElements(q.eval(operands[0], at), func(list *Value) *Value { return q.project(node, list) })
 	case parsing.ASTMultiSelectList, parsing.ASTMultiSelectHash:
 		return q.multiSelect(node, at)
 	case parsing.ASTComparator:
@@ -193,42 +197,6 @@ func (q *query) subscript(of *Value, position any) *Value {
 		}
 	}
 	return q.Slice(of, bounds)
-}
-
-func (q *query) flattened(list *Value) *Value {
-	if list.Kind != value.List {
-		return value.NewNull()
-	}
-	flat := value.NewList()
-	for _, item := range list.Items {
-		if item.Kind != value.Object && q.look(item).Kind == value.List {
-			q.allocate(len(item.Items))
-			flat.Items = append(flat.Items, item.Items...)
-		} else {
-			flat.Items = append(flat.Items, item)
-		}
-	}
-	return flat
-}
-
-func (q *query) project(node parsing.ASTNode, over *Value) *Value {
-	wanted := value.List
-	if node.NodeType == parsing.ASTValueProjection {
-		wanted = value.Map
-	}
-	if over.Kind != wanted {
-		return value.NewNull()
-	}
-	results := value.NewList()
-	for _, item := range q.valuesOrItems(over) {
-		if node.NodeType == parsing.ASTFilterProjection && !q.holds(q.eval(node.Children[2], item)) {
-			continue
-		}
-		if result := q.eval(node.Children[1], item); !q.isNull(result) {
-			results.Items = append(results.Items, result)
-		}
-	}
-	return results
 }
 
 func (q *query) multiSelect(node parsing.ASTNode, at *Value) *Value {

@@ -93,18 +93,22 @@ func selecting(wanted, byAttribute bool) *routine {
 			return c.Chosen(like(c.in, c.in.Marks).MadeOf(c.in), c.argumentMarks())
 		}
 		kept, sure, verdicts := c.filterItems(c.elements(), passes, wanted)
-		choices := c.Union(c.in.Marks, c.Marks(verdicts...))
-		switch cause := gravest(verdicts...); {
-		case cause == nil:
-			return c.Chosen(value.NewList(kept...), choices)
-		case Failed(cause):
-			return c.Chosen(Finished(like(cause, c.Marks(kept...))), choices)
-		case len(kept) == len(sure)+1:
-			return c.Either(cause.Reason(), choices, value.NewList(kept...), value.NewList(sure...))
-		default:
-			return c.Either(cause.Reason(), choices, value.NewList(kept...), c.someOf(cause.Reason(), kept, choices))
-		}
+		return c.remainder(kept, sure, gravest(verdicts...), c.Union(c.in.Marks, c.Marks(verdicts...)))
 	})
+}
+
+// remainder is the list of the items that may be kept, of which some surely are. doubt is the verdict that is least known, or nil.
+func (c *call) remainder(kept, sure []*Value, doubt *Value, choices value.Marks) *Value {
+	switch {
+	case doubt == nil:
+		return c.Chosen(value.NewList(kept...), choices)
+	case Failed(doubt):
+		return c.Chosen(Finished(like(doubt, c.Marks(kept...))), choices)
+	case len(kept) == len(sure)+1:
+		return c.Either(doubt.Reason(), choices, value.NewList(kept...), value.NewList(sure...))
+	default:
+		return c.Either(doubt.Reason(), choices, value.NewList(kept...), c.someOf(doubt.Reason(), kept, choices))
+	}
 }
 
 // filterItems returns the items that may be kept, those that surely are, and the verdict on every item.
