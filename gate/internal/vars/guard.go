@@ -113,10 +113,14 @@ func (g *Guard) identity() any {
 	return g
 }
 
+func (s *Scope) liesUnder(guard *Guard) bool {
+	return slices.ContainsFunc(s.Guards, func(own *Guard) bool { return own.identity() == guard.identity() })
+}
+
 // noteAskedAbout makes a reading rest on guards. One that the scope lacks settles the answer alone.
 func (s *Scope) noteAskedAbout(guards []*Guard) {
 	for i, earlier := range slices.Backward(guards) {
-		if !slices.ContainsFunc(s.Guards, func(now *Guard) bool { return now.identity() == earlier.identity() }) {
+		if !s.liesUnder(earlier) {
 			guards = guards[i : i+1]
 			break
 		}

@@ -20,7 +20,8 @@ type Binding struct {
 	hangsOn   []*Guard
 	skippedBy []*Attempt
 	// merged is the inventory's own fold of this definition and the absorbed ones below it.
-	merged   *value.Value
+	merged *value.Value
+	// absorbed says that a binding above it stands for it.
 	absorbed bool
 }
 

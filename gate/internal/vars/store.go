@@ -51,40 +51,6 @@ func (st store) latest(name string) *batch {
 	return nil
 }
 
-// dropRepeated keeps the history short where a task that may set a name comes round again and again.
-// It takes out the task's earlier write for hosts, if the one that is about to be put leaves nothing of it.
-func (st store) dropRepeated(task *playbook.Task, hosts *inventory.HostSet, now *Binding) {
-	batches := st[now.Name]
-	for i, b := range slices.Backward(batches) {
-		earlier := b.at(hosts.IDs()[0])
-		if b.task != task || earlier == nil || b.byHost == nil && !covers(hosts, b.hosts) {
-			continue
-		}
-		if !now.repeats(earlier) {
-			return
-		}
-		for _, host := range hosts.IDs() {
-			if b.byHost[host] == earlier {
-				delete(b.byHost, host)
-			}
-		}
-		if batches[i] = new(*b); len(b.byHost) == 0 {
-			st[now.Name] = slices.Delete(batches, i, i+1)
-		}
-		return
-	}
-}
-
-// repeats reports whether b may give all that an earlier binding may, for the same reasons, and no later task can be sure of that one.
-func (b *Binding) repeats(earlier *Binding) bool {
-	isPast := earlier.hangsOn == nil || slices.ContainsFunc(earlier.hangsOn, (*Guard).isOfOneTask)
-	if !earlier.Maybe || !isPast || b.OnStandby != earlier.OnStandby || !slices.Equal(b.skippedBy, earlier.skippedBy) ||
-		!slices.EqualFunc(b.Causes, earlier.Causes, func(x, y *Reading) bool { return x.Doubt == y.Doubt && x.Unsteady == y.Unsteady }) {
-		return false
-	}
-	return b.Marks.HasAll(earlier.Marks) && b.Value.Covers(earlier.Value)
-}
-
 func (b *batch) lacks(hosts *inventory.HostSet) bool {
 	return !slices.ContainsFunc(hosts.IDs(), func(host inventory.HostID) bool { return b.at(host) != nil })
 }

@@ -44,7 +44,9 @@ func (s *Scope) Withdraw(name string) {
 
 // Set makes a write that later turns of the loop see at once, and later tasks once it is committed.
 func (s *Scope) Set(w Write) {
-	w.Binding = w.Under(s.Guards)
+	if w.Binding = w.Under(s.Guards); w.Level == value.SetFact && w.Pattern == "" && s.Task.Module == "set_fact" {
+		s.absorbEarlierTurn(&w)
+	}
 	*s.pending = append(*s.pending, w)
 	variable := s.Run.lasting.variable(w.Name)
 	variable.writtenAt = s.Order
@@ -88,6 +90,9 @@ func (s *Scope) noteLateWrite(binding Binding) {
 
 // Commit stores a write for hosts. possibly says that they may not receive it.
 func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
+	if w.absorbed {
+		return
+	}
 	// The guards of one host say nothing of another.
 	forOthers := w.Hosts != nil || hosts.Len() > s.Hosts().Len()
 	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != "" || forOthers && w.Maybe {
@@ -109,8 +114,8 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	case w.Level == value.IncludeVars:
 		s.Run.includeVars.put(s.Task, hosts, w.Binding)
 	default:
-		if w.Maybe && hosts != nil && !s.Run.Exact {
-			s.Run.setFacts.dropRepeated(s.Task, hosts, &w.Binding)
+		if w.Maybe && hosts != nil {
+			s.absorbEarlierVisit(hosts, &w.Binding)
 		}
 		if s.Run.setFacts.put(s.Task, hosts, w.Binding); w.Cacheable {
 			s.Run.cachedFacts.put(s.Task, hosts, w.Binding)
