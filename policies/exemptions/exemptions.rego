@@ -50,7 +50,7 @@ _reasons := {
 		"word-list": "It is one of a list of plain words or patterns.",
 		"regex-replacement": "It is the replacement of a regular expression.",
 		"ciphertext": "It may not open, but it is not in clear.",
-		"message": "It is a sentence that shows a secret from elsewhere.",
+		"message": "It is a sentence about a secret, or one that shows a secret from elsewhere.",
 	},
 	"audit.orphans": {
 		"sample": "The file is there to be read or copied.",

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/repo"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -82,9 +83,18 @@ func (a *Repo) looksLikeInventory(path string) (is, sure bool) {
 	case isScript || name == "pyproject.toml":
 		return false, false
 	case hasHeader(data) && (ending == "" || ending == ".ini" || named):
-		return true, named
+		return !a.configuresScript(path), named && !templateLine().Match(data)
 	}
 	return looksLikeTree(file, data, named && (ending == "" || ending == ".ini"), named)
+}
+
+// templateLine has Jinja where a host would stand. Something fills such a file in to make an inventory.
+var templateLine = lazy.Regexp(`(?m)^(\{%|\{\{)`)
+
+// configuresScript is true of a file such as ec2.ini beside ec2.py.
+func (a *Repo) configuresScript(path string) bool {
+	stem, isINI := strings.CutSuffix(path, ".ini")
+	return isINI && a.Workspace.IsFile(stem+".py")
 }
 
 // looksLikeTree judges a file with no INI header. plain says that bare lines of hosts will do.

@@ -68,7 +68,9 @@ func Placeholder(v *value.Value) bool {
 }
 
 func isPlaceholder(text string) bool {
-	return placeholders.has(strings.ToLower(text)) || placeholder().MatchString(text)
+	const longestRepeat = 8
+	isFiller := len(text) > longestRepeat && strings.Trim(text, text[:1]) == ""
+	return isFiller || placeholders.has(strings.ToLower(text)) || placeholder().MatchString(text)
 }
 
 // clearText returns the text of a scalar that anyone can read.

@@ -231,7 +231,7 @@ func TestNamesAndParameters(t *testing.T) {
 
 func TestPlaceholder(t *testing.T) {
 	for text, want := range map[string]bool{
-		"CHANGE_ME": true, "<your token>": true, "some-password": true, "xxxxxxxx": true,
+		"CHANGE_ME": true, "<your token>": true, "some-password": true, "xxxxxxxx": true, "ffffffffffffffff": true, "1111": false,
 		"mysql://app:changeme@db/app": true, "mysql://app:hunter2@example.com/app": false, "hunter2": false, random: false,
 	} {
 		if Placeholder(value.NewString(text)) != want {

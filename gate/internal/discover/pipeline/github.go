@@ -43,11 +43,15 @@ func (s *scanner) readWorkflow(t *text) {
 		return
 	}
 	w.declareInputs(s.get(roots[0], "on"))
-	w.setEnv(s.get(roots[0], "env"))
-	for _, job := range w.inOrderOfNeed(s.entries(s.get(roots[0], "jobs"))) {
+	w.readJobs(roots[0])
+}
+
+func (w *workflow) readJobs(root *yaml.Node) {
+	w.setEnv(w.get(root, "env"))
+	for _, job := range w.inOrderOfNeed(w.entries(w.get(root, "jobs"))) {
 		inner := *w
-		inner.job, inner.env = newJob(), s.clone(w.env)
-		inner.readJob(job, roots[0])
+		inner.job, inner.env = newJob(), w.clone(w.env)
+		inner.readJob(job, root)
 	}
 }
 
@@ -135,6 +139,9 @@ func (w *workflow) readJob(job entry, root *yaml.Node) {
 	w.dir = w.folder(w.ws.Root, w.value(cmp.Or(w.get(job.value, defaults...), w.get(root, defaults...))))
 	w.setShell(cmp.Or(w.get(job.value, "defaults", "run", "shell"), w.get(root, "defaults", "run", "shell")))
 	w.readSteps(w.get(job.value, "steps"))
+	if uses := scalar(w.get(job.value, "uses")); strings.HasPrefix(uses, "./") {
+		w.callWorkflow(uses, w.get(job.value, "with"))
+	}
 	for _, output := range w.entries(w.get(job.value, "outputs")) {
 		w.declare("needs."+job.key.Value+".outputs.", output.key.Value, w.kept(output))
 	}

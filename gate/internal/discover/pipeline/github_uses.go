@@ -42,15 +42,43 @@ func (w *workflow) useLocal(folder string, with *yaml.Node) variables {
 	if roots, ok := documents(t); ok {
 		action := w.newWorkflow(t)
 		action.job, action.env = w.job, w.env
-		for _, input := range w.entries(w.get(roots[0], "inputs")) {
-			action.declare("inputs.", input.key.Value, action.value(w.get(input.value, "default")))
-		}
-		for _, input := range w.entries(with) {
-			action.declare("inputs.", input.key.Value, w.kept(input))
-		}
+		w.handOver(action, w.get(roots[0], "inputs"), with)
 		w.follow(t, func() { outputs = action.runAction(roots[0]) })
 	}
 	return outputs
+}
+
+// callWorkflow reads a reusable workflow of the repo with what a job gives it.
+func (w *workflow) callWorkflow(name string, with *yaml.Node) {
+	t := w.loadFirst(w.ws.Root, name)
+	if t == nil || !w.spend(len(t.content)>>6) {
+		return
+	}
+	roots, ok := documents(t)
+	if !ok {
+		return
+	}
+	called, declared := w.newWorkflow(t), w.get(roots[0], "on", "workflow_call", "inputs")
+	if w.handOver(called, declared, with); strings.Contains(t.content, "event.inputs") {
+		// It sees the event of its caller, and so the fields of that form.
+		for name, text := range w.members("inputs") {
+			called.declare("inputs.", name, w.blend(text, called.contexts["inputs."+strings.ToLower(name)]))
+		}
+	}
+	for _, input := range w.entries(declared) {
+		w.handedOver[field{name: input.key.Value, pos: t.at(input.key.Line)}] = true
+	}
+	w.follow(t, func() { called.readJobs(roots[0]) })
+}
+
+// handOver gives each declared input of an action or a workflow its default, or what the caller has under with.
+func (w *workflow) handOver(to *workflow, declared, with *yaml.Node) {
+	for _, input := range w.entries(declared) {
+		to.declare("inputs.", input.key.Value, to.value(w.get(input.value, "default")))
+	}
+	for _, input := range w.entries(with) {
+		to.declare("inputs.", input.key.Value, w.kept(input))
+	}
 }
 
 func (w *workflow) useVargate(uses *yaml.Node, inputs variables) {

@@ -105,6 +105,7 @@ func (s *scanner) invocations() []Invocation {
 	var all []Invocation
 	index := map[string]int{}
 	for _, found := range s.found {
+		found.FreeText = slices.DeleteFunc(found.FreeText, func(text FreeText) bool { return s.handedOver[field{name: text.Name, pos: text.Pos}] })
 		if called[found.Pos.String()] && !found.called && len(found.FreeText) == 0 {
 			continue
 		}

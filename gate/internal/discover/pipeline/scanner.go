@@ -26,6 +26,8 @@ type scanner struct {
 	texts map[string]*text
 	// outside has the hole of each variable that no file sets.
 	outside variables
+	// handedOver has the inputs of the reusable workflows that the repo calls. They hold what their callers give them.
+	handedOver map[field]bool
 	// steps counts the work done for the current file, and callers how many files lie between it and the one being read.
 	steps, callers int
 	// calls has what is being read, outermost first, and tooDeep says that they have passed their limit.
@@ -42,7 +44,7 @@ type text struct {
 func (t *text) at(line int) source.Pos { return source.Pos{File: t.file, Line: int32(line)} }
 
 func newScanner(ws *repo.Workspace) *scanner {
-	return &scanner{ws: ws, texts: map[string]*text{}, outside: variables{}}
+	return &scanner{ws: ws, texts: map[string]*text{}, outside: variables{}, handedOver: map[field]bool{}}
 }
 
 func (s *scanner) scanFile(path string) error {

@@ -50,10 +50,10 @@ func (in inspection) noteLooks(c *evidence.Circumstances, key, kind string, v *v
 		c.Note(strings.Contains(v.Text, `\g<`), "regex-replacement")
 		return
 	}
-	c.Note(v.Text == key || isSchemeTag(v.Text), "placeholder")
+	c.Note(isNamedAfter(key, v.Text) || isSchemeTag(v.Text), "placeholder")
 	c.Note(secret.IsLocation(v), "location")
 	c.Note(isCutCiphertext(v.Text), "ciphertext")
-	c.Note(isMessage(v), "message")
+	c.Note(isMessage(key, v), "message")
 	c.Note(in.isFixture(v), "test-fixture")
 }
 
@@ -86,11 +86,18 @@ func isCutCiphertext(text string) bool {
 	return strings.HasPrefix(header, "$ANSIBLE_VAULT;") && strings.Trim(body, "0123456789abcdef \r\n") == ""
 }
 
-// isMessage is true of a sentence that shows a secret from elsewhere.
-func isMessage(v *value.Value) bool {
+// isNamedAfter is true of a value that has its whole key among its words, with at most a few small letters, as a package's name has in a table of them.
+func isNamedAfter(key, text string) bool {
+	const longestRest = 16
+	before, after, found := strings.Cut("_"+strings.ReplaceAll(text, "-", "_")+"_", "_"+strings.ReplaceAll(key, "-", "_")+"_")
+	return found && len(before+after) <= longestRest && strings.Trim(before+after, "abcdefghijklmnopqrstuvwxyz_$*") == ""
+}
+
+// isMessage is true of a sentence that shows a secret from elsewhere, or that its name calls a message.
+func isMessage(key string, v *value.Value) bool {
 	const sentenceWords = 5
 	prose, _, _ := strings.Cut(v.Text, "{")
-	return jinja.IsTemplate(v) && len(strings.Fields(prose)) >= sentenceWords
+	return (jinja.IsTemplate(v) || discover.HasWord(key, []string{"msg", "message"})) && len(strings.Fields(prose)) >= sentenceWords
 }
 
 // isSchemeTag is true of the name of an LDAP password scheme, such as {CRYPT}, with no hash after it.
