@@ -10,7 +10,8 @@ import (
 )
 
 // TestFlows runs testdata/flows. Each file holds repos. A repo starts with "== NAME", and has one
-// "> EXTRA-VARS => RULES" line for each command, where a warning ends in "?". The rest is for layOut.
+// "> EXTRA-VARS => RULES" line for each command, where a warning ends in "?". The word "box" puts them in the box.
+// The rest is for layOut.
 func TestFlows(t *testing.T) {
 	files, err := filepath.Glob("testdata/flows/*.txt")
 	if err != nil || len(files) == 0 {
@@ -45,7 +46,13 @@ func checkFlows(t *testing.T, body string) {
 	for _, line := range commands {
 		extra, want, _ := strings.Cut(line, "=>")
 		extra, options, _ := strings.Cut(" "+strings.TrimSpace(extra), " -- ")
-		result := mustCheck(t, command(dir, append(strings.Fields(options), "-e", strings.TrimSpace(extra))...))
+		given := command(dir, strings.Fields(options)...)
+		if box, isBox := strings.CutPrefix(extra, " box "); isBox {
+			given.Box = box
+		} else {
+			given.Args = append(given.Args, "-e", strings.TrimSpace(extra))
+		}
+		result := mustCheck(t, given)
 		if got := rulesOf(result); got != strings.TrimSpace(want) {
 			t.Errorf("%s: got %q", line, got)
 			for _, finding := range result.Findings {

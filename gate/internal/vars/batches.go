@@ -23,7 +23,7 @@ type Batches struct {
 	Additions value.Reason
 	// Sharing says that they change the inventory or the facts of other hosts, which the batches after them find.
 	Sharing bool
-	// ChangesOwnHosts says that a later batch may find an override among its own variables that way.
+	// ChangesOwnHosts says that a later batch may find its own variables changed that way.
 	ChangesOwnHosts bool
 
 	marks value.Marks

@@ -25,8 +25,7 @@ func (j *Joining) Join(s *Scope, groups, parents *Reading, hosts []string) {
 		return
 	}
 	truth := Yes
-	// A name that is made from the play's hosts may be another, where only a run can tell who those are.
-	if cause := groups.Doubt.Cause; groups.Value.Missing() != nil || cause == value.Outcome || cause == value.Batch {
+	if groups.Value.Missing() != nil || groups.HangsOnHosts() {
 		truth = Maybe
 	}
 	guards := slices.Concat(s.Guards, s.Decide(Grouping, truth, groups))

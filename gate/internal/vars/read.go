@@ -52,6 +52,11 @@ func (r *Reading) restOn(other *Reading) {
 // InDoubt reports whether something that could not be read may change the value.
 func (r *Reading) InDoubt() bool { return r.Doubt.Cause != 0 }
 
+// HangsOnHosts is true of a reading that is made from a list of hosts which only a run can tell.
+func (r *Reading) HangsOnHosts() bool {
+	return r.Doubt.Cause == value.Outcome || r.Doubt.Cause == value.Batch
+}
+
 // Holding returns the reading with another value, such as one part of its own.
 func (r *Reading) Holding(v *value.Value) *Reading {
 	part := *r

@@ -80,7 +80,8 @@ type Options struct {
 	// RepoAlone judges the repo and no command, so it allows for no unseen setter of variables.
 	RepoAlone bool
 	// Wary allows for what is too unlikely to hold up an ordinary deploy: a dynamic inventory, or an unknown module's facts, that beat
-	// the repo's own values, an add_host that names a listed host, and includes in another order. In a large run that opens very many tasks.
+	// the repo's own values, an add_host that names a listed host, includes or batches in another order, and an early end after a failure.
+	// In a large run that opens very many tasks.
 	Wary bool
 	// Watched are variables to follow as if an override chose them, in a run that is set against another. Those that are true are hidden.
 	Watched map[string]bool

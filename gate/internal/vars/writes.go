@@ -103,7 +103,7 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	}
 	if w.Hosts != nil {
 		s.NoteShared(w.Name)
-		if w.Value.HoldsOverride() && w.Hosts.Within(s.play.Hosts) != nil {
+		if s.play.InBatches() && w.Hosts.Within(s.play.Hosts) != nil && (w.Value.HoldsOverride() || s.Run.References.IsReferredTo(w.Name) && s.Run.GoesFurther()) {
 			s.play.Batches.ChangesOwnHosts = true
 		}
 	}

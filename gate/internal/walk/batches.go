@@ -59,7 +59,10 @@ func (s cursor) runTogether(run func(cursor)) {
 		}
 	})
 	if s.play.Batches.ChangesOwnHosts && !hasRepeated && !s.Run.OnlyCompared && !s.focus.Exact {
-		s.Run.HasFallbacks = true
+		if s.Run.HasFallbacks = true; s.Run.Wary {
+			// The hosts of a later batch have yet to make their own writes.
+			s.Run.DoubtWrites()
+		}
 		s.untilSettled(s.Play.Pos, func(bool) { run(s.guarded(vars.AfterFailure(later))) })
 	}
 }

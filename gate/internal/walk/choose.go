@@ -20,11 +20,15 @@ func (s cursor) fileArg() *vars.Reading {
 	return name
 }
 
+// isInGuess is true in a file or a role that only a run can name.
+func (s cursor) isInGuess() bool {
+	return slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Kind == vars.Choosing && guard.Truth == vars.Maybe })
+}
+
 // isGuessedAgain keeps guessed files that guess at one another from being walked in every order.
 func (s cursor) isGuessedAgain(file string) bool {
-	nested := slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Kind == vars.Choosing && guard.Truth == vars.Maybe })
 	host, _ := s.Host()
-	again := s.Frame.Opened(file) > 0 || nested && s.play.guessed[file].Has(host)
+	again := s.Frame.Opened(file) > 0 || s.isInGuess() && s.play.guessed[file].Has(host)
 	if !again {
 		lazy.Put(&s.play.guessed, file, inventory.Union(s.play.guessed[file], s.Hosts()))
 	}

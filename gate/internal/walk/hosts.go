@@ -180,8 +180,12 @@ func (v *visit) addHost(s cursor) {
 			s.Run.Gap(w.Pos, value.InVarsFile, value.RunTimeName.Because("add_host puts an override under a name that only a run can tell"), true)
 		}
 	}
+	named := name.Value
+	if name.HangsOnHosts() && !s.focus.Exact && s.Run.GoesFurther() {
+		named = value.Either(name.Doubt, nil, named, value.GiveUp(name.Doubt))
+	}
 	if !s.OnStandby() || !slices.Contains(s.Guards, v.once.others) {
-		v.later(func() { v.joining.AddHost(s.Scope, name.Value, variables, groups) })
+		v.later(func() { v.joining.AddHost(s.Scope, named, variables, groups) })
 	}
 }
 

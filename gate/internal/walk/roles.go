@@ -202,13 +202,13 @@ func (c *compiler) importRole(s cursor) []*node {
 
 // isPublic reads that argument of import_role or include_role.
 func (s cursor) isPublic(byDefault bool) vars.Truth {
-	if !s.ArgFlag("public", byDefault) {
-		return vars.No
+	switch arg := s.Arg("public"); {
+	case arg != nil && arg.Value.Kind != value.Null:
+		return vars.FlagOf(arg.Value)
+	case byDefault:
+		return vars.Yes
 	}
-	if arg := s.Arg("public"); arg != nil && !arg.Value.Known() {
-		return vars.Maybe
-	}
-	return vars.Yes
+	return vars.No
 }
 
 func (c *compiler) publishIf(public vars.Truth, uses []*vars.Role) {

@@ -25,8 +25,7 @@ func (s cursor) writeUnless(mayBreak bool, w vars.Write) {
 		return
 	}
 	names := delegate.Value.Alternatives()
-	if cause := delegate.Doubt.Cause; cause == value.Batch || cause == value.Outcome {
-		// It is made from a list of hosts that only a run can tell.
+	if delegate.HangsOnHosts() {
 		names, w.Maybe = append(slices.Clip(names), value.GiveUp(delegate.Doubt)), true
 	}
 	for _, name := range names {

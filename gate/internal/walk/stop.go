@@ -85,6 +85,9 @@ func (v *visit) meta(s cursor) {
 	case !strings.HasPrefix(action.Value.Text, "end_"):
 	case s.OnStandby():
 		// The hosts go on in a run that goes well, so the tasks after it are as sure as they were.
+		if !s.focus.Exact && s.Run.GoesFurther() {
+			s.Run.DoubtWrites()
+		}
 		return
 	case !s.Sure():
 	case s.mayBeSkipped():

@@ -142,6 +142,7 @@ func (b *builder) intern(c class, known map[string]int32) int32 {
 func (b *builder) classFor(memberships []membership) class {
 	var c class
 	seen := map[groupID]bool{}
+	var unsure []groupID
 	var climb func(id groupID, maybe bool)
 	climb = func(id groupID, maybe bool) {
 		if seen[id] {
@@ -156,16 +157,23 @@ func (b *builder) classFor(memberships []membership) class {
 			c.maybe[id] = true
 		}
 		for _, parent := range b.groups[id].parents {
-			climb(parent, maybe)
+			if !maybe && slices.Contains(b.groups[id].unsureParents, parent) {
+				unsure = append(unsure, parent)
+			} else {
+				climb(parent, maybe)
+			}
 		}
 	}
 	climb(allGroup, false)
-	for _, maybe := range []bool{false, true} {
-		for _, m := range memberships {
-			if m.maybe == maybe {
-				climb(m.group, maybe)
-			}
+	for _, m := range memberships {
+		if m.maybe {
+			unsure = append(unsure, m.group)
+		} else {
+			climb(m.group, false)
 		}
+	}
+	for _, id := range unsure {
+		climb(id, true)
 	}
 	slices.SortFunc(c.groups, byPrecedence)
 	return c

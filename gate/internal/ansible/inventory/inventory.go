@@ -94,6 +94,8 @@ type Group struct {
 	hosts    []HostID
 	children []link
 	parents  []groupID
+	// unsureParents are those of its parents that a run may not give it.
+	unsureParents []groupID
 }
 
 type link struct {

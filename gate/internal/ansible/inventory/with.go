@@ -46,7 +46,7 @@ func (inv *Inventory) extend(additions []Addition, withParents bool) (*Inventory
 				b.join(id, group.id, addition.Maybe)
 			}
 			if withParents {
-				b.addParents(group, addition.Parents)
+				b.addParents(group, addition.Parents, addition.Maybe)
 			}
 		}
 	}
@@ -68,10 +68,15 @@ func (b *builder) hostFor(name string) HostID {
 	return id
 }
 
-func (b *builder) addParents(group *Group, names []string) {
+func (b *builder) addParents(group *Group, names []string, maybe bool) {
 	for _, name := range names {
-		if parent := b.addGroup(name, source.Pos{}); !slices.Contains(group.parents, parent.id) {
+		parent := b.addGroup(name, source.Pos{})
+		if !slices.Contains(group.parents, parent.id) {
 			b.addChild(parent, group, source.Pos{})
+			group.unsureParents = append(slices.Clip(group.unsureParents), parent.id)
+		}
+		if !maybe {
+			group.unsureParents = slices.DeleteFunc(slices.Clone(group.unsureParents), func(id groupID) bool { return id == parent.id })
 		}
 	}
 }
