@@ -62,6 +62,7 @@ var (
 	ExactSteps       = Limit{"exact template steps", 250_000, "steps"}
 	UnknownLoopTurns = Limit{"turns of an unknown loop", 4, "turns"}
 	UnsureRecursion  = Limit{"unsure recursion", 2, "levels"}
+	NestedGuesses    = Limit{"nested guesses", 2, "levels"}
 	RegexWork        = Limit{"regex work", 30_000_000, "characters scanned"}
 	NameGuesses      = Limit{"variables for one name", 200, "variables"}
 	DistantFiles     = Limit{"files in unknown folders", 8, "files"}

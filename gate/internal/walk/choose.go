@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
-	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -20,26 +19,36 @@ func (s cursor) fileArg() *vars.Reading {
 	return name
 }
 
-// isInGuess is true in a file or a role that only a run can name.
-func (s cursor) isInGuess() bool {
-	return slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool { return guard.Kind == vars.Choosing && guard.Truth == vars.Maybe })
-}
-
-// isGuessedAgain keeps guessed files that guess at one another from being walked in every order.
-func (s cursor) isGuessedAgain(file string) bool {
-	host, _ := s.Host()
-	again := s.Frame.Opened(file) > 0 || s.isInGuess() && s.play.guessed[file].Has(host)
-	if !again {
-		lazy.Put(&s.play.guessed, file, inventory.Union(s.play.guessed[file], s.Hosts()))
-	}
-	return again
-}
-
 // chooseTaskFiles finds the task files that name may mean.
 func (s cursor) chooseTaskFiles(name *vars.Reading) ([]string, []*vars.Guard) {
 	files, guards := s.ChooseFiles(name, s.TaskDirs(), value.InInclude)
-	if !vars.AllSure(guards) {
-		files = slices.DeleteFunc(files, s.isGuessedAgain)
+	if !hasHole(name.Value) {
+		return files, guards
+	}
+	files = slices.DeleteFunc(files, func(file string) bool { return s.Frame.Opened(file) > 0 })
+	if s.guessesAround() >= source.NestedGuesses.Max {
+		// Files whose names may mean one another would otherwise be walked in every order.
+		all := len(files)
+		if files = slices.DeleteFunc(files, func(file string) bool { return s.play.guessed[file] }); len(files) < all {
+			s.Run.Gap(name.Pos, value.InInclude, value.PastCap(source.NestedGuesses), true)
+		}
+	}
+	for _, file := range files {
+		lazy.Put(&s.play.guessed, file, true)
 	}
 	return files, guards
+}
+
+// guessesAround counts the files and roles around the cursor whose names only a run can complete.
+func (s cursor) guessesAround() (count int) {
+	for _, guard := range s.Guards {
+		if guard.Kind == vars.Choosing && guard.Task != nil && hasHole(guard.Reading.Value) {
+			count++
+		}
+	}
+	return count
+}
+
+func hasHole(name *value.Value) bool {
+	return slices.ContainsFunc(name.Alternatives(), func(one *value.Value) bool { return !one.Known() })
 }

@@ -3,7 +3,6 @@ package walk
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -89,10 +88,6 @@ func (all *includes) walk(outer cursor) (ran []*inventory.HostSet) {
 	slices.SortStableFunc(all.list, func(a, b *include) int { return cmp.Compare(a.turn, b.turn) })
 	// Hosts that choose otherwise take their includes in an order that only a run can tell, so each may find what another changes.
 	var chosen, again []*include
-	guessed := outer.play.guessed
-	if !outer.isInGuess() && slices.ContainsFunc(all.list, func(one *include) bool { return one.isChoice }) {
-		guessed = maps.Clone(guessed)
-	}
 	for i, one := range all.list {
 		before := outer.play.SharedChanges
 		ran = append(ran, one.walk(outer, i+1 == len(all.list))...)
@@ -103,8 +98,6 @@ func (all *includes) walk(outer cursor) (ran []*inventory.HostSet) {
 		}
 	}
 	if len(again) > 0 && !outer.focus.Exact && outer.Hosts().Len() > 1 && outer.Run.GoesFurther() {
-		// The outermost choice takes in those within it once more.
-		outer.play.guessed = guessed
 		for _, one := range again {
 			one.walk(outer, true, vars.AfterFailure(value.Outcome.Because("the order in which hosts take their includes")))
 		}

@@ -17,8 +17,8 @@ type playState struct {
 	stops      []stop
 	// ended has the stops that end_play has made, which hold for later batches too.
 	ended []stop
-	// guessed has the hosts for which each task file was walked as one that a name may stand for.
-	guessed map[string]*inventory.HostSet
+	// guessed has each task file that was walked as one that a name with a hole may stand for.
+	guessed map[string]bool
 	// finished has the hosts on which each role has run, by its identity.
 	finished map[string]*inventory.HostSet
 	// begun has those that may have run on some host.
