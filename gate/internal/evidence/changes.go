@@ -75,7 +75,7 @@ func ChangesOf(changes []*plan.Change, versions Versions, protective Protective)
 	had := sync.OnceValue(func() map[string]map[string]bool { return hostsBySecret(versions.Before) })
 	for _, k := range order {
 		step := byTask[k][0].Step()
-		one := Change{Place: k.Place, Kind: k.kind, Task: TaskName(step), Module: step.Plugin().Name, Protective: secret.Redact(protective.Work(step.Site))}
+		one := Change{Place: k.Place, Kind: k.kind, Task: TaskName(step), Module: step.Plugin().Name, Protective: secret.Redact(protective.WorkOf(step))}
 		var hosts, unprotected []*plan.Hosts
 		for _, change := range byTask[k] {
 			if hosts = append(hosts, change.Hosts); one.Protective != "" && losesProtection(change) {
@@ -113,11 +113,11 @@ func losesProtection(change *plan.Change) bool {
 	before, after := change.Before, change.After
 	switch {
 	case after == nil:
-		return weakens(before) == nil && !before.Frame.InHandler && !change.OfItem
+		return !weakens(before) && !before.Frame.InHandler && !change.OfItem
 	case before == nil:
-		return weakens(after) != nil
+		return weakens(after)
 	}
-	return weakens(after) != nil && weakens(before) == nil || before.Sure() && !after.Sure()
+	return weakens(after) && !weakens(before) || before.Sure() && !after.Sure()
 }
 
 func (v Versions) hasDropped(host string) bool {

@@ -101,7 +101,7 @@ func (t *Trace) factDecisions(step *plan.Step) {
 	t.factWeakens(step, like)
 	guarded := slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool { return len(t.decidingClaims(guard)) > 0 })
 	if work := like; guarded {
-		if work.subject = t.protective.Work(step.Site); work.subject != "" {
+		if work.subject = t.protective.WorkOf(step); work.subject != "" {
 			work.Note(keepsLocalFacts(step), "keeps-local-facts")
 			work.Note(t.isInGuessedRole(step), "role-guessed")
 			if t.guardClaims(step, work); !keepsLocalFacts(step) {

@@ -102,7 +102,9 @@ func (t *Trace) Landings(outcomes map[string]*Outcome, without *plan.Plan) []Lan
 	}
 	l.standings.noteRepoWords(t.plan)
 	for step := range t.plan.Described() {
-		l.inStep(step)
+		for _, one := range withEachModule(step) {
+			l.inStep(one, plan.PlaceOf(step.Site))
+		}
 	}
 	for _, call := range t.plan.Lookups {
 		l.inLookup(call)

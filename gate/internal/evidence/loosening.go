@@ -21,7 +21,7 @@ func (t *Trace) loosenings(p *plan.Plan) (byTask map[*playbook.Task][]loosening)
 	for steps := range p.Visits() {
 		for _, step := range steps {
 			for _, guard := range step.Guards {
-				if guard.Kind != vars.Testing || guard.Truth != vars.Maybe || guard.Doubted || len(overridesIn(guard.Reading.Value)) == 0 || t.protective.Work(step.Site) == "" {
+				if guard.Kind != vars.Testing || guard.Truth != vars.Maybe || guard.Doubted || len(overridesIn(guard.Reading.Value)) == 0 || t.protective.WorkOf(step) == "" {
 					continue
 				}
 				hosts := step.Hosts()

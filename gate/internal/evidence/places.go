@@ -17,9 +17,10 @@ import (
 )
 
 // inStep records the landings in a step's arguments, keywords and files.
-func (l *landings) inStep(step *plan.Step) {
+// place is where the run without overrides has that step.
+func (l *landings) inStep(step *plan.Step, place plan.Place) {
 	module := step.Plugin()
-	protective := sync.OnceValue(func() bool { return l.protective.Work(step.Site) != "" })
+	protective := sync.OnceValue(func() bool { return l.protective.WorkOf(step) != "" })
 	visit := func(reading *vars.Reading, like Landing, read *stepReader, judgeAll func(spot)) {
 		marks := overridesIn(reading.Value)
 		if len(marks) == 0 || like.Meaning == catalogue.Variable || like.Meaning == catalogue.Structure {
@@ -27,7 +28,9 @@ func (l *landings) inStep(step *plan.Step) {
 		}
 		like.Protective = protective() || reading == step.Arg("dest", "path") && touchesProtection(step)
 		at := spot{site: step.Site, reading: reading, like: like}
-		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(ask(step, read, reading), step.Hosts()) })
+		at.changed = sync.OnceValue(func() *inventory.HostSet {
+			return l.other.changed(&question{place: place, read: read, actual: reading.Value}, step.Hosts())
+		})
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
 			// Any that is not the repo's own is a flow.
 			l.inChoice(at, marks)
@@ -55,6 +58,27 @@ func (l *landings) inStep(step *plan.Step) {
 		visit(template, like, read, func(at spot) { l.inFile(at, step, template.Pos.FileName()) })
 	}
 }
+
+// withEachModule gives a step whose module a template names once for each module that this may be.
+func withEachModule(step *plan.Step) []*plan.Step {
+	if step.Module == nil {
+		return []*plan.Step{step}
+	}
+	var steps []*plan.Step
+	for _, name := range step.Module.Value.Alternatives() {
+		one := *step
+		if facts := name.Marks.From(value.FromFact).Names(); name.Known() {
+			one.Task = step.Task.WithModule(name.Str())
+		} else if len(facts) == 1 && modulesOfFacts[facts[0]] != "" {
+			one.Task = step.Task.WithModule(modulesOfFacts[facts[0]])
+		}
+		steps = append(steps, &one)
+	}
+	return steps
+}
+
+// modulesOfFacts has the facts that name a module, each with the module that stands for all it may name.
+var modulesOfFacts = map[string]string{"ansible_pkg_mgr": "package", "ansible_service_mgr": "service"}
 
 func readingAt(readings []*vars.Reading, pos source.Pos) *vars.Reading {
 	if i := slices.IndexFunc(readings, func(one *vars.Reading) bool { return one.Pos == pos }); i >= 0 {
@@ -153,26 +177,42 @@ func eachScalar(v *value.Value, key string, visit func(scalar *value.Value, key 
 
 // inFile records the landings in text that a step writes. template names the file that the text comes from, if there is one.
 func (l *landings) inFile(at spot, step *plan.Step, template string) {
-	dest, lead := "", ""
-	if path := step.Arg("dest", "path"); path != nil && step.Plugin().Name != "uri" {
-		dest = spelling(path.Value.Alternatives()[0])
-		if !path.Value.AllMarks().Secret() && !step.IsUnlogged() && path.Value.Known() {
-			at.like.Subject = dest
+	dests, leads := []string{""}, []string{""}
+	if path := step.Arg("dest", "path"); len(spellings(path)) > 0 && step.Plugin().Name != "uri" {
+		if dests = spellings(path); !path.Value.AllMarks().Secret() && !step.IsUnlogged() && path.Value.Known() {
+			at.like.Subject = dests[0]
 		}
 	}
-	if key := step.Arg("option", "name"); key != nil && step.Plugin().Parameter(key.Name).Meaning == catalogue.Setting {
+	if key := step.Arg("option", "name"); len(spellings(key)) > 0 && step.Plugin().Parameter(key.Name).Meaning == catalogue.Setting {
 		// The module writes the line itself.
-		dest, lead = "settings.ini", spelling(key.Value)+" = "
+		dests, leads = []string{"settings.ini"}, spellings(key)
+		for i := range leads {
+			leads[i] += " = "
+		}
 	}
 	for _, one := range at.reading.Value.Forced().Alternatives() {
-		text := spelling(one)
-		if at.like.Format = landing.FormatOf(text, dest, template); at.like.Format == landing.NoFormat && json.Valid([]byte(text)) && text[0] == '{' {
-			at.like.Format = landing.JSON
+		for _, at.like.Format = range formatsOf(spelling(one), dests, template) {
+			for _, lead := range leads {
+				l.inScalar(at, one, judge{string(at.like.Format) + lead, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+					return from.In(catalogue.Content, at.like.Format, landing.Stretch{Text: lead + s.Text, Start: len(lead) + s.Start, End: len(lead) + s.End})
+				}})
+			}
 		}
-		l.inScalar(at, one, judge{string(at.like.Format) + lead, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
-			return from.In(catalogue.Content, at.like.Format, landing.Stretch{Text: lead + s.Text, Start: len(lead) + s.Start, End: len(lead) + s.End})
-		}})
 	}
+}
+
+// formatsOf has each format that text may be read in, where it is written to one of dests.
+func formatsOf(text string, dests []string, template string) (formats []landing.Format) {
+	for _, dest := range dests {
+		format := landing.FormatOf(text, dest, template)
+		if format == landing.NoFormat && json.Valid([]byte(text)) && text[0] == '{' {
+			format = landing.JSON
+		}
+		if !slices.Contains(formats, format) {
+			formats = append(formats, format)
+		}
+	}
+	return formats
 }
 
 // inLookup records the landings in what a lookup is given. One that the gate answers itself hands its text on.

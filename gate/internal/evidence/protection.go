@@ -62,7 +62,7 @@ func (t *Trace) withholdingDecisions(p *plan.Plan) []vars.Decision {
 		case guard.Kind == vars.Choosing || guard.Kind == vars.Grouping || task == nil:
 			return false
 		case guard.Truth == vars.No || guard.Doubted:
-			return !isIndirect(task) && t.protective.Work(made.Site) == ""
+			return !isIndirect(task) && !t.protective.mayBeWork(made.Site)
 		}
 		return task.Module != "meta" && task.Module != "group_by" && (!task.Plugin().Is(catalogue.Steers) || guard.Kind != vars.Looping)
 	})
@@ -90,7 +90,7 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 	}
 	w := t.withholding()
 	return &Comparison{further, plan.Focus{Tasks: func(site vars.Site) bool {
-		return site.Task != nil && (w.unreached(site) != nil || w.loosened[site.Task] != nil) && t.protective.Work(site) != ""
+		return site.Task != nil && (w.unreached(site) != nil || w.loosened[site.Task] != nil) && t.protective.mayBeWork(site)
 	}}}
 }
 
@@ -104,8 +104,8 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 		if step.Depth == plan.Passed || step.Doubted() {
 			continue
 		}
-		work, hosts := t.protective.Work(step.Site), w.unreached(step.Site)
-		if work == "" || weakens(step) != nil {
+		work, hosts := t.protective.WorkOf(step), w.unreached(step.Site)
+		if work == "" || weakens(step) {
 			continue
 		}
 		switchOff := func(guard *vars.Guard, hosts *inventory.HostSet) {

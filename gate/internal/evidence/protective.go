@@ -52,6 +52,20 @@ func (p Protective) Work(s vars.Site) string {
 	return p.named(s)
 }
 
+// WorkOf is Work for a step, whose arguments may show more than its task does.
+func (p Protective) WorkOf(step *plan.Step) string {
+	work := p.Work(step.Site)
+	if work == "" && step.Task != nil && !step.Plugin().Is(catalogue.Bookkeeping) && managesWorkedOut(step) {
+		return quoteTask(step.Task)
+	}
+	return work
+}
+
+// mayBeWork is true of a site whose steps WorkOf may name.
+func (p Protective) mayBeWork(s vars.Site) bool {
+	return s.Task != nil && mayManageWorkedOut(s.Task) || p.Work(s) != ""
+}
+
 // standsForWork is true of a check that is named as protective, and of a debug task that holds the place of such work.
 func standsForWork(task *playbook.Task) bool {
 	if task.Module == "assert" {
@@ -69,7 +83,7 @@ func keepsLocalFacts(step *plan.Step) bool {
 // IsPlainWork is true of work that is protective beyond doubt: by what it does, by the config, or by a word that has no other sense.
 func (p Protective) IsPlainWork(step *plan.Step) bool {
 	s := step.Site
-	if p.Work(s) == "" || weakens(step) != nil || grantsSudo(s.Task) {
+	if p.Work(s) == "" || weakens(step) || grantsSudo(s.Task) {
 		return false
 	}
 	titles := []string{s.Task.Name, fileName(s.Task), s.Play.Name}

@@ -7,12 +7,14 @@ import (
 	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // managesProtection is true of a task that protects a host by what it does, whatever it is called.
@@ -51,8 +53,7 @@ func namesProtection(task *playbook.Task) bool {
 	if task.Plugin().Name == "sysctl" {
 		return slices.ContainsFunc(names, func(name *value.Value) bool { return catalogue.IsProtection(catalogue.Sysctl, name.Text) })
 	}
-	return slices.ContainsFunc(task.Plugin().OffSwitches, func(off catalogue.OffSwitch) bool { return off.OfNamed }) &&
-		slices.ContainsFunc(names, func(name *value.Value) bool { return isProtectiveSoftware(name.Text) })
+	return takesSoftware(task.Plugin()) && slices.ContainsFunc(names, func(name *value.Value) bool { return isProtectiveSoftware(name.Text) })
 }
 
 func isProtectiveSoftware(name string) bool {
@@ -104,12 +105,33 @@ func withoutJinja(script string) string {
 
 // touchesProtection goes by the path that a step works out, which an override may have picked within /etc.
 func touchesProtection(step *plan.Step) bool {
-	file := step.Arg("dest", "path")
-	if file == nil || step.Plugin().Name == "stat" {
-		return false
+	return step.Plugin().Name != "stat" && slices.ContainsFunc(spellings(step.Arg("dest", "path")), func(name string) bool {
+		name = path.Clean(name)
+		below, inEtc := strings.CutPrefix(name, "/etc/")
+		folder, _, _ := strings.Cut(below, "/")
+		return inEtc && (saysProtective(folder) || landing.FormatOf("", name) == landing.Keys) || catalogue.IsProtection(catalogue.File, name)
+	})
+}
+
+// managesWorkedOut is true of a step that protects by the file or the software which the repo's own variables name.
+func managesWorkedOut(step *plan.Step) bool {
+	isOwn := func(arg *vars.Reading) bool { return arg != nil && !arg.Value.HoldsOverride() }
+	file, name := step.Arg("dest", "path"), step.Arg("name", "pkg")
+	// Applications keep their keys and limits there.
+	isOfApplication := func(name string) bool { return strings.HasPrefix(name, "/etc/security/") }
+	return isOwn(file) && touchesProtection(step) && !slices.ContainsFunc(spellings(file), isOfApplication) ||
+		takesSoftware(step.Plugin()) && isOwn(name) && slices.ContainsFunc(spellings(name), isProtectiveSoftware)
+}
+
+// mayManageWorkedOut is true of a task that has a template in the place of such a name.
+func mayManageWorkedOut(task *playbook.Task) bool {
+	name := task.Arg("dest", "path")
+	if takesSoftware(task.Plugin()) {
+		name = task.Arg("name", "pkg")
 	}
-	name := path.Clean(spelling(file.Value))
-	below, inEtc := strings.CutPrefix(name, "/etc/")
-	folder, _, _ := strings.Cut(below, "/")
-	return inEtc && (saysProtective(folder) || landing.FormatOf("", name) == landing.Keys) || catalogue.IsProtection(catalogue.File, name)
+	return name != nil && name.Any(jinja.IsTemplate)
+}
+
+func takesSoftware(module *catalogue.Plugin) bool {
+	return slices.ContainsFunc(module.OffSwitches, func(off catalogue.OffSwitch) bool { return off.OfNamed })
 }

@@ -85,7 +85,7 @@ func (p Protective) Undone(run, settled *plan.Plan) (plan.Focus, bool) {
 		visited[step.Task] = true
 	}
 	for step := range settled.Described() {
-		if step.Task != nil && weakens(step) != nil {
+		if step.Task != nil && weakens(step) {
 			turnsOff[switchedBy(step.Task)] = true
 		}
 	}
@@ -111,7 +111,7 @@ func (p Protective) Skipped(unskipped *plan.Plan, stopped error, focus plan.Focu
 	var hosts []*inventory.HostSet
 	seen := map[*playbook.Task]bool{}
 	for _, step := range cmp.Or(unskipped, &plan.Plan{}).Steps {
-		if step.Depth == plan.Passed || step.Doubted() || step.Frame.InHandler || !focus.Tasks(step.Site) || weakens(step) != nil || grantsSudo(step.Task) {
+		if step.Depth == plan.Passed || step.Doubted() || step.Frame.InHandler || !focus.Tasks(step.Site) || weakens(step) || grantsSudo(step.Task) {
 			continue
 		}
 		if hosts = append(hosts, step.Hosts()); len(seen) == 0 {

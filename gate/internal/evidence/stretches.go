@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // supplied is one stretch of a value's spelling that an override supplies.
@@ -35,6 +36,14 @@ func spelling(v *value.Value) string {
 		}
 	}
 	return text.String()
+}
+
+// spellings has the spelling of each thing that a reading may be, and of each element of a list. It is empty for nil.
+func spellings(reading *vars.Reading) (all []string) {
+	if reading != nil {
+		eachScalar(reading.Value, "", func(scalar *value.Value, _ string, _ bool) { all = append(all, spelling(scalar)) })
+	}
+	return all
 }
 
 // stretchesOf takes apart a scalar whose spelling is whole. A boolean that an override's own switch decides counts as its text,

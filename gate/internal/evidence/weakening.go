@@ -16,8 +16,7 @@ var falseWords = strings.Fields("false no off 0 n f")
 // offSwitches returns the arguments by which the step could turn a protection off.
 func offSwitches(step *plan.Step) []catalogue.OffSwitch {
 	return slices.DeleteFunc(slices.Clone(step.Plugin().OffSwitches), func(off catalogue.OffSwitch) bool {
-		name := step.Arg("name")
-		return off.OfNamed && (name == nil || name.Value.Missing() != nil || !isProtectiveSoftware(name.Value.Str()))
+		return off.OfNamed && !slices.ContainsFunc(spellings(step.Arg("name")), isProtectiveSoftware)
 	})
 }
 
@@ -29,19 +28,25 @@ func isSetTo(v *value.Value, off catalogue.OffSwitch) bool {
 	return text == off.Value || off.Value == "false" && slices.Contains(falseWords, text) || off.Value == "true" && vars.FlagOf(v) == vars.Yes
 }
 
-// weakens returns the argument by which the step turns a protection off, if it does.
-func weakens(step *plan.Step) *vars.Reading {
+// weakens reports whether the step surely turns a protection off.
+func weakens(step *plan.Step) bool {
+	arg := weakeningArgument(step)
+	return arg != nil && arg.Value.Known()
+}
+
+// weakeningArgument returns the one by which the step may turn a protection off, if it does.
+func weakeningArgument(step *plan.Step) *vars.Reading {
 	for _, off := range offSwitches(step) {
-		if arg := step.Arg(off.Parameter); arg != nil && isSetTo(arg.Value, off) {
+		if arg := step.Arg(off.Parameter); arg != nil && slices.ContainsFunc(arg.Value.Alternatives(), func(one *value.Value) bool { return isSetTo(one, off) }) {
 			return arg
 		}
 	}
 	return nil
 }
 
-// weakeningName returns the argument that names the protection which the step stops, if it does.
+// weakeningName returns the argument that names the protection which the step may stop, if it does.
 func weakeningName(step *plan.Step) *vars.Reading {
-	if weakens(step) == nil || !slices.ContainsFunc(offSwitches(step), func(off catalogue.OffSwitch) bool { return off.OfNamed }) {
+	if weakeningArgument(step) == nil || !slices.ContainsFunc(offSwitches(step), func(off catalogue.OffSwitch) bool { return off.OfNamed }) {
 		return nil
 	}
 	return step.Arg("name")
@@ -50,27 +55,25 @@ func weakeningName(step *plan.Step) *vars.Reading {
 // weakeningCommand returns the step's command line, if that turns a protection off.
 func weakeningCommand(step *plan.Step) *vars.Reading {
 	line := step.Arg(catalogue.FreeFormParameter, "cmd")
-	if line == nil || !step.Plugin().Is(catalogue.FreeForm) {
+	if !step.Plugin().Is(catalogue.FreeForm) || !slices.ContainsFunc(spellings(line), turnsProtectionOff) {
 		return nil
 	}
-	script := spelling(line.Value)
-	if !mentions(script, func(program string) bool { return catalogue.ProgramOffSwitches(program) != nil }) {
-		return nil
-	}
-	for _, words := range shell.Commands(script) {
-		if slices.ContainsFunc(catalogue.ProgramOffSwitches(words[0]), func(off catalogue.OffSwitch) bool {
-			return slices.ContainsFunc(words[1:], func(word string) bool { return strings.EqualFold(word, off.Value) }) &&
-				(!off.OfNamed || slices.ContainsFunc(words[1:], isProtectiveSoftware))
-		}) {
-			return line
-		}
-	}
-	return nil
+	return line
+}
+
+func turnsProtectionOff(script string) bool {
+	return mentions(script, func(program string) bool { return catalogue.ProgramOffSwitches(program) != nil }) &&
+		slices.ContainsFunc(shell.Commands(script), func(words []string) bool {
+			return slices.ContainsFunc(catalogue.ProgramOffSwitches(words[0]), func(off catalogue.OffSwitch) bool {
+				return slices.ContainsFunc(words[1:], func(word string) bool { return strings.EqualFold(word, off.Value) }) &&
+					(!off.OfNamed || slices.ContainsFunc(words[1:], isProtectiveSoftware))
+			})
+		})
 }
 
 // weakenings find the ways in which a step turns a protection off.
 var weakenings = []*stepReader{
-	{name: "weakening", find: weakens}, {name: "weakening name", find: weakeningName}, {name: "weakening command", find: weakeningCommand},
+	{name: "weakening", find: weakeningArgument}, {name: "weakening name", find: weakeningName}, {name: "weakening command", find: weakeningCommand},
 }
 
 // weakened records a step that an override makes turn a protection off, by an argument or by letting it run.
@@ -93,8 +96,8 @@ func (t *Trace) weakened(step *plan.Step) {
 // rehearsed records protective work that an override puts in check mode.
 func (t *Trace) rehearsed(step *plan.Step) {
 	read := keyword("check_mode")
-	if reading := read.find(step); reading != nil && vars.FlagOf(reading.Value) == vars.Yes {
-		if work := t.protective.Work(step.Site); work != "" {
+	if reading := read.find(step); reading != nil && vars.FlagOf(reading.Value) != vars.No {
+		if work := t.protective.WorkOf(step); work != "" {
 			t.arrive(step.Site, overridesIn(reading.Value), arrival{
 				sink: Protection, effect: SwitchesOff, subject: work, reading: reading, question: ask(step, read, reading),
 			})

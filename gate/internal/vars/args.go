@@ -1,6 +1,7 @@
 package vars
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -27,14 +28,38 @@ func (s *Scope) arg(names []string, further func() []*Reading) *Reading {
 			}
 		}
 	}
+	var found *Reading
 	for _, table := range further() {
 		for _, name := range names {
-			if reading := table.field(name); reading != nil {
-				return reading
+			if found = found.orElse(table.field(name)); found != nil && !MayBeOmitted(found.Value) {
+				return found
 			}
 		}
 	}
-	return nil
+	return found
+}
+
+// orElse is the reading of an argument, with another to take its place where it is left out. Either may be nil.
+func (r *Reading) orElse(other *Reading) *Reading {
+	if r == nil || other == nil {
+		return cmp.Or(r, other)
+	}
+	both := r.Holding(value.Either(r.Value.Reason(), nil, Given(r.Value), other.Value))
+	both.Reads = slices.Clone(r.Reads)
+	both.restOn(other)
+	return both
+}
+
+// MayBeOmitted reports whether omit is among the things that v may be.
+func MayBeOmitted(v *value.Value) bool { return slices.ContainsFunc(v.Alternatives(), IsOmitted) }
+
+// Given is what v may be where it is not omitted.
+func Given(v *value.Value) *value.Value {
+	given := slices.DeleteFunc(slices.Clone(v.Alternatives()), IsOmitted)
+	if len(given) == 0 || len(given) == len(v.Alternatives()) {
+		return v
+	}
+	return value.Either(v.Reason(), v.Marks, given...).With(v.Marks.As(value.Choice))
 }
 
 // Args evaluates every argument of the task. unnamed has what may hold further ones, under names that only a run can tell.
@@ -106,6 +131,9 @@ func (r *Reading) field(name string) *Reading {
 	}
 	if len(possible) == 0 {
 		return nil
+	}
+	if len(possible) < len(r.Value.Alternatives()) || slices.ContainsFunc(r.Value.Alternatives(), func(table *value.Value) bool { return !table.Known() }) {
+		possible = append(possible, value.NewString(omitted))
 	}
 	field := *r
 	field.Value = value.Either(r.Value.Reason(), r.Value.Marks, possible...)

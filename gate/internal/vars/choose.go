@@ -2,6 +2,7 @@ package vars
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -34,7 +35,9 @@ func (s *Scope) Leaves(path *Reading, dirs []string) bool {
 func (s *Scope) ChooseFiles(name *Reading, dirs []string, part value.RunPart) ([]string, []*Guard) {
 	tasks := part == value.InInclude
 	files, sure := s.Locate(name, dirs, func(path string, exact bool) bool {
-		return s.Run.Project.DataFile(path, exact) && (exact || s.Run.holds(path, tasks))
+		// A name of which nothing is written would fit every README and Makefile.
+		isBare := filepath.Ext(path) == "" && len(name.Value.TextParts()) > 1
+		return s.Run.Project.DataFile(path, exact || isBare) && (exact || s.Run.holds(path, tasks))
 	})
 	switch {
 	case sure && len(files) == 0:

@@ -66,11 +66,14 @@ func (s *Scope) Delegate() *Reading {
 // RunsOnControlNode reports whether the task's module may run there: by its host, its connection or its delegate.
 func (s *Scope) RunsOnControlNode() bool {
 	delegate := s.Delegate()
+	if written := s.Keyword("connection"); written != nil {
+		// Without a delegate, a variable of the host may beat a keyword that is sure.
+		if connection := s.Evaluate("connection", written).Value; IsLocalConnection(connection) && (delegate != nil || !connection.Known()) {
+			return true
+		}
+	}
 	if delegate == nil {
 		return s.IsControlNode()
-	}
-	if written := s.Keyword("connection"); written != nil && IsLocalConnection(s.Evaluate("connection", written).Value) {
-		return true
 	}
 	return slices.ContainsFunc(delegate.Value.Alternatives(), func(name *value.Value) bool {
 		host, ok := s.Run.FindHost(name.Text)

@@ -275,6 +275,21 @@ func (s *Scope) mergedFrom(bindings []Binding) *value.Value {
 	return merged
 }
 
+// MergedOver gives a map folded over each value that a variable may have as it is written.
+func (s *Scope) MergedOver(name string, upper *value.Value) (merged []*value.Value) {
+	bindings := s.View().contenders(name)
+	for i, binding := range bindings {
+		lower := s.mergedFrom(bindings[i:])
+		for _, one := range lower.Alternatives() {
+			merged = append(merged, value.Merge(one, upper))
+		}
+		if !binding.Maybe {
+			return merged
+		}
+	}
+	return append(merged, upper)
+}
+
 // replaces is true of the rungs within which Ansible does not merge.
 func replaces(upper, lower value.Level) bool {
 	return lower == value.BlockVars && upper <= value.TaskVars || lower == value.IncludeParams && upper == lower

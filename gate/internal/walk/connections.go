@@ -78,6 +78,9 @@ func (s cursor) recordDelegate() {
 		return
 	}
 	for _, name := range delegate.Value.Alternatives() {
+		if name.Kind == value.Unknown && s.Run.ExtraVars.Len() > 0 {
+			s.recordAnyDelegate()
+		}
 		host, ok := s.Run.FindHost(name.Text)
 		if !ok || name.Kind != value.String {
 			continue
@@ -94,6 +97,21 @@ func (s cursor) recordDelegate() {
 				s.recordConnection(plan.PlaceOf(s.Site), plan.Setting{Name: setting, Delegate: name.Text}, false)
 			}
 		}
+	}
+}
+
+// recordAnyDelegate is for one that only a run can name. One host stands for each class of those that it may be.
+func (s cursor) recordAnyDelegate() {
+	anywhere := s.moved(s.On(s.Run.AnyDelegate()))
+	for _, setting := range anywhere.overriddenConnections() {
+		if !anywhere.isNew("connection", setting, true) {
+			continue
+		}
+		anywhere.each(func(one cursor) {
+			one.OwnConnection().Read(setting)
+			host, _ := one.Host()
+			s.recordConnection(plan.PlaceOf(s.Site), plan.Setting{Name: setting, Delegate: s.Run.Inventory.Name(host)}, false)
+		})
 	}
 }
 

@@ -81,6 +81,9 @@ func (s cursor) details(d references.Dependence) (details plan.Details) {
 	details.Args, details.UnnamedArgs = s.arguments()
 	if written := s.Task.ModuleTemplate; written != nil {
 		details.Module = s.Evaluate("action", written)
+		if slices.ContainsFunc(details.Module.Value.Alternatives(), func(name *value.Value) bool { return catalogue.Module(name.Text).Is(catalogue.Steers) }) {
+			s.Run.Gap(written.Pos, value.InInclude, value.RunTimeName.Because("a template names a module that sets variables or includes tasks"), true)
+		}
 	}
 	if that := s.Task.Arg("that"); (s.focus.Failures || s.focus.Overrides) && s.Task.Module == "assert" && that != nil {
 		details.Checks = s.expressions("that", that)

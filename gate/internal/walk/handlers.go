@@ -16,7 +16,11 @@ import (
 type handler struct {
 	*node
 	fromRole bool
-	notices  []notice
+	// addedUnder are the guards on which it hangs whether the play has it.
+	addedUnder []*vars.Guard
+	// earlierUses are those of its role that may have been the last in a run.
+	earlierUses []*node
+	notices     []notice
 	// notifiedAt is the Order of the latest task to notify it, and severalNotify says that another has as well.
 	notifiedAt    int
 	severalNotify bool
@@ -37,18 +41,26 @@ func (c *compiler) handlerFile(path string, outer *vars.Frame) []*node {
 	return c.taskFile(path, handlerFrame(outer))
 }
 
-func (p *playState) addHandlers(nodes []*node, fromRole bool) {
+func (p *playState) addHandlers(nodes []*node, fromRole bool, guards []*vars.Guard) {
+	guards = slices.DeleteFunc(slices.Clone(guards), func(guard *vars.Guard) bool { return guard.Truth == vars.Yes })
 	for _, one := range nodes {
 		if one.task == nil {
-			p.addHandlers(slices.Concat(one.before, one.body, one.rescue, one.always), fromRole)
-			continue
-		}
-		// A role that is used again brings the same handlers, and the latest use is the one that runs.
-		if i := slices.IndexFunc(p.handlers, func(known *handler) bool { return known.task == one.task }); i >= 0 {
-			p.handlers[i].node = one
+			p.addHandlers(slices.Concat(one.before, one.body, one.rescue, one.always), fromRole, slices.Concat(guards, one.guards))
+		} else if i := slices.IndexFunc(p.handlers, func(known *handler) bool { return known.task == one.task }); i >= 0 {
+			p.handlers[i].useAgain(one, guards)
 		} else {
-			p.handlers = append(p.handlers, &handler{node: one, fromRole: fromRole})
+			p.handlers = append(p.handlers, &handler{node: one, fromRole: fromRole, addedUnder: guards})
 		}
+	}
+}
+
+// useAgain is for a role that brings the same handlers a second time. The latest use is the one that runs.
+func (h *handler) useAgain(latest *node, guards []*vars.Guard) {
+	if h.earlierUses = append(h.earlierUses, h.node); len(guards) == 0 {
+		h.earlierUses = nil
+	}
+	if h.node = latest; len(h.addedUnder) > 0 {
+		h.addedUnder = guards
 	}
 }
 
@@ -65,7 +77,11 @@ func (v *visit) notify(s cursor) (notified []*playbook.Task) {
 	reading := s.Evaluate("notify", written)
 	for _, topic := range playbook.AsList(reading.Value) {
 		chosen := s.Decide(vars.Choosing, sureIfKnown(topic), reading)
-		for _, h := range s.listeners(topic) {
+		listening, named := s.listeners(topic)
+		if len(named) > 1 {
+			chosen = append(chosen, vars.Unsure(value.Outcome.Because("which handler has the name")))
+		}
+		for _, h := range slices.Concat(listening, named) {
 			h.notifiedAt, h.severalNotify = s.Order, len(h.notices) > 0 && (h.severalNotify || h.notifiedAt != s.Order)
 			v.later(func() { h.notify(s.Hosts(), slices.Concat(guards, vars.Apart(chosen))) })
 			notified = append(notified, h.task)
@@ -98,10 +114,8 @@ func (s cursor) testResult(written []*value.Value) ([]*vars.Guard, bool) {
 	return guards, holds
 }
 
-// listeners returns the last handler that has the topic as its name, and all that listen for it.
-func (s cursor) listeners(topic *value.Value) []*handler {
-	var named *handler
-	var listening []*handler
+// listeners returns the handlers that listen for a topic, and each that may be the last to have it as its name.
+func (s cursor) listeners(topic *value.Value) (listening, named []*handler) {
 	for _, h := range s.play.handlers {
 		name := h.task.Keywords.Get("name")
 		if name != nil && jinja.IsTemplate(name) {
@@ -111,17 +125,16 @@ func (s cursor) listeners(topic *value.Value) []*handler {
 		case !topic.Known() || name != nil && !name.Known():
 			listening = append(listening, h)
 		case name != nil && h.isCalled(name.Str(), topic.Str()):
-			if named == nil || named.fromRole || !h.fromRole {
-				named = h
+			// A handler of the play beats one of a role.
+			outranks := func(other *handler) bool { return other.fromRole || !h.fromRole }
+			if !slices.ContainsFunc(named, func(other *handler) bool { return !outranks(other) && s.Holds(other.addedUnder) }) {
+				named = append(slices.DeleteFunc(named, func(other *handler) bool { return outranks(other) && s.Holds(h.addedUnder) }), h)
 			}
 		case h.listensFor(topic.Str()):
 			listening = append(listening, h)
 		}
 	}
-	if named != nil {
-		listening = append(listening, named)
-	}
-	return listening
+	return listening, named
 }
 
 // isCalled takes a handler's name alone, or after that of its role.
@@ -187,7 +200,10 @@ func (s cursor) runHandler(h *handler) {
 		if h.severalNotify {
 			inner.Guards = vars.Apart(n.guards)
 		}
-		inner.guarded(open...).nodes([]*node{h.node})
+		inner = inner.guarded(open...)
+		if inner.nodes([]*node{h.node}); s.Run.FollowsAnything() && (h.task.Plugin().Is(catalogue.Steers) || s.Run.References.OfTask(h.task).OnOverride()) {
+			inner.guarded(vars.Unsure(value.Outcome.Because("which use of the role is the last"))).nodes(h.earlierUses)
+		}
 		left = left.Without(hosts)
 	}
 }

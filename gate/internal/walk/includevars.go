@@ -54,13 +54,23 @@ func (s cursor) includeUnder(box *vars.Reading, boxed *value.Value) {
 
 func (s cursor) includeMapping(variables *value.Mapping) {
 	s.Run.Layer(variables, value.IncludeVars, "")
-	merge := s.Arg("hash_behaviour")
+	merges := vars.No
+	if behaviour := s.Arg("hash_behaviour"); behaviour != nil && !behaviour.Value.Known() {
+		merges = vars.Maybe
+	} else if behaviour != nil && behaviour.Value.Text == "merge" {
+		merges = vars.Yes
+	}
 	for _, entry := range variables.Entries() {
-		definition := value.Definition{Name: entry.Key.Text, Value: entry.Value, Level: value.IncludeVars, Pos: entry.Key.Pos}
-		if merge != nil && merge.Value.Text == "merge" && entry.Value.Kind == value.Map {
-			definition.Value = value.Merge(s.View().Raw(definition.Name).Written, entry.Value)
+		var possible []*value.Value
+		if merges != vars.Yes || entry.Value.Kind != value.Map {
+			possible = append(possible, entry.Value)
 		}
-		s.write(vars.Write{Binding: vars.Binding{Definition: definition}})
+		if merges != vars.No && entry.Value.Kind == value.Map {
+			possible = append(possible, s.MergedOver(entry.Key.Text, entry.Value)...)
+		}
+		for i, one := range possible {
+			s.write(vars.Write{Binding: vars.Binding{Definition: value.Definition{Name: entry.Key.Text, Value: one, Level: value.IncludeVars, Pos: entry.Key.Pos, Maybe: i > 0}}})
+		}
 	}
 }
 
@@ -95,7 +105,13 @@ func (s cursor) varsToInclude() ([]string, []*vars.Guard) {
 	for _, folder := range folders {
 		files = append(files, s.folderFiles(folder)...)
 	}
-	return files, s.Decide(vars.Choosing, truth, dir)
+	guards := s.Decide(vars.Choosing, truth, dir)
+	for _, name := range []string{"files_matching", "ignore_files", "extensions", "depth"} {
+		if filter := s.Arg(name); filter != nil && filter.Value.Missing() != nil {
+			guards = append(guards, s.Decide(vars.Choosing, vars.Maybe, filter)...)
+		}
+	}
+	return files, guards
 }
 
 // folderFiles lists what include_vars takes from a folder: its own files, then those of its subfolders.

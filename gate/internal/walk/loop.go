@@ -168,7 +168,11 @@ func (s cursor) loopVariables(items []*value.Value, index int, counted bool) *va
 	control := s.Task.Keywords.Get("loop_control")
 	name := func(key, fallback string) *value.Value {
 		if written := control.Get(key); written != nil {
-			return value.NewString(s.Evaluate(key, written).Value.Str()).At(written.Pos)
+			chosen := s.Evaluate(key, written).Value
+			if !chosen.Known() {
+				s.Run.Gap(written.Pos, value.InVarsFile, value.RunTimeName.Because("a loop sets a variable whose name only a run can tell"), true)
+			}
+			return value.NewString(chosen.Str()).At(written.Pos)
 		}
 		return value.NewString(fallback).At(s.Task.Loop.Terms.Pos)
 	}

@@ -60,7 +60,7 @@ func (s cursor) compilePlay() [3][]*node {
 	if !s.Run.Settings().PrivateRoleVars {
 		publish(entries)
 	}
-	p.addHandlers(c.tasks(p.Handlers, handlerFrame(s.Frame)), false)
+	p.addHandlers(c.tasks(p.Handlers, handlerFrame(s.Frame)), false, nil)
 	pre, post, main := c.tasks(p.PreTasks, s.Frame), c.tasks(p.PostTasks, s.Frame), c.tasks(p.Tasks, s.Frame)
 	publish(*c.imported)
 	return [3][]*node{pre, append(roles, main...), post}

@@ -179,16 +179,20 @@ func (c *compiler) role(use *vars.Role, dir string, call roleCall, outer *vars.F
 	}
 	use.Arrange(dependencies)
 	for _, file := range c.roleFiles(use, "handlers", call) {
-		c.play.addHandlers(c.handlerFile(file, f), true)
+		c.play.addHandlers(c.handlerFile(file, f), true, slices.Concat(c.Guards, call.doubtOn("handlers")))
 	}
 	for _, file := range c.roleFiles(use, "tasks", call) {
-		body := &node{frame: f, body: c.taskFile(file, f)}
-		if from := call.from["tasks"]; from != nil && !from.Value.Known() {
-			body.guards = []*vars.Guard{vars.Unsure(value.Outcome.Because("which file tasks_from names"))}
-		}
-		compiled.body = append(compiled.body, body)
+		compiled.body = append(compiled.body, &node{frame: f, guards: call.doubtOn("tasks"), body: c.taskFile(file, f)})
 	}
 	return compiled
+}
+
+// doubtOn has a guard for one of the files that tasks_from or its like may name, unless the name is known.
+func (call roleCall) doubtOn(folder string) []*vars.Guard {
+	if from := call.from[folder]; from == nil || from.Value.Known() {
+		return nil
+	}
+	return []*vars.Guard{vars.Unsure(value.Outcome.Because("which file " + folder + "_from names"))}
 }
 
 func (c *compiler) importRole(s cursor) []*node {

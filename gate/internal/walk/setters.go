@@ -76,6 +76,7 @@ func (s cursor) assignments(level value.Level) (writes []vars.Write) {
 			continue
 		}
 		binding := vars.Binding{Definition: value.Definition{Name: arg.Name, Value: stored(arg), Level: level, Pos: arg.Pos}, Causes: []*vars.Reading{arg}}
+		binding.Value, binding.Maybe = vars.Given(binding.Value), vars.MayBeOmitted(binding.Value)
 		key := s.Task.Args.Entry(arg.Name).Key
 		if key != nil {
 			binding.Pos = key.Pos
@@ -101,7 +102,7 @@ func (s cursor) assignments(level value.Level) (writes []vars.Write) {
 func (s cursor) named(binding vars.Binding, name *value.Value) (writes []vars.Write) {
 	for _, one := range name.Alternatives() {
 		w := vars.Write{Binding: binding}
-		w.Maybe, w.Marks = !name.Known(), name.Marks.As(value.Choice)
+		w.Maybe, w.Marks = w.Maybe || !name.Known(), name.Marks.As(value.Choice)
 		if one.Known() && !one.Marks.Secret() {
 			// Whoever spells the name of one of Ansible's own settings has set it, whatever the value.
 			if w.Name = one.Str(); strings.HasPrefix(w.Name, "ansible_") {

@@ -36,6 +36,9 @@ func (s cursor) nodes(nodes []*node) *inventory.HostSet {
 			if len(next.task.Tags) > 0 {
 				inner.Tags = slices.Concat(inner.Tags, inner.over(nil).tags(next.task.Tags))
 			}
+			if !next.frame.InHandler && slices.Contains(inner.Tags, vars.UnknownTag) {
+				inner = inner.guarded(vars.Unsure(value.Outcome.Because("a tag that only a run can tell")))
+			}
 			if next.frame.InHandler || s.play.tags.Selects(inner.Tags) {
 				ran = append(ran, inner.fromStart()...)
 			} else {

@@ -97,13 +97,13 @@ func TestWith(t *testing.T) {
 		{Host: "b", Groups: []string{"debian"}},
 		{Host: "new", Groups: []string{"web"}, Vars: []*value.Definition{given}},
 	})
-	for pattern, want := range map[string]string{"linux": "a b", "!linux": "new a w", "ungrouped": "a", "web": "w new"} {
+	for pattern, want := range map[string]string{"linux": "a b", "!linux": "new a w b", "ungrouped": "a", "web": "w new"} {
 		expect(t, pattern, selected(t, more, pattern), want)
 	}
 	expect(t, "the original", selected(t, inv, "ungrouped,web,linux"), "a b w")
 	vars := loadAll(t, more, "")
 	expect(t, "maybe", show(stackOf(vars, "a", "x")), "0 6 group_vars/linux:1?, 1 6 group_vars/debian:1?")
-	expect(t, "sure", show(stackOf(vars, "b", "x")), "0 6 group_vars/linux:1, 1 6 group_vars/debian:1")
+	expect(t, "sure of the child alone", show(stackOf(vars, "b", "x")), "0 6 group_vars/linux:1?, 1 6 group_vars/debian:1")
 	expect(t, "given", stackOf(vars, "new", "x").Definitions[1], given)
 	expect(t, "shared file", stackOf(vars, "w", "x").Definitions[0], stackOf(loadAll(t, inv, ""), "w", "x").Definitions[0])
 

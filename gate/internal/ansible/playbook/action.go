@@ -33,6 +33,13 @@ func (a *Action) Plugin() *catalogue.Plugin {
 	return a.plugin
 }
 
+// WithModule returns the task as it is where its template gives that module.
+func (t *Task) WithModule(name string) *Task {
+	named := *t
+	named.Module, named.plugin = catalogue.ShortName(name), nil
+	return &named
+}
+
 // commandOptions are the name=value words that Ansible takes out of a command line.
 var commandOptions = strings.Fields("creates removes chdir executable warn stdin stdin_add_newline strip_empty_ends")
 

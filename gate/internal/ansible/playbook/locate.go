@@ -67,7 +67,11 @@ func (p *Project) guess(name *value.Value, dirs []string, kind FileKind) []strin
 		}
 		for _, path := range p.Glob(dir, pattern, kind) {
 			if relative := strings.TrimPrefix(path, dir); !found[relative] {
-				found[relative], matches, nearest = true, append(matches, path), cmp.Or(nearest, dir)
+				found[relative], matches = true, append(matches, path)
+			}
+			// Every folder of a role has a main.yml.
+			if !strings.HasPrefix(filepath.Base(path), "main.") {
+				nearest = cmp.Or(nearest, dir)
 			}
 		}
 	}
