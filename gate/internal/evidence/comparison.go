@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
-	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -36,15 +34,17 @@ func keyword(name string) *stepReader {
 
 // question asks what another plan has at a place. Exactly one of read, setting and targets is set.
 type question struct {
-	place   plan.Place
-	actual  *value.Value
+	place  plan.Place
+	actual *value.Value
+	// step is the one that has that value, where read is set.
+	step    *plan.Step
 	read    *stepReader
 	setting *plan.Setting
 	targets *plan.Play
 }
 
 func ask(step *plan.Step, read *stepReader, actual *vars.Reading) *question {
-	return &question{place: plan.PlaceOf(step.Site), read: read, actual: actual.Value}
+	return &question{place: plan.PlaceOf(step.Site), step: step, read: read, actual: actual.Value}
 }
 
 // SettingsComparison is the plan that tells which arrivals change anything. It is nil if none is in question.
@@ -67,95 +67,6 @@ func (t *Trace) SettingsComparison() *Comparison {
 		return nil
 	}
 	return &Comparison{without, plan.Focus{Settings: settings, Tasks: func(site vars.Site) bool { return places[plan.PlaceOf(site)] }}}
-}
-
-// otherPlan finds what a plan without some overrides has at each place. A nil plan has nothing anywhere.
-type otherPlan struct {
-	*plan.Plan
-	steps    map[plan.Place][]*plan.Step
-	settings map[plan.Place][]*plan.Connection
-	// holders has the values that each question can be answered with, by their plan.Hash.
-	holders map[questionKey]map[uint64][]*holders
-}
-
-// questionKey is a question without its value.
-type questionKey struct {
-	place   plan.Place
-	reader  string
-	pos     source.Pos
-	setting plan.Setting
-}
-
-// holders are the hosts that have one value at a place.
-type holders struct {
-	value *value.Value
-	hosts []*inventory.HostSet
-}
-
-func index(p *plan.Plan) *otherPlan {
-	other := &otherPlan{Plan: cmp.Or(p, &plan.Plan{}), steps: map[plan.Place][]*plan.Step{}, settings: map[plan.Place][]*plan.Connection{}}
-	for step := range other.Described() {
-		if place := plan.PlaceOf(step.Site); !step.Doubted() {
-			other.steps[place] = append(other.steps[place], step)
-		}
-	}
-	for _, connection := range other.Connections {
-		if !connection.Doubted() {
-			other.settings[connection.Place] = append(other.settings[connection.Place], connection)
-		}
-	}
-	return other
-}
-
-// holdersOf sorts the hosts by what they have at a question's place. That is done once, however many classes and turns ask.
-func (other *otherPlan) holdersOf(q *question) map[uint64][]*holders {
-	key := questionKey{place: q.place}
-	if q.read != nil {
-		key.reader, key.pos = q.read.name, q.read.pos
-	} else {
-		key.setting = *q.setting
-	}
-	if byHash, done := other.holders[key]; done {
-		return byHash
-	}
-	var byHash map[uint64][]*holders
-	add := func(v *value.Value, hosts *inventory.HostSet) {
-		hash := plan.Hash(v)
-		if i := slices.IndexFunc(byHash[hash], func(h *holders) bool { return value.Same(h.value, v) }); i >= 0 {
-			byHash[hash][i].hosts = append(byHash[hash][i].hosts, hosts)
-		} else {
-			lazy.Put(&byHash, hash, append(byHash[hash], &holders{v, []*inventory.HostSet{hosts}}))
-		}
-	}
-	if q.read != nil {
-		for _, step := range other.steps[q.place] {
-			if was := q.read.find(step); was != nil {
-				add(was.Value, step.Hosts())
-			}
-		}
-	} else {
-		for _, connection := range other.settings[q.place] {
-			if connection.Setting == *q.setting {
-				add(connection.Reading.Value, connection.Hosts())
-			}
-		}
-	}
-	lazy.Put(&other.holders, key, byHash)
-	return byHash
-}
-
-// changed returns those of hosts that have nothing like the question's value in the other plan.
-func (other *otherPlan) changed(q *question, hosts *inventory.HostSet) *inventory.HostSet {
-	if q.targets != nil {
-		return other.addedTargets(q.targets, hosts)
-	}
-	for _, h := range other.holdersOf(q)[plan.Hash(q.actual)] {
-		if alike(h.value, q.actual) {
-			h.hosts = []*inventory.HostSet{inventory.Union(h.hosts...)}
-			hosts = hosts.Without(h.hosts[0])
-		}
-	}
-	return hosts
 }
 
 // compared returns the arrivals, each for the hosts where it changes something, or else noted as unchanged.

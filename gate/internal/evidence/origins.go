@@ -8,6 +8,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // standing is how one scalar or key of an override compares with the repo's own value in its place.
@@ -35,6 +36,7 @@ func standingsOf(outcomes map[string]*Outcome) standings {
 		for _, replaced := range outcome.Replaced {
 			all.compare(outcome.value, replaced.Value.Forced(), replaced.Hosts)
 		}
+		all.compare(outcome.value, value.NewUndefined(""), vars.HostsOf(outcome.undefinedFor))
 	}
 	for _, one := range all {
 		one.unchanged = inventory.Union(one.same...).Without(inventory.Union(one.differing...))

@@ -31,6 +31,8 @@ type Outcome struct {
 	name     string
 	value    *value.Value
 	byOrigin map[source.Pos][]*Replaced
+	// undefinedFor are the hosts for which the repo has no value at some task, whatever it has at others.
+	undefinedFor []*vars.Class
 }
 
 // Replaced is a value that an override takes the place of.
@@ -49,7 +51,9 @@ func (t *Trace) Outcomes() map[string]*Outcome {
 	}
 	for _, replacement := range t.plan.Replacements {
 		o := outcomes[replacement.Now.Name]
-		o.add(replacement.Was, replacement.Class)
+		if o.add(replacement.Was, replacement.Class); replacement.AtTask && replacement.Was.Winner == nil {
+			o.undefinedFor = append(o.undefinedFor, replacement.Class)
+		}
 		o.CopiesSecret = cmp.Or(o.CopiesSecret, copiedSecret(replacement.Now))
 	}
 	for _, derivation := range t.plan.Derivations {

@@ -29,7 +29,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		like.Protective = protective() || reading == step.Arg("dest", "path") && touchesProtection(step)
 		at := spot{site: step.Site, reading: reading, like: like}
 		at.changed = sync.OnceValue(func() *inventory.HostSet {
-			return l.other.changed(&question{place: place, read: read, actual: reading.Value}, step.Hosts())
+			return l.other.changed(&question{place: place, step: step, read: read, actual: reading.Value}, step.Hosts())
 		})
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
 			// Any that is not the repo's own is a flow.

@@ -89,9 +89,11 @@ func (p Protective) IsPlainWork(step *plan.Step) bool {
 	titles := []string{s.Task.Name, fileName(s.Task), s.Play.Name}
 	return managesProtection(s.Task) && !setsResourceLimits(s.Task) || slices.ContainsFunc(s.Tags, p.isTag) ||
 		slices.ContainsFunc(s.Roles(), p.isRole) ||
-		slices.ContainsFunc(titles, func(title string) bool {
-			return saysProtective(strings.Join(slices.DeleteFunc(wordsOf(title), func(word string) bool { return slices.Contains(looseWords, word) }), " "))
-		})
+		slices.ContainsFunc(titles, saysPlainlyProtective)
+}
+
+func saysPlainlyProtective(text string) bool {
+	return saysProtective(strings.Join(slices.DeleteFunc(wordsOf(text), func(word string) bool { return slices.Contains(looseWords, word) }), " "))
 }
 
 // isOwnWork leaves aside the play, and whatever in it leads to the task's role.

@@ -56,8 +56,10 @@ func namesProtection(task *playbook.Task) bool {
 	return takesSoftware(task.Plugin()) && slices.ContainsFunc(names, func(name *value.Value) bool { return isProtectiveSoftware(name.Text) })
 }
 
-func isProtectiveSoftware(name string) bool {
-	return saysProtective(name) || catalogue.IsProtection(catalogue.Software, strings.TrimSuffix(strings.TrimSuffix(name, ".service"), ".timer"))
+func isProtectiveSoftware(name string) bool { return saysProtective(name) || isKnownSoftware(name) }
+
+func isKnownSoftware(name string) bool {
+	return catalogue.IsProtection(catalogue.Software, strings.TrimSuffix(strings.TrimSuffix(name, ".service"), ".timer"))
 }
 
 // runsProtection goes by the program of each command. One that is marked as changing nothing only looks.
@@ -120,7 +122,7 @@ func managesWorkedOut(step *plan.Step) bool {
 	// Applications keep their keys and limits there.
 	isOfApplication := func(name string) bool { return strings.HasPrefix(name, "/etc/security/") }
 	return isOwn(file) && touchesProtection(step) && !slices.ContainsFunc(spellings(file), isOfApplication) ||
-		takesSoftware(step.Plugin()) && isOwn(name) && slices.ContainsFunc(spellings(name), isProtectiveSoftware)
+		takesSoftware(step.Plugin()) && isOwn(name) && slices.ContainsFunc(spellings(name), func(one string) bool { return isKnownSoftware(one) || saysPlainlyProtective(one) })
 }
 
 // mayManageWorkedOut is true of a task that has a template in the place of such a name.

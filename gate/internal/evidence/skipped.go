@@ -51,7 +51,7 @@ func (p Protective) Unreached(skipping *plan.Plan) plan.Focus {
 	for _, step := range skipping.Steps {
 		reached[step.Task] = true
 	}
-	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && p.Work(site) != "" }}
+	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && p.mayBeWork(site) }}
 }
 
 // Unguarded is Unreached with the checks that the repo tags always, and so means for every run.
@@ -68,12 +68,12 @@ func (p Protective) Unguarded(skipping *plan.Plan, tags []string) plan.Focus {
 		return site.Task != nil && (site.Task.Module == "assert" || site.Task.Module == "fail") && slices.Contains(site.Tags, "always") &&
 			!skipped.Selects(site.Tags) && (site.Frame.Role == nil || roles[site.Frame.Role.Dir] || slices.Contains(tags, "always"))
 	}
-	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && (p.Work(site) != "" || isGuard(site)) }}
+	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && (p.mayBeWork(site) || isGuard(site)) }}
 }
 
 // Settling is a Focus that settles the conditions of protective work, which may hang on a task that tags leave out.
 func (p Protective) Settling() plan.Focus {
-	return plan.Focus{Tasks: func(site vars.Site) bool { return site.Task != nil && p.Work(site) != "" }}
+	return plan.Focus{Tasks: p.mayBeWork}
 }
 
 // Undone returns a Focus on the protective work that picking tags must not leave out: what the run comes to and no longer does,
@@ -98,7 +98,7 @@ func (p Protective) Undone(run, settled *plan.Plan) (plan.Focus, bool) {
 
 // switchedBy names what a task can turn on and off: its service, or else its module.
 func switchedBy(task *playbook.Task) string {
-	if name := task.Arg("name"); name != nil && slices.ContainsFunc(task.Plugin().OffSwitches, func(off catalogue.OffSwitch) bool { return off.OfNamed }) {
+	if name := task.Arg("name"); name != nil && takesSoftware(task.Plugin()) {
 		return strings.TrimSuffix(name.Text, ".service")
 	}
 	return task.Plugin().Name
@@ -114,8 +114,12 @@ func (p Protective) Skipped(unskipped *plan.Plan, stopped error, focus plan.Focu
 		if step.Depth == plan.Passed || step.Doubted() || step.Frame.InHandler || !focus.Tasks(step.Site) || weakens(step) || grantsSudo(step.Task) {
 			continue
 		}
+		work := p.WorkOf(step)
+		if work == "" && !step.Plugin().Is(catalogue.Bookkeeping) {
+			continue
+		}
 		if hosts = append(hosts, step.Hosts()); len(seen) == 0 {
-			found.Place, found.Subject = source.PlaceOf(step.Task.Pos), cmp.Or(p.Work(step.Site), quoteTask(step.Task))
+			found.Place, found.Subject = source.PlaceOf(step.Task.Pos), cmp.Or(work, quoteTask(step.Task))
 		}
 		seen[step.Task], found.Files = true, append(found.Files, step.Task.Pos.FileName())
 	}

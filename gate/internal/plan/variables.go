@@ -58,7 +58,9 @@ type Transport struct {
 
 // Replacement is what an override takes the place of, for one class of hosts.
 type Replacement struct {
-	Class    *vars.Class
+	Class *vars.Class
+	// AtTask is false at the start of a play.
+	AtTask   bool
 	Was, Now *vars.Reading
 }
 

@@ -40,9 +40,12 @@ func holds(v *value.Value, override string) bool {
 
 // recordReplacements adds what each override that reaches this place takes the place of.
 func (s cursor) recordReplacements() {
-	all, d := s.overrideNames(), s.dependence()
+	all, d, purpose := s.overrideNames(), s.dependence(), "replaced in a play"
+	if s.Task != nil {
+		purpose = "replaced at a task"
+	}
 	for _, name := range all {
-		if s.Task != nil && !s.Run.References.Reaches(name, d) || !s.isNew("replaced", name, false) {
+		if s.Task != nil && !s.Run.References.Reaches(name, d) || !s.isNew(purpose, name, false) {
 			continue
 		}
 		s.Each(func(one *vars.Scope) {
@@ -53,7 +56,7 @@ func (s cursor) recordReplacements() {
 					was = alone
 				}
 			}
-			s.plan.Replacements = append(s.plan.Replacements, &plan.Replacement{Class: one.Class, Was: was, Now: one.Read(name)})
+			s.plan.Replacements = append(s.plan.Replacements, &plan.Replacement{Class: one.Class, AtTask: s.Task != nil, Was: was, Now: one.Read(name)})
 		})
 	}
 }
