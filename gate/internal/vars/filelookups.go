@@ -41,9 +41,8 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 	if plugin == "template" && playbook.IsOpenEnded(name) {
 		s.Run.UnnamedTemplate(s.termReading(name))
 	}
-	if !named && s.stack.guessed == nil {
-		s.stack.guessed = map[string]bool{}
-		defer func() { s.stack.guessed = nil }()
+	if !named {
+		defer s.stack.startGuessing()()
 	}
 	var contents []*value.Value
 	for _, path := range paths {
@@ -52,15 +51,12 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 			if sure = false; plugin == "template" {
 				s.Run.unreadTemplate(s.here(), value.OutsideRepo.Because("a template outside the repo is not read"))
 			}
-		case plugin == "template" && (named || !s.stack.guessed[path]):
-			if !named {
-				s.stack.guessed[path] = true
-			}
+		case plugin == "template" && (named || s.mayGuessAt(path)):
 			locals := call.Locals.Clone()
 			for _, entry := range call.Options.Get("template_vars").Entries() {
 				locals.Set(entry.Key, entry.Value)
 			}
-			rendered := s.RenderFile(path, locals)
+			rendered := s.renderGuess(path, locals, !named)
 			s.stack.note(rendered)
 			s.noteReadingAsInput(rendered, func(then *Scope) *Reading { return then.RenderFile(path, locals) })
 			contents = append(contents, s.fromTemplateLookup(rendered.Value, call.Options))
@@ -74,6 +70,24 @@ func (s *Scope) lookupFile(plugin string, name *value.Value, call jinja.LookupCa
 		contents = append(contents, value.GiveUp(value.NoSuchFile.Because("the lookup "+plugin+" of a file that is not found in the repo")))
 	}
 	return HiddenIfNamedFreely(value.Either(contents[len(contents)-1].Reason(), chosen, contents...).With(chosen), name)
+}
+
+func (s *Scope) renderGuess(path string, locals *value.Mapping, isGuess bool) *Reading {
+	if isGuess {
+		s.stack.guessed[path] = true
+		defer func() { s.stack.guessed[path] = false }()
+	}
+	return s.RenderFile(path, locals)
+}
+
+// mayGuessAt keeps templates whose names may mean one another from being filled in in every order.
+func (s *Scope) mayGuessAt(path string) bool {
+	isUnderWay, seen := s.stack.guessed[path]
+	if seen && !isUnderWay && s.stack.guesses > source.NestedGuesses.Max {
+		s.Run.Gap(s.here(), value.InTemplate, value.PastCap(source.NestedGuesses), true)
+		return false
+	}
+	return !isUnderWay
 }
 
 // mayMean reports whether the digest should cover a file that fits a name. A name of which nothing is known fits every file,

@@ -54,10 +54,7 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 	if len(candidates) > source.NameGuesses.Max {
 		return value.NewUnknown(value.PastCap(source.NameGuesses), marks.Union(s.Run.overrideMarks))
 	}
-	if s.stack.guessed == nil {
-		s.stack.guessed = map[string]bool{}
-		defer func() { s.stack.guessed = nil }()
-	}
+	defer s.stack.startGuessing()()
 	for _, candidate := range candidates {
 		if s.stack.guessed[candidate] || !s.Run.References.OfVariable(candidate).OnOverride() {
 			continue

@@ -34,6 +34,7 @@ type Play struct {
 	vars []*Layer
 	// sharedFiles are the vars_files as seen with no host, and hostFiles as each host sees them, if that differs.
 	sharedFiles, hostFiles     store
+	fileNaming                 fileNaming
 	public                     *publicRoles
 	roleNames, dependencyNames []string
 	blindSpots                 []blindSpot

@@ -78,7 +78,17 @@ type stack struct {
 	// files counts the template files that are being filled in.
 	files int
 	// guessed has the templates and variables tried so far for a name that is not known, since each may hold such a name itself.
+	// Those under way are true.
 	guessed map[string]bool
+	// guesses counts those names that are under way.
+	guesses int
+}
+
+func (st *stack) startGuessing() (end func()) {
+	if st.guesses++; st.guesses == 1 {
+		st.guessed = map[string]bool{}
+	}
+	return func() { st.guesses-- }
 }
 
 // leafInScope is a template of a value, as one view fills it in.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -16,9 +18,45 @@ func (s *Scope) LoadVarsFiles() {
 		loaded := store{}
 		s.varsFiles(loaded)
 		p.sharedFiles = loaded
-	} else if slices.ContainsFunc(p.VarsFiles, func(entry *value.Value) bool { return s.Run.prepare("", entry).dynamic }) {
-		p.hostFiles = store{}
-		s.Each(func(one *Scope) { one.varsFiles(p.hostFiles) })
+		return
+	}
+	value.NewList(p.VarsFiles...).Walk(func(name *value.Value) {
+		if jinja.IsTemplate(name) {
+			p.fileNaming.variables = append(p.fileNaming.variables, jinja.Identifiers(name.Text)...)
+		}
+	})
+	s.FollowVarsFiles()
+}
+
+// fileNaming is what the names of a play's vars_files rested on when they were last worked out.
+type fileNaming struct {
+	variables []string
+	role      *Role
+	inventory *inventory.Inventory
+	signature uint64
+}
+
+// FollowVarsFiles loads them anew where their names may have changed. Ansible works those out for every task,
+// with the groups that the host has by then, and the defaults of the task's role.
+func (s *Scope) FollowVarsFiles() {
+	p, role := s.play, s.Frame.Role
+	was := &p.fileNaming
+	if len(was.variables) == 0 || was.role == role && was.inventory == s.Run.Inventory {
+		return
+	}
+	was.role, was.inventory = role, s.Run.Inventory
+	view := s.OverAt(p.Hosts, &Frame{}, nil)
+	if view.Guards = nil; role != nil {
+		view.Frame.Role = &Role{Role: role.Role, Name: role.Name, defaults: role.defaults}
+	}
+	var signature uint64
+	for _, name := range was.variables {
+		signature = hashed(signature, view.Signature(name, true))
+	}
+	if signature != was.signature {
+		was.signature, p.hostFiles = signature, store{}
+		view.Each(func(one *Scope) { one.varsFiles(p.hostFiles) })
+		s.Run.lasting.forget()
 	}
 }
 

@@ -87,7 +87,7 @@ func (t turnOutcome) result(reason value.Reason, origin *value.Origin, unevaluat
 	}
 	marks, printed := t.output(origin)
 	t.status(known)
-	return vars.NewResult(reason, decided.Marks.Union(marks), known), slices.Concat(causes, printed, t.ownFields(known))
+	return vars.NewResult(reason, decided.Marks.Union(marks), known), slices.Concat(causes, printed, t.ownFields(known, t.hostOutput(origin)))
 }
 
 // status adds how a task that does no work on a host has ended, where that needs no run.
@@ -143,8 +143,8 @@ func (s cursor) noteFailure() {
 	s.Run.References.Mark("ansible_failed_task", marks)
 }
 
-// ownFields adds what a module that does no work of its own puts in its result.
-func (s cursor) ownFields(known *value.Mapping) (causes []*vars.Reading) {
+// ownFields adds what a module puts in its result of what it was given. host has the marks of what the host adds.
+func (s cursor) ownFields(known *value.Mapping, host value.Marks) (causes []*vars.Reading) {
 	switch module := s.Task.Module; {
 	case s.Task.Plugin().Is(catalogue.GathersFacts):
 		known.Put("ansible_facts", s.Facts())
@@ -165,6 +165,14 @@ func (s cursor) ownFields(known *value.Mapping) (causes []*vars.Reading) {
 			causes = append(causes, s.Without().Evaluate(w.Name, w.Value))
 		}
 		known.Put("ansible_facts", value.NewUnknown(value.Result.Because("what include_vars has read"), marksOf(causes)))
+	case s.Task.Arg("dest", "path") != nil && s.dependence().OnOverride():
+		if path := s.Arg("dest", "path"); path != nil && len(path.Value.AllMarks().From(value.FromOverride)) > 0 {
+			// A module that works on a file says which, and may have added a name to that of a folder.
+			echoed := value.Concat(vars.Freeze(path.Value), value.NewUnknown(value.Result.Because("the path that a module reports"), host))
+			known.Put("dest", echoed)
+			known.Put("path", echoed)
+			causes = []*vars.Reading{path}
+		}
 	}
 	return causes
 }

@@ -54,7 +54,7 @@ func (c *compiler) roles(call roleCall, f *vars.Frame) (nodes []*node, uses []*v
 	if s.Leaves(call.name, s.Run.Project.RoleDirs(search)) {
 		return []*node{c.unread(f, value.OutsideRepo.Because("a role outside the repo is not read"))}, nil
 	}
-	names, truth := s.roleNames(call.name, search)
+	names, truth := s.roleNames(call, search)
 	inner := c.under(s.Decide(vars.Choosing, truth, call.name))
 	for _, name := range names {
 		dir, collection := s.Run.Project.FindRole(name, search)
@@ -110,7 +110,8 @@ func (p *playState) collections(s vars.Site, ofKeyword bool) (names []string) {
 	return names
 }
 
-func (s cursor) roleNames(name *vars.Reading, search playbook.RoleSearch) ([]string, vars.Truth) {
+func (s cursor) roleNames(call roleCall, search playbook.RoleSearch) ([]string, vars.Truth) {
+	name := call.name
 	if name.Value.Known() {
 		return []string{strings.TrimSpace(name.Value.Str())}, vars.Yes
 	}
@@ -125,7 +126,7 @@ func (s cursor) roleNames(name *vars.Reading, search playbook.RoleSearch) ([]str
 		}
 		for _, dir := range s.Run.Project.RoleDirs(search) {
 			names = append(names, s.Run.Project.Glob(dir, one.Glob(), func(path string, _ bool) bool {
-				return slices.ContainsFunc(s.Run.Project.Entries(path), isRoleFolder) && s.Frame.Opened(path) == 0
+				return slices.ContainsFunc(s.Run.Project.Entries(path), isRoleFolder) && (s.Frame.Opened(path) == 0 || call.from["tasks"] != nil)
 			})...)
 		}
 	}
@@ -134,7 +135,7 @@ func (s cursor) roleNames(name *vars.Reading, search playbook.RoleSearch) ([]str
 }
 
 func isRoleFolder(name string) bool {
-	return name == "tasks" || name == "defaults" || name == "meta" || name == "vars"
+	return slices.Contains([]string{"tasks", "defaults", "meta", "vars", "handlers"}, name)
 }
 
 func (c *compiler) missingRole(call roleCall, name string, hasFolder bool, f *vars.Frame) *node {

@@ -64,6 +64,7 @@ func (s cursor) visit() []*inventory.HostSet {
 	if run.Err != nil || s.IsCounted() && !s.spend(task.Pos) {
 		return nil
 	}
+	s.FollowVarsFiles()
 	if name := task.Keywords.Get("name"); s.Dependence().Lookup && name != nil {
 		// Ansible prints the name, and so runs its lookups, even of a task that every host skips.
 		s.Over(run.Single(s.firstHost())).Evaluate("name", name)
