@@ -179,7 +179,7 @@ func sureFailures(proposed *plan.Plan) []evidence.Failure {
 		return nil
 	}
 	options := proposed.Options
-	options.EveryGuard = true
+	options.EveryGuard, options.Wary = true, false
 	closer, err := walk.Plan(proposed.Resolver, options, focus)
 	if err != nil {
 		return nil

@@ -27,6 +27,8 @@ type Outline struct {
 	inventory  *inventory.Inventory
 	ungathered []evidence.UngatheredFact
 	filtered   []evidence.FilteredGathering
+	// protects says that the run has protective work.
+	protects bool
 }
 
 // FirstFocus is what an audit asks of every run.
@@ -37,6 +39,7 @@ func OutlineOf(p *plan.Plan, protective evidence.Protective) *Outline {
 	return &Outline{
 		evidence.Follow(p, protective).Flows(nil, nil), p.Gaps, p.Definitions, p.References, p.Inventory,
 		evidence.UngatheredOf(p, protective), evidence.FilteredGatheringsOf(p),
+		slices.ContainsFunc(p.Steps, func(step *plan.Step) bool { return protective.Work(step.Site) != "" }),
 	}
 }
 

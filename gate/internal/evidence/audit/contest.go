@@ -1,12 +1,15 @@
 package audit
 
 import (
+	"iter"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/discover"
+	"github.com/vargate/vargate/gate/internal/discover/pipeline"
 	"github.com/vargate/vargate/gate/internal/plan"
 )
 
@@ -14,11 +17,12 @@ import (
 func (a *Auditor) contest(r *discover.Run) *plan.Contest {
 	contest := &plan.Contest{Names: a.shadows.atStake(r), Readers: map[*value.Mapping][]string{}}
 	for _, invocation := range a.Invocations {
-		if len(invocation.Constants) == 0 || !slices.Contains(a.RunsOf(invocation), r) {
+		if len(invocation.Constants) == 0 {
 			continue
 		}
+		runs := a.RunsOf(invocation)
 		for _, constant := range invocation.Constants {
-			if !slices.Contains(contest.Winners, constant.Name) {
+			if slices.Contains(runs, r) && !slices.Contains(contest.Winners, constant.Name) && a.mayDefineAbove(r, constant, a.highestBeaten(runs, constant)) {
 				contest.Winners = append(contest.Winners, constant.Name)
 			}
 		}
@@ -37,6 +41,35 @@ func (a *Auditor) contest(r *discover.Run) *plan.Contest {
 	return contest
 }
 
+// mayDefineAbove is false where a run has no value for a constant to beat, or none above the one that was found so far.
+func (a *Auditor) mayDefineAbove(r *discover.Run, constant pipeline.Constant, found *value.Definition) bool {
+	outline := a.outlines[r]
+	isAbove := func(d *value.Definition) bool {
+		return d.Name == constant.Name && (found == nil || d.Level > found.Level) && !alike(d.Value, constant.Value)
+	}
+	for hosts, column := range a.columnsOf(r, constant.Name) {
+		for stack := range stacksOf(column, append(slices.Clone(hosts.Members("all")), hosts.Localhost())) {
+			if slices.ContainsFunc(stack.Definitions, isAbove) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(outline.definitions, func(d value.Definition) bool { return isAbove(&d) })
+}
+
+// columnsOf yields what a run's inventory gives a name, before its tasks have added to it and after.
+func (a *Auditor) columnsOf(r *discover.Run, name string) iter.Seq2[*inventory.Inventory, *inventory.Column] {
+	return func(yield func(*inventory.Inventory, *inventory.Column) bool) {
+		for _, dir := range r.Fleet.Dirs {
+			for _, hosts := range []*inventory.Inventory{r.Fleet.Inventory, a.outlines[r].inventory} {
+				if column := hosts.Vars(dir).Column(name); column != nil && !yield(hosts, column) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // atStake are the contested names that the run's own inventory or plays define, and that were not given up on.
 func (sh *shadows) atStake(r *discover.Run) []string {
 	inPlays, outline := map[string]bool{}, sh.outlines[r]
@@ -44,9 +77,10 @@ func (sh *shadows) atStake(r *discover.Run) []string {
 		inPlays[d.Name] = inPlays[d.Name] || d.Level == value.PlayVars
 	}
 	return slices.DeleteFunc(slices.Clone(sh.contested), func(name string) bool {
-		return sh.unsure[name] || !inPlays[name] && !slices.ContainsFunc(r.Fleet.Dirs, func(dir string) bool {
-			return r.Fleet.Vars(dir).Column(name) != nil || outline.inventory.Vars(dir).Column(name) != nil
-		})
+		for range sh.columnsOf(r, name) {
+			return sh.unsure[name]
+		}
+		return sh.unsure[name] || !inPlays[name]
 	})
 }
 

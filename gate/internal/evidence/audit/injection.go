@@ -19,7 +19,7 @@ import (
 const mostExamples = 3
 
 func (a *Auditor) seeksInjection(r *discover.Run) bool {
-	return r.Playbook.Home.Docs.Settings.InjectFacts && len(a.found.Injectable) < mostExamples
+	return a.outlines[r].protects && r.Playbook.Home.Docs.Settings.InjectFacts && len(a.found.Injectable) < mostExamples
 }
 
 // findInjectable looks for protective work that hangs on a value which a fact of the same name would outrank.

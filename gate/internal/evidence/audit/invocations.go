@@ -56,17 +56,7 @@ func (a *Auditor) freeText(invocation pipeline.Invocation, field pipeline.FreeTe
 // findOverridden sets each constant against the definitions that win in the runs which the command may mean.
 func (a *Auditor) findOverridden(invocation pipeline.Invocation) {
 	for _, constant := range invocation.Constants {
-		var beaten *value.Definition
-		for _, r := range a.RunsOf(invocation) {
-			for _, d := range a.winners[r] {
-				// A prompt asks for a value, and -e is the way to give it one.
-				differs := d.Name == constant.Name && d.Level != value.PlayPrompt && a.Owns(d.Pos) && !alike(d.Value, constant.Value)
-				if differs && (beaten == nil || d.Level > beaten.Level) {
-					beaten = d
-				}
-			}
-		}
-		if beaten != nil {
+		if beaten := a.highestBeaten(a.RunsOf(invocation), constant); beaten != nil {
 			found := evidence.CommittedOverride{Place: a.Place(invocation.Pos), Name: constant.Name, Beats: a.variable(beaten)}
 			found.Note(invocation.Gated, "gated")
 			found.Note(changesNothing(invocation), "dry-run")
@@ -76,4 +66,18 @@ func (a *Auditor) findOverridden(invocation pipeline.Invocation) {
 			a.found.Constants = append(a.found.Constants, found)
 		}
 	}
+}
+
+// highestBeaten is nil if no definition with another value wins in the runs, as far as they were ranked.
+func (a *Auditor) highestBeaten(runs []*discover.Run, constant pipeline.Constant) (beaten *value.Definition) {
+	for _, r := range runs {
+		for _, d := range a.winners[r] {
+			// A prompt asks for a value, and -e is the way to give it one.
+			differs := d.Name == constant.Name && d.Level != value.PlayPrompt && a.Owns(d.Pos) && !alike(d.Value, constant.Value)
+			if differs && (beaten == nil || d.Level > beaten.Level) {
+				beaten = d
+			}
+		}
+	}
+	return beaten
 }
