@@ -64,6 +64,10 @@ type spot struct {
 	reading *vars.Reading
 	// like has the module, parameter, subject, format and meaning.
 	like Landing
+	// key is the nearest one above the text, where the reading is a map.
+	key string
+	// question asks what the run has there without the overrides. It is nil outside a step.
+	question *question
 	// changed gives the hosts for which the run would have something else there without the overrides.
 	changed func() *inventory.HostSet
 }
@@ -125,7 +129,7 @@ func (l *landings) inScalar(at spot, v *value.Value, j judge) {
 	if hosts == nil {
 		hosts = l.plan.Hosts()
 	}
-	for _, one := range l.judgeScalar(v, at.like, j) {
+	for _, one := range l.judgeScalar(at, v, j) {
 		like := at.like
 		if like.Via, like.Effects = "text", one.effects; one.unsure && v.Missing() != nil {
 			like.Unknown = v.Missing().Reason().Cause.String()

@@ -16,11 +16,21 @@ type standing struct {
 	// same are the hosts for which the repo has just that, and differing those for which it has something else.
 	same, differing []*inventory.HostSet
 	// unchanged is same without differing.
-	unchanged           *inventory.HostSet
-	isKey, isRepoKey    bool
-	wasAddress, wasPath bool
+	unchanged        *inventory.HostSet
+	isKey, isRepoKey bool
+	was              replacedKinds
+	// isUnset says that the repo has nothing in its place, for some host.
+	isUnset bool
 	// isRepoWord says that the run finds one of the repo's own keys, files or groups by just this text.
 	isRepoWord bool
+}
+
+// replacedKinds says what the repo's own text is, that an override takes the place of.
+type replacedKinds struct{ address, path bool }
+
+func (was *replacedKinds) note(text string) {
+	was.address = was.address || landing.IsAddress(text) || text == "localhost"
+	was.path = was.path || landing.IsPath(text)
 }
 
 type standings map[*value.Origin]*standing
@@ -103,9 +113,9 @@ func (all standings) compare(now, was *value.Value, hosts *inventory.HostSet) {
 		one := all.of(now)
 		all.settle(now, was.Missing() == nil && alike(was, now), hosts)
 		for _, before := range was.Alternatives() {
-			text := spelling(before)
-			one.wasAddress = one.wasAddress || before.Kind != value.Float && (landing.IsAddress(text) || text == "localhost")
-			one.wasPath = one.wasPath || landing.IsPath(text)
+			if one.isUnset = one.isUnset || hosts != nil && isEmpty(before); before.Kind != value.Float {
+				one.was.note(spelling(before))
+			}
 		}
 	}
 }
@@ -116,4 +126,9 @@ func (all standings) settle(part *value.Value, same bool, hosts *inventory.HostS
 	} else {
 		one.differing = append(one.differing, hosts)
 	}
+}
+
+// isEmpty is true of the values that a template may have a fallback for.
+func isEmpty(v *value.Value) bool {
+	return v.Missing() != nil || v.Kind == value.Null || v.Kind == value.Bool || v.Kind == value.String && v.Text == ""
 }

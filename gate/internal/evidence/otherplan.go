@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -24,7 +23,9 @@ type otherPlan struct {
 // answers are the values that the hosts have at one place.
 type answers struct {
 	// byHash has them by their plan.Hash.
-	byHash map[uint64][]*holders
+	byHash    map[uint64][]*holders
+	inOrder   []*holders
+	fallbacks fallbacks
 	// severalFor are the hosts that have more than one, as in the turns of a loop.
 	severalFor *inventory.HostSet
 }
@@ -94,7 +95,9 @@ func (all *answers) add(v *value.Value, hosts *inventory.HostSet) *holders {
 	i := slices.IndexFunc(all.byHash[hash], func(h *holders) bool { return value.Same(h.value, v) })
 	if i < 0 {
 		i = len(all.byHash[hash])
-		lazy.Put(&all.byHash, hash, append(all.byHash[hash], &holders{value: v}))
+		added := &holders{value: v}
+		lazy.Put(&all.byHash, hash, append(all.byHash[hash], added))
+		all.inOrder = append(all.inOrder, added)
 	}
 	own := all.byHash[hash][i]
 	own.hosts = append(own.hosts, hosts)
@@ -107,13 +110,12 @@ func (h *holders) allHosts() *inventory.HostSet {
 }
 
 func (all *answers) findSeveral() {
-	values := slices.Concat(slices.Collect(maps.Values(all.byHash))...)
-	if len(values) < 2 {
+	if len(all.inOrder) < 2 {
 		return
 	}
 	counts := map[inventory.HostID]int{}
 	var several []inventory.HostID
-	for _, one := range values {
+	for _, one := range all.inOrder {
 		for _, host := range one.allHosts().IDs() {
 			if counts[host]++; counts[host] == 2 {
 				several = append(several, host)

@@ -27,10 +27,8 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 			return
 		}
 		like.Protective = protective() || reading == step.Arg("dest", "path") && touchesProtection(step)
-		at := spot{site: step.Site, reading: reading, like: like}
-		at.changed = sync.OnceValue(func() *inventory.HostSet {
-			return l.other.changed(&question{place: place, step: step, read: read, actual: reading.Value}, step.Hosts())
-		})
+		at := spot{site: step.Site, reading: reading, like: like, question: &question{place: place, step: step, read: read, actual: reading.Value}}
+		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(at.question, step.Hosts()) })
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
 			// Any that is not the repo's own is a flow.
 			l.inChoice(at, marks)
@@ -128,6 +126,7 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 	for _, one := range v.Forced().Alternatives() {
 		var before []string
 		eachScalar(one, "", func(scalar *value.Value, key string, isKey bool) {
+			at.key = key
 			effects := func(from landing.Supplier, s landing.Stretch) []landing.Effect {
 				switch {
 				case meaning == catalogue.Environment && (isKey || key == ""):

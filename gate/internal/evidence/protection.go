@@ -24,17 +24,18 @@ type withholding struct {
 	// regrouped are the hosts whose groups, or whose playbook, such a decision picked.
 	regrouped *inventory.HostSet
 	loosened  map[*playbook.Task][]loosening
+	delegated map[*playbook.Task]*delegation
 }
 
 func (t *Trace) withholding() *withholding {
-	w := &withholding{Trace: t, decisions: t.withholdingDecisions(t.plan), loosened: t.loosenings(t.plan)}
+	w := &withholding{Trace: t, decisions: t.withholdingDecisions(t.plan), loosened: t.loosenings(t.plan), delegated: t.delegations(t.plan)}
 	var regrouped []*inventory.HostSet
 	for _, made := range w.decisions {
 		if lazy.Put(&w.byTask, made.Task, append(w.byTask[made.Task], made)); made.Task != nil && made.Task.Module == "group_by" {
 			regrouped = append(regrouped, made.Hosts())
 		}
 	}
-	if w.regrouped = inventory.Union(regrouped...); len(w.decisions)+len(w.loosened) == 0 {
+	if w.regrouped = inventory.Union(regrouped...); len(w.decisions)+len(w.loosened)+len(w.delegated) == 0 {
 		return w
 	}
 	reached := map[*playbook.Task][]*inventory.HostSet{}
@@ -80,6 +81,9 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 			further = append(further, one.guard.Marks.From(value.FromOverride).Names()...)
 		}
 	}
+	for _, one := range t.delegations(last) {
+		further = append(further, overridesIn(one.reading.Value).Names()...)
+	}
 	if len(further) == 0 {
 		return nil
 	}
@@ -90,7 +94,7 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 	}
 	w := t.withholding()
 	return &Comparison{further, plan.Focus{Tasks: func(site vars.Site) bool {
-		return site.Task != nil && (w.unreached(site) != nil || w.loosened[site.Task] != nil) && t.protective.mayBeWork(site)
+		return site.Task != nil && (w.unreached(site) != nil || w.loosened[site.Task] != nil || w.delegated[site.Task] != nil) && t.protective.mayBeWork(site)
 	}}}
 }
 
@@ -120,6 +124,11 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 		for _, one := range w.loosened[step.Task] {
 			if hosts := step.Hosts().Within(one.hosts); hosts != nil && !isOpenAt(step, one.guard) {
 				switchOff(one.guard, hosts)
+			}
+		}
+		if one := w.delegated[step.Task]; one != nil {
+			if hosts := one.deserted(without, step, step.Hosts().Within(w.reached[step.Task])); hosts != nil {
+				found.arrive(step.Site, overridesIn(one.reading.Value), arrival{sink: Protection, effect: SwitchesOff, subject: work, reading: one.reading, hosts: hosts})
 			}
 		}
 	}

@@ -17,6 +17,8 @@ type supplied struct {
 	mark value.Mark
 	// unsure says that what arrives is not known, so text is what the override gave.
 	unsure bool
+	// displaced is what a template had fallen back on in its place.
+	displaced replacedKinds
 }
 
 // in sets the text into the whole spelling. That may copy a large file, so it waits until the stretch is judged.
@@ -62,7 +64,7 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 		}
 		for _, mark := range marks {
 			if part.Hole {
-				all = append(all, supplied{start, end, asGiven(mark), mark, mark.Via != value.Quoted})
+				all = append(all, supplied{start: start, end: end, text: asGiven(mark), mark: mark, unsure: mark.Via != value.Quoted})
 			} else if last := len(all) - 1; last >= 0 && all[last].mark.Origin == mark.Origin && all[last].end == start && all[last].text == whole[all[last].start:start] {
 				// A filter may hand one value on in pieces.
 				all[last].end, all[last].text = end, whole[all[last].start:end]
@@ -95,7 +97,7 @@ func (s supplied) narrowed() (all []supplied) {
 	given := scalar.Str()
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && strings.Contains(string(decoded), given) {
 		// Whatever reads it will decode it.
-		return []supplied{{s.start, s.end, given, s.mark, true}}
+		return []supplied{{start: s.start, end: s.end, text: given, mark: s.mark, unsure: true}}
 	}
 	if !landing.IsPlain(given) || !strings.Contains(text, given) {
 		return []supplied{s}

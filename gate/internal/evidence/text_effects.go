@@ -33,11 +33,16 @@ type textEffects struct {
 }
 
 // judgeScalar judges each stretch of a scalar, and tells each result once.
-func (l *landings) judgeScalar(v *value.Value, like Landing, j judge) (all []textEffects) {
-	whole := spelling(v)
+func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffects) {
+	whole, like := spelling(v), at.like
 	stretches := stretchesOf(v, whole, like.Meaning == catalogue.Check || like.Meaning == catalogue.Bypass)
 	if len(stretches) == 0 {
 		return nil
+	}
+	for i, one := range stretches {
+		if at.question != nil && l.standings.at(one.mark.Origin).isUnset {
+			stretches[i].displaced = l.other.fallbacksAt(at.question).displacedBy(at, landing.Stretch{Text: whole, Start: one.start, End: one.end})
+		}
 	}
 	key := judgedKey{like.Meaning, whole, like.Module, like.Parameter, j.context}
 	earlier := l.judged[key]
@@ -61,7 +66,8 @@ func (l *landings) judgeScalar(v *value.Value, like Landing, j judge) (all []tex
 func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge) []landing.Effect {
 	origin, from := one.mark.Origin, l.supplier
 	standing := l.standings.at(origin)
-	from.Secret, from.Unsure, from.WasAddress, from.WasPath = origin.Secret, one.unsure, standing.wasAddress, standing.wasPath
+	from.Secret, from.Unsure = origin.Secret, one.unsure
+	from.WasAddress, from.WasPath = standing.was.address || one.displaced.address, standing.was.path || one.displaced.path
 	from.NamedAsVersion = namesVersion(origin.Name + " " + origin.Path)
 	effects := j.effects(from, stretch)
 	if from.IsVersionSomewhereIn(stretch) {

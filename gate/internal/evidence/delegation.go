@@ -1,0 +1,57 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// delegation is a delegate_to of protective work that has an override in it. That may take the work from the machine that had it.
+type delegation struct {
+	reading *vars.Reading
+	// machines are those that the task surely acts on, by name.
+	machines map[string]bool
+}
+
+func (t *Trace) delegations(p *plan.Plan) (byTask map[*playbook.Task]*delegation) {
+	for _, step := range p.Steps {
+		reading := step.KeywordReading("delegate_to")
+		if reading != nil && byTask[step.Task] == nil && len(overridesIn(reading.Value)) > 0 && t.protective.WorkOf(step) != "" {
+			lazy.Put(&byTask, step.Task, &delegation{reading, map[string]bool{}})
+		}
+	}
+	for _, step := range p.Steps {
+		if one := byTask[step.Task]; one != nil && !step.Doubted() {
+			for _, id := range step.Hosts().IDs() {
+				if name, known := machineOf(step, p.Inventory, id); known {
+					one.machines[name] = true
+				}
+			}
+		}
+	}
+	return byTask
+}
+
+// machineOf names the machine that a step acts on for one of its hosts.
+func machineOf(step *plan.Step, hosts *inventory.Inventory, id inventory.HostID) (name string, known bool) {
+	switch delegate := step.KeywordReading("delegate_to"); {
+	case delegate != nil && !delegate.Value.Known():
+		return "", false
+	case delegate == nil || !delegate.Value.Truthy() || vars.IsOmitted(delegate.Value):
+		return hosts.Name(id), true
+	default:
+		return delegate.Value.Str(), true
+	}
+}
+
+// deserted returns those of hosts for which a step of the plan without overrides acts on a machine that the task now leaves alone.
+func (d *delegation) deserted(without *plan.Plan, step *plan.Step, hosts *inventory.HostSet) *inventory.HostSet {
+	return inventory.NewHostSet(slices.DeleteFunc(slices.Clone(hosts.IDs()), func(id inventory.HostID) bool {
+		name, known := machineOf(step, without.Inventory, id)
+		return !known || d.machines[name]
+	})...)
+}

@@ -1,0 +1,35 @@
+package landing
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+)
+
+// Name is the nearest name on the line before the word that the supplied text is part of, as "backend" in "backend = WORD". It may be "".
+func (s Stretch) Name() string {
+	line := s.line()
+	return lastName(line.Text[:max(0, line.Start-line.word().value().Start)])
+}
+
+func lastName(text string) string {
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	text = strings.TrimRightFunc(text, isGap)
+	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return !isGap(r) })):]
+}
+
+// AddressesAndPaths yields those of a text, each after its Name.
+func AddressesAndPaths(text string) iter.Seq2[string, string] {
+	return func(yield func(name, word string) bool) {
+		for line := range strings.Lines(text) {
+			end := 0
+			for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(wordSeparators, r) }) {
+				end += strings.Index(line[end:], word) + len(word)
+				word = Stretch{word, len(word), len(word)}.value().Text
+				if (IsAddress(word) || word == "localhost" || IsPath(word)) && !yield(lastName(line[:end-len(word)]), word) {
+					return
+				}
+			}
+		}
+	}
+}
