@@ -41,7 +41,7 @@ func (all fallbacks) displacedBy(at spot, stretch landing.Stretch) (was replaced
 	now := strings.Join(spellings(at.reading), "\n")
 	for _, word := range words {
 		if !strings.Contains(now, word) {
-			was.note(word)
+			was.note(stretch.InPlaceOf(word))
 		}
 	}
 	return was

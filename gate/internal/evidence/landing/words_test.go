@@ -1,0 +1,37 @@
+package landing
+
+import (
+	"strings"
+	"testing"
+)
+
+// FuzzWords checks that an address or a path is listed under the name that a stretch in its place has.
+func FuzzWords(f *testing.F) {
+	f.Add("backend = db.example.net\ncache=10.0.0.7:6379 '/srv/store'\r\n", uint(10), uint(4))
+	f.Add("mirrors: [https://a.example.org/x?y=z, localhost]", uint(0), uint(49))
+	f.Add("store\r/srv/a", uint(6), uint(6))
+	f.Fuzz(func(t *testing.T, text string, start, length uint) {
+		from := int(start % uint(len(text)+1))
+		stretch := Stretch{text, from, from + int(length%uint(len(text)-from+1))}
+		if name := stretch.Name(); !strings.Contains(stretch.before(), name) {
+			t.Errorf("the name %q is not before the stretch in %+v", name, stretch)
+		}
+		for name, word := range AddressesAndPaths(text) {
+			if !strings.Contains(text, word) || !strings.Contains(word, stretch.InPlaceOf(word)) {
+				t.Errorf("%q is no word of %+v", word, stretch)
+			}
+			if !isUnder(name, word, text) {
+				t.Errorf("no stretch %q of %q has the name %q", word, text, name)
+			}
+		}
+	})
+}
+
+func isUnder(name, word, text string) bool {
+	for start := range len(text) {
+		if strings.HasPrefix(text[start:], word) && (Stretch{text, start, start + len(word)}).Name() == name {
+			return true
+		}
+	}
+	return false
+}
