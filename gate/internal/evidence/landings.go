@@ -66,8 +66,8 @@ type spot struct {
 	like Landing
 	// key is the nearest one above the text, where the reading is a map.
 	key string
-	// question asks what the run has there without the overrides. It is nil outside a step.
-	question *question
+	// fallbacks is nil outside a step.
+	fallbacks func() fallbacks
 	// changed gives the hosts for which the run would have something else there without the overrides.
 	changed func() *inventory.HostSet
 }

@@ -25,7 +25,7 @@ type answers struct {
 	// byHash has them by their plan.Hash.
 	byHash    map[uint64][]*holders
 	inOrder   []*holders
-	fallbacks fallbacks
+	locations map[inventory.HostID][]*locations
 	// severalFor are the hosts that have more than one, as in the turns of a loop.
 	severalFor *inventory.HostSet
 }

@@ -40,8 +40,8 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 		return nil
 	}
 	for i, one := range stretches {
-		if at.question != nil && l.standings.at(one.mark.Origin).isUnset {
-			stretches[i].displaced = l.other.fallbacksAt(at.question).displacedBy(at, landing.Stretch{Text: whole, Start: one.start, End: one.end})
+		if at.fallbacks != nil && l.standings.at(one.mark.Origin).isUnset {
+			stretches[i].displaced = at.fallbacks().displacedBy(at.key, landing.Stretch{Text: whole, Start: one.start, End: one.end})
 		}
 	}
 	key := judgedKey{like.Meaning, whole, like.Module, like.Parameter, j.context}

@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// Name is the nearest name on the line before the word that the supplied text is part of, as "backend" in "backend = WORD". It may be "".
+// Name runs from the nearest name on the line up to the word that the supplied text is part of, as "backend = " does. It may be "".
 func (s Stretch) Name() string {
 	line := s.line()
 	return lastName(line.Text[:max(0, line.Start-line.word().value().Start)])
@@ -26,8 +26,7 @@ func (s Stretch) InPlaceOf(earlier string) string {
 
 func lastName(text string) string {
 	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
-	text = strings.TrimRightFunc(text, isGap)
-	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return !isGap(r) })):]
+	return text[len(strings.TrimRightFunc(strings.TrimRightFunc(text, isGap), func(r rune) bool { return !isGap(r) })):]
 }
 
 // AddressesAndPaths yields those of a text, each after its Name.
