@@ -39,10 +39,10 @@ func (t *Trace) delegations(p *plan.Plan) (byTask map[*playbook.Task]*delegation
 // machineOf names the machine that a step acts on for one of its hosts.
 func machineOf(step *plan.Step, hosts *inventory.Inventory, id inventory.HostID) (name string, known bool) {
 	switch delegate := step.KeywordReading("delegate_to"); {
-	case delegate != nil && !delegate.Value.Known():
-		return "", false
-	case delegate == nil || !delegate.Value.Truthy() || vars.IsOmitted(delegate.Value):
+	case delegate == nil || vars.NamesNoDelegate(delegate.Value):
 		return hosts.Name(id), true
+	case !delegate.Value.Known():
+		return "", false
 	default:
 		return delegate.Value.Str(), true
 	}

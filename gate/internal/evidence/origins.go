@@ -29,7 +29,7 @@ type standing struct {
 type replacedKinds struct{ address, path bool }
 
 func (was *replacedKinds) note(text string) {
-	was.address = was.address || landing.IsAddress(text) || text == "localhost"
+	was.address = was.address || landing.NamesMachine(text)
 	was.path = was.path || landing.IsPath(text)
 }
 
@@ -113,7 +113,8 @@ func (all standings) compare(now, was *value.Value, hosts *inventory.HostSet) {
 		one := all.of(now)
 		all.settle(now, was.Missing() == nil && alike(was, now), hosts)
 		for _, before := range was.Alternatives() {
-			if one.isUnset = one.isUnset || hosts != nil && isEmpty(before); before.Kind != value.Float {
+			one.isUnset = one.isUnset || hosts != nil && mayFallBack(before)
+			if before.Kind != value.Float {
 				one.was.note(spelling(before))
 			}
 		}
@@ -128,7 +129,7 @@ func (all standings) settle(part *value.Value, same bool, hosts *inventory.HostS
 	}
 }
 
-// isEmpty is true of the values that a template may have a fallback for.
-func isEmpty(v *value.Value) bool {
+// mayFallBack is true of the values that a template may have a fallback for.
+func mayFallBack(v *value.Value) bool {
 	return v.Missing() != nil || v.Kind == value.Null || v.Kind == value.Bool || v.Kind == value.String && v.Text == ""
 }

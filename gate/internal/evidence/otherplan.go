@@ -23,8 +23,9 @@ type otherPlan struct {
 // answers are the values that the hosts have at one place.
 type answers struct {
 	// byHash has them by their plan.Hash.
-	byHash    map[uint64][]*holders
-	inOrder   []*holders
+	byHash  map[uint64][]*holders
+	inOrder []*holders
+	// locations is nil until locationsAt is asked.
 	locations map[inventory.HostID][]*locations
 	// severalFor are the hosts that have more than one, as in the turns of a loop.
 	severalFor *inventory.HostSet

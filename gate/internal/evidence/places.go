@@ -178,14 +178,15 @@ func eachScalar(v *value.Value, key string, visit func(scalar *value.Value, key 
 // inFile records the landings in text that a step writes. template names the file that the text comes from, if there is one.
 func (l *landings) inFile(at spot, step *plan.Step, template string) {
 	dests, leads := []string{""}, []string{""}
-	if path := step.Arg("dest", "path"); len(spellings(path)) > 0 && step.Plugin().Name != "uri" {
-		if dests = spellings(path); !path.Value.AllMarks().Secret() && !step.IsUnlogged() && path.Value.Known() {
+	path, key := step.Arg("dest", "path"), step.Arg("option", "name")
+	if paths := spellings(path); len(paths) > 0 && step.Plugin().Name != "uri" {
+		if dests = paths; !path.Value.AllMarks().Secret() && !step.IsUnlogged() && path.Value.Known() {
 			at.like.Subject = dests[0]
 		}
 	}
-	if key := step.Arg("option", "name"); len(spellings(key)) > 0 && step.Plugin().Parameter(key.Name).Meaning == catalogue.Setting {
+	if keys := spellings(key); len(keys) > 0 && step.Plugin().Parameter(key.Name).Meaning == catalogue.Setting {
 		// The module writes the line itself.
-		dests, leads = []string{"settings.ini"}, spellings(key)
+		dests, leads = []string{"settings.ini"}, keys
 		for i := range leads {
 			leads[i] += " = "
 		}

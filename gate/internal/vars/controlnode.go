@@ -57,11 +57,14 @@ func (s *Scope) Delegate() *Reading {
 		return nil
 	}
 	reading := s.Evaluate("delegate_to", written)
-	if reading.Value.Known() && (!reading.Value.Truthy() || IsOmitted(reading.Value)) {
+	if NamesNoDelegate(reading.Value) {
 		return nil
 	}
 	return reading
 }
+
+// NamesNoDelegate is true of a delegate_to that surely leaves the task on its own host.
+func NamesNoDelegate(v *value.Value) bool { return v.Known() && (!v.Truthy() || IsOmitted(v)) }
 
 // RunsOnControlNode reports whether the task's module may run there: by its host, its connection or its delegate.
 func (s *Scope) RunsOnControlNode() bool {

@@ -77,11 +77,15 @@ func (sh *shadows) atStake(r *discover.Run) []string {
 		inPlays[d.Name] = inPlays[d.Name] || d.Level == value.PlayVars
 	}
 	return slices.DeleteFunc(slices.Clone(sh.contested), func(name string) bool {
-		for range sh.columnsOf(r, name) {
-			return sh.unsure[name]
-		}
-		return sh.unsure[name] || !inPlays[name]
+		return sh.unsure[name] || !inPlays[name] && !sh.hasColumn(r, name)
 	})
+}
+
+func (a *Auditor) hasColumn(r *discover.Run, name string) bool {
+	for range a.columnsOf(r, name) {
+		return true
+	}
+	return false
 }
 
 // weighRun takes in a plan's rankings. The start of a play stands for it only where no task in it reads the name.

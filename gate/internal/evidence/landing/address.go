@@ -41,6 +41,9 @@ func IsAddress(text string) bool {
 	return isOneOf(ending, privateDomains) || listed && (end < len(first) || !isOneOf(ending, fileEndings))
 }
 
+// NamesMachine reports whether a value of the repo's own says where to connect.
+func NamesMachine(text string) bool { return IsAddress(text) || text == "localhost" }
+
 // hostIn finds the host of an address: past its scheme and login, and before its port and path.
 func hostIn(address string) (start, end int) {
 	if i := strings.Index(address, "://"); i >= 0 {

@@ -37,7 +37,7 @@ func AddressesAndPaths(text string) iter.Seq2[string, string] {
 			for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(wordSeparators, r) }) {
 				end += strings.Index(line[end:], word) + len(word)
 				word = Stretch{word, len(word), len(word)}.value().Text
-				if (IsAddress(word) || word == "localhost" || IsPath(word)) && !yield(lastName(line[:end-len(word)]), word) {
+				if (NamesMachine(word) || IsPath(word)) && !yield(lastName(line[:end-len(word)]), word) {
 					return
 				}
 			}
