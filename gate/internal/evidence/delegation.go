@@ -5,6 +5,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -13,6 +14,8 @@ import (
 // delegation is a delegate_to of protective work that has an override in it. That may take the work from the machine that had it.
 type delegation struct {
 	reading *vars.Reading
+	// overrides are those in it, for any host and turn.
+	overrides value.Marks
 	// machines are those that the task surely acts on, by name.
 	machines map[string]bool
 }
@@ -21,11 +24,14 @@ func (t *Trace) delegations(p *plan.Plan) (byTask map[*playbook.Task]*delegation
 	for _, step := range p.Steps {
 		reading := step.KeywordReading("delegate_to")
 		if reading != nil && byTask[step.Task] == nil && len(overridesIn(reading.Value)) > 0 && t.protective.WorkOf(step) != "" {
-			lazy.Put(&byTask, step.Task, &delegation{reading, map[string]bool{}})
+			lazy.Put(&byTask, step.Task, &delegation{reading: reading, overrides: overridesIn(reading.Value), machines: map[string]bool{}})
 		}
 	}
 	for _, step := range p.Steps {
 		if one := byTask[step.Task]; one != nil && !step.Doubted() {
+			if reading := step.KeywordReading("delegate_to"); reading != nil {
+				one.overrides = one.overrides.Union(overridesIn(reading.Value))
+			}
 			for _, id := range step.Hosts().IDs() {
 				if name, known := machineOf(step, p.Inventory, id); known {
 					one.machines[name] = true

@@ -105,6 +105,7 @@ func (t *Trace) Landings(outcomes map[string]*Outcome, without *plan.Plan) []Lan
 		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
 	}
 	l.standings.noteRepoWords(t.plan)
+	l.standings.noteDefaults(t.plan)
 	for step := range t.plan.Described() {
 		for _, one := range withEachModule(step) {
 			l.inStep(one, plan.PlaceOf(step.Site))

@@ -54,6 +54,26 @@ func standingsOf(outcomes map[string]*Outcome) standings {
 	return all
 }
 
+// noteDefaults counts the constant in a default filter as the repo's own text. That holds also for a task that does not run
+// without the overrides, and so shows no fallbacks.
+func (all standings) noteDefaults(p *plan.Plan) {
+	for _, entry := range p.ExtraVars.Entries() {
+		for _, use := range p.References.Uses(entry.Key.Text) {
+			if part := partAt(entry.Value, use.Path); use.Default != "" && part != nil && all.of(part).isUnset {
+				all.of(part).was.note(use.Default)
+			}
+		}
+	}
+}
+
+// partAt is nil where v has no such keys.
+func partAt(v *value.Value, keys []string) *value.Value {
+	for _, key := range keys {
+		v = v.Get(key)
+	}
+	return v
+}
+
 // noteRepoWords marks the scalars that can only be one of the few words that the repo has for them, such as an environment's name.
 func (all standings) noteRepoWords(p *plan.Plan) {
 	note := func(marks value.Marks) {

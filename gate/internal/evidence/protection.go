@@ -82,7 +82,7 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 		}
 	}
 	for _, one := range t.delegations(last) {
-		further = append(further, overridesIn(one.reading.Value).Names()...)
+		further = append(further, one.overrides.Names()...)
 	}
 	if len(further) == 0 {
 		return nil
@@ -128,7 +128,7 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 		}
 		if one := w.delegated[step.Task]; one != nil {
 			if hosts := one.deserted(without, step, step.Hosts().Within(w.reached[step.Task])); hosts != nil {
-				found.arrive(step.Site, overridesIn(one.reading.Value), arrival{sink: Protection, effect: SwitchesOff, subject: work, reading: one.reading, hosts: hosts})
+				found.arrive(step.Site, one.overrides, arrival{sink: Protection, effect: SwitchesOff, subject: work, reading: one.reading, hosts: hosts})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
@@ -41,6 +42,8 @@ type Reference struct {
 	// Filters are the short names of those applied straight to it, in order. A ternary ends them, as UseTruth.
 	Filters []string
 	Use     Use
+	// Default is the first constant text that those filters fall back on, if any.
+	Default string
 }
 
 // AllowsAbsence is true of a reference that tests the name, or gives it a default.
@@ -362,6 +365,10 @@ func (r *Reference) underFilter(n *syntax.Filter) {
 	case n.Test:
 		*r = Reference{Use: UseTested}
 	default:
+		if (name == "default" || name == "d") && len(n.Args.Positional) > 0 {
+			text, _ := syntax.ConstantString(n.Args.Positional[0])
+			r.Default = cmp.Or(text, r.Default)
+		}
 		r.Filters = append(r.Filters, name)
 	}
 }
