@@ -141,10 +141,14 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	if input.Skipped, err = skippedProtection(c.traces[0].plan, c.protective); err != nil {
 		return err
 	}
+	switchedOn, err := planWithout(c.traces[0].plan, c.traces[0].FallbackComparison(c.traces[0].outcomes))
+	if err != nil {
+		return err
+	}
 	// All the walks are done, so the plans can be read side by side.
 	c.traces[0].plan.Resolver.ForgetResults()
 	var beside sync.WaitGroup
-	beside.Go(func() { input.Landings = c.landings() })
+	beside.Go(func() { input.Landings = c.landings(switchedOn) })
 	var changes []*plan.Change
 	if c.compared != nil && c.compared.err == nil {
 		changes = c.compared.changes()
@@ -181,15 +185,15 @@ func (j *judging) followOne(r *reading, resolver *vars.Resolver, p *proposal.Pro
 }
 
 // landings has those of the run as proposed, and those of the names that only a second reading sets.
-func (c *checking) landings() []evidence.Landing {
+func (c *checking) landings(switchedOn *plan.Plan) []evidence.Landing {
 	var without *plan.Plan
 	if c.compared != nil {
 		without = c.compared.without
 	}
 	proposed := c.traces[0]
-	all := proposed.Landings(proposed.outcomes, without)
+	all := proposed.Landings(proposed.outcomes, without, switchedOn)
 	for _, second := range c.traces[1:] {
-		all = append(all, slices.DeleteFunc(second.Landings(second.outcomes, without), func(one evidence.Landing) bool {
+		all = append(all, slices.DeleteFunc(second.Landings(second.outcomes, without, nil), func(one evidence.Landing) bool {
 			return proposed.outcomes[one.Name] != nil
 		})...)
 	}

@@ -1,14 +1,70 @@
 package evidence
 
 import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // fallbacks are the addresses and paths that a reading has lost to the overrides, by what each stood under.
 // Where the repo does not define an override, as in "host | default('db.example.net')", only these show what it replaces.
 type fallbacks map[label][]string
+
+// FallbackComparison is the run without the text that may stand in for a fallback, but with the other overrides, which may
+// switch that fallback on. It is nil where the run without any override shows as much.
+func (t *Trace) FallbackComparison(outcomes map[string]*Outcome) *Comparison {
+	standings, steering := standingsOf(outcomes), t.steeringNames()
+	mayStandIn := func(mark value.Mark) bool {
+		return standings.at(mark.Origin).isUnset && !steering[mark.Origin.Name] && !isSwitch(value.Marks{mark})
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Values(standings)), func(one *standing) bool { return one.isUnset }) || len(outcomes) < 2 {
+		return nil
+	}
+	without, places := map[string]bool{}, map[plan.Place]bool{}
+	for step := range t.plan.Described() {
+		marks := step.Marks()
+		standIns := marks.Overrides().Where(mayStandIn).Names()
+		for _, guard := range step.Guards {
+			marks = marks.Union(guard.Marks)
+		}
+		if len(standIns) > 0 && len(marks.From(value.FromOverride).Names()) > len(standIns) {
+			places[plan.PlaceOf(step.Site)] = true
+			for _, name := range standIns {
+				without[name] = true
+			}
+		}
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	return &Comparison{slices.Collect(maps.Keys(without)), plan.Focus{Files: true, Tasks: func(site vars.Site) bool { return places[plan.PlaceOf(site)] }}}
+}
+
+// steeringNames are the overrides that pick hosts, files or tasks.
+func (t *Trace) steeringNames() map[string]bool {
+	names := map[string]bool{}
+	note := func(marks value.Marks) {
+		for _, mark := range marks.From(value.FromOverride) {
+			names[mark.Origin.Name] = true
+		}
+	}
+	for _, play := range t.plan.Plays {
+		note(play.Pattern.Value.AllMarks())
+	}
+	for _, made := range t.plan.Decisions {
+		if made.Guard.Kind != vars.Looping {
+			note(made.Guard.Marks)
+		}
+	}
+	return names
+}
 
 // label is the key of a map that some text is under, and the name before a word in that text.
 type label struct{ key, name string }
@@ -43,18 +99,21 @@ func (other *otherPlan) locationsAt(q *question) map[inventory.HostID][]*locatio
 	return all.locations
 }
 
-// fallbacksAt sets a question's value against what the same hosts have without the overrides.
-func (other *otherPlan) fallbacksAt(q *question) fallbacks {
-	byHost := other.locationsAt(q)
-	if len(byHost) == 0 {
-		return nil
-	}
-	lost, now, seen := fallbacks{}, locationsIn(q.actual), map[*locations]bool{}
-	for _, host := range q.step.Hosts().IDs() {
-		for _, before := range byHost[host] {
-			if !seen[before] {
-				seen[before] = true
-				lost.addMissing(*before, now)
+// fallbacksAt sets a question's value against what the same hosts have in plans without some overrides.
+func fallbacksAt(q *question, others ...*otherPlan) fallbacks {
+	lost, seen := fallbacks{}, map[*locations]bool{}
+	now := sync.OnceValue(func() locations { return locationsIn(q.actual) })
+	for _, other := range others {
+		byHost := other.locationsAt(q)
+		if len(byHost) == 0 {
+			continue
+		}
+		for _, host := range q.step.Hosts().IDs() {
+			for _, before := range byHost[host] {
+				if !seen[before] {
+					seen[before] = true
+					lost.addMissing(*before, now())
+				}
 			}
 		}
 	}
@@ -72,10 +131,16 @@ func (lost fallbacks) addMissing(before, now locations) {
 	}
 }
 
-// displacedBy says what a stretch under a key has taken the place of.
-func (lost fallbacks) displacedBy(key string, stretch landing.Stretch) (was replacedKinds) {
-	for _, word := range lost[label{key, stretch.Name()}] {
-		was.note(stretch.InPlaceOf(word))
+// displacedBy says what a stretch under a key has taken the place of. Where an override is in its name too, that may be any name which is gone.
+func (lost fallbacks) displacedBy(key string, stretch landing.Stretch, all []supplied) (was replacedKinds) {
+	name, start := stretch.Name()
+	isRenamed := slices.ContainsFunc(all, func(one supplied) bool { return one.start < start+len(name) && one.end > start })
+	for under, words := range lost {
+		if under.key == key && (under.name == name || isRenamed && !strings.Contains(stretch.Text, under.name)) {
+			for _, word := range words {
+				was.note(stretch.InPlaceOf(word))
+			}
+		}
 	}
 	return was
 }

@@ -75,9 +75,10 @@ type spot struct {
 // landings gathers the landings of one plan.
 type landings struct {
 	*Trace
-	other     *otherPlan
-	standings standings
-	supplier  landing.Supplier
+	// other is the run without its overrides, and switchedOn the one that FallbackComparison asks for.
+	other, switchedOn *otherPlan
+	standings         standings
+	supplier          landing.Supplier
 	// judged has what each text was found to do at a place, since many classes of hosts have the same one there.
 	judged map[judgedKey]judgedText
 	byKind map[landingKey]*gatheredLanding
@@ -98,10 +99,11 @@ type gatheredLanding struct {
 	seen  map[source.Place]bool
 }
 
-// Landings has every place that an override reaches. without is the plan of the run without its overrides, or nil.
-func (t *Trace) Landings(outcomes map[string]*Outcome, without *plan.Plan) []Landing {
+// Landings has every place that an override reaches. without is the plan of the run without its overrides,
+// and switchedOn that of FallbackComparison. Either may be nil.
+func (t *Trace) Landings(outcomes map[string]*Outcome, without, switchedOn *plan.Plan) []Landing {
 	l := &landings{
-		Trace: t, other: index(without), standings: standingsOf(outcomes), supplier: supplierOf(t.plan),
+		Trace: t, other: index(without), switchedOn: index(switchedOn), standings: standingsOf(outcomes), supplier: supplierOf(t.plan),
 		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
 	}
 	l.standings.noteRepoWords(t.plan)

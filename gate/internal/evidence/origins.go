@@ -54,8 +54,8 @@ func standingsOf(outcomes map[string]*Outcome) standings {
 	return all
 }
 
-// noteDefaults counts the constant in a default filter as the repo's own text. That holds also for a task that does not run
-// without the overrides, and so shows no fallbacks.
+// noteDefaults counts the constant in a default filter as the repo's own text. That holds also for a task that the same override
+// switches on, as one map's keys may, so that no other plan shows its fallbacks.
 func (all standings) noteDefaults(p *plan.Plan) {
 	for _, entry := range p.ExtraVars.Entries() {
 		for _, use := range p.References.Uses(entry.Key.Text) {
@@ -127,13 +127,16 @@ func (all standings) compare(now, was *value.Value, hosts *inventory.HostSet) {
 				all.compare(item, before, nil)
 			}
 			isOwn := was.Kind == value.List && slices.ContainsFunc(was.Items, func(before *value.Value) bool { return alike(before, item) })
-			item.Walk(func(part *value.Value) { all.settle(part, isOwn, hosts) })
+			item.Walk(func(part *value.Value) {
+				all.settle(part, isOwn, hosts)
+				all.of(part).noteUnset(was, hosts)
+			})
 		}
 	default:
 		one := all.of(now)
 		all.settle(now, was.Missing() == nil && alike(was, now), hosts)
+		one.noteUnset(was, hosts)
 		for _, before := range was.Alternatives() {
-			one.isUnset = one.isUnset || hosts != nil && mayFallBack(before)
 			if before.Kind != value.Float {
 				one.was.note(spelling(before))
 			}
@@ -149,7 +152,12 @@ func (all standings) settle(part *value.Value, same bool, hosts *inventory.HostS
 	}
 }
 
+func (s *standing) noteUnset(was *value.Value, hosts *inventory.HostSet) {
+	s.isUnset = s.isUnset || hosts != nil && slices.ContainsFunc(was.Alternatives(), mayFallBack)
+}
+
 // mayFallBack is true of the values that a template may have a fallback for.
 func mayFallBack(v *value.Value) bool {
-	return v.Missing() != nil || v.Kind == value.Null || v.Kind == value.Bool || v.Kind == value.String && v.Text == ""
+	isEmpty := v.Kind == value.String && v.Text == "" || v.Kind == value.List && len(v.Items) == 0
+	return v.Missing() != nil || v.Kind == value.Null || v.Kind == value.Bool || isEmpty
 }

@@ -41,7 +41,7 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	}
 	for i, one := range stretches {
 		if at.fallbacks != nil && l.standings.at(one.mark.Origin).isUnset {
-			stretches[i].displaced = at.fallbacks().displacedBy(at.key, landing.Stretch{Text: whole, Start: one.start, End: one.end})
+			stretches[i].displaced = at.fallbacks().displacedBy(at.key, landing.Stretch{Text: whole, Start: one.start, End: one.end}, stretches)
 		}
 	}
 	key := judgedKey{like.Meaning, whole, like.Module, like.Parameter, j.context}

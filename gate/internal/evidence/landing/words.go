@@ -7,9 +7,11 @@ import (
 )
 
 // Name runs from the nearest name on the line up to the word that the supplied text is part of, as "backend = " does. It may be "".
-func (s Stretch) Name() string {
+func (s Stretch) Name() (name string, start int) {
 	line := s.line()
-	return lastName(line.Text[:max(0, line.Start-line.word().value().Start)])
+	end := max(0, line.Start-line.word().value().Start)
+	name = lastName(line.Text[:end])
+	return name, s.Start - line.Start + end - len(name)
 }
 
 // InPlaceOf is the part of an earlier word that the supplied text stands for: all but the text around it that both have.

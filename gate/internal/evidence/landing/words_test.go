@@ -13,8 +13,8 @@ func FuzzWords(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, start, length uint) {
 		from := int(start % uint(len(text)+1))
 		stretch := Stretch{text, from, from + int(length%uint(len(text)-from+1))}
-		if name := stretch.Name(); !strings.Contains(stretch.before(), name) {
-			t.Errorf("the name %q is not before the stretch in %+v", name, stretch)
+		if name, at := stretch.Name(); !strings.HasPrefix(stretch.before()[at:], name) {
+			t.Errorf("the name %q is not at %d, before the stretch in %+v", name, at, stretch)
 		}
 		for name, word := range AddressesAndPaths(text) {
 			if !strings.Contains(text, word) || !strings.Contains(word, stretch.InPlaceOf(word)) {
@@ -29,7 +29,10 @@ func FuzzWords(f *testing.F) {
 
 func isUnder(name, word, text string) bool {
 	for start := range len(text) {
-		if strings.HasPrefix(text[start:], word) && (Stretch{text, start, start + len(word)}).Name() == name {
+		if !strings.HasPrefix(text[start:], word) {
+			continue
+		}
+		if own, _ := (Stretch{text, start, start + len(word)}).Name(); own == name {
 			return true
 		}
 	}
