@@ -37,7 +37,7 @@ func (s *Scope) Signature(name string, deep bool) uint64 {
 		names = s.Run.References.Behind(name)
 	}
 	for _, current := range names {
-		sum = hashed(sum, [2]*batch{s.Run.setFacts.latest(current), s.Run.includeVars.latest(current)})
+		sum = hashed(sum, [3]*batch{s.Run.setFacts.latest(current), s.Run.includeVars.latest(current), s.Run.cachedFacts.latest(current)})
 		for _, b := range s.play.filesFor(s.host)[current] {
 			sum = hashed(sum, b)
 		}

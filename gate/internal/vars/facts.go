@@ -197,6 +197,7 @@ func (f factTable) cachedFact(name *value.Value) (found *value.Value) {
 // ClearFacts forgets what is known of the hosts' facts.
 func (r *Run) ClearFacts() {
 	r.cachedFacts = store{}
+	r.writeCount++
 	r.lasting.forget()
 }
 

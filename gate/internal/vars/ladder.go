@@ -149,6 +149,9 @@ func (d *descent) hostRungs() {
 	if d.host == noHost {
 		return
 	}
+	if d.beforeTasks {
+		d.store(d.Run.cachedFacts)
+	}
 	d.builtin(value.HostFacts, d.gatheredFact)
 	d.builtin(0, d.hostMagic)
 	if d.done {

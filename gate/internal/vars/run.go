@@ -121,32 +121,35 @@ type Run struct {
 
 	setFacts, includeVars store
 	cachedFacts           store
-	unnamed               []unnamedWrite
-	unnamedByName         map[string]unnamedMatches
-	unseen                unseenSetters
-	lateWrites            map[lateWrite]bool
-	sharedInBatches       map[string]bool
-	blindSpots            []blindSpot
-	memberships           []membership
-	guessedGroups         map[guessedGroup]*Guard
-	lacksMembers          map[string]bool
-	unsteadyGroups        []unsteadyGroup
-	added                 addedHosts
-	disk                  controlDisk
-	lasting               lasting
-	hostFacts             hostFacts
-	selections            map[selectionKey]*inventory.HostSet
-	searchDirs            map[searchKey][]string
-	taskDirs              map[taskDirsKey][]string
-	loops                 []*Turns
-	view                  varsView
-	names                 definedNames
-	loaded                map[loadKey]bool
-	named                 map[namesKey]namedHosts
-	groupsValue           map[*inventory.Inventory]*value.Value
-	onAnyHost             map[anyHostKey]*Reading
-	sharedGaps            map[sharedGapKey]*sharedGap
-	templateSteps         int
+	// writeCount grows with each change to those three.
+	writeCount int
+
+	unnamed         []unnamedWrite
+	unnamedByName   map[string]unnamedMatches
+	unseen          unseenSetters
+	lateWrites      map[lateWrite]bool
+	sharedInBatches map[string]bool
+	blindSpots      []blindSpot
+	memberships     []membership
+	guessedGroups   map[guessedGroup]*Guard
+	lacksMembers    map[string]bool
+	unsteadyGroups  []unsteadyGroup
+	added           addedHosts
+	disk            controlDisk
+	lasting         lasting
+	hostFacts       hostFacts
+	selections      map[selectionKey]*inventory.HostSet
+	searchDirs      map[searchKey][]string
+	taskDirs        map[taskDirsKey][]string
+	loops           []*Turns
+	view            varsView
+	names           definedNames
+	loaded          map[loadKey]bool
+	named           map[namesKey]namedHosts
+	groupsValue     map[*inventory.Inventory]*value.Value
+	onAnyHost       map[anyHostKey]*Reading
+	sharedGaps      map[sharedGapKey]*sharedGap
+	templateSteps   int
 }
 
 // Start returns a run that has not yet entered a play.

@@ -27,7 +27,7 @@ type Scope struct {
 	afterFailure bool
 	// hostOnly is the view of hostvars, which has no play or role variables.
 	hostOnly bool
-	// beforeTasks is the view that the names of vars_files have, without set_fact and include_vars.
+	// beforeTasks is the view that the names of vars_files have, without include_vars, and of set_fact only what is cacheable.
 	beforeTasks bool
 	// ownConnection is the view in which no connection variable stands in for another.
 	ownConnection bool

@@ -30,28 +30,38 @@ func (s *Scope) LoadVarsFiles() {
 
 // fileNaming is what the names of a play's vars_files rested on when they were last worked out.
 type fileNaming struct {
-	variables []string
-	role      *Role
-	inventory *inventory.Inventory
-	signature uint64
+	variables  []string
+	role       *Role
+	inventory  *inventory.Inventory
+	writeCount int
+	signature  uint64
 }
 
 // FollowVarsFiles loads them anew where their names may have changed. Ansible works those out for every task,
-// with the groups that the host has by then, and the defaults of the task's role.
+// with the groups and facts that the hosts have by then, and the name and defaults of the task's role.
 func (s *Scope) FollowVarsFiles() {
 	p, role := s.play, s.Frame.Role
 	was := &p.fileNaming
-	if len(was.variables) == 0 || was.role == role && was.inventory == s.Run.Inventory {
+	if len(was.variables) == 0 || was.role == role && was.inventory == s.Run.Inventory && was.writeCount == s.Run.writeCount {
 		return
 	}
-	was.role, was.inventory = role, s.Run.Inventory
+	was.role, was.inventory, was.writeCount = role, s.Run.Inventory, s.Run.writeCount
 	view := s.OverAt(p.Hosts, &Frame{}, nil)
 	if view.Guards = nil; role != nil {
-		view.Frame.Role = &Role{Role: role.Role, Name: role.Name, defaults: role.defaults}
+		view.Frame.Role = new(*role)
+		view.Frame.Role.params, view.Frame.Role.vars = nil, nil
 	}
 	var signature uint64
 	for _, name := range was.variables {
 		signature = hashed(signature, view.Signature(name, true))
+		// A signature has only what files and tasks define under the names that it knows.
+		for _, behind := range s.Run.References.Behind(name) {
+			if behind == "hostvars" || behind == "ansible_facts" {
+				signature = hashed(signature, was.writeCount)
+			} else if role != nil && role.magic(behind) != nil {
+				signature = hashed(signature, role)
+			}
+		}
 	}
 	if signature != was.signature {
 		was.signature, p.hostFiles = signature, store{}

@@ -98,7 +98,7 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != "" || forOthers && w.Maybe {
 		w.Maybe, w.hangsOn = true, nil
 	}
-	if forOthers {
+	if s.Run.writeCount++; forOthers {
 		s.play.SharedChanges++
 	}
 	if w.Hosts != nil {
@@ -118,6 +118,7 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 			s.absorbEarlierVisit(hosts, &w.Binding)
 		}
 		if s.Run.setFacts.put(s.Task, hosts, w.Binding); w.Cacheable {
+			w.Level = value.HostFacts
 			s.Run.cachedFacts.put(s.Task, hosts, w.Binding)
 		}
 	}
