@@ -58,7 +58,7 @@ func (s cursor) runTogether(run func(cursor)) {
 			run(s.guarded(vars.Unsure(later)))
 		}
 	})
-	if s.play.Batches.ChangesOwnHosts && !hasRepeated && !s.Run.OnlyCompared && !s.focus.Exact {
+	if s.play.Batches.ChangesOwnHosts && (!hasRepeated || s.Run.Wary) && !s.Run.OnlyCompared && !s.focus.Exact {
 		if s.Run.HasFallbacks = true; s.Run.Wary {
 			// The hosts of a later batch have yet to make their own writes.
 			s.Run.DoubtWrites()
