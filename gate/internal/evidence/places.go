@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -206,7 +205,7 @@ func (l *landings) inFile(at spot, step *plan.Step, template string) {
 func formatsOf(text string, dests []string, template string) (formats []landing.Format) {
 	for _, dest := range dests {
 		format := landing.FormatOf(text, dest, template)
-		if format == landing.NoFormat && json.Valid([]byte(text)) && text[0] == '{' {
+		if format == landing.NoFormat && landing.IsJSONMap(text) {
 			format = landing.JSON
 		}
 		if !slices.Contains(formats, format) {

@@ -16,7 +16,7 @@ var ofFacts = ofOverride.with(grammar{
 		"text", "text", "M.k", "M.j", "M[K]", "L[0]", "L[-1]", "L[number]", "R[0].k", "N.k.j", "N[K].k", "M.get(K)", "M.get('j', S)",
 		"(M.j | default(S))", "(K | extract(M))", "(K | extract(N, K))", "(M | dictsort)[0][1]", "(M | dict2items | last).key",
 		"(M.items() | first | last)", "(M | json_query('k'))", "(L | min)", "(S | mandatory)", "(S | string)", "S[number:]",
-		"(V | string)", "(V | to_json)", "(V ~ V)", "S[:I]", "L[I]", "S.split(S)[I]", "S.replace(S, S)", "(S | lower)", "(S | split('a') | last)", "S.rstrip(S)",
+		"(V | string)", "(V | to_json)", "(M | to_nice_yaml)", "(M | to_yaml | indent(2))", "((S ~ '\\n' ~ S) | indent(2))", "(V ~ V)", "S[:I]", "L[I]", "S.split(S)[I]", "S.replace(S, S)", "(S | lower)", "(S | split('a') | last)", "S.rstrip(S)",
 		"(S | regex_replace('^(.*)a(.*)$', '\\\\2'))", "(S | splitext | first)", "('%s:%s' | format(V, V))", "S.partition('a')[2]", "(L | join)",
 		"(R | json_query('[?k == `a`].j | [0]'))",
 	},

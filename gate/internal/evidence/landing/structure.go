@@ -17,12 +17,20 @@ const standIn = "7070707"
 func keepsStructure(format Format, s Stretch) bool {
 	switch format {
 	case JSON:
-		return json.Valid([]byte(s.Text)) && parsesAlike(s)
+		return json.Valid([]byte(withNumbers(s.before())+s.supplied()+withNumbers(s.after()))) && parsesAlike(s)
 	case YAML:
 		return parsesAlike(s)
 	default:
 		return staysInSetting(format, s.line())
 	}
+}
+
+// withNumbers fills the holes of a text with what JSON takes both inside quotes and outside them.
+func withNumbers(text string) string { return strings.ReplaceAll(text, Unknown, standIn) }
+
+// IsJSONMap reports whether text is one, once its holes are filled.
+func IsJSONMap(text string) bool {
+	return strings.HasPrefix(text, "{") && json.Valid([]byte(withNumbers(text)))
 }
 
 func parsesAlike(s Stretch) bool {

@@ -9,7 +9,7 @@ import (
 
 func layoutFilters() map[string]*routine {
 	return map[string]*routine{
-		"indent":   define(cuts, "width ?first ?blank", indent),
+		"indent":   define(outlines, "width ?first ?blank", indent),
 		"center":   define(cuts, "?width fillchar", justify),
 		"truncate": define(cuts, "?length ?killwords end ?leeway", truncateFilter),
 		"comment":  define(cuts, "?style decoration beginning end prefix postfix ?prefix_count ?postfix_count newline", comment),
@@ -31,12 +31,17 @@ func indent(c *call) *Value {
 	if width := c.given("width"); width != nil {
 		margin = c.indentation(width)
 	}
-	text, b, blank := c.trace(c.Concat(c.self(), value.NewString("\n"))), c.builder(), c.flag("blank", false)
+	whole := c.in
+	if whole.Kind != value.Unknown || len(margin.Marks) > 0 {
+		whole = c.self()
+	}
+	text, b, blank := c.trace(c.Concat(whole, value.NewString("\n"))), c.builder(), c.flag("blank", false)
 	for i, line := range c.lines(text.text, false) {
 		if i > 0 {
 			b.plain("\n")
 		}
-		if i == 0 && c.flag("first", false) || i > 0 && (blank || line.to > line.from) {
+		// A line that starts with a hole may be empty, so its margin is part of that hole.
+		if i == 0 && c.flag("first", false) || i > 0 && (blank || line.to > line.from && !text.isHole(line.from)) {
 			b.add(margin)
 		}
 		text.copyTo(b, line.from, line.to)

@@ -90,19 +90,25 @@ func (b *builder) value() *Value {
 	return built
 }
 
-// traced is known text that can be cut anywhere with the right marks on each piece.
+// traced is text that can be cut anywhere with the right marks on each piece. A hole takes up one byte of it.
 type traced struct {
 	run   *Run
+	whole *Value
 	text  string
 	parts []value.Part
 	ends  []int
 }
 
 func (r *Run) trace(v *Value) *traced {
-	t := &traced{run: r, text: v.Str(), parts: v.TextParts()}
+	t := &traced{run: r, whole: v, text: v.Str(), parts: v.TextParts()}
+	if v.Kind == value.Unknown {
+		t.text = outline(t.parts)
+	}
 	end := 0
 	for _, part := range t.parts {
-		end += len(part.Text)
+		if end += len(part.Text); part.Hole {
+			end++
+		}
 		t.ends = append(t.ends, end)
 	}
 	if end != len(t.text) {
@@ -111,10 +117,28 @@ func (r *Run) trace(v *Value) *traced {
 	return t
 }
 
+func outline(parts []value.Part) string {
+	var text strings.Builder
+	for _, part := range parts {
+		if text.WriteString(part.Text); part.Hole {
+			text.WriteByte('?')
+		}
+	}
+	return text.String()
+}
+
+func (t *traced) partAt(at int) int { return sort.SearchInts(t.ends, at+1) }
+
+func (t *traced) isHole(at int) bool { return t.parts[t.partAt(at)].Hole }
+
 func (t *traced) copyTo(b *builder, from, to int) {
-	for i := sort.SearchInts(t.ends, from+1); from < to; i++ {
+	for i := t.partAt(from); from < to; i++ {
 		end := min(t.ends[i], to)
-		b.write(t.text[from:end], t.parts[i].Marks)
+		if t.parts[i].Hole {
+			b.hole(t.whole, edited(t.parts[i].Marks))
+		} else {
+			b.write(t.text[from:end], t.parts[i].Marks)
+		}
 		from = end
 	}
 }

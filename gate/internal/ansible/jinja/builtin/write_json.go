@@ -44,7 +44,7 @@ func htmlSafeJSON(c *call) *Value {
 
 func (w jsonWriter) write(v *Value, depth int) {
 	w.tick(ticksPerStep / 2)
-	switch {
+	switch isText := v.Kind == value.String || v.Kind == value.Unknown && v.Parts != nil; {
 	case v.Kind == value.List:
 		w.enclose("[]", len(v.Items), depth, func(i int) { w.write(v.Items[i], depth+1) })
 	case v.Kind == value.Map:
@@ -58,9 +58,9 @@ func (w jsonWriter) write(v *Value, depth int) {
 			w.out.add(w.colon)
 			w.write(entries[i].Value, depth+1)
 		})
-	case !v.Known():
+	case !v.Known() && !isText:
 		w.out.hole(v, edited(v.Marks))
-	case v.Kind == value.String || v.Kind == value.Date:
+	case isText || v.Kind == value.Date:
 		w.out.plain(`"`)
 		if v.Kind == value.Date {
 			w.out.write(v.Text, v.Marks)

@@ -9,6 +9,7 @@ import (
 )
 
 // yamlWriter writes as Ansible's to_yaml does, line for line. It gives up on the rare text that needs double quotes.
+// What is not known leaves a hole, which takes in any brackets around it, since it moves the lines within them.
 type yamlWriter struct {
 	*call
 	out           *builder
@@ -39,9 +40,13 @@ func (c *call) toYAML(step int, noFlows bool) *Value {
 	if c.flag("explicit_start", false) {
 		w.word("---", nil)
 	}
-	w.node(c.in, place{margin: -1})
+	data := c.Force(c.in)
+	if holdsUndefined(data) && c.olderTemplating() {
+		c.giveUp()
+	}
+	w.node(data, place{margin: -1})
 	w.out.plain("\n")
-	return w.out.value()
+	return c.shapedBy(w.out.value(), data.AllMarks()).Respelt()
 }
 
 func (w *yamlWriter) put(text string, marks value.Marks) {
@@ -72,6 +77,10 @@ func isCollection(v *Value) bool { return v.Kind == value.List || v.Kind == valu
 
 func (w *yamlWriter) node(v *Value, at place) {
 	w.Step(2)
+	if !v.Known() {
+		w.hole(v)
+		return
+	}
 	if !isCollection(v) {
 		w.scalar(v, at)
 		return
@@ -85,7 +94,11 @@ func (w *yamlWriter) node(v *Value, at place) {
 		nested = nested || isCollection(entry.Value)
 	}
 	if at.inFlow || w.flow || len(entries) == 0 || !nested && !w.noFlows {
-		w.flowCollection(v.Kind, entries, w.deeper(at))
+		if !at.inFlow && v.Missing() != nil {
+			w.hole(v)
+		} else {
+			w.flowCollection(v.Kind, entries, w.deeper(at))
+		}
 		return
 	}
 	margin := w.deeper(at)
@@ -99,6 +112,11 @@ func (w *yamlWriter) node(v *Value, at place) {
 		}
 		w.entry(entry, place{margin: margin})
 	}
+}
+
+func (w *yamlWriter) hole(v *Value) {
+	w.word("", nil)
+	w.out.hole(v.Missing(), edited(w.Marks(v)))
 }
 
 func (w *yamlWriter) flowCollection(kind value.Kind, entries []value.Entry, margin int) {
@@ -133,7 +151,7 @@ func (w *yamlWriter) entry(entry value.Entry, at place) {
 }
 
 func (w *yamlWriter) scalar(v *Value, at place) {
-	switch spelling := strings.ToLower(v.Str()); {
+	switch spelling := strings.ToLower(w.known(v).Str()); {
 	case v.Kind == value.Null:
 		w.word("null", v.Marks)
 	case v.Kind == value.Date, v.Kind == value.Float && strings.ContainsAny(spelling, "en"):
