@@ -21,8 +21,13 @@ type supplied struct {
 	displaced replacedKinds
 }
 
-// in sets the text into the whole spelling. That may copy a large file, so it waits until the stretch is judged.
+// in sets the text into the whole spelling, with what stood around it before it was lost from sight.
+// That may copy a large file, so it waits until the stretch is judged.
 func (s supplied) in(whole string) landing.Stretch {
+	if before, after := s.mark.Surroundings(); s.unsure && s.mark.IsSighting() {
+		start := s.start + len(before)
+		return landing.Stretch{Text: whole[:s.start] + before + s.text + after + whole[s.end:], Start: start, End: start + len(s.text)}
+	}
 	if whole[s.start:s.end] != s.text {
 		whole = whole[:s.start] + s.text + whole[s.end:]
 	}

@@ -3,7 +3,6 @@ package value
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unique"
 
 	"github.com/vargate/vargate/gate/internal/source"
@@ -71,30 +70,8 @@ type Mark struct {
 	Via    Via
 	// Found is set on a Choice where the override's text was a key of a map that the repo wrote.
 	Found bool
-	// became is set once an override's text has gained punctuation, as by b64decode.
-	became unique.Handle[string]
-}
-
-// Spelling is the text that an override supplies, as it was when last seen. Text that is not known is judged by it.
-func (m Mark) Spelling() (text string, known bool) {
-	switch {
-	case m.became != unique.Handle[string]{}:
-		return m.became.Value(), true
-	case m.Origin.Scalar != nil:
-		return m.Origin.Scalar.Str(), true
-	}
-	return "", false
-}
-
-// Became returns the mark of text that was made from the marked text.
-func (m Mark) Became(text string) Mark {
-	was, known := m.Spelling()
-	if known && m.Via == Text && strings.ContainsFunc(text, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.+-", r) && !strings.ContainsRune(was, r)
-	}) {
-		m.became = unique.Make(text)
-	}
-	return m
+	// seen is set once an override's text has gained punctuation, as by b64decode, and by Sightings.
+	seen unique.Handle[sighting]
 }
 
 // Marks is a small immutable set.
@@ -228,7 +205,7 @@ func (m Marks) Supplied() string {
 	var text strings.Builder
 	found := false
 	for _, mark := range m {
-		if spelling, known := mark.Spelling(); known && mark.Via == Text {
+		if spelling, known := mark.Spelling(); known && mark.Via == Text && !mark.IsSighting() {
 			found = true
 			text.WriteString(spelling)
 		}

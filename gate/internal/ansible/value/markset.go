@@ -48,8 +48,8 @@ func (s *markSet) add(mark Mark) int {
 func (s *markSet) slot(mark Mark) *int32 {
 	key := struct {
 		*Origin
-		unique.Handle[string]
-	}{mark.Origin, mark.became}
+		unique.Handle[sighting]
+	}{mark.Origin, mark.seen}
 	for i := maphash.Comparable(markSeed, key); ; i++ {
 		if slot := &s.slots[i&uint64(len(s.slots)-1)]; *slot == 0 || s.marks[*slot-1] == mark {
 			return slot
@@ -113,8 +113,8 @@ func (m Marks) As(via Via) Marks {
 		if mark.Via != Choice {
 			mark.Via = via
 		}
-		if via == Choice {
-			mark.became = unique.Handle[string]{}
+		if via == Choice || via != Text && mark.IsSighting() {
+			mark.seen = unique.Handle[sighting]{}
 		}
 		changed.add(mark)
 	}

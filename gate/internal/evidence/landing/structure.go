@@ -38,6 +38,15 @@ func parsesAlike(s Stretch) bool {
 	return without != nil && slices.EqualFunc(without, with, alike)
 }
 
+// isInYAML reports whether the text is a YAML map of several lines.
+func isInYAML(s Stretch) bool {
+	if !strings.Contains(strings.TrimSpace(s.Text), "\n") {
+		return false
+	}
+	all := documents(s.Text)
+	return len(all) > 0 && len(all[0].Content) > 0 && all[0].Content[0].Kind == yaml.MappingNode
+}
+
 // documents is nil for text that does not parse.
 func documents(text string) (all []*yaml.Node) {
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {

@@ -135,6 +135,9 @@ func (c *call) outside(v *Value) *Value {
 // Opaque is the result of something that the gate cannot run: any text may pass through it.
 func (r *Run) Opaque(reason value.Reason, operands ...*Value) *Value {
 	marks := decoded(r.Marks(operands...))
+	for _, operand := range operands {
+		marks = r.Union(marks, operand.Sightings())
+	}
 	if cause := gravest(operands...); cause != nil && Failed(cause) {
 		return like(cause, marks)
 	}
@@ -279,7 +282,11 @@ func (c *call) abandon(why abandoned) *Value {
 	if c.routine.mode == judges {
 		arguments = decided(arguments)
 	}
-	marks := c.Union(c.routine.through(c.Marks(c.in)), arguments)
+	marks := c.Marks(c.in)
+	if c.routine.kept == nil {
+		marks = c.Union(marks, c.in.Sightings())
+	}
+	marks = c.Union(c.routine.through(marks), arguments)
 	if why.decodes {
 		marks = decoded(marks)
 	}

@@ -17,7 +17,7 @@ func dataFilters() map[string]*routine {
 	return map[string]*routine{
 		"to_json":       define(arranges, jsonParams, func(c *call) *Value { return c.toJSON(nil, false) }),
 		"to_nice_json":  define(arranges, jsonParams, func(c *call) *Value { return c.toJSON(value.NewInt(4), true) }),
-		"tojson":        define(cuts, jsonParams, htmlSafeJSON),
+		"tojson":        define(arranges, jsonParams, htmlSafeJSON),
 		"to_yaml":       define(arranges, yamlParams, func(c *call) *Value { return c.toYAML(2, false) }),
 		"to_nice_yaml":  define(arranges, yamlParams, func(c *call) *Value { return c.toYAML(4, true) }),
 		"from_json":     define(cuts, "", fromJSON),

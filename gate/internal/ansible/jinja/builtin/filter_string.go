@@ -23,7 +23,7 @@ func stringFilters() map[string]*routine {
 		"trim":       trimming(true, true),
 		"replace":    define(cuts, "?old new ?count", replace),
 		"split":      define(cuts, "?sep ?maxsplit", split),
-		"quote":      define(cuts, "", quote).passing(quoted),
+		"quote":      define(outlines, "", quote).passing(quoted),
 		"join":       define(handles, "d ?attribute", joinFilter).passing(intact),
 		"format":     define(handles, "* **", formatFilter),
 		"wordcount":  define(judges, "", wordcount),
@@ -215,6 +215,34 @@ func quote(c *call) *Value {
 	if c.in.Kind == value.Null {
 		text = value.NewString("").With(c.in.Marks)
 	}
+	if text.Kind == value.Unknown {
+		return c.quoteOutline(text)
+	}
+	return c.quoteKnown(c.known(text))
+}
+
+// quoteOutline quotes each hole, and each stretch between two, by itself. A shell reads the same word from that as from Ansible's quotes.
+func (c *call) quoteOutline(text *Value) *Value {
+	out, stretch := c.builder(), c.builder()
+	flush := func() {
+		if known := stretch.value(); known.Text != "" {
+			out.add(c.quoteKnown(known))
+		}
+		stretch = c.builder()
+	}
+	for _, part := range text.Parts {
+		if part.Hole {
+			flush()
+			out.hole(text, quoted(part.Marks))
+		} else {
+			stretch.write(part.Text, part.Marks)
+		}
+	}
+	flush()
+	return out.value()
+}
+
+func (c *call) quoteKnown(text *Value) *Value {
 	special := func(r rune) bool { return r >= utf8.RuneSelf || !isWord(r) && !strings.ContainsRune("@%+=:,./-", r) }
 	if text.Text != "" && !strings.ContainsFunc(text.Text, special) {
 		return text

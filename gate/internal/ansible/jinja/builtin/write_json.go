@@ -39,7 +39,7 @@ func (c *call) toJSON(indent *Value, sorted bool) *Value {
 
 func htmlSafeJSON(c *call) *Value {
 	escape := strings.NewReplacer("<", `\u003c`, ">", `\u003e`, "&", `\u0026`, "'", `\u0027`)
-	return c.piecewise(c.toJSON(nil, true), escape.Replace, edited)
+	return c.piecewise(c.toJSON(nil, true), escape.Replace, edited).Respelt()
 }
 
 func (w jsonWriter) write(v *Value, depth int) {

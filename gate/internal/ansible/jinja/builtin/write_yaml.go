@@ -116,7 +116,7 @@ func (w *yamlWriter) node(v *Value, at place) {
 
 func (w *yamlWriter) hole(v *Value) {
 	w.word("", nil)
-	w.out.hole(v.Missing(), edited(w.Marks(v)))
+	w.out.hole(v.Missing(), edited(w.Union(w.Marks(v), v.Sightings())))
 }
 
 func (w *yamlWriter) flowCollection(kind value.Kind, entries []value.Entry, margin int) {

@@ -1,0 +1,94 @@
+package value
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unique"
+)
+
+// sighting is an override's text as it was when last seen, and perhaps what stood around it.
+type sighting struct{ before, text, after string }
+
+// sightingReach is how many bytes are kept on each side: enough for the key of a list, some lines up.
+const sightingReach = 256
+
+// Spelling is the text that an override supplies, as it was when last seen. Text that is not known is judged by it.
+func (m Mark) Spelling() (text string, known bool) {
+	switch {
+	case m.seen != unique.Handle[sighting]{}:
+		return m.seen.Value().text, true
+	case m.Origin.Scalar != nil:
+		return m.Origin.Scalar.Str(), true
+	}
+	return "", false
+}
+
+// Surroundings are what stood around that text. Only a mark from Sightings has any.
+func (m Mark) Surroundings() (before, after string) {
+	if m.seen == (unique.Handle[sighting]{}) {
+		return "", ""
+	}
+	return m.seen.Value().before, m.seen.Value().after
+}
+
+// IsSighting is true of a mark from Sightings.
+func (m Mark) IsSighting() bool {
+	before, after := m.Surroundings()
+	return before != "" || after != ""
+}
+
+// Became returns the mark of text that was made from the marked text.
+func (m Mark) Became(text string) Mark {
+	was, known := m.Spelling()
+	if known && m.Via == Text && strings.ContainsFunc(text, func(r rune) bool { return isPunctuation(r) && !strings.ContainsRune(was, r) }) {
+		m.seen = unique.Make(sighting{text: text})
+	}
+	return m
+}
+
+func isPunctuation(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.+-", r)
+}
+
+// Sightings has a further mark for each plain word of an override in v, which keeps the key and the text around that word.
+// A filter that gives up on v hands them on, since only those say that the word names an account or an image.
+func (v *Value) Sightings() Marks {
+	var all markSet
+	all.addSightings(v, "")
+	return all.marks
+}
+
+// addSightings takes lead for the start of each text in v.
+func (s *markSet) addSightings(v *Value, lead string) {
+	for _, entry := range v.Entries() {
+		s.addSightings(entry.Value, entry.Key.Text+": ")
+	}
+	for _, item := range v.Items {
+		s.addSightings(item, lead)
+	}
+	if v.Kind == List || v.Kind == Map || v.Kind == Object || !slices.ContainsFunc(v.Marks, isOverrideText) {
+		return
+	}
+	var whole strings.Builder
+	whole.WriteString(lead)
+	parts := v.TextParts()
+	starts := make([]int, len(parts))
+	for i, part := range parts {
+		starts[i] = whole.Len()
+		if whole.WriteString(part.Text); part.Hole {
+			whole.WriteString("unknown")
+		}
+	}
+	for i, part := range parts {
+		before, after := whole.String()[max(0, starts[i]-sightingReach):starts[i]], whole.String()[starts[i]+len(part.Text):]
+		after, _, _ = strings.Cut(after[:min(len(after), sightingReach)], "\n")
+		if part.Hole || before == "" && after == "" || strings.ContainsFunc(part.Text, isPunctuation) {
+			continue
+		}
+		for _, mark := range part.Marks.Overrides() {
+			mark.seen = unique.Make(sighting{before, part.Text, after})
+			s.add(mark)
+		}
+	}
+}
