@@ -13,22 +13,46 @@ import (
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
-// withholding is what the plan with the overrides does, to be set against the plan without.
-type withholding struct {
-	*Trace
-	reached  map[*playbook.Task]*inventory.HostSet
-	selected map[*playbook.Play]*inventory.HostSet
-	// decisions are those by which an override may have kept some work from running.
+// withholders are all by which an override may have kept some work from running in a plan.
+type withholders struct {
 	decisions []vars.Decision
-	byTask    map[*playbook.Task][]vars.Decision
-	// regrouped are the hosts whose groups, or whose playbook, such a decision picked.
-	regrouped *inventory.HostSet
 	loosened  map[*playbook.Task][]loosening
 	delegated map[*playbook.Task]*delegation
 }
 
-func (t *Trace) withholding() *withholding {
-	w := &withholding{Trace: t, decisions: t.withholdingDecisions(t.plan), loosened: t.loosenings(t.plan), delegated: t.delegations(t.plan)}
+func (t *Trace) withholdersOf(p *plan.Plan) withholders {
+	return withholders{t.withholdingDecisions(p), t.loosenings(p), t.delegations(p)}
+}
+
+func (all withholders) overrideNames() (names []string) {
+	for _, made := range all.decisions {
+		names = append(names, made.Guard.Marks.From(value.FromOverride).Names()...)
+	}
+	for _, ofTask := range all.loosened {
+		for _, one := range ofTask {
+			names = append(names, one.guard.Marks.From(value.FromOverride).Names()...)
+		}
+	}
+	for _, one := range all.delegated {
+		names = append(names, one.overrides.Names()...)
+	}
+	return names
+}
+
+// withholding is what the plan with the overrides does, to be set against the plan without.
+type withholding struct {
+	*Trace
+	withholders
+	reached  map[*playbook.Task]*inventory.HostSet
+	selected map[*playbook.Play]*inventory.HostSet
+	// byTask has the decisions.
+	byTask map[*playbook.Task][]vars.Decision
+	// regrouped are the hosts whose groups, or whose playbook, such a decision picked.
+	regrouped *inventory.HostSet
+}
+
+func (t *Trace) findWithholding() *withholding {
+	w := &withholding{Trace: t, withholders: t.withholdersOf(t.plan)}
 	var regrouped []*inventory.HostSet
 	for _, made := range w.decisions {
 		if lazy.Put(&w.byTask, made.Task, append(w.byTask[made.Task], made)); made.Task != nil && made.Task.Module == "group_by" {
@@ -72,17 +96,10 @@ func (t *Trace) withholdingDecisions(p *plan.Plan) []vars.Decision {
 // ProtectionComparison is the plan that shows protective work which the overrides keep from running. One switch can hide another,
 // as in "a and b", so it is asked again with the last plan that it was given, until it is nil. The first time, that is the trace's own.
 func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
-	var further []string
-	for _, made := range t.withholdingDecisions(last) {
-		further = append(further, made.Guard.Marks.From(value.FromOverride).Names()...)
-	}
-	for _, all := range t.loosenings(last) {
-		for _, one := range all {
-			further = append(further, one.guard.Marks.From(value.FromOverride).Names()...)
-		}
-	}
-	for _, one := range t.delegations(last) {
-		further = append(further, one.overrides.Names()...)
+	w := t.withholding()
+	further := w.overrideNames()
+	if last != t.plan {
+		further = t.withholdersOf(last).overrideNames()
 	}
 	if len(further) == 0 {
 		return nil
@@ -92,7 +109,6 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 			further = append(further, entry.Key.Text)
 		}
 	}
-	w := t.withholding()
 	return &Comparison{further, plan.Focus{Tasks: func(site vars.Site) bool {
 		return site.Task != nil && (w.unreached(site) != nil || w.loosened[site.Task] != nil || w.delegated[site.Task] != nil) && t.protective.mayBeWork(site)
 	}}}

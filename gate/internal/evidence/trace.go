@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
@@ -19,13 +20,15 @@ type Trace struct {
 	protective Protective
 	arrivals   []*arrival
 	// selected has what each override picks among the repo's own hosts, files and settings.
-	selected map[string][]Note
-	deciding map[guardKey]value.Marks
+	selected    map[string][]Note
+	deciding    map[guardKey]value.Marks
+	withholding func() *withholding
 }
 
 // Follow traces a plan that was made with Focus.Overrides, Focus.Facts or both.
 func Follow(p *plan.Plan, protective Protective) *Trace {
 	t := &Trace{plan: p, protective: protective, selected: map[string][]Note{}}
+	t.withholding = sync.OnceValue(t.findWithholding)
 	for _, play := range p.Plays {
 		t.targets(play)
 	}

@@ -67,8 +67,18 @@ func (s *Scope) absorbs(now, earlier *Binding, mayWiden bool) bool {
 		return false
 	}
 	now.Value, now.Marks = value.Either(undecided(*now), nil, own.value, other.value), now.Marks.Union(earlier.Marks)
-	now.Causes = slices.Concat(now.Causes, earlier.Causes)
+	now.Causes = slices.Clip(now.Causes)
+	for _, cause := range earlier.Causes {
+		if !slices.ContainsFunc(now.Causes, cause.addsNothingTo) {
+			now.Causes = append(now.Causes, cause)
+		}
+	}
 	return true
+}
+
+// addsNothingTo reports whether another reading of the same text has every origin and doubt of this one.
+func (r *Reading) addsNothingTo(other *Reading) bool {
+	return r.Written == other.Written && r.Doubt == other.Doubt && r.Unsteady == other.Unsteady && other.Value.AllMarks().HasAll(r.Value.AllMarks())
 }
 
 // staysInDoubt is true of a binding that may not apply, and of which no later task can be sure.

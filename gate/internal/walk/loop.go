@@ -24,6 +24,10 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks v
 	if list.Value.Known() && list.Value.Kind != value.List && !list.InDoubt() && !s.IsConditional() {
 		s.WouldFail(source.Errorf(list.Pos, "Ansible would fail here: the loop is over a %s, and not a list", list.Value.Kind))
 	}
+	if list.Value.Kind == value.String && !list.InDoubt() && !s.focus.Exact {
+		// A verdict goes on with the text as the one item. An unknown item could name every file of the repo.
+		items, truth = loopItems(value.NewList(s.Stored(list)))
+	}
 	outcome.looped, outcome.unevaluated = true, truth == vars.Maybe
 	// What is in the items does not decide whether the task runs. Only the list itself does.
 	shape := list
