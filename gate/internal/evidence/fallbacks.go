@@ -82,7 +82,7 @@ func locationsIn(v *value.Value) locations {
 	return all
 }
 
-// locationsAt has the locations of each value that a host has at a question's place.
+// locationsAt has the locations of each value that a host has at a question's place, once for each turn that has it.
 func (other *otherPlan) locationsAt(q *question) map[inventory.HostID][]*locations {
 	all := other.answersTo(q)
 	if all.locations != nil {
@@ -91,33 +91,76 @@ func (other *otherPlan) locationsAt(q *question) map[inventory.HostID][]*locatio
 	all.locations = map[inventory.HostID][]*locations{}
 	for _, one := range all.inOrder {
 		if own := locationsIn(one.value); len(own) > 0 {
-			for _, host := range one.allHosts().IDs() {
-				all.locations[host] = append(all.locations[host], &own)
+			byTurn := map[int][]*inventory.HostSet{}
+			for _, step := range one.steps {
+				byTurn[step.Turn] = append(byTurn[step.Turn], step.Hosts())
+			}
+			for _, hosts := range byTurn {
+				for _, host := range inventory.Union(hosts...).IDs() {
+					all.locations[host] = append(all.locations[host], &own)
+				}
 			}
 		}
 	}
 	return all.locations
 }
 
-// fallbacksAt sets a question's value against what the same hosts have in plans without some overrides.
-func fallbacksAt(q *question, others ...*otherPlan) fallbacks {
-	lost, seen := fallbacks{}, map[*locations]bool{}
-	now := sync.OnceValue(func() locations { return locationsIn(q.actual) })
-	for _, other := range others {
+// fallbackFinder sets a plan against those without some overrides.
+type fallbackFinder struct {
+	own    func() *otherPlan
+	others []*otherPlan
+	found  map[fallbacksKey]fallbacks
+}
+
+type fallbacksKey struct {
+	place *answers
+	hosts *inventory.HostSet
+	// doubted is a step that own leaves out.
+	doubted *plan.Step
+}
+
+func newFallbackFinder(own *plan.Plan, others ...*otherPlan) *fallbackFinder {
+	return &fallbackFinder{sync.OnceValue(func() *otherPlan { return index(own) }), others, map[fallbacksKey]fallbacks{}}
+}
+
+// at takes together all the turns that a host has at a question's place, since those of two plans need not pair up.
+func (f *fallbackFinder) at(q *question) fallbacks {
+	if !slices.ContainsFunc(f.others, func(other *otherPlan) bool { return len(other.locationsAt(q)) > 0 }) {
+		return nil
+	}
+	key, doubted := fallbacksKey{place: f.own().answersTo(q), hosts: q.step.Hosts()}, []*locations{}
+	if q.step.Doubted() {
+		key.doubted, doubted = q.step, append(doubted, new(locationsIn(q.actual)))
+	}
+	if f.found[key] != nil {
+		return f.found[key]
+	}
+	lost, own := fallbacks{}, f.own().locationsAt(q)
+	for _, other := range f.others {
+		var before, now []*locations
 		byHost := other.locationsAt(q)
-		if len(byHost) == 0 {
-			continue
-		}
-		for _, host := range q.step.Hosts().IDs() {
-			for _, before := range byHost[host] {
-				if !seen[before] {
-					seen[before] = true
-					lost.addMissing(*before, now())
-				}
+		for _, host := range key.hosts.IDs() {
+			if !slices.Equal(byHost[host], before) || !slices.Equal(own[host], now) {
+				before, now = byHost[host], own[host]
+				lost.addMissing(together(before), together(slices.Concat(now, doubted)))
 			}
 		}
 	}
+	f.found[key] = lost
 	return lost
+}
+
+func together(each []*locations) locations {
+	if len(each) == 1 {
+		return *each[0]
+	}
+	all := locations{}
+	for _, one := range each {
+		for word, labels := range *one {
+			all[word] = append(all[word], labels...)
+		}
+	}
+	return all
 }
 
 func (lost fallbacks) addMissing(before, now locations) {

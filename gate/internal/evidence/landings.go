@@ -75,10 +75,10 @@ type spot struct {
 // landings gathers the landings of one plan.
 type landings struct {
 	*Trace
-	// other is the run without its overrides, and switchedOn the one that FallbackComparison asks for.
-	other, switchedOn *otherPlan
-	standings         standings
-	supplier          landing.Supplier
+	other     *otherPlan
+	fallbacks *fallbackFinder
+	standings standings
+	supplier  landing.Supplier
 	// judged has what each text was found to do at a place, since many classes of hosts have the same one there.
 	judged map[judgedKey]judgedText
 	byKind map[landingKey]*gatheredLanding
@@ -103,9 +103,10 @@ type gatheredLanding struct {
 // and switchedOn that of FallbackComparison. Either may be nil.
 func (t *Trace) Landings(outcomes map[string]*Outcome, without, switchedOn *plan.Plan) []Landing {
 	l := &landings{
-		Trace: t, other: index(without), switchedOn: index(switchedOn), standings: standingsOf(outcomes), supplier: supplierOf(t.plan),
+		Trace: t, other: index(without), standings: standingsOf(outcomes), supplier: supplierOf(t.plan),
 		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
 	}
+	l.fallbacks = newFallbackFinder(t.plan, l.other, index(switchedOn))
 	l.standings.noteRepoWords(t.plan)
 	l.standings.noteDefaults(t.plan)
 	for step := range t.plan.Described() {

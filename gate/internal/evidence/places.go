@@ -28,7 +28,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		like.Protective = protective() || reading == step.Arg("dest", "path") && touchesProtection(step)
 		at, q := spot{site: step.Site, reading: reading, like: like}, &question{place: place, step: step, read: read, actual: reading.Value}
 		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(q, step.Hosts()) })
-		at.fallbacks = sync.OnceValue(func() fallbacks { return fallbacksAt(q, l.other, l.switchedOn) })
+		at.fallbacks = sync.OnceValue(func() fallbacks { return l.fallbacks.at(q) })
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
 			// Any that is not the repo's own is a flow.
 			l.inChoice(at, marks)

@@ -29,7 +29,7 @@ func NewProtective(roles, tags []string) Protective {
 
 func (p Protective) isByItself(task *playbook.Task) bool {
 	return p.byItself.Get(task, func() bool {
-		return managesProtection(task) || saysProtective(ownName(task)) || titleSaysProtective(fileName(task))
+		return managesProtection(task) || saysProtective(ownName(task)) || titleSaysProtective(task, fileName(task))
 	})
 }
 
@@ -124,11 +124,11 @@ func (p Protective) named(s vars.Site) string {
 		return quoteTask(task)
 	}
 	for _, outer := range s.Enclosing() {
-		if titleSaysProtective(outer.Name) || slices.ContainsFunc(outer.Tags, func(tag *value.Value) bool { return p.isTag(tag.Text) }) || titleSaysProtective(fileName(outer)) && outer.Pos.File != s.Play.Pos.File {
+		if titleSaysProtective(task, outer.Name) || slices.ContainsFunc(outer.Tags, func(tag *value.Value) bool { return p.isTag(tag.Text) }) || titleSaysProtective(task, fileName(outer)) && outer.Pos.File != s.Play.Pos.File {
 			return quoteTask(task)
 		}
 	}
-	if titleSaysProtective(s.Play.Name) || titleSaysProtective(filepath.Base(s.Play.Pos.FileName())) ||
+	if titleSaysProtective(task, s.Play.Name) || titleSaysProtective(task, filepath.Base(s.Play.Pos.FileName())) ||
 		slices.ContainsFunc(s.Tags, p.isTag) {
 		return quoteTask(task)
 	}
@@ -145,16 +145,24 @@ var everydayWords = strings.Fields("patch patches patching audit auditing secure
 // ownName leaves out the words that the task's module shows to have their everyday sense.
 func ownName(task *playbook.Task) string {
 	editsFile, delivers := task.Arg("dest", "path") != nil, task.Plugin().Is(catalogue.Delivers)
-	return strings.Join(slices.DeleteFunc(wordsOf(task.Name), func(word string) bool {
+	return strings.Join(slices.DeleteFunc(wordsOf(withoutResourcePatches(task, task.Name)), func(word string) bool {
 		return editsFile && word == "patch" || delivers && slices.Contains(everydayWords, word)
 	}), " ")
 }
 
 var hostName = lazy.Regexp(`\b([a-z0-9-]+\.){2,}(com|org|net|edu|gov|[a-z]{2})\b`)
 
-// titleSaysProtective leaves out the name of a host, as in "Set up security.example.org".
-func titleSaysProtective(title string) bool {
-	return saysProtective(title) && saysProtective(hostName().ReplaceAllString(title, ""))
+// titleSaysProtective reads a title above a task. It leaves out the name of a host, as in "Set up security.example.org".
+func titleSaysProtective(task *playbook.Task, title string) bool {
+	return saysProtective(title) && saysProtective(withoutResourcePatches(task, hostName().ReplaceAllString(title, "")))
+}
+
+// withoutResourcePatches leaves out the word for an edit in Kubernetes, if the task makes one.
+func withoutResourcePatches(task *playbook.Task, text string) string {
+	if strings.HasPrefix(task.Plugin().Name, "k8s") {
+		return strings.ReplaceAll(strings.ToLower(text), "patch", "")
+	}
+	return text
 }
 
 func quoteTask(task *playbook.Task) string {

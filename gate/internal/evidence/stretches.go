@@ -72,6 +72,10 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 				all = append(all, supplied{start: start, end: end, text: asGiven(mark), mark: mark, unsure: mark.Via != value.Quoted})
 			} else if last := len(all) - 1; last >= 0 && all[last].mark.Origin == mark.Origin && all[last].end == start && all[last].text == whole[all[last].start:start] {
 				// A filter may hand one value on in pieces.
+				if strings.Trim(all[last].text, " ") == "" && landing.IsPlain(part.Text) && part.Text == asGiven(mark) {
+					// The margin of a word that is as it was given is the repo's own.
+					all[last].start = start
+				}
 				all[last].end, all[last].text = end, whole[all[last].start:end]
 			} else {
 				all = append(all, supplied{start: start, end: end, text: whole[start:end], mark: mark}.narrowed()...)
