@@ -116,7 +116,11 @@ func (l *landings) inArgument(at spot, step *plan.Step) {
 			l.inScalar(at, scalar, judge{effects: func(from landing.Supplier, s landing.Stretch) []landing.Effect { return from.Options(program, s) }})
 		})
 	default:
-		l.inValue(at, v, at.reading.Name, module.IsKnown(at.reading.Name))
+		name := at.reading.Name
+		if setting := step.Arg("question", "xpath", "option", "key", "name"); name == "value" && setting != nil {
+			name = spelling(setting.Value)
+		}
+		l.inValue(at, v, name, module.IsKnown(at.reading.Name))
 	}
 }
 
@@ -137,7 +141,7 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 					return from.Argv(before, s)
 				case meaning == catalogue.Content || meaning == catalogue.Code && key != "":
 					return from.Field(key, !isKey, s)
-				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && key != "":
+				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && (key != "" || name != at.reading.Name && name != ""):
 					return from.Field(cmp.Or(key, name), false, s)
 				}
 				return from.In(meaning, landing.NoFormat, s)
@@ -166,12 +170,23 @@ func eachScalar(v *value.Value, key string, visit func(scalar *value.Value, key 
 		case value.Map:
 			for _, entry := range one.Entries() {
 				visit(entry.Key, key, true)
-				eachScalar(entry.Value, entry.Key.Str(), visit)
+				eachScalar(entry.Value, settingOf(one, entry.Key.Str()), visit)
 			}
 		default:
 			visit(one, key, false)
 		}
 	}
+}
+
+// settingOf is the key itself, or the name in a pair of a name and a value.
+func settingOf(table *value.Value, key string) string {
+	if key != "value" {
+		return key
+	}
+	if name := cmp.Or(table.Get("name"), table.Get("key")); name != nil && name.Kind == value.String {
+		return name.Text
+	}
+	return key
 }
 
 // inFile records the landings in text that a step writes. template names the file that the text comes from, if there is one.

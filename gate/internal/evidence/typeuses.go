@@ -9,6 +9,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/proposal"
 	"github.com/vargate/vargate/gate/internal/source"
+	"github.com/vargate/vargate/gate/internal/vars"
 	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
@@ -18,9 +19,9 @@ var listFilters = strings.Fields("join map select reject selectattr rejectattr u
 // misuses finds where the run needs a number, a list or a map, and is given the override's text.
 func (o *Outcome) misuses(p *plan.Plan) (found []proposal.Remark) {
 	looped := map[source.Pos]bool{}
-	for _, step := range p.Steps {
-		if loop := step.Task.Loop; loop != nil && loop.Lookup == "" && jinja.IsTemplate(loop.Terms) {
-			looped[loop.Terms.Pos] = true
+	for _, made := range p.Decisions {
+		if made.Guard.Kind == vars.Looping && made.Task.Loop.Lookup == "" {
+			looped[made.Task.Loop.Terms.Pos] = true
 		}
 	}
 	seek := func(kind, needed string, matches func(use references.Use, filter string) bool) {

@@ -32,7 +32,12 @@ func Key(name string) Meaning {
 			return Privilege
 		}
 	}
-	return listedKey("*", strings.Join(words, "_"))
+	meaning := listedKey("*", strings.Join(words, "_"))
+	if last := len(words) - 1; meaning == NoMeaning && last > 0 {
+		// One word may be written as two, as in user_name.
+		return listedKey("*", words[last-1]+words[last])
+	}
+	return meaning
 }
 
 var (

@@ -66,6 +66,10 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		meaning = catalogue.Path
 	}
 	effects := from.text(meaning, word)
+	if name, _, assigns := strings.Cut(word.before(), "="); meaning == catalogue.Code && assigns && IsPlain(name) && IsPlain(word.supplied()) {
+		// The option that takes code for one program takes a variable for another, as -e does.
+		effects = append(effects, from.text(catalogue.Key(name), word)...)
+	}
 	isValue := word.value().isWhole() && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
 }

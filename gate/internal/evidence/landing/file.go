@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // file judges a stretch of a file by the setting that it is in, and by what it does to the file's syntax.
@@ -49,9 +50,25 @@ func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool
 	return from.text(meaning, s), false
 }
 
-// keyOf names the setting that a stretch is in: the word before the nearest = or :, else the line's first word,
-// and for an item of a list, the key of the list.
+// pairedName finds the name of a pair that ends the text, as in a container's env, a property in XML, or a tuple such as {host, "db"}.
+var pairedName = lazy.Regexp(`\b(?:name|key)\W+([\w.-]+)\W+(?:name\W+)?value\W+$|[{:](\w+), *[<\["']*$`)
+
+// keyOf names the setting that a stretch is in.
 func keyOf(s Stretch) string {
+	key := nearestKey(s)
+	if catalogue.Key(key) != catalogue.NoMeaning {
+		return key
+	}
+	const reach = 160
+	end := s.Start - s.word().value().Start
+	if pair := pairedName().FindStringSubmatch(s.Text[max(0, end-reach):max(0, end)]); pair != nil {
+		return pair[1] + pair[2]
+	}
+	return key
+}
+
+// nearestKey is the word before the nearest = or :, else the line's first word, and for an item of a list, the key of the list.
+func nearestKey(s Stretch) string {
 	lead := s.line().before()
 	if strings.Trim(lead, " \t-[\"'") == "" || strings.HasPrefix(strings.TrimSpace(lead), "- ") && !strings.ContainsAny(lead, ":=") {
 		return listKey(s.before()[:s.Start-len(lead)])

@@ -45,10 +45,10 @@ func (s Stretch) word() Stretch {
 	return s.within(wordSeparators)
 }
 
-// value drops a leading name= from a word.
+// value drops each leading name= from a word.
 func (s Stretch) value() Stretch {
 	if name, _, found := strings.Cut(s.before(), "="); found && !strings.ContainsAny(name, "/?") {
-		return s.cut(len(name)+1, len(s.Text))
+		return s.cut(len(name)+1, len(s.Text)).value()
 	}
 	return s
 }
