@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -22,28 +23,66 @@ func denials(result *gate.Result) string {
 	return strings.Join(rules, " ")
 }
 
-func TestTypedText(t *testing.T) {
+// typedCase is one line of typed.txt, with its task and the repo's own value.
+type typedCase struct{ task, was, typed, want string }
+
+func typedCases(t *testing.T) (all []typedCase) {
 	table, err := os.ReadFile("testdata/typed.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, blocks, _ := strings.Cut(string(table), "\n\n")
-	dir, task := "", ""
+	var block typedCase
 	for line := range strings.Lines(blocks) {
 		want, typed, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch {
 		case line[0] != ' ':
-			task, dir = line, testrepo.LayOut(t, "- "+line+"-- requirements.yml --\n[acme.missing]")
+			block = typedCase{task: line}
 		case want == "was":
-			testrepo.Write(t, dir, "-- group_vars/all.yml --\nv: "+typed)
+			block.was = "\n-- group_vars/all.yml --\nv: " + typed
 		default:
-			options := command(dir)
-			options.Box = "v: " + typed
-			result := mustCheck(t, options)
-			if got := denials(result); got != strings.TrimPrefix(want, "ok") || (got == "") != (result.Overrides[0].Passes != "") {
-				t.Errorf("%s  with %s: want %s, got %q, passes %q", task, typed, want, got, result.Overrides[0].Passes)
-			}
+			all = append(all, typedCase{block.task, block.was, typed, strings.TrimPrefix(want, "ok")})
 		}
+	}
+	return all
+}
+
+func (c typedCase) check(t *testing.T) *gate.Result {
+	options := command(testrepo.LayOut(t, "- "+c.task+"-- requirements.yml --\n[acme.missing]"+c.was))
+	options.Box = "v: " + c.typed
+	return mustCheck(t, options)
+}
+
+func TestTypedText(t *testing.T) {
+	for _, c := range typedCases(t) {
+		result := c.check(t)
+		if got := denials(result); got != c.want || (got == "") != (result.Overrides[0].Passes != "") {
+			t.Errorf("%s  with %s: want %q, got %q, passes %q", c.task, c.typed, c.want, got, result.Overrides[0].Passes)
+		}
+	}
+}
+
+func TestWhatIsDeniedStaysDeniedWhereLessIsKnown(t *testing.T) {
+	override, text := regexp.MustCompile(`\{\{ v\b`), regexp.MustCompile(`"((?:[^"\\]|\\.)*\{\{ v\b(?:[^"\\]|\\.)*)"`)
+	for form, part := range map[string]*regexp.Regexp{
+		"{{ (v | own_filter)":                                           override,
+		"{{ (v if ansible_local.a else 0)":                              override,
+		"{{ [0, v][ansible_local.a]":                                    override,
+		"{{ ansible_local.a.get(0, v)":                                  override,
+		`"{% filter own_filter %}${1}{% endfilter %}"`:                  text,
+		`"{% filter replace(ansible_local.a, 0) %}${1}{% endfilter %}"`: text,
+		`"{% if ansible_local.a %}${1}{% endif %}"`:                     text,
+	} {
+		t.Run(form, func(t *testing.T) {
+			t.Parallel()
+			for _, c := range typedCases(t) {
+				// A switch that is not worked out only picks among the repo's own values.
+				isSwitch, plain := strings.Contains(c.task, "| bool"), c.task
+				if c.task = part.ReplaceAllString(plain, form); c.want != "" && c.task != plain && !isSwitch && c.check(t).Verdict != gate.Deny {
+					t.Errorf("%s  with %s: allowed, where the plain form has %s", c.task, c.typed, c.want)
+				}
+			}
+		})
 	}
 }
 

@@ -128,34 +128,49 @@ func (l *landings) inArgument(at spot, step *plan.Step) {
 func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 	meaning := at.like.Meaning
 	for _, one := range v.Forced().Alternatives() {
-		var before []string
+		if one.Kind == value.List && meaning.Runs() && meaning != catalogue.LikelyScript {
+			l.inArgv(at, one.Items, known)
+			continue
+		}
 		eachScalar(one, "", func(scalar *value.Value, key string, isKey bool) {
 			at.key = key
-			effects := func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+			l.inScalar(at, scalar, judgeOf(fmt.Sprint(key, isKey, name), known, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
 				switch {
 				case meaning == catalogue.Environment && (isKey || key == ""):
 					return []landing.Effect{landing.NamesEnvironment}
 				case meaning == catalogue.Environment:
 					return from.Field(key, catalogue.Key(key) == catalogue.Message, s)
-				case meaning.Runs() && one.Kind == value.List && meaning != catalogue.LikelyScript:
-					return from.Argv(before, s)
 				case meaning == catalogue.Content || meaning == catalogue.Code && key != "":
 					return from.Field(key, !isKey, s)
 				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && (key != "" || name != at.reading.Name && name != ""):
 					return from.Field(cmp.Or(key, name), false, s)
 				}
 				return from.In(meaning, landing.NoFormat, s)
-			}
-			l.inScalar(at, scalar, judge{fmt.Sprint(one.Kind, key, isKey, before), func(from landing.Supplier, s landing.Stretch) []landing.Effect {
-				if known || from.Secret {
-					return effects(from, s)
-				}
-				return landing.WithoutReasons(effects(from, s))
-			}})
-			if meaning.Runs() {
-				before = append(before, spelling(scalar))
+			}))
+		})
+	}
+}
+
+// inArgv judges each word of a command after the words before it. Where one of those may be one of several, each is tried.
+func (l *landings) inArgv(at spot, words []*value.Value, known bool) {
+	leads := [][]string{nil}
+	for _, word := range words {
+		var choices []string
+		eachScalar(word, "", func(scalar *value.Value, _ string, _ bool) {
+			choices = append(choices, spelling(scalar))
+			for _, before := range leads {
+				l.inScalar(at, scalar, judgeOf(fmt.Sprint("argv", before), known, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+					return from.Argv(before, s)
+				}))
 			}
 		})
+		first := slices.Clip(leads[0])
+		for i := 0; i < len(leads) && len(choices) > 0; i++ {
+			leads[i] = append(slices.Clip(leads[i]), choices[0])
+		}
+		for i := 1; i < len(choices); i++ {
+			leads = append(leads, append(first, choices[i]))
+		}
 	}
 }
 

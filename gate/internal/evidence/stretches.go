@@ -46,9 +46,18 @@ func spelling(v *value.Value) string {
 }
 
 // spellings has the spelling of each thing that a reading may be, and of each element of a list. It is empty for nil.
+// Where a hole may be an override's text, there is a further one with that text.
 func spellings(reading *vars.Reading) (all []string) {
 	if reading != nil {
-		eachScalar(reading.Value, "", func(scalar *value.Value, _ string, _ bool) { all = append(all, spelling(scalar)) })
+		eachScalar(reading.Value, "", func(scalar *value.Value, _ string, _ bool) {
+			whole := spelling(scalar)
+			all = append(all, whole)
+			for _, one := range stretchesOf(scalar, whole, false) {
+				if one.unsure {
+					all = append(all, one.in(whole).Text)
+				}
+			}
+		})
 	}
 	return all
 }
@@ -69,7 +78,12 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 		}
 		for _, mark := range marks {
 			if part.Hole {
-				all = append(all, supplied{start: start, end: end, text: asGiven(mark), mark: mark, unsure: mark.Via != value.Quoted})
+				text := asGiven(mark)
+				if anySwitch && (mark.Via == value.Inert || mark.Via == value.Choice) {
+					// It may be on as well as off.
+					text = landing.Unknown
+				}
+				all = append(all, supplied{start: start, end: end, text: text, mark: mark, unsure: mark.Via != value.Quoted})
 			} else if last := len(all) - 1; last >= 0 && all[last].mark.Origin == mark.Origin && all[last].end == start && all[last].text == whole[all[last].start:start] {
 				// A filter may hand one value on in pieces.
 				if strings.Trim(all[last].text, " ") == "" && landing.IsPlain(part.Text) && part.Text == asGiven(mark) {

@@ -15,6 +15,16 @@ type judge struct {
 	effects func(landing.Supplier, landing.Stretch) []landing.Effect
 }
 
+// judgeOf gives no reason for more than plain text where the meaning of the place is not known.
+func judgeOf(context string, known bool, effects func(landing.Supplier, landing.Stretch) []landing.Effect) judge {
+	return judge{context, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+		if known || from.Secret {
+			return effects(from, s)
+		}
+		return landing.WithoutReasons(effects(from, s))
+	}}
+}
+
 type judgedKey struct {
 	meaning                          catalogue.Meaning
 	text, module, parameter, context string

@@ -8,7 +8,11 @@ import (
 )
 
 // sighting is an override's text as it was when last seen, and perhaps what stood around it.
-type sighting struct{ before, text, after string }
+type sighting struct {
+	before, text, after string
+	// isFurther says that its mark only stands beside another, which tells what the value has in it.
+	isFurther bool
+}
 
 // sightingReach is how many bytes are kept on each side: enough for the key of a list, some lines up.
 const sightingReach = 256
@@ -32,10 +36,22 @@ func (m Mark) Surroundings() (before, after string) {
 	return m.seen.Value().before, m.seen.Value().after
 }
 
-// IsSighting is true of a mark from Sightings.
+// IsSighting is true of a mark from Sightings or Encoded.
 func (m Mark) IsSighting() bool {
-	before, after := m.Surroundings()
-	return before != "" || after != ""
+	return m.seen != unique.Handle[sighting]{} && m.seen.Value().isFurther
+}
+
+// Encoded makes the marks inert, with a further one for each text of an override, since whatever reads that will decode it.
+func (m Marks) Encoded() Marks {
+	all := markSet{marks: slices.Clip(m.As(Inert))}
+	for _, mark := range m.Overrides() {
+		if text, known := mark.Spelling(); known && mark.Via == Text {
+			before, after := mark.Surroundings()
+			mark.seen = unique.Make(sighting{before, text, after, true})
+			all.add(mark)
+		}
+	}
+	return all.marks
 }
 
 // Became returns the mark of text that was made from the marked text.
@@ -87,7 +103,7 @@ func (s *markSet) addSightings(v *Value, lead string) {
 			continue
 		}
 		for _, mark := range part.Marks.Overrides() {
-			mark.seen = unique.Make(sighting{before, part.Text, after})
+			mark.seen = unique.Make(sighting{before, part.Text, after, true})
 			s.add(mark)
 		}
 	}

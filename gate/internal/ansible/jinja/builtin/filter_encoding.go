@@ -26,7 +26,7 @@ func encodingFilters() map[string]*routine {
 	}
 	escape := define(cuts, "", func(c *call) *Value { return c.piecewise(c.text(), html.EscapeString, edited) })
 	return map[string]*routine{
-		"b64encode": define(transforms, "?encoding", b64encode).passing(inert),
+		"b64encode": define(transforms, "?encoding", b64encode).passing(value.Marks.Encoded),
 		"b64decode": define(transforms, "?encoding", b64decode).passing(decodedBy(decodeIfBase64)),
 		"urlencode": define(cuts, "", urlencode).passing(inert),
 		"urldecode": define(cuts, "", func(c *call) *Value { return c.piecewise(c.self(), urldecode, decodedBy(urldecode)) }).passing(decodedBy(urldecode)),
