@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // descent goes down the ladder for one name, until yield has had enough.
@@ -111,6 +112,7 @@ func (d *descent) taskLadder() {
 func (d *descent) isDefined() bool { return len(d.Without(d.ignored...).contenders(d.name)) > 0 }
 
 func (d *descent) hostLadder() {
+	lazy.Put(&d.Run.readThroughHostvars, d.name, true)
 	d.builtin(0, d.runMagic)
 	d.extraVars()
 	d.taskWrites()

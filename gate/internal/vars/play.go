@@ -23,7 +23,7 @@ type Play struct {
 	HostsDoubt value.Reason
 	// FailedOutput has the marks of what a task that fails into a rescue may have printed.
 	FailedOutput value.Marks
-	// SharedChanges counts what tasks have changed for other hosts: the inventory, their facts, and the public roles.
+	// SharedChanges counts what tasks have changed for other hosts: the inventory, their facts, what they read through hostvars, and the public roles.
 	SharedChanges int
 
 	names     *value.Value

@@ -123,6 +123,8 @@ type Run struct {
 	cachedFacts           store
 	// writeCount grows with each change to those three.
 	writeCount int
+	// readThroughHostvars are the names that one host may have read of another.
+	readThroughHostvars map[string]bool
 
 	unnamed         []unnamedWrite
 	unnamedByName   map[string]unnamedMatches

@@ -151,9 +151,7 @@ func (s cursor) arrangeHosts() {
 func (v *visit) groupBy(s cursor) {
 	key, parents := s.Arg("key"), s.Arg("parents")
 	s.doubtInventory(key, parents)
-	if s.mayBeSkipped() {
-		s = s.guarded(vars.Unsure(value.Outcome.Because("a rescue")))
-	}
+	s = s.unlessSkipped()
 	v.later(func() {
 		left := s.leftAttempts()
 		s.NoteGrouping(key, left)
@@ -169,8 +167,8 @@ func (v *visit) addHost(s cursor) {
 	}
 	s.doubtInventory(name, groups)
 	s.Run.InventoryUnsteady = s.Run.InventoryUnsteady || len(s.leftAttempts()) > 0
-	if s = s.guarded(s.afterChecks()...); s.mayBeSkipped() && s.Run.HasHostOf(name.Value) {
-		s = s.guarded(vars.Unsure(value.Outcome.Because("a rescue")))
+	if s = s.guarded(s.afterChecks()...); s.Run.HasHostOf(name.Value) {
+		s = s.unlessSkipped()
 	}
 	var variables []vars.Binding
 	for _, w := range s.assignments(value.InventoryHostVars) {
@@ -187,6 +185,17 @@ func (v *visit) addHost(s cursor) {
 	if !s.OnStandby() || !slices.Contains(s.Guards, v.once.others) {
 		v.later(func() { v.joining.AddHost(s.Scope, named, variables, groups) })
 	}
+}
+
+// unlessSkipped is for a task that gives a host variables of a group, which would hide those that it keeps in a run that goes otherwise.
+func (s cursor) unlessSkipped() cursor {
+	switch {
+	case s.mayBeSkipped():
+		return s.guarded(vars.Unsure(value.Outcome.Because("a rescue")))
+	case !s.focus.Exact && s.unsteadiness() != vars.Steady && s.Run.GoesFurther():
+		return s.guarded(vars.Unsure(value.Outcome.Because("a condition that the run may settle otherwise")))
+	}
+	return s
 }
 
 // doubtInventory hands the doubt on the name of a new host or group on to whatever lists hosts or groups.

@@ -46,10 +46,19 @@ func (s cursor) mayLeaveOverride(w vars.Write) bool {
 		return false
 	}
 	maySkip := s.attempt != nil || s.mayBeLeftOut || s.Frame.InHandler || s.survivesFailure() || s.play.HostsDoubt.Cause != 0 && s.Keyword("run_once") != nil ||
-		slices.ContainsFunc(s.Guards, func(guard *vars.Guard) bool {
-			return guard.Truth == vars.Yes && guard.Reading.Unsteady >= vars.ByOtherHosts
-		})
-	return maySkip && s.Without().Read(w.Name).Value.HoldsOverride()
+		s.unsteadiness() >= vars.ByOtherHosts
+	mayBeUnseen := s.Run.Wary && s.unsteadiness() == vars.ByUnseenSetter
+	return (maySkip || mayBeUnseen) && s.Without().Read(w.Name).Value.HoldsOverride() && (maySkip || s.Run.GoesFurther())
+}
+
+// unsteadiness is the gravest of the conditions that are taken to hold on the way to the cursor.
+func (s cursor) unsteadiness() (gravest vars.Unsteadiness) {
+	for _, guard := range s.Guards {
+		if guard.Truth == vars.Yes {
+			gravest = max(gravest, guard.Reading.Unsteady)
+		}
+	}
+	return gravest
 }
 
 // factsDelegate is the host that may get what the task sets, if any. isSure says that the task's own host then does not.
