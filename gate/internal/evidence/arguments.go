@@ -28,7 +28,7 @@ func (l *landings) inArgument(at spot, step *plan.Step) {
 	default:
 		name := at.reading.Name
 		if name == "value" {
-			name = append(spellings(step.Arg("question", "xpath", "option", "key", "name")), name)[0]
+			name = landing.PairedKey(append(spellings(step.Arg("question", "xpath", "option", "key", "name")), name)[0], name)
 		}
 		l.inValue(at, v, name, module.IsKnown(at.reading.Name))
 	}
@@ -122,7 +122,7 @@ func settingOf(table *value.Value, key string) string {
 		return key
 	}
 	if name := cmp.Or(table.Get("name"), table.Get("key")); name != nil && name.Kind == value.String {
-		return name.Text
+		return landing.PairedKey(name.Text, key)
 	}
 	return key
 }

@@ -20,8 +20,8 @@ import (
 // managesProtection is true of a task that protects a host by what it does, whatever it is called.
 func managesProtection(task *playbook.Task) bool {
 	plugin := task.Plugin()
-	// A module that is named for a patch edits a file or a resource.
-	return plugin.Is(catalogue.Protects) || saysProtective(strings.TrimSuffix(plugin.Name, "patch")) ||
+	// The patch module edits source files.
+	return plugin.Is(catalogue.Protects) || plugin.Name != "patch" && saysProtective(withoutResourcePatches(task, plugin.Name)) ||
 		slices.ContainsFunc(plugin.ProtectsWith, func(given catalogue.Argued) bool { return isArgued(task, given) }) ||
 		writesProtection(task) || namesProtection(task) || runsProtection(task)
 }

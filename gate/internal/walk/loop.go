@@ -24,7 +24,7 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks v
 	if list.Value.Known() && list.Value.Kind != value.List && !list.InDoubt() && !s.IsConditional() {
 		s.WouldFail(source.Errorf(list.Pos, "Ansible would fail here: the loop is over a %s, and not a list", list.Value.Kind))
 	}
-	if list.Value.Kind == value.String && !list.InDoubt() && !s.focus.Exact {
+	if list.Value.Kind == value.String && !list.InDoubt() && list.Unsteady == vars.Steady && !s.focus.Exact {
 		// A verdict goes on with the text as the one item. An unknown item could name every file of the repo.
 		items, truth = loopItems(value.NewList(s.Stored(list)))
 	}

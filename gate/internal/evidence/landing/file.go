@@ -62,9 +62,19 @@ func keyOf(s Stretch) string {
 	const reach = 160
 	end := s.Start - s.word().value().Start
 	if pair := pairedName().FindStringSubmatch(s.Text[max(0, end-reach):max(0, end)]); pair != nil {
-		return pair[1] + pair[2]
+		return PairedKey(pair[1]+pair[2], key)
 	}
 	return key
+}
+
+// PairedKey is the name in a pair, unless that would let more pass than the value's own key does: they may be no pair at all.
+func PairedKey(name, own string) string {
+	switch catalogue.Key(name) {
+	case catalogue.Message, catalogue.Password, catalogue.Version, catalogue.Ref:
+		return own
+	default:
+		return name
+	}
 }
 
 // nearestKey is the word before the nearest = or :, else the line's first word, and for an item of a list, the key of the list.
