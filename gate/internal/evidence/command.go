@@ -225,12 +225,6 @@ func breaksOut(line *value.Value, judge grammar, mark value.Mark, hostile string
 
 func readsScript(command *value.Value) bool {
 	return slices.ContainsFunc(command.Alternatives(), func(one *value.Value) bool {
-		var text strings.Builder
-		for _, part := range one.TextParts() {
-			if text.WriteString(part.Text); part.Hole {
-				text.WriteString(shell.Unknown)
-			}
-		}
-		return shell.ReadsScript(text.String())
+		return shell.ReadsScript(one.Spelt(shell.Unknown))
 	})
 }

@@ -127,12 +127,16 @@ func (lost fallbacks) addMissing(before, now locations) {
 func (lost fallbacks) displacedBy(key string, stretch landing.Stretch, all []supplied) (was replacedKinds) {
 	name, start := stretch.Name()
 	isRenamed := slices.ContainsFunc(all, func(one supplied) bool { return one.start < start+len(name) && one.end > start })
-	for under, words := range lost {
-		if under.key == key && (under.name == name || isRenamed && !strings.Contains(stretch.Text, under.name)) {
-			for _, word := range words {
-				was.note(stretch.InPlaceOf(word))
+	words := slices.Clip(lost[label{key, name}])
+	if isRenamed {
+		for under, more := range lost {
+			if under.key == key && !strings.Contains(stretch.Text, under.name) {
+				words = append(words, more...)
 			}
 		}
+	}
+	for _, word := range words {
+		was.note(stretch.InPlaceOf(word))
 	}
 	return was
 }

@@ -97,10 +97,11 @@ func (t *Trace) withholdingDecisions(p *plan.Plan) []vars.Decision {
 // as in "a and b", so it is asked again with the last plan that it was given, until it is nil. The first time, that is the trace's own.
 func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 	w := t.withholding()
-	further := w.overrideNames()
+	inLast := w.withholders
 	if last != t.plan {
-		further = t.withholdersOf(last).overrideNames()
+		inLast = t.withholdersOf(last)
 	}
+	further := inLast.overrideNames()
 	if len(further) == 0 {
 		return nil
 	}

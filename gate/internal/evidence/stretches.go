@@ -35,15 +35,7 @@ func (s supplied) in(whole string) landing.Stretch {
 }
 
 // spelling is a value as text, with a word for each hole.
-func spelling(v *value.Value) string {
-	var text strings.Builder
-	for _, part := range v.TextParts() {
-		if text.WriteString(part.Text); part.Hole {
-			text.WriteString(landing.Unknown)
-		}
-	}
-	return text.String()
-}
+func spelling(v *value.Value) string { return v.Spelt(landing.Unknown) }
 
 // spellings has the spelling of each thing that a reading may be, and of each element of a list. It is empty for nil.
 // Where a hole may be an override's text, there is a further one with that text.

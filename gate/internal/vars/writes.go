@@ -98,8 +98,8 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 	if hosts = cmp.Or(w.Hosts, hosts); possibly || w.Pattern != "" || forOthers && w.Maybe {
 		w.Maybe, w.hangsOn = true, nil
 	}
-	read := s.Run.readThroughHostvars
-	if s.Run.writeCount++; forOthers || read[w.Name] || len(read) > 0 && w.Value.HoldsOverride() {
+	s.Run.writeCount++
+	if read := s.Run.readThroughHostvars; forOthers || read[w.Name] || len(read) > 0 && w.Value.HoldsOverride() {
 		s.play.SharedChanges++
 	}
 	if w.Hosts != nil {

@@ -45,9 +45,10 @@ func (s cursor) mayLeaveOverride(w vars.Write) bool {
 	if s.focus.Exact || !s.Run.FollowsAnything() || s.Run.ExtraVars.Get(w.Name) != nil {
 		return false
 	}
+	unsteady := s.unsteadiness()
 	maySkip := s.attempt != nil || s.mayBeLeftOut || s.Frame.InHandler || s.survivesFailure() || s.play.HostsDoubt.Cause != 0 && s.Keyword("run_once") != nil ||
-		s.unsteadiness() >= vars.ByOtherHosts
-	mayBeUnseen := s.Run.Wary && s.unsteadiness() == vars.ByUnseenSetter
+		unsteady >= vars.ByOtherHosts
+	mayBeUnseen := s.Run.Wary && unsteady == vars.ByUnseenSetter
 	return (maySkip || mayBeUnseen) && s.Without().Read(w.Name).Value.HoldsOverride() && (maySkip || s.Run.GoesFurther())
 }
 

@@ -18,8 +18,11 @@ type Pattern string
 const patternHole = "\xff"
 
 // Pattern matches whatever text v may turn out to be.
-func (v *Value) Pattern() Pattern {
-	return Pattern(outline(v, patternHole, func(text string) string { return text }))
+func (v *Value) Pattern() Pattern { return Pattern(v.Spelt(patternHole)) }
+
+// Spelt is v as text, with hole in the place of each stretch that is not known.
+func (v *Value) Spelt(hole string) string {
+	return outline(v, hole, func(text string) string { return text })
 }
 
 // Matches reports whether the holes can be filled to give text.

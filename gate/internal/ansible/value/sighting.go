@@ -86,18 +86,14 @@ func (s *markSet) addSightings(v *Value, lead string) {
 	if v.Kind == List || v.Kind == Map || v.Kind == Object || !slices.ContainsFunc(v.Marks, isOverrideText) {
 		return
 	}
-	var whole strings.Builder
-	whole.WriteString(lead)
-	parts := v.TextParts()
-	starts := make([]int, len(parts))
-	for i, part := range parts {
-		starts[i] = whole.Len()
-		if whole.WriteString(part.Text); part.Hole {
-			whole.WriteString("unknown")
+	const hole = "unknown"
+	whole, end := lead+v.Spelt(hole), len(lead)
+	for _, part := range v.TextParts() {
+		start := end
+		if end += len(part.Text); part.Hole {
+			end += len(hole)
 		}
-	}
-	for i, part := range parts {
-		before, after := whole.String()[max(0, starts[i]-sightingReach):starts[i]], whole.String()[starts[i]+len(part.Text):]
+		before, after := whole[max(0, start-sightingReach):start], whole[end:]
 		after, _, _ = strings.Cut(after[:min(len(after), sightingReach)], "\n")
 		if part.Hole || before == "" && after == "" || strings.ContainsFunc(part.Text, isPunctuation) {
 			continue

@@ -102,7 +102,7 @@ type traced struct {
 func (r *Run) trace(v *Value) *traced {
 	t := &traced{run: r, whole: v, text: v.Str(), parts: v.TextParts()}
 	if v.Kind == value.Unknown {
-		t.text = outline(t.parts)
+		t.text = v.Spelt("?")
 	}
 	end := 0
 	for _, part := range t.parts {
@@ -115,16 +115,6 @@ func (r *Run) trace(v *Value) *traced {
 		t.parts, t.ends = []value.Part{{Text: t.text, Marks: v.AllMarks()}}, []int{len(t.text)}
 	}
 	return t
-}
-
-func outline(parts []value.Part) string {
-	var text strings.Builder
-	for _, part := range parts {
-		if text.WriteString(part.Text); part.Hole {
-			text.WriteByte('?')
-		}
-	}
-	return text.String()
 }
 
 func (t *traced) partAt(at int) int { return sort.SearchInts(t.ends, at+1) }
