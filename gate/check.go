@@ -141,7 +141,7 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	if input.Skipped, err = skippedProtection(c.traces[0].plan, c.protective); err != nil {
 		return err
 	}
-	switchedOn, err := planWithout(c.traces[0].plan, c.traces[0].FallbackComparison(c.traces[0].outcomes))
+	switchedOn, err := planWithout(c.traces[0].plan, c.traces[0].FallbackComparison())
 	if err != nil {
 		return err
 	}
@@ -191,10 +191,10 @@ func (c *checking) landings(switchedOn *plan.Plan) []evidence.Landing {
 		without = c.compared.without
 	}
 	proposed := c.traces[0]
-	all := proposed.Landings(proposed.outcomes, without, switchedOn)
+	all := proposed.Landings(without, switchedOn)
 	for _, second := range c.traces[1:] {
-		all = append(all, slices.DeleteFunc(second.Landings(second.outcomes, without, nil), func(one evidence.Landing) bool {
-			return proposed.outcomes[one.Name] != nil
+		all = append(all, slices.DeleteFunc(second.Landings(without, nil), func(one evidence.Landing) bool {
+			return proposed.Outcomes()[one.Name] != nil
 		})...)
 	}
 	return all
@@ -227,7 +227,7 @@ func (c *checking) policyInput(options Options) (*evidence.Input, error) {
 	knownNames := sync.OnceValue(func() []string { return evidence.KnownNames(proposed) })
 	for i, override := range c.proposal.Overrides {
 		t := c.traceOf(override)
-		values[i], input.Overrides[i] = override.Value, evidence.Enrich(input.Overrides[i], t.outcomes[override.Name], t.plan)
+		values[i], input.Overrides[i] = override.Value, evidence.Enrich(input.Overrides[i], t.Outcomes()[override.Name], t.plan)
 		if !input.Overrides[i].Read && !override.Stray {
 			input.Overrides[i].Nearest = spelling.Nearest(override.Name, knownNames())
 		}

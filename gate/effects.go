@@ -33,7 +33,7 @@ func (c *checking) overrides(findings []Finding) []Override {
 		if override == nil {
 			continue
 		}
-		place, outcome := source.PlaceOf(override.Pos), c.traces[0].outcomes[override.Name]
+		place, outcome := source.PlaceOf(override.Pos), c.traces[0].Outcomes()[override.Name]
 		one := Override{
 			Name: override.Name, Value: shown(entry.Value), Source: override.Source, Field: override.IsField, File: place.File, Line: place.Line,
 			Passes: passes[override.Name], Effects: []Effect{}, Silences: notes(outcome.Silenced), Selects: notes(outcome.Selected),

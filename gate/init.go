@@ -81,7 +81,7 @@ func trial(ctx context.Context, options Options) (judged scaffold.Judgement, err
 	for _, finding := range result.Findings {
 		judged.Findings = append(judged.Findings, scaffold.Finding{Rule: finding.Rule, Variable: finding.Variable})
 	}
-	for name, outcome := range c.traces[0].outcomes {
+	for name, outcome := range c.traces[0].Outcomes() {
 		for _, was := range outcome.Replaced[:min(len(outcome.Replaced), source.ShownVariables.Max)] {
 			v := was.Value
 			canBeShown := v.Kind == value.String && !v.Marks.Secret() && secret.Redact(v.Text) == v.Text

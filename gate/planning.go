@@ -151,9 +151,8 @@ func planWithout(proposed *plan.Plan, comparison *evidence.Comparison) (*plan.Pl
 // traced is one plan with what became of its overrides.
 type traced struct {
 	*evidence.Trace
-	plan     *plan.Plan
-	flows    []evidence.Flow
-	outcomes map[string]*evidence.Outcome
+	plan  *plan.Plan
+	flows []evidence.Flow
 }
 
 // trace follows a plan, and sets it against the plans without some overrides that this calls for.
@@ -169,7 +168,7 @@ func trace(proposed *plan.Plan, protective evidence.Protective) (*traced, error)
 			return nil, err
 		}
 	}
-	return &traced{t, proposed, t.Flows(settings, protection), t.Outcomes()}, nil
+	return &traced{t, proposed, t.Flows(settings, protection)}, nil
 }
 
 // sureFailures walks the run again for the tasks that may fail. A run that cannot be planned that far shows none.

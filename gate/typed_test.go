@@ -76,9 +76,8 @@ func TestWhatIsDeniedStaysDeniedWhereLessIsKnown(t *testing.T) {
 		t.Run(form, func(t *testing.T) {
 			t.Parallel()
 			for _, c := range typedCases(t) {
-				// A switch that is not worked out only picks among the repo's own values.
-				isSwitch, plain := strings.Contains(c.task, "| bool"), c.task
-				if c.task = part.ReplaceAllString(plain, form); c.want != "" && c.task != plain && !isSwitch && c.check(t).Verdict != gate.Deny {
+				plain := c.task
+				if c.task = part.ReplaceAllString(plain, form); c.want != "" && c.task != plain && c.check(t).Verdict != gate.Deny {
 					t.Errorf("%s  with %s: allowed, where the plain form has %s", c.task, c.typed, c.want)
 				}
 			}

@@ -75,7 +75,12 @@ func (t *Trace) compared(without *plan.Plan) []*arrival {
 	for i, l := range arrivals {
 		if l.question != nil {
 			arrivals[i] = new(*l)
-			changed := other.changed(l.question, cmp.Or(l.hosts, l.site.Hosts()))
+			hosts := cmp.Or(l.hosts, l.site.Hosts())
+			changed := other.changed(l.question, hosts)
+			if unsettled := namedAs(l.mark.Origin.Name, unsettledIn(l.reading.Value)); changed == nil && len(unsettled) > 0 {
+				changed = t.mayChange(unsettled, hosts)
+				arrivals[i].noteUnsettled(unsettled)
+			}
 			if arrivals[i].Note(changed == nil, "unchanged"); l.question.targets == nil {
 				arrivals[i].hosts = changed
 			}

@@ -11,11 +11,11 @@ import (
 
 // FallbackComparison is the run without the text that may stand in for a fallback, but with the other overrides, which may
 // switch that fallback on. It is nil where the run without any override shows as much.
-func (t *Trace) FallbackComparison(outcomes map[string]*Outcome) *Comparison {
-	if len(outcomes) < 2 {
+func (t *Trace) FallbackComparison() *Comparison {
+	if t.plan.ExtraVars.Len() < 2 {
 		return nil
 	}
-	standings := standingsOf(outcomes)
+	standings := t.standings()
 	if !slices.ContainsFunc(slices.Collect(maps.Values(standings)), func(one *standing) bool { return one.isUnset }) {
 		return nil
 	}

@@ -64,6 +64,8 @@ type spot struct {
 	reading *vars.Reading
 	// like has the module, parameter, subject, format and meaning.
 	like Landing
+	// takesSwitch says that the place is guarded, and is either on or off.
+	takesSwitch bool
 	// key is the nearest one above the text, where the reading is a map.
 	key string
 	// fallbacks is nil outside a step.
@@ -101,9 +103,9 @@ type gatheredLanding struct {
 
 // Landings has every place that an override reaches. without is the plan of the run without its overrides,
 // and switchedOn that of FallbackComparison. Either may be nil.
-func (t *Trace) Landings(outcomes map[string]*Outcome, without, switchedOn *plan.Plan) []Landing {
+func (t *Trace) Landings(without, switchedOn *plan.Plan) []Landing {
 	l := &landings{
-		Trace: t, other: index(without), standings: standingsOf(outcomes), supplier: supplierOf(t.plan),
+		Trace: t, other: index(without), standings: t.standings(), supplier: supplierOf(t.plan),
 		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
 	}
 	l.fallbacks = newFallbackFinder(t.plan, l.other, index(switchedOn))
@@ -139,7 +141,7 @@ func (l *landings) inScalar(at spot, v *value.Value, j judge) {
 			like.Unknown = v.Missing().Reason().Cause.String()
 		}
 		changed := hosts.Without(l.standings.at(one.origin).unchanged)
-		if changed != nil && at.changed != nil {
+		if changed != nil && at.changed != nil && len(namedAs(one.origin.Name, unsettledIn(v))) == 0 {
 			changed = changed.Within(at.changed())
 		}
 		like.Changes = changed != nil || hosts == nil

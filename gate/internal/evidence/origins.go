@@ -35,9 +35,9 @@ func (was *replacedKinds) note(text string) {
 
 type standings map[*value.Origin]*standing
 
-func standingsOf(outcomes map[string]*Outcome) standings {
+func (t *Trace) findStandings() standings {
 	all := standings{}
-	for _, outcome := range outcomes {
+	for _, outcome := range t.Outcomes() {
 		outcome.value.Walk(func(part *value.Value) {
 			for _, entry := range part.Entries() {
 				all.of(entry.Key).isKey = true
@@ -121,6 +121,7 @@ func (all standings) compare(now, was *value.Value, hosts *inventory.HostSet) {
 			all.compare(entry.Value, before, hosts)
 		}
 	case value.List:
+		all.settle(now, was.Missing() == nil && alike(was, now), hosts)
 		// An item is the repo's own only as a whole: two items' fields, mixed, are a new one.
 		for _, item := range now.Items {
 			for _, before := range was.Items[:min(len(was.Items), source.SampledClasses.Max)] {

@@ -42,8 +42,7 @@ type Replaced struct {
 	classes []*vars.Class
 }
 
-// Outcomes has what became of each extra var, by name.
-func (t *Trace) Outcomes() map[string]*Outcome {
+func (t *Trace) findOutcomes() map[string]*Outcome {
 	outcomes := map[string]*Outcome{}
 	for _, entry := range t.plan.ExtraVars.Entries() {
 		name := entry.Key.Text

@@ -25,6 +25,8 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		}
 		like.Protective = protective() || reading == step.Arg("dest", "path") && touchesProtection(step)
 		at, q := spot{site: step.Site, reading: reading, like: like}, &question{place: place, step: step, read: read, actual: reading.Value}
+		isBoolean := like.Module == "" || module.Parameter(reading.Name).Type == "bool"
+		at.takesSwitch = like.Meaning == catalogue.Check || like.Meaning == catalogue.Bypass || like.Meaning == catalogue.Privilege && isBoolean
 		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(q, step.Hosts()) })
 		at.fallbacks = sync.OnceValue(func() fallbacks { return l.fallbacks.at(q) })
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {

@@ -129,18 +129,29 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 		if work == "" || weakens(step) {
 			continue
 		}
-		switchOff := func(guard *vars.Guard, hosts *inventory.HostSet) {
-			like := arrival{sink: Protection, effect: SwitchesOff, subject: work, reading: guard.Reading, hosts: hosts}
+		switchOff := func(guard *vars.Guard, marks value.Marks, like arrival) {
+			like.sink, like.effect, like.subject, like.reading = Protection, SwitchesOff, work, guard.Reading
 			like.Note(keepsLocalFacts(step), "keeps-local-facts")
 			like.Note(isLeftOpen(step.Site, guard), "repo-leaves-it-open")
-			found.arrive(step.Site, guard.Marks.From(value.FromOverride), like)
+			if like.hosts != nil {
+				found.arrive(step.Site, marks.From(value.FromOverride), like)
+			}
 		}
 		if made, ok := w.blame(step.Site, hosts); ok {
-			switchOff(made.Guard, hosts)
+			switchOff(made.Guard, made.Guard.Marks, arrival{hosts: hosts})
 		}
 		for _, one := range w.loosened[step.Task] {
-			if hosts := step.Hosts().Within(one.hosts); hosts != nil && !isOpenAt(step, one.guard) {
-				switchOff(one.guard, hosts)
+			hosts := step.Hosts().Within(one.hosts)
+			if one.guard.Kind == vars.Testing && !isAsOpenAt(step, one.guard) {
+				switchOff(one.guard, one.guard.Marks, arrival{hosts: hosts})
+				continue
+			}
+			all := unsettledIn(one.guard.Reading.Value)
+			for _, name := range all.Names() {
+				unsettled := namedAs(name, all)
+				like := arrival{hosts: t.mayChange(unsettled, hosts)}
+				like.noteUnsettled(unsettled)
+				switchOff(one.guard, unsettled, like)
 			}
 		}
 		if one := w.delegated[step.Task]; one != nil {
@@ -205,14 +216,17 @@ func isLeftOpen(site vars.Site, made *vars.Guard) bool {
 		if len(guard.Marks.From(value.FromFact))+len(guard.Marks.From(value.FromResult)) > 0 {
 			return false
 		}
+		if guard.Reading.Value.Kind == value.Unknown {
+			return guard.Reading.Value.Cause != value.NotModelled
+		}
 		// A name that must be given picks an environment, unless it is a switch.
-		return guard.Kind == vars.Choosing || guard.Reading.Value.Kind == value.Unknown || !isSwitch(made.Marks)
+		return guard.Kind == vars.Choosing || !isSwitch(made.Marks)
 	})
 }
 
 func isSwitch(marks value.Marks) bool {
 	return slices.ContainsFunc(marks.From(value.FromOverride), func(mark value.Mark) bool {
 		scalar := mark.Origin.Scalar
-		return scalar == nil || vars.FlagOf(scalar) == vars.Yes && scalar.Kind != value.Int || slices.Contains(falseWords, strings.ToLower(scalar.Str()))
+		return scalar == nil || mark.Switch || vars.FlagOf(scalar) == vars.Yes && scalar.Kind != value.Int || slices.Contains(falseWords, strings.ToLower(scalar.Str()))
 	})
 }

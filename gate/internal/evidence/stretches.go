@@ -17,6 +17,8 @@ type supplied struct {
 	mark value.Mark
 	// unsure says that what arrives is not known, so text is what the override gave.
 	unsure bool
+	// isPicked says that the text is the repo's own, or not known, and that an override's switch may turn a check off by it.
+	isPicked bool
 	// displaced is what a template had fallen back on in its place.
 	displaced replacedKinds
 }
@@ -63,10 +65,12 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 		if end += len(part.Text); part.Hole {
 			end += len(landing.Unknown)
 		}
-		if len(marks) == 0 && (anySwitch || strings.EqualFold(part.Text, "true") || strings.EqualFold(part.Text, "false")) {
-			marks = part.Marks.From(value.FromOverride).Where(func(mark value.Mark) bool {
-				return mark.Origin.Scalar != nil && isSwitch(value.Marks{mark})
-			})
+		switch {
+		case len(marks) > 0:
+		case anySwitch || len(part.Text) > 1 && landing.IsSwitch(part.Text):
+			marks = switchesIn(part.Marks)
+		default:
+			all = append(all, pickedIn(part, start, end)...)
 		}
 		for _, mark := range marks {
 			if part.Hole {
@@ -89,6 +93,33 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 		}
 	}
 	return all
+}
+
+// pickedIn has the switches that may have made a part 0, 1, or something that is not known.
+func pickedIn(part value.Part, start, end int) (all []supplied) {
+	for _, mark := range part.Marks.From(value.FromOverride) {
+		one := supplied{start: start, end: end, text: part.Text, mark: mark, unsure: part.Hole, isPicked: true}
+		if part.Hole && mark.IsSighting() {
+			one.text, _ = mark.Spelling()
+		}
+		if part.Hole && mark.Unsettled != 0 {
+			one.text = landing.Unknown
+		} else if one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text) || len(switchesIn(value.Marks{mark})) == 0 {
+			continue
+		}
+		all = append(all, one)
+	}
+	return all
+}
+
+// switchesIn has one mark for each scalar of an override that acts as a switch, or may.
+func switchesIn(marks value.Marks) (switches value.Marks) {
+	for _, mark := range marks.From(value.FromOverride) {
+		if mark.Origin.Scalar != nil && (mark.Unsettled != 0 || isSwitch(value.Marks{mark})) {
+			switches = switches.Union(value.Marks{{Origin: mark.Origin, Via: value.Choice}})
+		}
+	}
+	return switches
 }
 
 func asGiven(mark value.Mark) string {

@@ -127,6 +127,8 @@ func (t *Trace) machines(step *plan.Step) {
 				t.arrive(step.Site, supplied, like)
 			} else if reading.Value.Known() && !step.HostIsControlNode {
 				t.arrive(step.Site, overridesIn(machine.Name), like)
+			} else if !step.HostIsControlNode {
+				t.arrive(step.Site, unsettledIn(reading.Value), like)
 			}
 		case !machine.Listed && len(supplied) > 0:
 			like.effect = AddsUnknownHost

@@ -45,7 +45,7 @@ type textEffects struct {
 // judgeScalar judges each stretch of a scalar, and tells each result once.
 func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffects) {
 	whole, like := spelling(v), at.like
-	stretches := stretchesOf(v, whole, like.Meaning == catalogue.Check || like.Meaning == catalogue.Bypass)
+	stretches := stretchesOf(v, whole, at.takesSwitch)
 	if len(stretches) == 0 {
 		return nil
 	}
@@ -62,6 +62,9 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	byOrigin := map[*value.Origin][]textEffects{}
 	for _, one := range stretches {
 		result := textEffects{one.mark.Origin, l.effectsOf(one, one.in(whole), j), one.unsure}
+		if one.isPicked && !slices.Contains(result.effects, landing.TurnsCheckOff) {
+			continue
+		}
 		isSame := func(other textEffects) bool {
 			return other.unsure == result.unsure && slices.Equal(other.effects, result.effects)
 		}

@@ -23,12 +23,15 @@ type Trace struct {
 	selected    map[string][]Note
 	deciding    map[guardKey]value.Marks
 	withholding func() *withholding
+	// Outcomes has what became of each extra var, by name.
+	Outcomes  func() map[string]*Outcome
+	standings func() standings
 }
 
 // Follow traces a plan that was made with Focus.Overrides, Focus.Facts or both.
 func Follow(p *plan.Plan, protective Protective) *Trace {
 	t := &Trace{plan: p, protective: protective, selected: map[string][]Note{}}
-	t.withholding = sync.OnceValue(t.findWithholding)
+	t.withholding, t.Outcomes, t.standings = sync.OnceValue(t.findWithholding), sync.OnceValue(t.findOutcomes), sync.OnceValue(t.findStandings)
 	for _, play := range p.Plays {
 		t.targets(play)
 	}

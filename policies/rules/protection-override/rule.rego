@@ -64,7 +64,11 @@ _advice := {
 
 _landings := [flow | some flow in lib.landings("protection", ["switches-off"]); not lib.vetted[flow.name]]
 
-_finding(flow) := lib.flow_finding(flow, sprintf("switches protective work off on %s", [lib.hosts(flow.hosts)]), {
+_does(flow) := "switches" if {
+	flow.unknown == ""
+} else := "may switch"
+
+_finding(flow) := lib.flow_finding(flow, sprintf("%s protective work off on %s", [_does(flow), lib.hosts(flow.hosts)]), {
 	"why": _silent,
 	"fix": "Drop it, set it in the inventory where it is reviewed, or list the values that you accept in .vargate.yml.",
 	"remedy": {"kind": "vet"},

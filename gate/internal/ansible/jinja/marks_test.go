@@ -176,21 +176,21 @@ func TestPickingIsAChoice(t *testing.T) {
 		{"{{ f and false }}", "False"},
 		{"{{ f == 1 or true }}", "True"},
 		{"{{ 'a' if f or 1 else 'b' }}", "a"},
-		{"{{ f or true }}", "(<f:…> | True)"},
+		{"{{ f or true }}", "(<f:…> | True @f?)"},
 	})
 }
 
 func TestNothingIsGuessed(t *testing.T) {
 	checkSketches(t, [][2]string{
-		{"{{ ('a' if f else p) | upper }}", "(A | <p:PROD>) @f?"},
-		{"x{% if f %}{{ p }}{% endif %}", "(x<p:prod> | x) @f?"},
-		{"{% if f %}{% set p = 1 %}{% endif %}{{ p }}", "(1 | <p:prod>) @f?"},
+		{"{{ ('a' if f else p) | upper }}", "(A @f? | <p:PROD>) @f?"},
+		{"x{% if f %}{{ p }}{% endif %}", "(x<p:prod> | x @f?) @f?"},
+		{"{% if f %}{% set p = 1 %}{% endif %}{{ p }}", "(1 @f? | <p:prod>) @f?"},
 		{"{% set l = [] %}{% if f %}{{ l.append(p) }}{% endif %}{{ l }}", "([<p:prod>] | []) @f?"},
 		{"{{ users[f] | default(p) }}", "(root | me | <p:prod>) @f?"},
 		{"{{ f | default(p) }}", "(<f:…> | <p:prod>)"},
 		{"{{ ('x' ~ f) | default(p) }}", "x<f:…>"},
 		{"{{ f.a[p] }}", "<f:…> @p?"},
-		{"{% for i in f %}x{{ i | quote }}{% endfor %}", "(x<f':…>… | None)"},
+		{"{% for i in f %}x{{ i | quote }}{% endfor %}", "(x<f':…>… | None @f?)"},
 		{"{{ o | ipaddr(p) }}", "<o,p:…>"},
 		{"{{ o is exists }}", "… @o?"},
 		{"{{ [f | quote, f | int, s | hash, f | b64encode | b64decode, f - 1] }}", "[<f':…>, <f#:…>, <s#:…>, <f:…>, <f#:…>]"},

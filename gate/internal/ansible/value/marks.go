@@ -70,6 +70,11 @@ type Mark struct {
 	Via    Via
 	// Found is set on a Choice where the override's text was a key of a map that the repo wrote.
 	Found bool
+	// Switch is set on a Choice where the override's text was read as a boolean, as any word can be.
+	Switch bool
+	// Unsettled is set on a Choice where an override went into an operation that was not worked out, and says why it was not.
+	// Two such results look alike, whatever the override does to them.
+	Unsettled Cause
 	// seen is set once an override's text has gained punctuation, as by b64decode, and by Sightings.
 	seen unique.Handle[sighting]
 }
@@ -79,16 +84,6 @@ type Marks []Mark
 
 // MarkOf returns the marks of text that comes straight from origin.
 func MarkOf(origin *Origin) Marks { return Marks{{Origin: origin}} }
-
-// FoundAs returns the Found marks of the overrides whose whole text is in key.
-func (m Marks) FoundAs(key string) (found Marks) {
-	for _, mark := range m.Overrides() {
-		if scalar := mark.Origin.Scalar; scalar != nil && scalar.Str() != "" && strings.Contains(key, scalar.Str()) {
-			found = append(found, Mark{Origin: mark.Origin, Via: Choice, Found: true})
-		}
-	}
-	return found
-}
 
 // Where returns the marks that keep accepts.
 func (m Marks) Where(keep func(Mark) bool) Marks {

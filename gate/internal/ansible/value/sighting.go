@@ -67,13 +67,15 @@ func isPunctuation(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.+-", r)
 }
 
-// Sightings has a further mark for each plain word of an override in v, which keeps the key and the text around that word.
+// Sightings has a further mark for each plain word in v that an override gives or switches, which keeps the key and the text around that word.
 // A filter that gives up on v hands them on, since only those say that the word names an account or an image.
 func (v *Value) Sightings() Marks {
 	var all markSet
 	all.addSightings(v, "")
 	return all.marks
 }
+
+func isSighted(mark Mark) bool { return isOverrideText(mark) || mark.Switch }
 
 // addSightings takes lead for the start of each text in v.
 func (s *markSet) addSightings(v *Value, lead string) {
@@ -83,7 +85,7 @@ func (s *markSet) addSightings(v *Value, lead string) {
 	for _, item := range v.Items {
 		s.addSightings(item, lead)
 	}
-	if v.Kind == List || v.Kind == Map || v.Kind == Object || !slices.ContainsFunc(v.Marks, isOverrideText) {
+	if v.Kind == List || v.Kind == Map || v.Kind == Object || !slices.ContainsFunc(v.Marks, isSighted) {
 		return
 	}
 	const hole = "unknown"
@@ -98,7 +100,7 @@ func (s *markSet) addSightings(v *Value, lead string) {
 		if part.Hole || before == "" && after == "" || strings.ContainsFunc(part.Text, isPunctuation) {
 			continue
 		}
-		for _, mark := range part.Marks.Overrides() {
+		for _, mark := range part.Marks.Where(isSighted) {
 			mark.seen = unique.Make(sighting{before, part.Text, after, true})
 			s.add(mark)
 		}

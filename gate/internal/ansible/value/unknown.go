@@ -40,8 +40,9 @@ func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
 	var surplus []*Value
 	for _, alternative := range alternatives {
 		for _, one := range alternative.Alternatives() {
-			switch {
-			case slices.ContainsFunc(either.Items, func(kept *Value) bool { return Interchangeable(kept, one) }):
+			switch i := slices.IndexFunc(either.Items, func(kept *Value) bool { return Interchangeable(kept, one) }); {
+			case i >= 0:
+				either.Items[i] = either.Items[i].pickedAsWellAs(one)
 			case len(either.Items) < source.Alternatives.Max-1:
 				either.Items = append(either.Items, one)
 			default:

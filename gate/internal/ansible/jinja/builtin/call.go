@@ -141,7 +141,7 @@ func (r *Run) Opaque(reason value.Reason, operands ...*Value) *Value {
 	if cause := gravest(operands...); cause != nil && Failed(cause) {
 		return like(cause, marks)
 	}
-	return value.NewUnknown(reason, marks)
+	return value.NewUnknown(reason, r.Union(marks, value.UnsettledBy(reason.Cause, operands...)))
 }
 
 func (r *Run) invoke(t *routine, kind, name string, input *Value, args Args) *Value {
@@ -290,11 +290,15 @@ func (c *call) abandon(why abandoned) *Value {
 	if why.decodes {
 		marks = decoded(marks)
 	}
-	if why.cause == nil {
-		return &Value{Kind: why.kind, Cause: why.reason.Cause, Text: why.reason.Words, Marks: marks}
+	result := &Value{Kind: why.kind, Cause: why.reason.Cause, Text: why.reason.Words, Marks: marks}
+	operands := slices.Concat([]*Value{why.cause, c.in}, c.bound, c.rest)
+	if why.cause != nil {
+		result = like(gravest(operands...), marks)
 	}
-	result := like(gravest(slices.Concat([]*Value{why.cause, c.in}, c.bound, c.rest)...), marks)
-	if c.routine.kept != nil && len(arguments.Overrides()) == 0 {
+	if !Failed(result) {
+		result.Marks = c.Union(marks, value.UnsettledBy(result.Cause, operands[1:]...))
+	}
+	if why.cause != nil && c.routine.kept != nil && len(arguments.Overrides()) == 0 {
 		return result.MadeOf(c.Force(c.routine.kept(c)))
 	}
 	return result

@@ -158,7 +158,7 @@ func (c *call) among(elements []*Value, item *Value) *Value {
 		}
 	}
 	if missing != nil {
-		return like(missing, decided(marks))
+		return like(missing, decided(marks).Union(value.UnsettledBy(missing.Reason().Cause, item)))
 	}
 	return c.Chosen(value.NewBool(false), marks)
 }

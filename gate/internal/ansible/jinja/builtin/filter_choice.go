@@ -85,10 +85,8 @@ func boolFilter(c *call) *Value {
 	if c.in.Kind == value.Null && c.olderTemplating() {
 		return value.NewNull()
 	}
-	if c.in.Kind == value.String {
-		return value.NewBool(slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(c.in.Text)))
-	}
-	return value.NewBool(isNumber(c.in) && float(c.in) == 1)
+	isYes := c.in.Kind == value.String && slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(c.in.Text))
+	return c.Chosen(value.NewBool(isYes || isNumber(c.in) && float(c.in) == 1), c.in.Switches())
 }
 
 func lengthFilter(c *call) *Value {

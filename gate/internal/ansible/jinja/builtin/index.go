@@ -66,7 +66,7 @@ func (r *Run) pick(of, key *Value, what string) *Value {
 		element = of.Object.Get(key)
 	case !of.Known():
 		element = r.elementOfUnknown(of, key)
-		return r.Chosen(element, r.Marks(key))
+		return r.Chosen(element, r.Union(r.Marks(key), value.UnsettledBy(of.Reason().Cause, key)))
 	case key.Kind == value.List && key.Missing() != nil:
 		element = r.anyElement(of, key.Missing())
 	case !key.Known():

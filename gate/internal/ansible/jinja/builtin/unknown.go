@@ -129,6 +129,15 @@ func (r *Run) FailLike(v, cause *Value) *Value {
 
 // Undecided is the result of a choice whose condition is not known or has failed.
 func (r *Run) Undecided(condition *Value, outcomes ...*Value) *Value {
+	if overrides := condition.Marks.From(value.FromOverride); len(overrides) > 0 {
+		// A word shows which override picked it, as it does where the condition is known.
+		outcomes = slices.Clone(outcomes)
+		for i, one := range outcomes {
+			if one.Kind <= value.String && len(one.Marks) == 0 {
+				outcomes[i] = r.Chosen(one, overrides)
+			}
+		}
+	}
 	if !Failed(condition) {
 		return r.Either(condition.Reason(), condition.Marks, outcomes...)
 	}
@@ -141,7 +150,7 @@ func (r *Run) Truth(v *Value) *Value {
 	case v.Kind == value.Bool && len(v.Marks) == 0:
 		return v
 	case v.Known():
-		return r.Chosen(value.NewBool(v.Truthy()), v.Marks)
+		return r.Chosen(value.NewBool(v.Truthy()), v.Marks.Union(v.Switches()))
 	case HasAlternatives(v):
 		return r.Apply(v, r.Truth)
 	case v.Kind == value.Unknown:

@@ -1,0 +1,74 @@
+package value
+
+import (
+	"slices"
+	"strings"
+)
+
+// FoundAs returns the Found marks of the overrides whose whole text is in key.
+func (m Marks) FoundAs(key string) (found Marks) {
+	for _, mark := range m.Overrides() {
+		if scalar := mark.Origin.Scalar; scalar != nil && scalar.Str() != "" && strings.Contains(key, scalar.Str()) {
+			found = append(found, Mark{Origin: mark.Origin, Via: Choice, Found: true})
+		}
+	}
+	return found
+}
+
+// Switches returns the Switch marks of the overrides whose text is in a scalar that is read as a boolean.
+func (v *Value) Switches() (switches Marks) {
+	if v.Kind <= Date {
+		for _, mark := range v.Marks.Overrides() {
+			switches = append(switches, Mark{Origin: mark.Origin, Via: Choice, Switch: true})
+		}
+	}
+	return switches
+}
+
+// pickedAsWellAs gives a word the overrides that picked an equal one, which it stands for.
+func (v *Value) pickedAsWellAs(equal *Value) *Value {
+	if v.Kind > String || v.Parts != nil {
+		return v
+	}
+	if picks := equal.Marks.From(FromOverride); !v.Marks.HasAll(picks) {
+		return v.With(picks)
+	}
+	return v
+}
+
+// UnsettledBy has an Unsettled mark for each override that an operation which gave up was handed directly.
+// One inside a map is left out, since it would then seem to decide whatever is done with any other field.
+func UnsettledBy(cause Cause, operands ...*Value) Marks {
+	var all markSet
+	for _, operand := range operands {
+		if operand != nil {
+			all.addUnsettled(cause, operand)
+		}
+	}
+	return all.marks
+}
+
+func (s *markSet) addUnsettled(cause Cause, operand *Value) {
+	var direct Marks
+	switch {
+	case operand.Kind == List:
+		if !slices.ContainsFunc(operand.Items, func(item *Value) bool { return item.Kind > Date }) {
+			direct = operand.AllMarks()
+		}
+	case operand.Kind <= Date:
+		direct = operand.Marks
+	case operand.Kind == Unknown && operand.Parts != nil:
+		for _, part := range operand.Parts {
+			if !part.Hole {
+				direct = direct.Union(part.Marks)
+			}
+		}
+	}
+	for _, mark := range direct {
+		// A map that the operand was taken from may differ only in other fields.
+		isOwn := mark.Origin.Scalar != nil || operand.Kind == List && len(operand.Marks) > 0 && mark == operand.Marks[0]
+		if mark.Origin.Kind == FromOverride && isOwn {
+			s.add(Mark{Origin: mark.Origin, Via: Choice, Unsettled: cause})
+		}
+	}
+}
