@@ -108,7 +108,7 @@ func eachScalar(v *value.Value, key string, visit func(scalar *value.Value, key 
 		case value.Map:
 			for _, entry := range one.Entries() {
 				visit(entry.Key, key, true)
-				eachScalar(entry.Value, settingOf(one, entry.Key.Str()), visit)
+				eachScalar(entry.Value, landing.NestedKey(key, settingOf(one, entry.Key.Str())), visit)
 			}
 		default:
 			visit(one, key, false)

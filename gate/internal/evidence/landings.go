@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -81,6 +82,7 @@ type landings struct {
 	fallbacks *fallbackFinder
 	standings standings
 	supplier  landing.Supplier
+	programs  func() programs
 	// judged has what each text was found to do at a place, since many classes of hosts have the same one there.
 	judged map[judgedKey]judgedText
 	byKind map[landingKey]*gatheredLanding
@@ -108,6 +110,7 @@ func (t *Trace) Landings(without, switchedOn *plan.Plan) []Landing {
 		Trace: t, other: index(without), standings: t.standings(), supplier: supplierOf(t.plan),
 		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
 	}
+	l.programs = sync.OnceValue(func() programs { return programsOf(t.plan) })
 	l.fallbacks = newFallbackFinder(t.plan, l.other, index(switchedOn))
 	l.standings.noteRepoWords(t.plan)
 	l.standings.noteDefaults(t.plan)

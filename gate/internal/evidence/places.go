@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -115,13 +116,16 @@ func (l *landings) inFile(at spot, step *plan.Step, template string) {
 		// The module writes the line itself.
 		dests, leads = []string{"settings.ini"}, keys
 		for i := range leads {
-			leads[i] += " = "
+			leads[i] = landing.NestedKey(append(spellings(step.Arg("section")), "")[0], leads[i]) + " = "
 		}
 	}
+	pattern := append(spellings(step.Arg("regexp")), "")[0]
+	isRun := slices.ContainsFunc(dests, l.programs().has)
 	for _, one := range at.reading.Value.Forced().Alternatives() {
-		for _, at.like.Format = range formatsOf(spelling(one), dests, template) {
+		for _, at.like.Format = range formatsOf(spelling(one), dests, template, isRun) {
 			for _, lead := range leads {
-				l.inScalar(at, one, judge{string(at.like.Format) + lead, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+				l.inScalar(at, one, judge{string(at.like.Format) + lead + pattern, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+					s = s.AfterGroupsOf(pattern)
 					return from.In(catalogue.Content, at.like.Format, landing.Stretch{Text: lead + s.Text, Start: len(lead) + s.Start, End: len(lead) + s.End})
 				}})
 			}
@@ -129,8 +133,11 @@ func (l *landings) inFile(at spot, step *plan.Step, template string) {
 	}
 }
 
-// formatsOf has each format that text may be read in, where it is written to one of dests.
-func formatsOf(text string, dests []string, template string) (formats []landing.Format) {
+// formatsOf has each format that text may be read in, where it is written to one of dests. isRun says that a task runs that file.
+func formatsOf(text string, dests []string, template string, isRun bool) (formats []landing.Format) {
+	if isRun && !strings.HasPrefix(text, "#!") {
+		formats = append(formats, landing.Shell)
+	}
 	for _, dest := range dests {
 		format := landing.FormatOf(text, dest, template)
 		if format == landing.NoFormat && landing.IsJSONMap(text) {

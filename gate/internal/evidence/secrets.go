@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -67,7 +68,13 @@ func (f *secretFinder) lands(site vars.Site, reading *vars.Reading, origin *valu
 // arguments looks for overrides in a step's password parameters and commands, and under secret keys of its other arguments.
 func (f *secretFinder) arguments(step *plan.Step) {
 	module := step.Plugin()
+	for _, template := range step.Templates {
+		f.passwordInFile(step.Site, template)
+	}
 	for _, arg := range step.Args {
+		if module.Parameter(arg.Name).Meaning == catalogue.Content {
+			f.passwordInFile(step.Site, arg)
+		}
 		switch meaning := module.Parameter(arg.Name).Meaning; {
 		case !arg.Value.HoldsOverride():
 		case secret.PasswordParameter(module.Name, arg.Name) || module.Is(catalogue.SetsVariables) && secret.Name(arg.Name):
@@ -83,7 +90,7 @@ func (f *secretFinder) arguments(step *plan.Step) {
 	}
 }
 
-// password reveals each override that is the whole of a password, as it is or hashed. One that is
+// password reveals each override that is the whole of a password, as it is, encoded or hashed. One that is
 // only an ingredient, such as a domain in a derived key, is not itself a secret.
 func (f *secretFinder) password(site vars.Site, reading *vars.Reading, where string) {
 	hashed := slices.ContainsFunc(reading.Reads, func(read *vars.Reading) bool {
@@ -95,12 +102,17 @@ func (f *secretFinder) password(site vars.Site, reading *vars.Reading, where str
 			if scalar == nil {
 				continue
 			}
-			if one.Known() && strings.TrimSpace(one.Str()) == strings.TrimSpace(scalar.Str()) || hashed && isFirstRead(reading, mark.Origin) {
+			if spells(one, scalar.Str()) || hashed && isFirstRead(reading, mark.Origin) {
 				f.lands(site, reading, mark.Origin, where)
 			}
 		}
 	}
 	f.passwordInText(site, reading)
+}
+
+// spells reports whether a value is just that text, perhaps in base64.
+func spells(v *value.Value, text string) bool {
+	return v.Known() && (strings.TrimSpace(v.Str()) == strings.TrimSpace(text) || v.Str() == base64.StdEncoding.EncodeToString([]byte(text)))
 }
 
 // isFirstRead tells what is hashed from the salt.
@@ -136,6 +148,23 @@ func (f *secretFinder) passwordInText(site vars.Site, reading *vars.Reading) {
 			}
 			if before += part.Text; part.Hole {
 				before += "x"
+			}
+		}
+	}
+}
+
+// passwordInFile reveals an override that is the whole of a secret's value on a line of a file. A report hides it there too.
+func (f *secretFinder) passwordInFile(site vars.Site, reading *vars.Reading) {
+	for _, one := range reading.Value.Alternatives() {
+		if len(one.Parts) == 0 || !slices.ContainsFunc(one.Marks.Overrides(), func(mark value.Mark) bool { return !f.seen[mark.Origin] && !mark.Origin.Secret }) {
+			continue
+		}
+		whole := spelling(one)
+		for _, part := range stretchesOf(one, whole, false) {
+			if scalar := part.mark.Origin.Scalar; part.mark.Via == value.Text && scalar != nil && scalar.Str() == part.text {
+				if line := part.in(whole).Line(); secret.LiesAt(line.Text, line.Start, line.End) {
+					f.lands(site, reading, part.mark.Origin, "the place of a password")
+				}
 			}
 		}
 	}

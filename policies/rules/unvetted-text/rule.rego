@@ -43,6 +43,8 @@ _words(landing) := "has a key that the repo's own value lacks" if {
 	"adds-key" in landing.effects
 } else := "changes the syntax around it" if {
 	"adds-syntax" in landing.effects
+} else := "names a program that the host runs" if {
+	"names-program" in landing.effects
 } else := "is more than a plain word, and may reach what cannot be read" if {
 	landing.meaning in {"unread", "unread-variables"}
 } else := "is more than a plain word, at a place that may act on its text"
@@ -53,7 +55,9 @@ _advice(landing) := {
 	"remedy": {"kind": "vet"},
 }
 
-_fix(landing) := "Give one plain word, or list the values that you accept." if {
+_fix(landing) := "List the values that you accept." if {
+	"names-program" in landing.effects
+} else := "Give one plain word, or list the values that you accept." if {
 	landing.meaning == "unread-variables"
 	landing.unknown == "not-modelled"
 } else := "Give the vault password or an inventory snapshot, or list the values that you accept." if {

@@ -32,19 +32,29 @@ func Key(name string) Meaning {
 			return Privilege
 		}
 	}
-	meaning := listedKey("*", strings.Join(words, "_"))
-	if last := len(words) - 1; meaning == NoMeaning && last > 0 {
-		// One word may be written as two, as in user_name.
-		return listedKey("*", words[last-1]+words[last])
+	meaning, last := listedKey("*", strings.Join(words, "_")), len(words)-1
+	if meaning != NoMeaning || last == 0 {
+		return meaning
 	}
-	return meaning
+	if slices.Contains(namingWords, words[last]) {
+		if named := Key(strings.Join(words[:last], "_")); named == Privilege || named == Image || named == Repository {
+			return named
+		}
+	}
+	// One word may be written as two, as in user_name.
+	return listedKey("*", words[last-1]+words[last])
 }
+
+// NamesCommand reports whether the value of a key starts with the name of a program.
+func NamesCommand(key string) bool { return listedKey("program", snakeCase(key)) == Command }
 
 var (
 	// negations turn a switch round, as in disable_ssl_verify.
 	negations = strings.Fields("disable disabled skip no ignore without")
 	// switchWords add nothing to what a switch is about, as in tls_enabled.
 	switchWords = strings.Fields("use enable enabled require required force only mode protection")
+	// namingWords leave an account or an image what it is, as in image_name.
+	namingWords = strings.Fields("name names id ids list add")
 )
 
 func listedKey(table, name string) Meaning {

@@ -103,6 +103,11 @@ func RedactEach(texts []string) []string {
 	return shown
 }
 
+// LiesAt reports whether a line shows that the text from start to end is a secret, as password = TEXT does.
+func LiesAt(line string, start, end int) bool {
+	return !unsearchable(line) && slices.ContainsFunc(stretches(line, false), func(s stretch) bool { return s.start == start && s.end == end })
+}
+
 func shapeOf(text string) string {
 	if found := stretches(text, false); len(found) > 0 {
 		return found[0].detail

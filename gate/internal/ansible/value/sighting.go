@@ -80,7 +80,8 @@ func isSighted(mark Mark) bool { return isOverrideText(mark) || mark.Switch }
 // addSightings takes lead for the start of each text in v.
 func (s *markSet) addSightings(v *Value, lead string) {
 	for _, entry := range v.Entries() {
-		s.addSightings(entry.Value, entry.Key.Text+": ")
+		// A key may take its meaning from the one above it.
+		s.addSightings(entry.Value, strings.TrimLeft(lead[strings.LastIndexByte(lead, '\n')+1:], " ")+"\n "+entry.Key.Text+": ")
 	}
 	for _, item := range v.Items {
 		s.addSightings(item, lead)

@@ -10,11 +10,7 @@ import (
 
 // command judges a stretch of a command line or a script by the argument that it is in.
 func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
-	var line shell.Text
-	line.Add(s.before(), false)
-	start := line.Len()
-	line.Add(s.supplied(), true)
-	line.Add(s.after(), false)
+	line, start := s.forShell()
 	effects, find := shell.Script, shell.ArgumentOfScript
 	switch meaning {
 	case catalogue.Command:
@@ -31,6 +27,15 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 		return from.scattered(s)
 	}
 	return from.argument(argument)
+}
+
+// forShell also returns where the supplied text starts, since long words before it are cut short.
+func (s Stretch) forShell() (line shell.Text, start int) {
+	line.Add(s.before(), false)
+	start = line.Len()
+	line.Add(s.supplied(), true)
+	line.Add(s.after(), false)
+	return line, start
 }
 
 // scattered judges a stretch that is not within one argument, by its first word and its last.
@@ -66,9 +71,10 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		meaning = catalogue.Path
 	}
 	effects := from.text(meaning, word)
-	if name, _, assigns := strings.Cut(word.before(), "="); meaning == catalogue.Code && assigns && IsPlain(name) && IsPlain(word.supplied()) {
-		// The option that takes code for one program takes a variable for another, as -e does.
-		effects = append(effects, from.text(catalogue.Key(name), word)...)
+	if name := assignedKey(word); name != "" && IsPlain(word.supplied()) && (meaning == catalogue.Code || meaning == catalogue.NoMeaning) {
+		// Code may set something by name, as a script of sed does. And -e takes code for one program, and a variable for another.
+		under, _ := from.under(name, word.cut(word.Start, word.End+strings.IndexAny(word.after()+" ", wordSeparators)))
+		effects = append(effects, under...)
 	}
 	isValue := word.value().isWhole() && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)

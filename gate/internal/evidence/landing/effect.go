@@ -24,6 +24,8 @@ const (
 	RepoWord Effect = "repo-word"
 	// AddsSyntax changes the structure of the command or file around it.
 	AddsSyntax Effect = "adds-syntax"
+	// NamesProgram is the name of what a script, a unit or a job runs.
+	NamesProgram Effect = "names-program"
 	// AddsKey is a key of a map that the repo's own value lacks.
 	AddsKey Effect = "adds-key"
 )

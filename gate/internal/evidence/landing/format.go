@@ -22,6 +22,9 @@ const (
 	// Requirements lists packages, and Keys those who may log in.
 	Requirements Format = "requirements"
 	Keys         Format = "keys"
+	// Crontab is the system's, whose lines name an account.
+	Crontab    Format = "crontab"
+	Dockerfile Format = "dockerfile"
 )
 
 // formatsByName has patterns for a file's name, or for its path where they hold a slash. The first that fits decides.
@@ -29,8 +32,10 @@ var formatsByName = []struct {
 	format   Format
 	patterns string
 }{
-	{Keys, "authorized_keys* known_hosts ssh_known_hosts .rhosts .k5login .htpasswd /etc/passwd /etc/shadow /etc/group"},
+	{Keys, "authorized_keys* known_hosts ssh_known_hosts .rhosts .k5login .htpasswd pg_hba.conf /etc/passwd /etc/shadow /etc/group"},
 	{Requirements, "requirements*.txt constraints*.txt *-requirements.txt"},
+	{Crontab, "/etc/crontab /etc/cron.d/*"},
+	{Dockerfile, "Dockerfile Dockerfile.* *.Dockerfile Containerfile"},
 	{Shell, "*.sh *.bash *.env .env .env.* .envrc env environment profile .*profile bashrc .bashrc /etc/default/* /etc/sysconfig/*"},
 	{JSON, "*.json"},
 	{YAML, "*.yml *.yaml"},

@@ -33,7 +33,8 @@ func (s Stretch) within(separators string) Stretch {
 	return s.cut(strings.LastIndexAny(s.before(), separators)+1, end)
 }
 
-func (s Stretch) line() Stretch { return s.within("\r\n") }
+// Line narrows the text to the line that the supplied text is on.
+func (s Stretch) Line() Stretch { return s.within("\r\n") }
 
 const wordSeparators = " \t\r\n\"'`,;()[]{}<>|"
 
@@ -90,6 +91,11 @@ func IsSwitch(text string) bool { return isOn(text) || isOff(text) }
 
 func isOn(text string) bool  { return isOneOf(strings.ToLower(text), "true yes on y t") }
 func isOff(text string) bool { return isOneOf(strings.ToLower(text), "false no off n f") }
+
+// isRefusal is true of the words for off, and for none.
+func isRefusal(text string) bool {
+	return isOff(text) || isOneOf(strings.ToLower(text), "none never disable disabled")
+}
 
 func isOneOf(word, words string) bool {
 	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+words+" ", " "+word+" ")

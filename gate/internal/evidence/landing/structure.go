@@ -21,7 +21,7 @@ func keepsStructure(format Format, s Stretch) bool {
 	case YAML:
 		return parsesAlike(s)
 	default:
-		return staysInSetting(format, s.line())
+		return staysInSetting(format, s.Line())
 	}
 }
 

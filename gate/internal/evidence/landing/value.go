@@ -32,7 +32,7 @@ func (from Supplier) underOwnKey(meaning catalogue.Meaning, s Stretch) []Effect 
 	if !isOpen || !IsPlain(s.supplied()) || !from.Unsure && !isInYAML(s) {
 		return nil
 	}
-	effects, _ := from.under(keyOf(s), s.line())
+	effects, _ := from.under(keyOf(s), s.Line())
 	return effects
 }
 

@@ -8,7 +8,7 @@ import (
 
 // Name runs from the nearest name on the line up to the word that the supplied text is part of, as "backend = " does. It may be "".
 func (s Stretch) Name() (name string, start int) {
-	line := s.line()
+	line := s.Line()
 	end := max(0, line.Start-line.word().value().Start)
 	name = lastName(line.Text[:end])
 	return name, s.Start - line.Start + end - len(name)

@@ -1,0 +1,139 @@
+package landing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/lazy"
+)
+
+// keyReach is how many bytes before a stretch are searched for the list or the section that it is in.
+const keyReach = 4096
+
+// pairedName finds the name of a pair that ends the text, as in a container's env, a property in XML, or a tuple such as {host, "db"}.
+var pairedName = lazy.Regexp(`\b(?:name|key)\W+([\w.-]+)\W+(?:name\W+)?value\W+$|[{:](\w+), *[<\["']*$`)
+
+// keyOf names the setting that a stretch is in.
+func keyOf(s Stretch) string {
+	key := nearestKey(s)
+	if catalogue.Key(key) != catalogue.NoMeaning {
+		return key
+	}
+	const reach = 160
+	end := s.Start - s.word().value().Start
+	if pair := pairedName().FindStringSubmatch(s.Text[max(0, end-reach):max(0, end)]); pair != nil {
+		return PairedKey(pair[1]+pair[2], key)
+	}
+	// A line may hold several options, each followed by its value.
+	if previous := lastKey(strings.TrimRight(s.before(), " \t")); s.word().isWhole() && isRefusal(s.supplied()) && catalogue.Key(previous) == catalogue.Check {
+		return previous
+	}
+	return NestedKey(keyAbove(s.before(), key), key)
+}
+
+// PairedKey is the name in a pair, unless that would let more pass than the value's own key does: they may be no pair at all.
+func PairedKey(name, own string) string {
+	switch catalogue.Key(name) {
+	case catalogue.Message, catalogue.Password, catalogue.Version, catalogue.Ref:
+		return own
+	default:
+		return name
+	}
+}
+
+// nearestKey is the word before the nearest = or :, else the line's first word, and for an item of a list, the key of the list.
+func nearestKey(s Stretch) string {
+	lead := s.Line().before()
+	if strings.Trim(lead, " \t-[\"'") == "" || strings.HasPrefix(strings.TrimSpace(lead), "- ") && !strings.ContainsAny(lead, ":=") {
+		return listKey(s.before()[:s.Start-len(lead)])
+	}
+	lead = lead[:len(lead)-s.word().value().Start]
+	if key, _, isPair := strings.Cut(lead, "="); isPair && IsPlain(strings.TrimSpace(key)) && catalogue.Key(key) == catalogue.Code {
+		return strings.TrimSpace(key)
+	}
+	end := max(strings.LastIndexByte(lead, '='), strings.LastIndex(lead, ": "), strings.LastIndex(lead, `":`))
+	if end < 0 {
+		// Past the first value of a line, an address is known by its form alone.
+		if words := strings.Fields(lead); len(words) == 1 || len(words) > 1 && !isAddress(catalogue.Key(words[0])) {
+			return words[0]
+		}
+		return ""
+	}
+	name := strings.TrimRight(lead[:end], " \t\"']")
+	return name[strings.LastIndexAny(name, wordSeparators+"=$")+1:]
+}
+
+// listKey is the key on the last line of text that opens a list.
+func listKey(text string) string {
+	for lines := strings.Split(text[max(0, len(text)-keyReach):], "\n"); len(lines) > 0; lines = lines[:len(lines)-1] {
+		line := strings.TrimSpace(lines[len(lines)-1])
+		if name := strings.TrimRight(line, " [|>-"); strings.HasSuffix(name, ":") || strings.HasSuffix(line, "[") {
+			return strings.Trim(name, " :=-\"'")
+		} else if line != "" && !strings.ContainsAny(line[:1], `-"'#`) {
+			break
+		}
+	}
+	return ""
+}
+
+// NestedKey joins a key that says nothing alone to the one above it, where the two guard a value, as tls and enabled do.
+func NestedKey(above, key string) string {
+	if above == "" || catalogue.Key(key) != catalogue.NoMeaning {
+		return key
+	}
+	switch joined := above + "." + key; catalogue.Key(joined) {
+	case catalogue.Check, catalogue.Bypass, catalogue.Privilege, catalogue.Image, catalogue.Repository:
+		return joined
+	default:
+		return key
+	}
+}
+
+// keyAbove names what encloses the setting key at the end of text: a bracket, a line with less indent, or a section.
+func keyAbove(text, key string) string {
+	text = text[max(0, len(text)-keyReach):]
+	for depth, i := 0, len(text)-1; i >= 0; i-- {
+		switch text[i] {
+		case '}', ']':
+			depth++
+		case '{', '[':
+			if depth--; depth < 0 {
+				if name := lastKey(strings.TrimRight(text[:i], " \t\r\n:=\"'")); name != "" && name != key {
+					return name
+				}
+				depth = 0
+			}
+		}
+	}
+	lines := strings.Split(text, "\n")
+	indent := indentOf(lines[len(lines)-1])
+	for _, line := range slices.Backward(lines[:len(lines)-1]) {
+		switch trimmed := strings.Trim(line, " \t\r-"); {
+		case strings.HasPrefix(line, "[") && strings.HasSuffix(trimmed, "]"):
+			return strings.Trim(trimmed, "[]")
+		case trimmed == "" || trimmed[0] == '#' || indentOf(line) >= indent:
+		case strings.HasSuffix(trimmed, ":") && trimmed != key+":":
+			return strings.Trim(trimmed, `:"'`)
+		default:
+			indent = indentOf(line)
+		}
+	}
+	return ""
+}
+
+// indentOf counts the dash of a list's item as indent.
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
+
+// lastKey is the name that ends text, if one does.
+func lastKey(text string) string {
+	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return IsPlain("a" + string(r)) })):]
+}
+
+// assignedKey is the name that a stretch directly follows with an = between, wherever in a word that stands.
+func assignedKey(s Stretch) string {
+	if lead, assigns := strings.CutSuffix(strings.TrimRight(s.before(), ` "'`), "="); assigns {
+		return lastKey(strings.TrimRight(lead, " "))
+	}
+	return ""
+}

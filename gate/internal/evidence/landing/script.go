@@ -1,0 +1,56 @@
+package landing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
+)
+
+// script judges a stretch of a script that a file holds. In a task's own command, a program's name is a flow.
+func (from Supplier) script(s Stretch) []Effect {
+	return append(from.command(catalogue.Script, s), program(s)...)
+}
+
+func program(s Stretch) []Effect {
+	line, _ := s.forShell()
+	return when(slices.Contains(shell.Script(line), shell.NamesProgram), NamesProgram)
+}
+
+// cronJob finds the schedule and the account that start a line of the system's crontab.
+var cronJob = lazy.Regexp(`^\s*(@\w+|[^\s=]+(?:\s+[^\s=]+){4})\s+(\S+)\s`)
+
+func (from Supplier) cronLine(line Stretch) []Effect {
+	const scheduleEnd, accountEnd = 3, 5
+	switch at, supplied := cronJob().FindStringSubmatchIndex(line.Text), line.supplied(); {
+	case line.Start > at[accountEnd]:
+		// To cron, a % ends the command.
+		if !isOneLine(supplied) || strings.Contains(supplied, "%") {
+			return []Effect{AddsSyntax}
+		}
+		return from.script(line.cut(at[accountEnd], len(line.Text)))
+	case line.End <= at[scheduleEnd]:
+		return when(strings.Trim(supplied, "0123456789*/,- ") == "" && (line.Start == 0 && line.End == at[scheduleEnd] || !strings.Contains(supplied, " ")), OneValue)
+	}
+	return []Effect{SetsPrivilege}
+}
+
+// instruction judges a stretch of a Dockerfile.
+func (from Supplier) instruction(s Stretch) []Effect {
+	start := s.Start - s.Line().Start
+	for strings.HasSuffix(strings.TrimRight(s.Text[:start], "\r\n"), `\`) {
+		start = strings.LastIndexByte(strings.TrimRight(s.Text[:start], "\r\n"), '\n') + 1
+	}
+	name, _, _ := strings.Cut(s.Text[start:s.Start], " ")
+	rest := s.cut(start+len(name), s.End+len(s.Line().after()))
+	switch strings.ToUpper(name) {
+	case "FROM":
+		return image(rest.word())
+	case "RUN", "CMD", "ENTRYPOINT":
+		return from.script(rest)
+	}
+	effects, _ := from.under(keyOf(s), s.Line())
+	return effects
+}
