@@ -79,7 +79,7 @@ func (t *Trace) compared(without *plan.Plan) []*arrival {
 			changed := other.changed(l.question, hosts)
 			if unsettled := namedAs(l.mark.Origin.Name, unsettledIn(l.reading.Value)); changed == nil && len(unsettled) > 0 {
 				changed = t.mayChange(unsettled, hosts)
-				arrivals[i].noteUnsettled(unsettled)
+				arrivals[i].noteUnsettled(unsettled, l.reading.Value)
 			}
 			if arrivals[i].Note(changed == nil, "unchanged"); l.question.targets == nil {
 				arrivals[i].hosts = changed

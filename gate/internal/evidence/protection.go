@@ -150,7 +150,7 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 			for _, name := range all.Names() {
 				unsettled := namedAs(name, all)
 				like := arrival{hosts: t.mayChange(unsettled, hosts)}
-				like.noteUnsettled(unsettled)
+				like.noteUnsettled(unsettled, one.guard.Reading.Value)
 				switchOff(one.guard, unsettled, like)
 			}
 		}

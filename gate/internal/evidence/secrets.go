@@ -161,7 +161,7 @@ func (f *secretFinder) passwordInFile(site vars.Site, reading *vars.Reading) {
 		}
 		whole := spelling(one)
 		for _, part := range stretchesOf(one, whole, false) {
-			if scalar := part.mark.Origin.Scalar; part.mark.Via == value.Text && scalar != nil && scalar.Str() == part.text {
+			if scalar := part.mark.Origin.Scalar; !part.unsure && part.mark.Via == value.Text && scalar != nil && scalar.Str() == part.text {
 				if line := part.in(whole).Line(); secret.LiesAt(line.Text, line.Start, line.End) {
 					f.lands(site, reading, part.mark.Origin, "the place of a password")
 				}

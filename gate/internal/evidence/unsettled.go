@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
@@ -21,9 +22,15 @@ func (t *Trace) mayChange(unsettled value.Marks, hosts *inventory.HostSet) *inve
 	return inventory.Union(differing...)
 }
 
-// noteUnsettled says whether the overrides were only set against what a task found.
-func (c *Circumstances) noteUnsettled(unsettled value.Marks) {
-	c.Note(!slices.ContainsFunc(unsettled, func(mark value.Mark) bool { return mark.Unsettled != value.Result }), "compared-with-result")
+// noteUnsettled says whether the overrides that are unsettled in v were only set against what a task found.
+// A version is taken to be so wherever v holds such a finding, as it does with the installed packages.
+func (c *Circumstances) noteUnsettled(unsettled value.Marks, v *value.Value) {
+	holdsFinding := v.HasMark(func(mark value.Mark) bool {
+		return mark.Origin.Kind == value.FromResult || mark.Origin.Kind == value.FromFact && names.FactClass(mark.Origin.Name) == ""
+	})
+	c.Note(!slices.ContainsFunc(unsettled, func(mark value.Mark) bool {
+		return mark.Unsettled != value.Result && (!holdsFinding || !namesVersion(mark.Origin.Name+" "+mark.Origin.Path))
+	}), "compared-with-result")
 }
 
 func namedAs(name string, marks value.Marks) value.Marks {

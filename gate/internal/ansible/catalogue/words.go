@@ -36,7 +36,8 @@ func Key(name string) Meaning {
 	if meaning != NoMeaning || last == 0 {
 		return meaning
 	}
-	if slices.Contains(namingWords, words[last]) {
+	// Most groups that have a name or an id hold logs, rules or consumers, and no accounts.
+	if slices.Contains(namingWords, words[last]) && !strings.HasPrefix(words[last-1], "group") {
 		if named := Key(strings.Join(words[:last], "_")); named == Privilege || named == Image || named == Repository {
 			return named
 		}

@@ -19,7 +19,7 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 	case format == Shell && isComment && isOneLine(supplied) && !strings.Contains(s.before(), "<<"):
 		return []Effect{OneValue}
 	case format == Shell:
-		return from.script(s)
+		return from.shellFile(s)
 	case format == Crontab && cronJob().MatchString(line.Text):
 		return from.cronLine(line)
 	case format == Dockerfile:

@@ -14,7 +14,18 @@ func (from Supplier) script(s Stretch) []Effect {
 	return append(from.command(catalogue.Script, s), program(s)...)
 }
 
+// shellFile leaves the program aside on a line such as TITLE=My Shop, which only a reader other than a shell could take.
+func (from Supplier) shellFile(s Stretch) []Effect {
+	if name, _, assigns := strings.Cut(s.Line().Text, "="); assigns && IsPlain(name) && !strings.HasPrefix(s.Text, "#!") {
+		return from.command(catalogue.Script, s)
+	}
+	return from.script(s)
+}
+
 func program(s Stretch) []Effect {
+	if IsSwitch(s.supplied()) || isNumber(s.supplied()) {
+		return nil
+	}
 	line, _ := s.forShell()
 	return when(slices.Contains(shell.Script(line), shell.NamesProgram), NamesProgram)
 }

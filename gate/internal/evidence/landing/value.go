@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Supplier is what is known of the override that a stretch comes from.
@@ -87,6 +88,8 @@ func (from Supplier) in(meaning catalogue.Meaning, format Format, s Stretch) []E
 	case catalogue.Connection, catalogue.FactSetting:
 		// Any change there is a flow.
 		return nil
+	case catalogue.Pattern:
+		return append(from.text(meaning, s), when(literalPattern().MatchString(s.supplied()) && !strings.HasSuffix(s.before(), `\`), OneValue)...)
 	case catalogue.OneValue:
 		return append(from.text(meaning, s), OneValue)
 	case catalogue.Path, catalogue.LocalPath:
@@ -100,6 +103,9 @@ func (from Supplier) in(meaning catalogue.Meaning, format Format, s Stretch) []E
 	isPassword := meaning == catalogue.Password || from.Secret && s.isWhole() && meaning != catalogue.Code && meaning != catalogue.Options
 	return append(from.text(meaning, s), when(isPassword && isOneLine(s.supplied()), OneValue)...)
 }
+
+// literalPattern is text that a regular expression matches as it is, such as what regex_escape gives.
+var literalPattern = lazy.Regexp(`^(?:[\w/:@,=]|\\[[:punct:] ])+$`)
 
 func when(holds bool, effect Effect) []Effect {
 	if holds {
