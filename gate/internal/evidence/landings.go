@@ -69,7 +69,8 @@ type spot struct {
 	takesSwitch bool
 	// key is the nearest one above the text, where the reading is a map.
 	key string
-	// fallbacks is nil outside a step.
+	// fallbacks and removes are nil outside a step.
+	removes   func() bool
 	fallbacks func() fallbacks
 	// changed gives the hosts for which the run would have something else there without the overrides.
 	changed func() *inventory.HostSet

@@ -29,6 +29,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		isBoolean := like.Module == "" || module.Parameter(reading.Name).Type == "bool"
 		at.takesSwitch = like.Meaning == catalogue.Check || like.Meaning == catalogue.Bypass || like.Meaning == catalogue.Privilege && isBoolean
 		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(q, step.Hosts()) })
+		at.removes = func() bool { return removesFiles(step) }
 		at.fallbacks = sync.OnceValue(func() fallbacks { return l.fallbacks.at(q) })
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
 			// Any that is not the repo's own is a flow.
@@ -56,6 +57,12 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		like := Landing{LandingKind: LandingKind{Meaning: catalogue.Content}, Module: module.Name, Parameter: "content", Subject: "the template"}
 		visit(template, like, read, func(at spot) { l.inFile(at, step, template.Pos.FileName()) })
 	}
+}
+
+func removesFiles(step *plan.Step) bool {
+	return slices.Contains(spellings(step.Arg("state")), "absent") || slices.ContainsFunc(spellings(step.Arg(catalogue.FreeFormParameter, "cmd", "argv")), func(script string) bool {
+		return mentions(script, func(program string) bool { return program == "rm" })
+	})
 }
 
 // withEachModule gives a step whose module a template names once for each module that this may be.

@@ -17,7 +17,7 @@ type supplied struct {
 	mark value.Mark
 	// unsure says that what arrives is not known, so text is what the override gave.
 	unsure bool
-	// isPicked says that the text is the repo's own, or not known, and that an override's switch may turn a check off by it.
+	// isPicked says that the text is the repo's own, or not known. It counts only where it turns a check off, or empties what is removed.
 	isPicked bool
 	// displaced is what a template had fallen back on in its place.
 	displaced replacedKinds
@@ -95,16 +95,18 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 	return all
 }
 
-// pickedIn has the switches that may have made a part 0, 1, or something that is not known.
+// pickedIn has the overrides that may have made a part 0, 1, nothing at all, or something that is not known.
 func pickedIn(part value.Part, start, end int) (all []supplied) {
 	for _, mark := range part.Marks.From(value.FromOverride) {
 		one := supplied{start: start, end: end, text: part.Text, mark: mark, unsure: part.Hole, isPicked: true}
 		if part.Hole && mark.IsSighting() {
 			one.text, _ = mark.Spelling()
 		}
-		if part.Hole && mark.Unsettled != 0 {
+		switch {
+		case part.Hole && mark.Unsettled != 0:
 			one.text = landing.Unknown
-		} else if one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text) || len(switchesIn(value.Marks{mark})) == 0 {
+		case !part.Hole && part.Text == "":
+		case one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text), len(switchesIn(value.Marks{mark})) == 0:
 			continue
 		}
 		all = append(all, one)

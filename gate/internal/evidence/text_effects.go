@@ -62,7 +62,7 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	byOrigin := map[*value.Origin][]textEffects{}
 	for _, one := range stretches {
 		result := textEffects{one.mark.Origin, l.effectsOf(one, one.in(whole), j), one.unsure}
-		if one.isPicked && !slices.Contains(result.effects, landing.TurnsCheckOff) {
+		if one.isPicked && !at.countsPick(one, result.effects) {
 			continue
 		}
 		isSame := func(other textEffects) bool {
@@ -74,6 +74,13 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	}
 	l.judged[key] = judgedText{stretches, all}
 	return all
+}
+
+func (at spot) countsPick(picked supplied, effects []landing.Effect) bool {
+	if picked.text == "" {
+		return slices.Contains(effects, landing.MeansFolder) && at.removes != nil && at.removes()
+	}
+	return slices.Contains(effects, landing.TurnsCheckOff)
 }
 
 func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge) []landing.Effect {

@@ -86,6 +86,7 @@ func (t *Trace) step(step *plan.Step) {
 	}
 	t.hostPaths(step)
 	t.weakened(step)
+	t.undone(step)
 	t.rehearsed(step)
 }
 

@@ -93,6 +93,16 @@ func (t *Trace) weakened(step *plan.Step) {
 	}
 }
 
+// undone records protective work that an override makes take away what it would have put in place.
+func (t *Trace) undone(step *plan.Step) {
+	read := argument("state")
+	if state := read.find(step); state != nil && isSwitch(state.Value.AllMarks()) && slices.Contains(spellings(state), "absent") {
+		if work := t.protective.WorkOf(step); work != "" {
+			t.arrive(step.Site, switchesIn(state.Value.AllMarks()), arrival{sink: Protection, effect: SwitchesOff, subject: work, reading: state, question: ask(step, read, state)})
+		}
+	}
+}
+
 // rehearsed records protective work that an override puts in check mode.
 func (t *Trace) rehearsed(step *plan.Step) {
 	read := keyword("check_mode")

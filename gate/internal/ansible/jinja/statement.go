@@ -76,10 +76,16 @@ func (r *renderer) writeFailure(v *value.Value) {
 func (r *renderer) choose(truth *value.Value, bodies ...func() jump) jump {
 	if truth.Known() {
 		r.steeredBy(truth.Marks)
+		body, first := bodies[1], len(r.out.pieces)
 		if truth.Bool {
-			return bodies[0]()
+			body = bodies[0]
 		}
-		return bodies[1]()
+		ended := body()
+		if written := r.out.pieces; len(written) == first+1 && written[first].SpellsSwitch() {
+			// It is another way to write "yes if a else no".
+			written[first] = r.Chosen(written[first], truth.Marks.From(value.FromOverride))
+		}
+		return ended
 	}
 	var ended [2]jump
 	var unsure *value.Value

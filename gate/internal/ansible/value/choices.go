@@ -25,6 +25,12 @@ func (v *Value) Switches() (switches Marks) {
 	return switches
 }
 
+// SpellsSwitch is true of a boolean, and of the usual words for one.
+func (v *Value) SpellsSwitch() bool {
+	isSame := func(word string) bool { return strings.EqualFold(v.Text, word) }
+	return v.Kind == Bool || v.Kind == String && slices.ContainsFunc([]string{"true", "false", "yes", "no", "on", "off", "1", "0"}, isSame)
+}
+
 // pickedAsWellAs gives a word the overrides that picked an equal one, which it stands for.
 func (v *Value) pickedAsWellAs(equal *Value) *Value {
 	if v.Kind > String || v.Parts != nil {

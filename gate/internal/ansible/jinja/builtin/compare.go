@@ -8,7 +8,18 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 )
 
-var comparison = define(judges, "other", func(c *call) *Value { return value.NewBool(c.compare(c.name, c.in, c.arg("other"))) })
+var comparison = define(judges, "other", func(c *call) *Value {
+	other := c.arg("other")
+	return c.Chosen(value.NewBool(c.compare(c.name, c.in, other)), switchesBeside(c.in, other))
+})
+
+// switchesBeside takes an override for a switch where the repo sets it against a word such as "yes".
+func switchesBeside(v *Value, others ...*Value) value.Marks {
+	if len(v.Marks) == 0 || !slices.ContainsFunc(others, (*Value).SpellsSwitch) {
+		return nil
+	}
+	return v.Switches()
+}
 
 // Compare applies a comparison, "in" or "not in".
 func (r *Run) Compare(operator string, left, right *Value) *Value {
@@ -116,7 +127,7 @@ var membership = define(handles, "?item", func(c *call) *Value {
 	case value.Map:
 		return c.Chosen(value.NewBool(container.Map.Lookup(item) != nil), marks)
 	default:
-		return c.Chosen(c.among(c.ofKind(container, value.List).Items, item), marks)
+		return c.Chosen(c.among(c.ofKind(container, value.List).Items, item), c.Union(marks, switchesBeside(item, container.Items...)))
 	}
 }).passing(decided)
 
