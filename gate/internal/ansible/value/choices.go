@@ -63,7 +63,7 @@ func (s *markSet) addUnsettled(cause Cause, operand *Value) {
 		}
 	case operand.Kind <= Date:
 		direct = operand.Marks
-	case operand.Kind == Unknown && operand.Parts != nil:
+	case cause == NotModelled:
 		for _, part := range operand.Parts {
 			if !part.Hole {
 				direct = direct.Union(part.Marks)

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	versionStart = lazy.Regexp(`^v?\d+(\.\d+|$)`)
+	versionStart = lazy.Regexp(`^v?\d+(\.\d+|\.x$|$)`)
 	// packageVersion may have an epoch, and ends in a wildcard at most.
 	packageVersion = lazy.Regexp(`^(\d+:)?\w[\w.+~-]*\*?$`)
 	imageDigest    = lazy.Regexp(`^sha\d+:[0-9a-f]+$`)
