@@ -26,7 +26,7 @@ _reason(kind) := "unchanged" if {
 	"version-somewhere" in kind.effects
 	not kind.protective
 } else := "plain" if {
-	"switch-elsewhere" in kind.effects
+	"setting-elsewhere" in kind.effects
 	not kind.protective
 } else := "hosts" if {
 	"names-hosts" in kind.effects

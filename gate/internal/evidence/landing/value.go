@@ -130,6 +130,8 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		return when(!isOff(supplied) && supplied != "0", TurnsCheckOff)
 	case meaning == catalogue.Checksum:
 		return checksum(word)
+	case meaning == catalogue.Source && hasScheme(word.before()) && from.isVersion(supplied):
+		return from.address(catalogue.Address, word.value())
 	case meaning == catalogue.Source:
 		return []Effect{NamesSource}
 	case meaning == catalogue.Message || meaning == catalogue.Password:
