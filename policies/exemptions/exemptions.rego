@@ -23,7 +23,7 @@ _reasons := {
 		"command-fails": "Nothing of the command can be worked out, and Ansible would fail on it.",
 		"reached-only-in-doubt": "The task runs only if something that was not read changes its condition.",
 		"repo-leaves-it-open": "The repo itself leaves this choice to whoever starts the run.",
-		"compared-with-result": "The override is only set against what a task found, as in a check that work is already done.",
+		"compared-with-result": "The override is only set against what a task found, to skip work that is done.",
 		"keeps-local-facts": "The task only records what was done, in the host's facts.d.",
 		"handler-reloads": "The handler only has a service read its config again.",
 		"handler-only-in-protective-role": "The handler belongs to protective work, and protects nothing itself.",

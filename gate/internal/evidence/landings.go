@@ -70,7 +70,7 @@ type spot struct {
 	// key is the nearest one above the text, where the reading is a map.
 	key string
 	// fallbacks and removes are nil outside a step.
-	removes   func() bool
+	removes   func(before string) bool
 	fallbacks func() fallbacks
 	// changed gives the hosts for which the run would have something else there without the overrides.
 	changed func() *inventory.HostSet

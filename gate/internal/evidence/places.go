@@ -29,7 +29,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		isBoolean := like.Module == "" || module.Parameter(reading.Name).Type == "bool"
 		at.takesSwitch = like.Meaning == catalogue.Check || like.Meaning == catalogue.Bypass || like.Meaning == catalogue.Privilege && isBoolean
 		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(q, step.Hosts()) })
-		at.removes = func() bool { return removesFiles(step) }
+		at.removes = func(before string) bool { return removes(step, before) }
 		at.fallbacks = sync.OnceValue(func() fallbacks { return l.fallbacks.at(q) })
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
 			// Any that is not the repo's own is a flow.
@@ -59,10 +59,10 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 	}
 }
 
-func removesFiles(step *plan.Step) bool {
-	return slices.Contains(spellings(step.Arg("state")), "absent") || slices.ContainsFunc(spellings(step.Arg(catalogue.FreeFormParameter, "cmd", "argv")), func(script string) bool {
-		return mentions(script, func(program string) bool { return program == "rm" })
-	})
+// removes reports whether a step removes the path that follows some text of an argument.
+func removes(step *plan.Step, before string) bool {
+	command := before[strings.LastIndexAny(before, ";&|\n")+1:] + " " + strings.Join(spellings(step.Arg("argv")), " ")
+	return slices.Contains(spellings(step.Arg("state")), "absent") || mentions(command, func(program string) bool { return program == "rm" })
 }
 
 // withEachModule gives a step whose module a template names once for each module that this may be.

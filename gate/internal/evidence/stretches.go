@@ -117,7 +117,7 @@ func pickedIn(part value.Part, start, end int) (all []supplied) {
 // switchesIn has one mark for each scalar of an override that acts as a switch, or may.
 func switchesIn(marks value.Marks) (switches value.Marks) {
 	for _, mark := range marks.From(value.FromOverride) {
-		if mark.Origin.Scalar != nil && (mark.Unsettled != 0 || isSwitch(value.Marks{mark})) {
+		if mark.Origin.Scalar != nil && (mark.Unsettled != 0 && mark.Unsettled != value.Result || isSwitch(value.Marks{mark})) {
 			switches = switches.Union(value.Marks{{Origin: mark.Origin, Via: value.Choice}})
 		}
 	}

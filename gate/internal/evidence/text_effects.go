@@ -45,7 +45,9 @@ type textEffects struct {
 // judgeScalar judges each stretch of a scalar, and tells each result once.
 func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffects) {
 	whole, like := spelling(v), at.like
-	stretches := stretchesOf(v, whole, at.takesSwitch)
+	stretches := slices.DeleteFunc(stretchesOf(v, whole, at.takesSwitch), func(one supplied) bool {
+		return one.isPicked && one.text == "" && (at.removes == nil || !at.removes(whole[:one.start]))
+	})
 	if len(stretches) == 0 {
 		return nil
 	}
@@ -62,7 +64,7 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	byOrigin := map[*value.Origin][]textEffects{}
 	for _, one := range stretches {
 		result := textEffects{one.mark.Origin, l.effectsOf(one, one.in(whole), j), one.unsure}
-		if one.isPicked && !at.countsPick(one, result.effects) {
+		if one.isPicked && !slices.Contains(result.effects, one.harm()) {
 			continue
 		}
 		isSame := func(other textEffects) bool {
@@ -76,11 +78,12 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	return all
 }
 
-func (at spot) countsPick(picked supplied, effects []landing.Effect) bool {
-	if picked.text == "" {
-		return slices.Contains(effects, landing.MeansFolder) && at.removes != nil && at.removes()
+// harm is the one effect for which a picked stretch counts.
+func (s supplied) harm() landing.Effect {
+	if s.text == "" {
+		return landing.MeansFolder
 	}
-	return slices.Contains(effects, landing.TurnsCheckOff)
+	return landing.TurnsCheckOff
 }
 
 func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge) []landing.Effect {

@@ -64,11 +64,11 @@ _advice := {
 
 _landings := [flow | some flow in lib.landings("protection", ["switches-off"]); not lib.vetted[flow.name]]
 
-_does(flow) := "switches" if {
+_does(flow) := "switches protective work off" if {
 	flow.unknown == ""
-} else := "may switch"
+} else := "may switch protective work off"
 
-_finding(flow) := lib.flow_finding(flow, sprintf("%s protective work off on %s", [_does(flow), lib.hosts(flow.hosts)]), {
+_finding(flow) := lib.flow_finding(flow, sprintf("%s on %s", [_does(flow), lib.hosts(flow.hosts)]), {
 	"why": _silent,
 	"fix": "Drop it, set it in the inventory where it is reviewed, or list the values that you accept in .vargate.yml.",
 	"remedy": {"kind": "vet"},

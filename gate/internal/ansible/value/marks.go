@@ -70,7 +70,7 @@ type Mark struct {
 	Via    Via
 	// Found is set on a Choice where the override's text was a key of a map that the repo wrote.
 	Found bool
-	// Switch is set on a Choice where the override's text was read as a boolean, as any word can be.
+	// Switch is set on a Choice where the override's text was converted to a boolean or compared with one, as any word can be.
 	Switch bool
 	// Unsettled is set on a Choice where an override went into an operation that was not worked out, and says why it was not.
 	// Two such results look alike, whatever the override does to them.

@@ -71,9 +71,14 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		meaning = catalogue.Path
 	}
 	effects := from.text(meaning, word)
-	if name := assignedKey(word); name != "" && IsPlain(word.supplied()) && (meaning == catalogue.Code || meaning == catalogue.NoMeaning) {
-		// Code may set something by name, as a script of sed does. And -e takes code for one program, and a variable for another.
-		under, _ := from.under(name, word.cut(word.Start, word.End+strings.IndexAny(word.after()+" ", wordSeparators)))
+	switch name, _, assigns := strings.Cut(word.before(), "="); {
+	case !assigns || !IsPlain(word.supplied()):
+	case meaning == catalogue.Code && IsPlain(name):
+		// The option that takes code for one program takes a variable for another, as -e does.
+		effects = append(effects, from.text(catalogue.Key(name), word)...)
+	case meaning == catalogue.Code || meaning == catalogue.NoMeaning:
+		// It may set something by name further on, as a script of sed does.
+		under, _ := from.under(assignedKey(word), word.cut(word.Start, word.End+strings.IndexAny(word.after()+" ", wordSeparators)))
 		effects = append(effects, under...)
 	}
 	isValue := word.value().isWhole() && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
