@@ -24,7 +24,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		if len(marks) == 0 || like.Meaning == catalogue.Variable || like.Meaning == catalogue.Structure {
 			return
 		}
-		like.Protective = protective() || reading == step.Arg("dest", "path") && touchesProtection(step)
+		like.Protective = protective() || reading == step.Arg("dest", "path") && touchesProtection(step) || reading == step.Arg("src") && picksAccountsFile(reading)
 		at, q := spot{site: step.Site, reading: reading, like: like}, &question{place: place, step: step, read: read, actual: reading.Value}
 		isBoolean := like.Module == "" || module.Parameter(reading.Name).Type == "bool"
 		at.takesSwitch = like.Meaning == catalogue.Check || like.Meaning == catalogue.Bypass || like.Meaning == catalogue.Privilege && isBoolean

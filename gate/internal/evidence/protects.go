@@ -115,6 +115,14 @@ func touchesProtection(step *plan.Step) bool {
 	})
 }
 
+// picksAccountsFile is true where an override gives the last name of a file such as /etc/shadow.
+func picksAccountsFile(file *vars.Reading) bool {
+	return slices.ContainsFunc(file.Value.Alternatives(), func(one *value.Value) bool {
+		parts := one.TextParts()
+		return len(parts) > 0 && len(parts[len(parts)-1].Marks.Overrides()) > 0 && landing.FormatOf("", spelling(one)) == landing.Keys
+	})
+}
+
 // managesWorkedOut is true of a step that protects by the file or the software which the repo's own variables name.
 func managesWorkedOut(step *plan.Step) bool {
 	isOwn := func(arg *vars.Reading) bool { return arg != nil && !arg.Value.HoldsOverride() }

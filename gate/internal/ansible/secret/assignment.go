@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
+)
 
 // assignments finds password=x, "password": "x" and --password x inside a longer text.
 func assignments(text string, eager bool) []stretch {
@@ -96,10 +100,15 @@ func assignedValue(text string, at int, toLineEnd, eager bool) (from, to int) {
 				return at, len(text)
 			}
 			to += length + 1
+		} else if eager && text[to] == '<' {
+			to += max(0, len(reportedHole().FindString(text[to:]))-1)
 		}
 	}
 	return at, to
 }
+
+// reportedHole is how a report spells text that is not known. It has blanks in it.
+var reportedHole = lazy.Regexp(`^<(?:unknown|undefined): [^<>\n]*>`)
 
 // isYAMLIndicator reports whether the value is on the lines that follow.
 func isYAMLIndicator(text string) bool {

@@ -250,6 +250,7 @@ func TestRedact(t *testing.T) {
 		`token=ghp_` + random + ` x`:                       `token=<hidden> x`,
 		`url_password: "{{ dbp }}"`:                        `url_password: "{{ dbp }}"`,
 		`db_password: !vault |`:                            `db_password: !vault |`,
+		`password = <undefined: p>x b`:                     `password = <hidden> b`,
 		`when: password == given`:                          `when: password == given`,
 	} {
 		if got := Redact(text); got != want {
