@@ -118,8 +118,10 @@ func touchesProtection(step *plan.Step) bool {
 // picksAccountsFile is true where an override gives the last name of a file such as /etc/shadow.
 func picksAccountsFile(file *vars.Reading) bool {
 	return slices.ContainsFunc(file.Value.Alternatives(), func(one *value.Value) bool {
-		parts := one.TextParts()
-		return len(parts) > 0 && len(parts[len(parts)-1].Marks.Overrides()) > 0 && landing.FormatOf("", spelling(one)) == landing.Keys
+		whole := spelling(one)
+		return slices.ContainsFunc(stretchesOf(one, whole, false), func(part supplied) bool {
+			return part.end == len(whole) && landing.FormatOf("", part.in(whole).Text) == landing.Keys
+		})
 	})
 }
 
