@@ -13,7 +13,7 @@ import (
 // isSettingElsewhere is described at landing.SettingElsewhere. Giving up on a map puts its origins on every field,
 // so the switch that enables a service seems to name its image too.
 func isSettingElsewhere(reading *vars.Reading, v *value.Value, origin *value.Origin) bool {
-	if v.Cause != value.NotModelled || origin.Scalar == nil || !landing.IsSmall(origin.Scalar.Str()) || origin.Scalar.Str() == "0" {
+	if v.Cause != value.NotModelled || origin.Scalar == nil || !landing.IsSmall(origin.Scalar.Str()) || strings.Trim(origin.Scalar.Str(), "0.") == "" {
 		return false
 	}
 	var keys []string
