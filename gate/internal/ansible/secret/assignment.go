@@ -92,15 +92,16 @@ func assignedValue(text string, at int, toLineEnd, eager bool) (from, to int) {
 		stops = "\r\n"
 	}
 	for to = at; to < len(text) && strings.IndexByte(stops, text[to]) < 0; to++ {
-		if text[to] == '\\' && to+1 < len(text) && text[to+1] == '"' && eager {
+		switch {
+		case eager && strings.HasPrefix(text[to:], `\"`):
 			to++
-		} else if strings.HasPrefix(text[to:], "{{") {
+		case strings.HasPrefix(text[to:], "{{"):
 			length := strings.Index(text[to:], "}}")
 			if length < 0 {
 				return at, len(text)
 			}
 			to += length + 1
-		} else if eager && text[to] == '<' {
+		case eager && text[to] == '<':
 			to += max(0, len(reportedHole().FindString(text[to:]))-1)
 		}
 	}
