@@ -117,7 +117,7 @@ func when(holds bool, effect Effect) []Effect {
 // text judges a stretch by the meaning of its value, and by the word that it is in: an address is one wherever it stands.
 func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 	word := s.word()
-	if (meaning == catalogue.Check || meaning == catalogue.Bypass) && (isPath(word.value().before()) || word.value().Start > 0 && from.isVersion(word.supplied()) && !isNumber(word.supplied())) {
+	if (meaning == catalogue.Check || meaning == catalogue.Bypass) && (isPath(word.value().before()) || word.value().Start > 0 && from.isVersion(word.supplied())) {
 		// It is in the name of what is checked, as after gpg --verify.
 		meaning = catalogue.NoMeaning
 	}
