@@ -25,9 +25,6 @@ _reason(kind) := "unchanged" if {
 	# Giving up on a map puts its origins on every field, so the image's tag seems to reach the file's owner too.
 	"version-somewhere" in kind.effects
 	not kind.protective
-} else := "plain" if {
-	"setting-elsewhere" in kind.effects
-	not kind.protective
 } else := "hosts" if {
 	"names-hosts" in kind.effects
 } else := _held(kind) if {

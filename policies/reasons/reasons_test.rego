@@ -21,8 +21,6 @@ test_each_kind_gets_a_reason_or_a_rule if {
 		[{"effects": ["names-address", "plain", "repo-word"]}, "choice"],
 		[{"effects": ["plain", "sets-privilege", "version-somewhere"]}, "version"],
 		[{"effects": ["plain", "version-somewhere"], "protective": true}, "protection-override"],
-		[{"effects": ["names-image", "plain", "setting-elsewhere"]}, "plain"],
-		[{"effects": ["plain", "setting-elsewhere"], "protective": true}, "protection-override"],
 		[{"effects": ["repo-word"]}, "unvetted-text"],
 		[{"via": "choice", "protective": true}, "choice"],
 		[{"meaning": "message", "protective": true}, "message"],

@@ -144,9 +144,6 @@ func (l *landings) inScalar(at spot, v *value.Value, j judge) {
 		if like.Via, like.Effects = "text", one.effects; one.unsure && v.Missing() != nil {
 			like.Unknown = v.Missing().Reason().Cause.String()
 		}
-		if one.unsure && !mayBeReadByFilter(at, one.effects) && isSettingElsewhere(at.reading, v, one.origin) {
-			like.Effects = append(slices.Clip(like.Effects), landing.SettingElsewhere)
-		}
 		changed := hosts.Without(l.standings.at(one.origin).unchanged)
 		if changed != nil && at.changed != nil && len(namedAs(one.origin.Name, unsettledIn(v))) == 0 {
 			changed = changed.Within(at.changed())

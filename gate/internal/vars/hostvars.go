@@ -36,7 +36,7 @@ func (v variables) Get(key *value.Value) *value.Value {
 func (v variables) Whole() *value.Value { return v.wholeTable((*Scope).allVariables) }
 
 func (s *Scope) allVariables() *value.Value {
-	return value.NewUnknown(value.RunTimeName.Because("every variable at once"), s.Run.sightedMarks).With(s.Run.sharedMark(value.Origin{Name: "that is among all variables"}))
+	return value.NewUnknown(value.RunTimeName.Because("every variable at once"), s.Run.overrideMarks).With(s.Run.sharedMark(value.Origin{Name: "that is among all variables"}))
 }
 
 // anyVariable stands for a variable whose name is not known. It holds whatever those that the name can spell may hold of an override.

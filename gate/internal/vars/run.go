@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
@@ -119,8 +118,6 @@ type Run struct {
 
 	// overrideMarks are those of everything in the extra vars. Whatever was not read may hold any of them.
 	overrideMarks value.Marks
-	// sightedMarks adds the name that each switch and whole number is under, for a filter that is given every variable.
-	sightedMarks value.Marks
 
 	setFacts, includeVars store
 	cachedFacts           store
@@ -169,10 +166,6 @@ func (r *Resolver) Start(options Options) *Run {
 		given.Items = append(given.Items, entry.Value)
 	}
 	run.overrideMarks = given.AllMarks()
-	run.sightedMarks = run.overrideMarks.Union(value.NewMap(options.ExtraVars).Sightings().Where(func(mark value.Mark) bool {
-		scalar := mark.Origin.Scalar
-		return scalar != nil && (scalar.SpellsSwitch() || strings.Trim(scalar.Str(), "0123456789") == "")
-	}))
 	run.Gaps = slices.Concat(r.Given.Unread(), r.Settings().Gaps)
 	if options.SealedExtraVars {
 		run.Blind(value.ExtraVars, value.NoKey.Because("an encrypted @file may set it"))

@@ -21,8 +21,7 @@ func holdsTable(v *value.Value) bool {
 // A recalled reading may hold one of its tables for long after, so it keeps only what the whole of a table is made from.
 func (r *Run) End() {
 	*r = Run{
-		Resolver: r.Resolver, Options: r.Options, Inventory: r.Inventory, References: references.New(r.Project, nil, nil), ended: true,
-		overrideMarks: r.overrideMarks, sightedMarks: r.sightedMarks,
+		Resolver: r.Resolver, Options: r.Options, Inventory: r.Inventory, References: references.New(r.Project, nil, nil), ended: true, overrideMarks: r.overrideMarks,
 		added: addedHosts{names: r.added.names}, memberships: r.memberships, selections: r.selections, loaded: r.loaded,
 	}
 }

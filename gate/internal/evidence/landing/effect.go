@@ -20,8 +20,6 @@ const (
 	NamesHosts Effect = "names-hosts"
 	// VersionSomewhere is a version, by its name and its shape, in a value that could not be worked out.
 	VersionSomewhere Effect = "version-somewhere"
-	// SettingElsewhere is a switch or a small number in a map that could not be worked out, under a key that guards nothing and that is not read here.
-	SettingElsewhere Effect = "setting-elsewhere"
 	// RepoWord is a plain word by which the run finds one of the repo's own keys, files, roles or groups.
 	RepoWord Effect = "repo-word"
 	// AddsSyntax changes the structure of the command or file around it.

@@ -44,7 +44,8 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 // under judges a stretch by the name of the setting that it is the value of. isCode says that something runs that value.
 func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool) {
 	meaning := catalogue.Key(key)
-	if IsSmall(s.supplied()) && s.word().value().isWhole() &&
+	supplied := s.supplied()
+	if isSmall := IsSwitch(supplied) || isNumber(supplied) && len(supplied) <= len("65535"); isSmall && s.word().value().isWhole() &&
 		(isAddress(meaning) || meaning == catalogue.Path || meaning == catalogue.Image) {
 		// It says whether or how many, as in use_proxy and max_per_host.
 		meaning = catalogue.Setting

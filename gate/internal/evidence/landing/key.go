@@ -32,15 +32,6 @@ func keyOf(s Stretch) string {
 	return NestedKey(keyAbove(s.before(), key), key)
 }
 
-// HarmlessKey is the key of a value that follows the text, or "" if there is none or it has a meaning.
-func HarmlessKey(before string) string {
-	key := keyOf(Stretch{before, len(before), len(before)})
-	if !strings.HasSuffix(before, key+": ") || catalogue.Key(key) != catalogue.NoMeaning {
-		return ""
-	}
-	return key
-}
-
 // PairedKey is the name in a pair, unless that would let more pass than the value's own key does: they may be no pair at all.
 func PairedKey(name, own string) string {
 	switch catalogue.Key(name) {

@@ -89,9 +89,6 @@ func isOneLine(text string) bool {
 // IsSwitch reports whether text is one of the words that Ansible takes for a boolean.
 func IsSwitch(text string) bool { return isOn(text) || isOff(text) }
 
-// IsSmall is true of a switch, and of a number that is too short to be an address.
-func IsSmall(text string) bool { return IsSwitch(text) || isNumber(text) && len(text) <= len("65535") }
-
 func isOn(text string) bool  { return isOneOf(strings.ToLower(text), "true yes on y t") }
 func isOff(text string) bool { return isOneOf(strings.ToLower(text), "false no off n f") }
 

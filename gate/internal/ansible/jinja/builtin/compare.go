@@ -10,7 +10,7 @@ import (
 
 var comparison = define(judges, "other", func(c *call) *Value {
 	other := c.arg("other")
-	return c.Chosen(value.NewBool(c.compare(c.name, c.in, other)), switchesBeside(c.in, other))
+	return c.Chosen(value.NewBool(c.compare(c.name, c.in, other)), c.Union(switchesBeside(c.in, other), switchesBeside(other, c.in)))
 })
 
 // switchesBeside takes an override for a switch where the repo sets it against a word such as "yes".
