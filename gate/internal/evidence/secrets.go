@@ -72,10 +72,11 @@ func (f *secretFinder) arguments(step *plan.Step) {
 		f.passwordInFile(step.Site, template)
 	}
 	for _, arg := range step.Args {
-		if module.Parameter(arg.Name).Meaning == catalogue.Content {
+		meaning := module.Parameter(arg.Name).Meaning
+		if meaning == catalogue.Content {
 			f.passwordInFile(step.Site, arg)
 		}
-		switch meaning := module.Parameter(arg.Name).Meaning; {
+		switch {
 		case !arg.Value.HoldsOverride():
 		case secret.PasswordParameter(module.Name, arg.Name) || module.Is(catalogue.SetsVariables) && secret.Name(arg.Name):
 			f.password(step.Site, arg, "the "+arg.Name+" parameter of "+module.Name)

@@ -106,7 +106,7 @@ func pickedIn(part value.Part, start, end int) (all []supplied) {
 		case part.Hole && mark.Unsettled != 0:
 			one.text = landing.Unknown
 		case !part.Hole && part.Text == "":
-		case one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text), len(switchesIn(value.Marks{mark})) == 0:
+		case one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text), !mayBeSwitch(mark):
 			continue
 		}
 		all = append(all, one)
@@ -116,12 +116,14 @@ func pickedIn(part value.Part, start, end int) (all []supplied) {
 
 // switchesIn has one mark for each scalar of an override that acts as a switch, or may.
 func switchesIn(marks value.Marks) (switches value.Marks) {
-	for _, mark := range marks.From(value.FromOverride) {
-		if mark.Origin.Scalar != nil && (mark.Unsettled != 0 && mark.Unsettled != value.Result || isSwitch(value.Marks{mark})) {
-			switches = switches.Union(value.Marks{{Origin: mark.Origin, Via: value.Choice}})
-		}
+	for _, mark := range marks.From(value.FromOverride).Where(mayBeSwitch) {
+		switches = switches.Union(value.Marks{{Origin: mark.Origin, Via: value.Choice}})
 	}
 	return switches
+}
+
+func mayBeSwitch(mark value.Mark) bool {
+	return mark.Origin.Scalar != nil && (mark.Unsettled != 0 && mark.Unsettled != value.Result || isSwitch(value.Marks{mark}))
 }
 
 func asGiven(mark value.Mark) string {
