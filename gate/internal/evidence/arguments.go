@@ -67,7 +67,7 @@ func (l *landings) inArgv(at spot, words []*value.Value, known bool) {
 	for _, word := range words {
 		var choices []string
 		eachScalar(word, "", func(scalar *value.Value, _ string, _ bool) {
-			if choices = append(choices, spelling(scalar)); len(overridesIn(scalar)) == 0 {
+			if choices = append(choices, spelling(scalar)); len(overridesIn(scalar))+len(at.switches) == 0 {
 				return
 			}
 			for _, before := range eachChoice(earlier) {

@@ -69,7 +69,10 @@ type spot struct {
 	takesSwitch bool
 	// key is the nearest one above the text, where the reading is a map.
 	key string
-	// fallbacks and removes are nil outside a step.
+	// switches are the overrides that have a say in the reading of a step by being on or off.
+	switches value.Marks
+	// These three are nil outside a step.
+	earlier   func() lineSet
 	removes   func(before string) bool
 	fallbacks func() fallbacks
 	// changed gives the hosts for which the run would have something else there without the overrides.

@@ -25,7 +25,8 @@ type answers struct {
 	// byHash has them by their plan.Hash.
 	byHash  map[uint64][]*holders
 	inOrder []*holders
-	// locations is nil until locationsAt is asked.
+	// lines and locations are nil until they are asked for.
+	lines     lineSet
 	locations map[inventory.HostID][]*locations
 	// severalFor are the hosts that have more than one, as in the turns of a loop.
 	severalFor *inventory.HostSet

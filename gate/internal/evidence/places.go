@@ -29,6 +29,8 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		isBoolean := like.Module == "" || module.Parameter(reading.Name).Type == "bool"
 		at.takesSwitch = like.Meaning == catalogue.Check || like.Meaning == catalogue.Bypass || like.Meaning == catalogue.Privilege && isBoolean
 		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(q, step.Hosts()) })
+		at.switches = switchesIn(marks.Where(func(mark value.Mark) bool { return mark.Via == value.Choice && isSwitch(value.Marks{mark}) }))
+		at.earlier = func() lineSet { return l.other.linesAt(q) }
 		at.removes = func(before string) bool { return removes(step, before) }
 		at.fallbacks = sync.OnceValue(func() fallbacks { return l.fallbacks.at(q) })
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
@@ -40,7 +42,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		flowing := marks.Flowing().Names()
 		l.inChoice(at, marks.Where(func(mark value.Mark) bool { return !slices.Contains(flowing, mark.Origin.Name) }))
 	}
-	for _, arg := range slices.Concat(step.Args, step.UnnamedArgs) {
+	for _, arg := range slices.Concat(step.Args, step.UnnamedArgs, step.DroppedChecksums) {
 		like := Landing{Module: module.Name, Parameter: module.Parameter(arg.Name).Name, Subject: module.Name + " " + arg.Name}
 		if like.Meaning = meaningIn(step, arg.Name); arg.Name == catalogue.FreeFormParameter {
 			like.Parameter, like.Subject = "cmd", module.Name

@@ -95,25 +95,6 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 	return all
 }
 
-// pickedIn has the overrides that may have made a part 0, 1, nothing at all, or something that is not known.
-func pickedIn(part value.Part, start, end int) (all []supplied) {
-	for _, mark := range part.Marks.From(value.FromOverride) {
-		one := supplied{start: start, end: end, text: part.Text, mark: mark, unsure: part.Hole, isPicked: true}
-		if part.Hole && mark.IsSighting() {
-			one.text, _ = mark.Spelling()
-		}
-		switch {
-		case part.Hole && mark.Unsettled != 0:
-			one.text = landing.Unknown
-		case !part.Hole && part.Text == "":
-		case one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text), !mayBeSwitch(mark):
-			continue
-		}
-		all = append(all, one)
-	}
-	return all
-}
-
 // switchesIn has one mark for each scalar of an override that acts as a switch, or may.
 func switchesIn(marks value.Marks) (switches value.Marks) {
 	for _, mark := range marks.From(value.FromOverride).Where(mayBeSwitch) {

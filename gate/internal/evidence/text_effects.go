@@ -46,9 +46,9 @@ type textEffects struct {
 func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffects) {
 	whole, like := spelling(v), at.like
 	stretches := slices.DeleteFunc(stretchesOf(v, whole, at.takesSwitch), func(one supplied) bool {
-		return one.isPicked && one.text == "" && (at.removes == nil || !at.removes(whole[:one.start]))
+		return one.isPicked && one.text == "" && !at.emptyMatters(one, whole)
 	})
-	if len(stretches) == 0 {
+	if stretches = append(stretches, at.addedBySwitch(whole)...); len(stretches) == 0 {
 		return nil
 	}
 	for i, one := range stretches {
@@ -64,7 +64,7 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	byOrigin := map[*value.Origin][]textEffects{}
 	for _, one := range stretches {
 		result := textEffects{one.mark.Origin, l.effectsOf(one, one.in(whole), j), one.unsure}
-		if one.isPicked && !slices.Contains(result.effects, one.harm()) {
+		if one.isPicked && !slices.Contains(result.effects, at.harm(one)) {
 			continue
 		}
 		isSame := func(other textEffects) bool {
@@ -76,14 +76,6 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	}
 	l.judged[key] = judgedText{stretches, all}
 	return all
-}
-
-// harm is the one effect for which a picked stretch counts.
-func (s supplied) harm() landing.Effect {
-	if s.text == "" {
-		return landing.MeansFolder
-	}
-	return landing.TurnsCheckOff
 }
 
 func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge) []landing.Effect {

@@ -30,6 +30,8 @@ type Plugin struct {
 	parameters map[string]*Parameter
 	unlisted   lazy.Table[string, *Parameter]
 	rules      []rule
+	// guessed are the rules that only its name gives it, as that of one which makes accounts.
+	guessed []rule
 	// namesake says that only its last name is known, so nothing is taken to be safe in it.
 	namesake bool
 }
@@ -76,6 +78,9 @@ func newPlugin(kind, name string) *Plugin {
 	for _, row := range slices.Concat(reviewed()[kind+" "+p.Name], reviewed()[kind+" *"]) {
 		p.rules, p.OffSwitches = append(p.rules, row.rules...), append(p.OffSwitches, row.offSwitches...)
 		p.traits, p.ProtectsWith = append(p.traits, row.traits...), append(p.ProtectsWith, row.protectsWith...)
+	}
+	if reviewed()[kind+" "+p.Name] == nil {
+		p.guessed = rulesOf(kind, p.Name)
 	}
 	if p.namesake && kind == "module" {
 		p.traits = slices.DeleteFunc(p.traits, func(trait Trait) bool { return trait != FreeForm && trait != PrintsArguments && trait != Protects })
@@ -124,7 +129,14 @@ func (p *Plugin) meaningOf(parameter *Parameter) Meaning {
 			return r.meaning
 		}
 	}
-	if closed {
+	byName, fits := Key(parameter.Name), func(r rule) bool { return r.matches(parameter.Name) }
+	switch i := slices.IndexFunc(p.guessed, fits); {
+	case closed && (byName == Check || byName == Bypass || byName == Privilege && !slices.ContainsFunc(p.rules, fits)):
+		// Knowing a parameter's type must not make it less guarded than a key of that name.
+		return byName
+	case i >= 0 && byName != Password && byName != Version:
+		return p.guessed[i].meaning
+	case closed:
 		return Setting
 	}
 	return NoMeaning

@@ -62,6 +62,14 @@ const (
 	// Setting is any other input to the module's own work.
 	Setting Meaning = "setting"
 
+	// Only a program's arguments have these. RemotePath may start with "host:", and NamedImage with "name=".
+	RemotePath Meaning = "remote-path"
+	NamedImage Meaning = "named-image"
+	// These say only whether an option takes a value. An offFlag takes none, and turns a check off.
+	flag    Meaning = "flag"
+	offFlag Meaning = "off-flag"
+	valued  Meaning = "valued"
+
 	// The rest are acted on by Ansible itself, and so by the walk.
 	Variable    Meaning = "variable"
 	Include     Meaning = "include"

@@ -2,6 +2,8 @@ package catalogue
 
 import (
 	_ "embed"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -110,6 +112,33 @@ var reviewed = sync.OnceValue(func() map[string][]*row {
 	}
 	return rows
 })
+
+// families has the names that have a * beside other text, by kind.
+var families = sync.OnceValue(func() map[string][]string {
+	patterns := map[string][]string{}
+	for _, key := range slices.Sorted(maps.Keys(reviewed())) {
+		if kind, name, _ := strings.Cut(key, " "); name != "*" && strings.Contains(name, "*") {
+			patterns[kind] = append(patterns[kind], name)
+		}
+	}
+	return patterns
+})
+
+// rulesOf has the rules for a name, or else those of the families that it is of.
+func rulesOf(kind, name string) (rules []rule) {
+	rows := reviewed()[kind+" "+name]
+	if rows == nil {
+		for _, pattern := range families()[kind] {
+			if (rule{name: pattern}).matches(name) {
+				rows = append(rows, reviewed()[kind+" "+pattern]...)
+			}
+		}
+	}
+	for _, row := range rows {
+		rules = append(rules, row.rules...)
+	}
+	return rules
+}
 
 func (r *row) add(word string, general bool) {
 	label, list, hasList := strings.Cut(word, ":")

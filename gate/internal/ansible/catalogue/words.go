@@ -1,7 +1,6 @@
 package catalogue
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +9,10 @@ import (
 // Key is what the name of a setting says of its value: a key in a file or a map, an environment variable, or a long option.
 func Key(name string) Meaning {
 	words := strings.Split(snakeCase(name), "_")
+	if i := slices.Index(words, "insecure"); i >= 0 {
+		// What follows only says what is insecure, as in insecure_ssl and insecure_skip_verify.
+		words = words[:i+1]
+	}
 	rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(negations, word) })
 	negated := (len(words)-len(rest))%2 == 1
 	rest = slices.DeleteFunc(rest, func(word string) bool { return slices.Contains(switchWords, word) })
@@ -84,48 +87,4 @@ func snakeCase(name string) string {
 		last = r
 	}
 	return strings.Trim(out.String(), "_")
-}
-
-// Argument is what an argument of a command means, given the words before it and its own start.
-func Argument(before []string, start string) Meaning {
-	option := ""
-	if len(before) > 1 && strings.HasPrefix(before[len(before)-1], "-") && !strings.Contains(before[len(before)-1], "=") {
-		option = before[len(before)-1]
-	}
-	name, _, assigns := strings.Cut(start, "=")
-	if assigns && strings.HasPrefix(name, "-") {
-		option = name
-	}
-	operand, rules := operandOf(before)
-	if i := slices.IndexFunc(rules, func(r rule) bool { return r.name == option }); i >= 0 && option != "" {
-		return rules[i].meaning
-	}
-	switch {
-	case operand == Code || operand == Message:
-		return operand
-	case assigns && operand != Package && !strings.ContainsAny(name, "/?"):
-		return Key(name)
-	case strings.HasPrefix(option, "--") && Key(option) != NoMeaning:
-		return Key(option)
-	}
-	return operand
-}
-
-// operandOf finds the last program among words that the table has, with what its operands mean and the rules for its options.
-func operandOf(words []string) (Meaning, []rule) {
-	var rules []rule
-	operand := NoMeaning
-	for i, word := range slices.Backward(words) {
-		for _, row := range reviewed()["program "+strings.TrimRight(path.Base(word), "0123456789.")] {
-			rules = append(rules, row.rules...)
-		}
-		if j := slices.IndexFunc(rules, func(r rule) bool { return r.name == "*" || r.name[0] != '-' && slices.Contains(words[i+1:], r.name) }); j >= 0 {
-			operand = rules[j].meaning
-			break
-		}
-	}
-	for _, row := range reviewed()["program *"] {
-		rules = append(rules, row.rules...)
-	}
-	return operand, rules
 }

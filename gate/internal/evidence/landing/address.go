@@ -124,7 +124,7 @@ func (from Supplier) addressPath(s Stretch, afterColon bool) []Effect {
 	switch {
 	case slices.ContainsFunc(strings.Split(strings.ToLower(names.Text), "/"), func(name string) bool { return strings.ReplaceAll(name, "%2e", ".") == ".." }):
 		return []Effect{ClimbsAddress}
-	case isPullRequest(supplied):
+	case isPullRequest(supplied), holdsProposedCode(s.cut(0, s.Start-names.Start+len(names.Text)).Text, rest[0]):
 		return []Effect{NamesPullRequest}
 	case isRepo, depth <= 1 && (rest[0] != "" || strings.Contains(strings.Trim(supplied, "/"), "/")) && !from.isVersion(supplied):
 		return []Effect{NamesOwner}

@@ -19,11 +19,15 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 		effects, find = shell.Foreign, shell.ArgumentOfForeign
 	default:
 	}
-	if !IsPlain(s.supplied()) && len(effects(line)) > 0 {
+	addsSyntax := !IsPlain(s.supplied()) && len(effects(line)) > 0
+	if addsSyntax && !isOption(s.supplied()) {
 		return []Effect{AddsSyntax}
 	}
 	argument, found := find(line, start, start+len(s.supplied()))
-	if !found {
+	switch {
+	case addsSyntax:
+		return append(when(found && callOf(argument).IsBypass(argument.Text), TurnsCheckOff), AddsSyntax)
+	case !found:
 		return from.scattered(s)
 	}
 	return from.argument(argument)
@@ -48,10 +52,17 @@ func (from Supplier) scattered(s Stretch) []Effect {
 	return slices.DeleteFunc(effects, func(effect Effect) bool { return first != s && (effect.speaksFor() || effect == NamesHosts) })
 }
 
+func callOf(argument shell.Argument) catalogue.Call {
+	return catalogue.Call{Words: argument.Before, Program: shell.ProgramAmong(argument.Before)}
+}
+
 func (from Supplier) argument(argument shell.Argument) []Effect {
 	word := Stretch{argument.Text, argument.Start, argument.End}
-	meaning := catalogue.Argument(argument.Before, word.before())
+	call := callOf(argument)
+	meaning := call.Argument(word.before())
 	switch {
+	case call.IsBypass(word.Text):
+		return []Effect{TurnsCheckOff}
 	case argument.Variable != "":
 		meaning = catalogue.Key(argument.Variable)
 	case argument.Redirect:
@@ -60,6 +71,14 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 	switch {
 	case meaning == catalogue.Script:
 		return from.command(meaning, word)
+	case meaning == catalogue.Command:
+		return append(from.text(catalogue.NoMeaning, word), program(word)...)
+	case meaning == catalogue.NamedImage:
+		meaning = catalogue.Image
+	case meaning == catalogue.RemotePath:
+		if meaning = catalogue.Path; !strings.ContainsAny(word.before(), "/:") && strings.Contains(strings.Split(word.after(), "/")[0], ":") {
+			meaning = catalogue.Address
+		}
 	case meaning == catalogue.Message && argument.WritesTo != "":
 		return from.file(FormatOf("", argument.WritesTo), word)
 	case meaning == catalogue.Message && !argument.Piped:

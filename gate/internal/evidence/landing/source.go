@@ -40,6 +40,14 @@ func isPullRequest(ref string) bool {
 	return false
 }
 
+// holdsProposedCode is true of the path of an address up to the number of a pull request, where that gives its code and not its page.
+func holdsProposedCode(upTo, next string) bool {
+	names := strings.Split(upTo, "/")
+	number, ending, _ := strings.Cut(names[len(names)-1], ".")
+	next, _, _ = strings.Cut(next, ".")
+	return len(names) > 1 && isPullRequest(strings.ReplaceAll(names[len(names)-2], "_", "-")+"/"+number) && (isOneOf(ending, "patch diff") || isOneOf(next, "head merge from"))
+}
+
 // version judges a stretch where a version or a ref is wanted.
 func version(s Stretch) []Effect {
 	if slices.ContainsFunc(strings.Split(s.Text, ":"), isPullRequest) {

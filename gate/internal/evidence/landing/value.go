@@ -66,6 +66,8 @@ func (from Supplier) finish(effects []Effect, s Stretch) []Effect {
 	}
 	if IsPlain(s.supplied()) {
 		effects = append(effects, Plain)
+	} else if name, isLong := strings.CutPrefix(s.supplied(), "--"); isLong && IsPlain(name) && catalogue.Key(name) == catalogue.Bypass {
+		effects = append(effects, TurnsCheckOff)
 	}
 	slices.Sort(effects)
 	return slices.Compact(effects)

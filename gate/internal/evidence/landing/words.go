@@ -46,3 +46,25 @@ func AddressesAndPaths(text string) iter.Seq2[string, string] {
 		}
 	}
 }
+
+// Switches yields the options without a value in the supplied text, and the words for on and off, each after how it is written with its name.
+func (s Stretch) Switches() iter.Seq2[string, Stretch] {
+	return func(yield func(string, Stretch) bool) {
+		end := s.Start
+		for text := range strings.FieldsFuncSeq(s.supplied(), func(r rune) bool { return r == '=' || strings.ContainsRune(wordSeparators, r) }) {
+			end += strings.Index(s.Text[end:], text) + len(text)
+			word, written := Stretch{s.Text, end - len(text), end}, ""
+			if isOption(text) && !strings.HasPrefix(word.after(), "=") {
+				written = text
+			} else if IsSwitch(text) || text == "0" || text == "1" {
+				_, start := word.Name()
+				written = s.Text[start:end]
+			}
+			if written != "" && !yield(written, word) {
+				return
+			}
+		}
+	}
+}
+
+func isOption(word string) bool { return len(word) > 1 && word[0] == '-' && !isNumber(word[1:]) }

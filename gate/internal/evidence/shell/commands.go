@@ -33,6 +33,22 @@ func Commands(script string) (commands [][]string) {
 	return commands
 }
 
+// ProgramAmong finds the program among the words of a command, past sudo and the like.
+func ProgramAmong(texts []string) int {
+	words := make([]word, len(texts))
+	for i, text := range texts {
+		words[i].Add(text, false)
+	}
+	for len(words) > 0 {
+		wrapping, wraps := wrappers[words[0].program()]
+		if !wraps {
+			break
+		}
+		words = wrapping.skip(words[1:])
+	}
+	return len(texts) - len(words)
+}
+
 func unwrapped(words []word) [][]string {
 	for len(words) > 0 {
 		program := words[0].program()

@@ -59,6 +59,8 @@ func (c *call) formatted(v *Value, l layout) *Value {
 			return c.Str(one)
 		case c.Force(one).Missing() == nil:
 			return c.padded(c.converted(c.Force(one), &l), l)
+		case l.verb == 'c':
+			return like(c.Force(one).Missing(), decoded(c.Marks(one)))
 		case plain:
 			return like(c.Force(one).Missing(), edited(c.Marks(one)))
 		default:
@@ -77,6 +79,12 @@ func (c *call) converted(v *Value, l *layout) *Value {
 	switch l.verb {
 	case 'r':
 		text = value.NewString(v.Repr()).With(v.AllMarks())
+	case 'c':
+		code, err := strconv.ParseInt(v.Str(), 10, 32)
+		if v.Kind != value.Int || err != nil || !utf8.ValidRune(rune(code)) || l.width > 0 {
+			c.giveUpDecoding()
+		}
+		return value.NewString(string(rune(code))).With(decoded(v.Marks))
 	case 0, 's':
 	default:
 		if l.align == 0 {
@@ -201,7 +209,7 @@ func (c *call) percentLayout(s *cursor) layout {
 		}
 	}
 	s.sizes(&l)
-	if l.verb = s.take("srdiuxXoeEfFgG"); l.verb == 0 {
+	if l.verb = s.take("srcdiuxXoeEfFgG"); l.verb == 0 {
 		c.giveUpDecoding()
 	}
 	if zeros && l.align == '>' && l.verb != 's' && l.verb != 'r' {
@@ -277,7 +285,7 @@ func (c *call) fieldLayout(spec string) layout {
 	l.alternate = s.take("#") != 0
 	zeros := s.take("0") != 0
 	s.sizes(&l)
-	if l.verb = s.take("sdxXobeEfFgG"); s.at < len(spec) {
+	if l.verb = s.take("scdxXobeEfFgG"); s.at < len(spec) {
 		c.giveUpDecoding()
 	}
 	if zeros {

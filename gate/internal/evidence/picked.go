@@ -1,0 +1,116 @@
+package evidence
+
+import (
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+)
+
+// pickedIn has the overrides that may have made a part 0, 1, nothing at all, or something that is not known.
+func pickedIn(part value.Part, start, end int) (all []supplied) {
+	for _, mark := range part.Marks.From(value.FromOverride) {
+		one := supplied{start: start, end: end, text: part.Text, mark: mark, unsure: part.Hole, isPicked: true}
+		if part.Hole && mark.IsSighting() {
+			one.text, _ = mark.Spelling()
+		}
+		switch {
+		case part.Hole && mark.Unsettled != 0:
+			one.text = landing.Unknown
+		case !part.Hole && part.Text == "":
+		case one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text), !mayBeSwitch(mark):
+			continue
+		}
+		all = append(all, one)
+	}
+	return all
+}
+
+// emptyMatters reports whether a picked stretch that is empty can do harm: it is in what is removed, or a switch has taken a checksum away.
+func (at spot) emptyMatters(one supplied, whole string) bool {
+	if at.earlier == nil {
+		return false
+	}
+	if at.like.Meaning != catalogue.Checksum {
+		return at.removes(whole[:one.start])
+	}
+	return whole == "" && isSwitch(value.Marks{one.mark}) && len(at.earlier()) > 0
+}
+
+// harm is the one effect for which a picked stretch counts.
+func (at spot) harm(one supplied) landing.Effect {
+	if one.text == "" && at.like.Meaning != catalogue.Checksum {
+		return landing.MeansFolder
+	}
+	return landing.TurnsCheckOff
+}
+
+// addedBySwitch has the options, and the words for on and off, that a switch adds to a step, as "{{ '--insecure' if lax }}" does.
+// A switch that adds several lines together, a map or the whole step brings new work, whose checks were never on.
+func (at spot) addedBySwitch(whole string) (all []supplied) {
+	if len(at.switches) == 0 || at.key != "" || at.earlier() == nil {
+		return nil
+	}
+	for _, line := range at.earlier().aloneNewIn(whole) {
+		for setting, word := range line.Switches() {
+			if at.earlier().mention(setting) {
+				continue
+			}
+			for _, mark := range at.switches {
+				all = append(all, supplied{start: word.Start, end: word.End, text: whole[word.Start:word.End], mark: mark, isPicked: true})
+			}
+		}
+	}
+	return all
+}
+
+// lineSet has lines without their margins, and none that is blank.
+type lineSet map[string]bool
+
+// linesAt has the lines that the other plan has at a question's place. It is nil where that plan lacks the step.
+func (other *otherPlan) linesAt(q *question) lineSet {
+	all := other.answersTo(q)
+	if all.lines != nil || len(other.steps[q.place]) == 0 {
+		return all.lines
+	}
+	all.lines = lineSet{}
+	for _, one := range all.inOrder {
+		eachScalar(one.value, "", func(scalar *value.Value, _ string, _ bool) {
+			for line := range strings.Lines(spelling(scalar)) {
+				all.lines[strings.TrimSpace(line)] = true
+			}
+		})
+	}
+	delete(all.lines, "")
+	return all.lines
+}
+
+// aloneNewIn has each line of a text that the set lacks, with no other such line beside it. Blank lines and comments do not count.
+func (known lineSet) aloneNewIn(text string) (alone []landing.Stretch) {
+	end, together := 0, 0
+	for line := range strings.Lines(text) {
+		end += len(line)
+		switch trimmed := strings.TrimSpace(line); {
+		case trimmed == "" || trimmed[0] == '#':
+		case known[trimmed]:
+			together = 0
+		default:
+			if together++; together == 1 {
+				alone = append(alone, landing.Stretch{Text: text, Start: end - len(line), End: end})
+			} else if together == 2 {
+				alone = alone[:len(alone)-1]
+			}
+		}
+	}
+	return alone
+}
+
+func (known lineSet) mention(text string) bool {
+	for line := range known {
+		if strings.Contains(line, text) {
+			return true
+		}
+	}
+	return false
+}
