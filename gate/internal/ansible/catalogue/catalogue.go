@@ -80,7 +80,9 @@ func newPlugin(kind, name string) *Plugin {
 		p.traits, p.ProtectsWith = append(p.traits, row.traits...), append(p.ProtectsWith, row.protectsWith...)
 	}
 	if reviewed()[kind+" "+p.Name] == nil {
-		p.guessed = rulesOf(kind, p.Name)
+		if p.guessed = rulesOf(kind, p.Name); slices.ContainsFunc(words, updatesPackages) {
+			p.guessed = rulesOf(kind, "any_package")
+		}
 	}
 	if p.namesake && kind == "module" {
 		p.traits = slices.DeleteFunc(p.traits, func(trait Trait) bool { return trait != FreeForm && trait != PrintsArguments && trait != Protects })
@@ -93,6 +95,11 @@ func newPlugin(kind, name string) *Plugin {
 		}
 	}
 	return p
+}
+
+func updatesPackages(word string) bool {
+	parameter := parseParameter(word)
+	return parameter.Name == "update_cache" || parameter.Name == "state" && slices.Contains(parameter.Choices, "latest")
 }
 
 // Is reports whether the plugin has a trait.

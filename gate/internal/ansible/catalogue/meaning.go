@@ -52,6 +52,8 @@ const (
 	// Check is a safety check while it is true, and Bypass turns one off while it is.
 	Check  Meaning = "check"
 	Bypass Meaning = "bypass"
+	// Namespace is one that a container may share with its host. Only a key or an option has this meaning.
+	Namespace Meaning = "namespace"
 	// Environment is a map of environment variables.
 	Environment Meaning = "environment"
 

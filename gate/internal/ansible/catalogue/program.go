@@ -33,7 +33,7 @@ func (c Call) Argument(start string) Meaning {
 		return operand
 	case isPair && (operand != Privilege && operand != Package || Key(name) != NoMeaning):
 		return Key(name)
-	case strings.HasPrefix(option, "--") && Key(option) != NoMeaning:
+	case Key(option) != NoMeaning && (strings.HasPrefix(option, "--") || operand == NoMeaning && Key(option) != Message):
 		return Key(option)
 	}
 	return operand
@@ -86,7 +86,11 @@ func (c Call) starts(at int) bool {
 type programRules []rule
 
 func rulesOfProgram(word string) programRules {
-	return rulesOf("program", strings.TrimRight(path.Base(word), "0123456789."))
+	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
+	if ending := path.Ext(name); ending == ".exe" || ending == ".phar" {
+		name = strings.TrimSuffix(name, ending)
+	}
+	return rulesOf("program", strings.TrimRight(name, "0123456789."))
 }
 
 // option is what the value of an option means.

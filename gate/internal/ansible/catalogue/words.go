@@ -49,6 +49,14 @@ func Key(name string) Meaning {
 	return listedKey("*", words[last-1]+words[last])
 }
 
+// SwitchKey is Key for a setting whose value is on or off.
+func SwitchKey(name string) Meaning {
+	if asSwitch := Key(name + "_enabled"); Key(name) == NoMeaning {
+		return asSwitch
+	}
+	return Key(name)
+}
+
 // NamesCommand reports whether the value of a key starts with the name of a program.
 func NamesCommand(key string) bool { return listedKey("program", snakeCase(key)) == Command }
 

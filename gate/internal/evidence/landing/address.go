@@ -141,3 +141,9 @@ func (from Supplier) query(s Stretch) []Effect {
 	effects, isCode := from.under(key, pair.value())
 	return append(effects, when(!isCode && !strings.ContainsAny(s.supplied(), "&#=;/ \"'\\") && isOneLine(s.supplied()), OneValue)...)
 }
+
+// isBeforePort is true of a name that is all of a word but a port, as in "db:5432". The name of an image, as in "redis:70", is guarded as well.
+func isBeforePort(word Stretch) bool {
+	port, found := strings.CutPrefix(word.after(), ":")
+	return found && word.Start == 0 && len(port) > 1 && isNumber(port) && IsPlain(word.supplied()) && strings.ContainsFunc(word.supplied(), unicode.IsLetter)
+}

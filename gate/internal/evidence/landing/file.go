@@ -45,8 +45,11 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool) {
 	meaning := catalogue.Key(key)
 	supplied := s.supplied()
+	if (isRefusal(supplied) || isOn(supplied)) && s.word().value().isWhole() {
+		meaning = catalogue.SwitchKey(key)
+	}
 	if isSmall := IsSwitch(supplied) || isNumber(supplied) && len(supplied) <= len("65535"); isSmall && s.word().value().isWhole() &&
-		(isAddress(meaning) || meaning == catalogue.Path || meaning == catalogue.Image) {
+		(isAddress(meaning) || meaning == catalogue.Path || meaning == catalogue.Image || meaning == catalogue.Package) {
 		// It says whether or how many, as in use_proxy and max_per_host.
 		meaning = catalogue.Setting
 	}

@@ -65,3 +65,13 @@ func (from Supplier) instruction(s Stretch) []Effect {
 	effects, _ := from.under(keyOf(s), s.Line())
 	return effects
 }
+
+// accountStatement finds the start of a statement of SQL on accounts, where it runs to the end of the text.
+var accountStatement = lazy.Regexp(`(?i)(?:^|[;"'])\s*(?:grant|revoke|(?:create|alter|drop)\s+(?:user|role|login))\s[^;]*$`)
+
+func grantsInSQL(meaning catalogue.Meaning, s Stretch) bool {
+	lead := strings.ToLower(s.Line().before())
+	mentions := func(word string) bool { return strings.Contains(lead, word) }
+	return (meaning == catalogue.Code || meaning == catalogue.NoMeaning) &&
+		slices.ContainsFunc([]string{"grant ", "revoke ", " user ", " role ", " login "}, mentions) && accountStatement().MatchString(lead)
+}

@@ -124,7 +124,7 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		meaning = catalogue.NoMeaning
 	}
 	switch supplied := word.supplied(); {
-	case meaning == catalogue.Privilege:
+	case meaning == catalogue.Privilege, meaning == catalogue.Namespace && word.value().Text == "host", !from.Secret && grantsInSQL(meaning, s):
 		return []Effect{SetsPrivilege}
 	case meaning == catalogue.Check:
 		return when(!isOn(supplied) && supplied != "1", TurnsCheckOff)
@@ -136,7 +136,7 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		return from.address(catalogue.Address, word.value())
 	case meaning == catalogue.Source:
 		return []Effect{NamesSource}
-	case meaning == catalogue.Message || meaning == catalogue.Password:
+	case meaning == catalogue.Message || meaning == catalogue.Password && from.Secret:
 		return nil
 	case meaning == catalogue.Ref || meaning == catalogue.Version:
 		return version(word)
@@ -162,7 +162,7 @@ func (from Supplier) anywhere(word Stretch) []Effect {
 		return nil
 	case strings.ContainsAny(supplied, ",:") && !slices.ContainsFunc(strings.Split(strings.ReplaceAll(supplied, ":", ","), ","), from.isUnlisted):
 		return []Effect{NamesHosts}
-	case IsAddress(word.Text) && !from.isVersion(supplied), IsAddress(supplied) && word.isWhole():
+	case IsAddress(word.Text) && !from.isVersion(supplied), IsAddress(supplied) && word.isWhole(), isBeforePort(word):
 		return from.address(catalogue.NoMeaning, word)
 	case from.WasAddress && from.IsHost(supplied):
 		return []Effect{NamesHosts}
