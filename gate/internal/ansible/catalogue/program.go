@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Call is the words of a command that come before an argument.
@@ -24,9 +25,11 @@ func (c Call) Argument(start string) Meaning {
 	if assigns && isOption(name) {
 		option = name
 	}
-	operand, rules := c.operand(isOption(start) || Key(option) != NoMeaning)
-	if meaning := rules.option(option); meaning != NoMeaning {
-		return meaning
+	operand, own := c.operand(isOption(start) || Key(option) != NoMeaning)
+	for _, rules := range []programRules{own, rulesOfAnyProgram()} {
+		if meaning := rules.option(option); meaning != NoMeaning {
+			return meaning
+		}
 	}
 	switch isPair := assigns && !strings.ContainsAny(name, "/?"); {
 	case operand == Code, operand == Message, operand == Package && assigns && !isOption(name), operand == NamedImage:
@@ -63,18 +66,17 @@ func (c Call) operand(isValue bool) (Meaning, programRules) {
 			operand, rules = found, own
 		}
 	}
-	general := rulesOfProgram("*")
 	if operand == NoMeaning {
-		operand, _ = general.operand(c.Words, isValue)
+		operand, _ = rulesOfAnyProgram().operand(c.Words, isValue)
 	}
-	return operand, append(rules, general...)
+	return operand, rules
 }
 
 // starts reports whether the word at some index is started as a program.
 func (c Call) starts(at int) bool {
 	last := c.Program
 	for i := last + 1; i <= at; i++ {
-		rules := append(rulesOfProgram(c.Words[last]), rulesOfProgram("*")...)
+		rules := append(rulesOfProgram(c.Words[last]), rulesOfAnyProgram()...)
 		if meaning, _ := rules.operand(c.Words[last+1:i], isOption(c.Words[i])); meaning == Command {
 			last = i
 		}
@@ -84,6 +86,8 @@ func (c Call) starts(at int) bool {
 
 // programRules are those for the arguments of a program.
 type programRules []rule
+
+var rulesOfAnyProgram = sync.OnceValue(func() programRules { return rulesOf("program", "*") })
 
 func rulesOfProgram(word string) programRules {
 	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
@@ -152,8 +156,9 @@ func after(subcommand string, words []string) (rest []string, found bool) {
 		return words, true
 	case !isPair:
 		return words[at+1:], at >= 0
-	case second == "--" && at >= 0:
-		return after(second, words[at+1:])
+	case second == "--":
+		rest, found = after(second, words[at+1:])
+		return rest, found && at >= 0
 	}
 	isAny := func(word, choices string) bool { return word != "" && strings.Contains("|"+choices+"|", "|"+word+"|") }
 	last := ""

@@ -4,10 +4,18 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Key is what the name of a setting says of its value: a key in a file or a map, an environment variable, or a long option.
 func Key(name string) Meaning {
+	return keys.Get(name, func() Meaning { return keyByWords(name) })
+}
+
+var keys lazy.Table[string, Meaning]
+
+func keyByWords(name string) Meaning {
 	words := strings.Split(snakeCase(name), "_")
 	if i := slices.Index(words, "insecure"); i >= 0 {
 		// What follows only says what is insecure, as in insecure_ssl and insecure_skip_verify.
