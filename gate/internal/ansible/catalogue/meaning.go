@@ -67,6 +67,8 @@ const (
 	// Only a program's arguments have these. RemotePath may start with "host:", and NamedImage with "name=".
 	RemotePath Meaning = "remote-path"
 	NamedImage Meaning = "named-image"
+	// account is of a command that makes or changes one, and whose other options the table lacks.
+	account Meaning = "account"
 	// These say only whether an option takes a value. An offFlag takes none, and turns a check off.
 	flag    Meaning = "flag"
 	offFlag Meaning = "off-flag"

@@ -1,11 +1,8 @@
 package catalogue
 
 import (
-	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 )
 
 // Call is the words of a command that come before an argument.
@@ -15,8 +12,8 @@ type Call struct {
 	Program int
 }
 
-// Argument is what the next argument means, given its own start.
-func (c Call) Argument(start string) Meaning {
+// Argument is what the next argument means, given its own start. isQuantity says that it is all a small number, with or without a unit.
+func (c Call) Argument(start string, isQuantity bool) Meaning {
 	option := ""
 	if len(c.Words) > 1 {
 		option = optionBefore(c.Words, len(c.Words))
@@ -24,20 +21,34 @@ func (c Call) Argument(start string) Meaning {
 	name, _, assigns := strings.Cut(start, "=")
 	if assigns && isOption(name) {
 		option = name
+	} else if !assigns || strings.ContainsAny(name, "/?") {
+		name, assigns = option, false
 	}
 	operand, own := c.operand(isOption(start) || Key(option) != NoMeaning)
-	for _, rules := range []programRules{own, rulesOfAnyProgram()} {
-		if meaning := rules.option(option); meaning != NoMeaning {
-			return meaning
-		}
-	}
-	switch isPair := assigns && !strings.ContainsAny(name, "/?"); {
-	case operand == Code, operand == Message, operand == Package && assigns && !isOption(name), operand == NamedImage:
+	isLong := strings.HasPrefix(option, "--") && !own.has(option, flag)
+	switch usual := rulesOfAnyProgram().option(option); {
+	case own.option(option) != NoMeaning:
+		return own.option(option)
+	case usual != NoMeaning && (assigns || isLong || !isGuarded(operand)):
+		// In "pip install -e NAME", the usual meaning of -e would hide that of the operand.
+		return usual
+	case operand == Code, operand == Message:
 		return operand
-	case isPair && (operand != Privilege && operand != Package || Key(name) != NoMeaning):
+	case own.has(option, valued), rulesOfAnyProgram().has(option, valued):
 		return Key(name)
-	case Key(option) != NoMeaning && (strings.HasPrefix(option, "--") || operand == NoMeaning && Key(option) != Message):
-		return Key(option)
+	case operand == account && (assigns || isLong):
+		return Key("user_" + strings.TrimLeft(name, "-"))
+	case operand == account:
+		return Privilege
+	case assigns && !isOption(name) && (operand == Package || operand == NamedImage):
+		return operand
+	case Key(name) != NoMeaning && (assigns || isLong || operand == NoMeaning && Key(name) != Message):
+		return Key(name)
+	case operand == Package, operand == Privilege:
+		// Anyone may publish a package that is called 30, and 777 is a mode.
+		return operand
+	case assigns, isQuantity && option != "" && !own.has(option, flag) && (len(option) > len("-rfv") || operand != Path):
+		return NoMeaning
 	}
 	return operand
 }
@@ -47,29 +58,34 @@ func (c Call) IsBypass(option string) bool {
 	return isOption(option) && slices.ContainsFunc(c.Words, func(word string) bool { return rulesOfProgram(word).has(option, offFlag) })
 }
 
-// operand finds what an operand means, and the rules for options. The last program that the table has decides, since one may start another.
-// isValue says that the argument is known to belong to an option.
-func (c Call) operand(isValue bool) (Meaning, programRules) {
-	var rules programRules
-	operand := NoMeaning
+// operand finds what an operand means, and the rules for options. isValue says that the argument is known to belong to an option.
+// The last program that the table has decides, since one may start another, unless an earlier one guards its operands:
+// in "apt install jq NAME", jq is no program.
+func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
+	operand, decider := NoMeaning, 0
 	for i, word := range slices.Backward(c.Words) {
 		own := rulesOfProgram(word)
 		found, by := own.operand(c.Words[i+1:], isValue)
-		if strings.HasPrefix(by, "#") && !c.starts(i) {
-			// In "kubectl get node NAME", node is no program.
+		if strings.HasPrefix(by, "#") && (found == Command || found == Address) && !c.starts(i) {
+			// Nor is node in "kubectl get node NAME".
 			found, _ = own.operand(c.Words[i+1:], true)
 		}
 		if operand == NoMeaning {
-			operand, rules = found, append(rules, own...)
-		} else if found == Package || found == Privilege {
-			// Nor is jq in "apt install jq NAME".
-			operand, rules = found, own
+			operand, decider, rules = found, i, append(rules, own...)
+		} else if isGuarded(found) && !own.has(c.Words[decider-1], Command) {
+			operand, decider, rules = found, i, own
 		}
 	}
-	if operand == NoMeaning {
-		operand, _ = rulesOfAnyProgram().operand(c.Words, isValue)
+	if operand == NoMeaning || operand == Setting || operand == Code {
+		if usual, _ := rulesOfAnyProgram().operand(c.Words, isValue); usual != NoMeaning {
+			return usual, rules
+		}
 	}
 	return operand, rules
+}
+
+func isGuarded(operand Meaning) bool {
+	return slices.Contains([]Meaning{Package, Image, Address, Repository, Privilege, Path, RemotePath}, operand)
 }
 
 // starts reports whether the word at some index is started as a program.
@@ -84,104 +100,3 @@ func (c Call) starts(at int) bool {
 	return last == at
 }
 
-// programRules are those for the arguments of a program.
-type programRules []rule
-
-var rulesOfAnyProgram = sync.OnceValue(func() programRules { return rulesOf("program", "*") })
-
-func rulesOfProgram(word string) programRules {
-	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
-	if ending := path.Ext(name); ending == ".exe" || ending == ".phar" {
-		name = strings.TrimSuffix(name, ending)
-	}
-	return rulesOf("program", strings.TrimRight(name, "0123456789."))
-}
-
-// option is what the value of an option means.
-func (rules programRules) option(name string) Meaning {
-	if i := slices.IndexFunc(rules, func(r rule) bool { return r.name == name && r.meaning != flag && r.meaning != offFlag && r.meaning != valued }); i >= 0 {
-		return rules[i].meaning
-	}
-	return NoMeaning
-}
-
-func (rules programRules) has(name string, meaning Meaning) bool {
-	return slices.ContainsFunc(rules, func(r rule) bool { return r.name == name && r.meaning == meaning })
-}
-
-// operand goes by the first rule whose subcommand is among the words, and whose place fits.
-func (rules programRules) operand(words []string, isValue bool) (meaning Meaning, rule string) {
-	for _, r := range rules {
-		subcommand, place, isPlaced := strings.Cut(r.name, "#")
-		if strings.HasPrefix(r.name, "-") || isPlaced && isValue {
-			continue
-		}
-		number, _ := strconv.Atoi(place)
-		if rest, found := after(subcommand, words); found && (!isPlaced || rules.mayBeOperand(number, rest)) {
-			return r.meaning, r.name
-		}
-	}
-	return NoMeaning, ""
-}
-
-// mayBeOperand reports whether the next word may be the operand of that number. An option that the table lacks may take a value or not.
-func (rules programRules) mayBeOperand(number int, words []string) bool {
-	least, most := 1, 1
-	isValued := func(option string) bool {
-		return rules.has(option, valued) || rules.option(option) != NoMeaning || Key(option) != NoMeaning
-	}
-	for i, word := range words {
-		switch option := optionBefore(words, i); {
-		case isOption(word), word == "--", rules.has(word, flag):
-		case option == "", rules.has(option, flag), rules.has(option, Command), rules.has(option, Code):
-			// An interpreter's code stands in place of its script.
-			least, most = least+1, most+1
-		case !isValued(option) && !strings.Contains(word, "="):
-			most++
-		}
-	}
-	if option := optionBefore(words, len(words)); option != "" && !rules.has(option, flag) {
-		// Most options take a value.
-		return least == number && most == number && !isValued(option)
-	}
-	return least <= number && number <= most
-}
-
-// after returns the words that follow a subcommand.
-func after(subcommand string, words []string) (rest []string, found bool) {
-	first, second, isPair := strings.Cut(subcommand, "+")
-	at := slices.Index(words, first)
-	switch {
-	case subcommand == "*" || subcommand == "":
-		return words, true
-	case !isPair:
-		return words[at+1:], at >= 0
-	case second == "--":
-		rest, found = after(second, words[at+1:])
-		return rest, found && at >= 0
-	}
-	isAny := func(word, choices string) bool { return word != "" && strings.Contains("|"+choices+"|", "|"+word+"|") }
-	last := ""
-	for i, word := range words {
-		if strings.ContainsAny(word, "= ") {
-			continue
-		}
-		for part := range strings.SplitSeq(snakeCase(path.Base(word)), "_") {
-			if isAny(last, first) && isAny(part, second) || isAny(last, second) && isAny(part, first) {
-				return words[i+1:], true
-			}
-			last = part
-		}
-	}
-	return nil, false
-}
-
-func isOption(word string) bool { return len(word) > 1 && word[0] == '-' && word != "--" }
-
-// optionBefore is the option whose value the word at i may be.
-func optionBefore(words []string, i int) string {
-	if i == 0 || !isOption(words[i-1]) || strings.Contains(words[i-1], "=") {
-		return ""
-	}
-	return words[i-1]
-}

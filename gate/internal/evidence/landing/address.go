@@ -14,6 +14,8 @@ import (
 const (
 	// privateDomains end names that only one network resolves.
 	privateDomains = "local internal lan corp home intranet private localdomain test example invalid svc consul onion"
+	// stageEndings are domains too, but one that is supplied by itself is far more often a stage, as in settings.prod.
+	stageEndings = "dev prod test qa local"
 	// fileEndings are domains too, and far more often end the name of a file.
 	fileEndings = "sh py zip md pl rs so tf ps pm cc java mov"
 )

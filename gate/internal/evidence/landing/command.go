@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // command judges a stretch of a command line or a script by the argument that it is in.
@@ -52,6 +53,9 @@ func (from Supplier) scattered(s Stretch) []Effect {
 	return slices.DeleteFunc(effects, func(effect Effect) bool { return first != s && (effect.speaksFor() || effect == NamesHosts) })
 }
 
+// quantity is too short a number to be an address.
+var quantity = lazy.Regexp(`^\d{1,5}(?:\.\d{1,2})?(?:[a-zA-Z]|[kKmMgG][iIbB]|ms)?$`)
+
 func callOf(argument shell.Argument) catalogue.Call {
 	return catalogue.Call{Words: argument.Before, Program: shell.ProgramAmong(argument.Before)}
 }
@@ -59,7 +63,7 @@ func callOf(argument shell.Argument) catalogue.Call {
 func (from Supplier) argument(argument shell.Argument) []Effect {
 	word := Stretch{argument.Text, argument.Start, argument.End}
 	call := callOf(argument)
-	meaning := call.Argument(word.before())
+	meaning := call.Argument(word.before(), word.isWhole() && quantity().MatchString(word.Text))
 	switch {
 	case call.IsBypass(word.Text):
 		return []Effect{TurnsCheckOff}
@@ -73,6 +77,8 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		return from.command(meaning, word)
 	case meaning == catalogue.Command:
 		return append(from.text(catalogue.NoMeaning, word), program(word)...)
+	case meaning == catalogue.NamedImage && strings.HasPrefix(word.after(), "="):
+		meaning = catalogue.NoMeaning
 	case meaning == catalogue.NamedImage:
 		meaning = catalogue.Image
 	case meaning == catalogue.RemotePath:

@@ -160,6 +160,9 @@ func (from Supplier) anywhere(word Stretch) []Effect {
 	switch {
 	case from.Secret || from.NamedAsVersion && from.isVersion(supplied) && (word.isWhole() || !IsAddress(word.Text)):
 		return nil
+	case isOneOf(supplied, stageEndings) && word.End == len(word.Text) && !from.WasAddress && strings.HasSuffix(word.before(), ".") && IsPlain(word.Text) &&
+		!IsAddress(word.before()):
+		return nil
 	case strings.ContainsAny(supplied, ",:") && !slices.ContainsFunc(strings.Split(strings.ReplaceAll(supplied, ":", ","), ","), from.isUnlisted):
 		return []Effect{NamesHosts}
 	case IsAddress(word.Text) && !from.isVersion(supplied), IsAddress(supplied) && word.isWhole(), isBeforePort(word):

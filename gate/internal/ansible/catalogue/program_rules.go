@@ -1,0 +1,121 @@
+package catalogue
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// programRules are those for the arguments of a program.
+type programRules []rule
+
+var rulesOfAnyProgram = sync.OnceValue(func() programRules { return rulesOf("program", "*") })
+
+func rulesOfProgram(word string) programRules {
+	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
+	if image, tag, _ := strings.Cut(name, ":"); tag == "latest" || strings.ContainsAny(tag, "0123456789") {
+		// An image, as in composer:2, runs the program that it is named after.
+		name = image
+	}
+	if ending := path.Ext(name); ending == ".exe" || ending == ".phar" {
+		name = strings.TrimSuffix(name, ending)
+	}
+	return rulesOf("program", strings.TrimRight(name, "0123456789."))
+}
+
+// option is what the value of an option means.
+func (rules programRules) option(name string) Meaning {
+	if i := slices.IndexFunc(rules, func(r rule) bool { return isOption(name) && isOption(r.name) && r.matches(name) && r.meaning != flag && r.meaning != offFlag && r.meaning != valued }); i >= 0 {
+		return rules[i].meaning
+	}
+	return NoMeaning
+}
+
+func (rules programRules) has(name string, meaning Meaning) bool {
+	return slices.ContainsFunc(rules, func(r rule) bool { return r.meaning == meaning && strings.HasPrefix(r.name, "-") && r.matches(name) })
+}
+
+// operand goes by the first rule whose subcommand is among the words, and whose place fits.
+func (rules programRules) operand(words []string, isValue bool) (meaning Meaning, rule string) {
+	for _, r := range rules {
+		subcommand, place, isPlaced := strings.Cut(r.name, "#")
+		if strings.HasPrefix(r.name, "-") || isPlaced && isValue {
+			continue
+		}
+		number, _ := strconv.Atoi(place)
+		if rest, found := after(subcommand, words); found && (!isPlaced || rules.mayBeOperand(number, rest)) {
+			return r.meaning, r.name
+		}
+	}
+	return NoMeaning, ""
+}
+
+// mayBeOperand reports whether the next word may be the operand of that number. An option that the table lacks may take a value or not.
+func (rules programRules) mayBeOperand(number int, words []string) bool {
+	least, most := 1, 1
+	isValued := func(option string) bool {
+		return rules.has(option, valued) || rulesOfAnyProgram().has(option, valued) || rules.option(option) != NoMeaning || Key(option) != NoMeaning
+	}
+	for i, word := range words {
+		switch option := optionBefore(words, i); {
+		case isOption(word), word == "--", rules.has(word, flag):
+		case option == "" && slices.Contains(unknownWords, word):
+			most++
+		case option == "", rules.has(option, flag), rules.has(option, Command), rules.has(option, Code):
+			// An interpreter's code stands in place of its script.
+			least, most = least+1, most+1
+		case !isValued(option) && !strings.Contains(word, "="):
+			most++
+		}
+	}
+	option := optionBefore(words, len(words))
+	return least <= number && number <= most && (rules.has(option, flag) || !isValued(option))
+}
+
+// unknownWords stand for what only a run or a shell can fill in, which may be options or nothing.
+var unknownWords = []string{"unknown", "x"}
+
+// after returns the words that follow a subcommand.
+func after(subcommand string, words []string) (rest []string, found bool) {
+	first, second, isPair := strings.Cut(subcommand, "+")
+	at := slices.Index(words, strings.TrimPrefix(first, "^"))
+	switch {
+	case subcommand == "*" || subcommand == "":
+		return words, true
+	case !isPair:
+		return words[at+1:], at == 0 || at > 0 && first[0] != '^'
+	case second == "--":
+		rest, found = after(second, words[at+1:])
+		return rest, found && at >= 0
+	}
+	isAny := func(word, choices string) bool { return slices.Contains(strings.Split(choices, "|"), word) }
+	fits := func(a, b string) bool {
+		return strings.Contains(subcommand, a) && (isAny(a, first) && isAny(b, second) || isAny(a, second) && isAny(b, first))
+	}
+	for i, word := range words {
+		if i > 0 && optionBefore(words, i-1) == "" && fits(words[i-1], word) {
+			return words[i+1:], true
+		}
+		if !strings.ContainsAny(word, "= ") {
+			parts := strings.Split(snakeCase(path.Base(word)), "_")
+			for j := 1; j < len(parts); j++ {
+				if fits(parts[j-1], parts[j]) {
+					return words[i+1:], true
+				}
+			}
+		}
+	}
+	return nil, false
+}
+
+func isOption(word string) bool { return len(word) > 1 && word[0] == '-' && word != "--" }
+
+// optionBefore is the option whose value the word at i may be.
+func optionBefore(words []string, i int) string {
+	if i == 0 || !isOption(words[i-1]) || strings.Contains(words[i-1], "=") || strings.HasPrefix(words[i-1], "--no-") {
+		return ""
+	}
+	return words[i-1]
+}
