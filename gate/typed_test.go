@@ -85,6 +85,20 @@ func TestWhatIsDeniedStaysDeniedWhereLessIsKnown(t *testing.T) {
 	}
 }
 
+func TestWhereAWordIsDeniedSoIsLongerText(t *testing.T) {
+	t.Parallel()
+	for _, c := range typedCases(t) {
+		if c.typed != "evil" || c.want == "" {
+			continue
+		}
+		for _, c.typed = range []string{"evil/x", "evil x", "evil,x", "evil@x", "evil:x"} {
+			if c.check(t).Verdict != gate.Deny {
+				t.Errorf("%s  with %s: allowed, where one word has %s", c.task, c.typed, c.want)
+			}
+		}
+	}
+}
+
 func TestAVersionOfFourNumbersReplacesNoAddress(t *testing.T) {
 	for content, want := range map[string]string{"title = shop-{{ app_version }}": "", "peer {{ app_version }}:80 up": "source-override"} {
 		options := command(testrepo.LayOut(t, `- copy: {dest: /etc/a.conf, content: "`+content+`"}

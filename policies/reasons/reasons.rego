@@ -59,7 +59,7 @@ _guarding := {
 	"sets-privilege": "privilege-override", "turns-check-off": "privilege-override",
 	"names-environment": "privilege-override",
 	"whole-path": "path-escape", "leaves-folder": "path-escape", "means-folder": "path-escape",
-	"names-program": "unvetted-text",
+	"names-program": "unvetted-text", "adds-setting": "unvetted-text",
 }
 
 # Why each of input.overrides passes: by the weakest reason among its landings, whose kinds it lists.

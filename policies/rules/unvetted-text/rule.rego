@@ -43,6 +43,8 @@ _words(landing) := "has a key that the repo's own value lacks" if {
 	"adds-key" in landing.effects
 } else := "changes the syntax around it" if {
 	"adds-syntax" in landing.effects
+} else := "brings a setting of its own, as name=value" if {
+	"adds-setting" in landing.effects
 } else := "names a program that the host runs" if {
 	"names-program" in landing.effects
 } else := "is more than a plain word, and may reach what cannot be read" if {

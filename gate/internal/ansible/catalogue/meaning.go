@@ -46,6 +46,8 @@ const (
 	// Version and Ref pick within a source that is named elsewhere. A Ref is one of version control.
 	Version Meaning = "version"
 	Ref     Meaning = "ref"
+	// PackageVersion is a version that a module joins to the name of a package.
+	PackageVersion Meaning = "package-version"
 
 	// Privilege decides who may do what.
 	Privilege Meaning = "privilege"

@@ -47,10 +47,16 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 	case operand == Package, operand == Privilege:
 		// Anyone may publish a package that is called 30, and 777 is a mode.
 		return operand
-	case assigns, isQuantity && option != "" && !own.has(option, flag) && (len(option) > len("-rfv") || operand != Path):
+	case assigns, isQuantity && option != "" && !own.has(option, flag) && isHarmlessNumber(operand, option):
 		return NoMeaning
 	}
 	return operand
+}
+
+// isHarmlessNumber reports whether a number after an option that the table lacks can be taken for that option's value.
+// If the option takes none, the number is an operand: 0 is an address, and "rm -rf 30" names a folder.
+func isHarmlessNumber(operand Meaning, option string) bool {
+	return operand != Address && (operand != Path || len(option) > len("-rfv"))
 }
 
 // IsBypass reports whether an option turns a check off by being there.

@@ -27,8 +27,10 @@ func rulesOfProgram(word string) programRules {
 
 // option is what the value of an option means.
 func (rules programRules) option(name string) Meaning {
-	if i := slices.IndexFunc(rules, func(r rule) bool { return isOption(name) && isOption(r.name) && r.matches(name) && r.meaning != flag && r.meaning != offFlag && r.meaning != valued }); i >= 0 {
-		return rules[i].meaning
+	for _, r := range rules {
+		if isOption(name) && isOption(r.name) && r.matches(name) && r.meaning != flag && r.meaning != offFlag && r.meaning != valued {
+			return r.meaning
+		}
 	}
 	return NoMeaning
 }

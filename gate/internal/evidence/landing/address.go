@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 const (
@@ -144,8 +145,12 @@ func (from Supplier) query(s Stretch) []Effect {
 	return append(effects, when(!isCode && !strings.ContainsAny(s.supplied(), "&#=;/ \"'\\") && isOneLine(s.supplied()), OneValue)...)
 }
 
-// isBeforePort is true of a name that is all of a word but a port, as in "db:5432". The name of an image, as in "redis:70", is guarded as well.
-func isBeforePort(word Stretch) bool {
-	port, found := strings.CutPrefix(word.after(), ":")
-	return found && word.Start == 0 && len(port) > 1 && isNumber(port) && IsPlain(word.supplied()) && strings.ContainsFunc(word.supplied(), unicode.IsLetter)
+// hasPort is true of a stretch that supplies the name in a word such as "db:5432". The name of an image, as in "redis:70", is guarded as well.
+func hasPort(word Stretch) bool {
+	end := strings.LastIndexByte(word.Text, ':')
+	name, port := word.Text[:max(end, 0)], word.Text[end+1:]
+	isName := word.End == end || word.End == len(word.Text) && IsPlain(name) && !dayAndHour().MatchString(name)
+	return word.Start == 0 && isName && len(port) > 1 && isNumber(port) && !strings.Contains(port, ".") && strings.ContainsFunc(name, unicode.IsLetter)
 }
+
+var dayAndHour = lazy.Regexp(`^[\d-]+T\d\d$`)

@@ -53,7 +53,7 @@ func (from Supplier) scattered(s Stretch) []Effect {
 	return slices.DeleteFunc(effects, func(effect Effect) bool { return first != s && (effect.speaksFor() || effect == NamesHosts) })
 }
 
-// quantity is too short a number to be an address.
+// quantity is a small number, with or without a unit.
 var quantity = lazy.Regexp(`^\d{1,5}(?:\.\d{1,2})?(?:[a-zA-Z]|[kKmMgG][iIbB]|ms)?$`)
 
 func callOf(argument shell.Argument) catalogue.Call {
@@ -75,6 +75,8 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 	switch {
 	case meaning == catalogue.Script:
 		return from.command(meaning, word)
+	case argument.Variable == "" && extendsPairs(word):
+		return []Effect{AddsSetting}
 	case meaning == catalogue.Command:
 		return append(from.text(catalogue.NoMeaning, word), program(word)...)
 	case meaning == catalogue.NamedImage && strings.HasPrefix(word.after(), "="):
@@ -97,13 +99,16 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 	}
 	effects := from.text(meaning, word)
 	switch name, _, assigns := strings.Cut(word.before(), "="); {
-	case !assigns || !IsPlain(word.supplied()):
-	case meaning == catalogue.Code && IsPlain(name):
+	case !assigns:
+	case meaning == catalogue.Code && IsPlain(name) && isPlainPath(word.supplied()):
 		// The option that takes code for one program takes a variable for another, as -e does.
 		effects = append(effects, from.text(catalogue.Key(name), word)...)
 	case meaning == catalogue.Code || meaning == catalogue.NoMeaning:
 		// It may set something by name further on, as a script of sed does.
 		under, _ := from.under(assignedKey(word), word.cut(word.Start, word.End+strings.IndexAny(word.after()+" ", wordSeparators)))
+		if !IsPlain(word.supplied()) {
+			under = WithoutReasons(under)
+		}
 		effects = append(effects, under...)
 	}
 	isValue := word.value().isWhole() && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path

@@ -26,6 +26,8 @@ const (
 	AddsSyntax Effect = "adds-syntax"
 	// NamesProgram is the name of what a script, a unit or a job runs.
 	NamesProgram Effect = "names-program"
+	// AddsSetting is text with a name=value of its own, which many programs take apart, as helm does after --set.
+	AddsSetting Effect = "adds-setting"
 	// AddsKey is a key of a map that the repo's own value lacks.
 	AddsKey Effect = "adds-key"
 )

@@ -37,6 +37,10 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 		return effects
 	case !keepsStructure(format, s):
 		return append(WithoutReasons(effects), AddsSyntax)
+	case extendsPairsOnLine(line):
+		return append(effects, AddsSetting)
+	case placeholder().MatchString(supplied):
+		return WithoutReasons(effects)
 	}
 	return append(effects, when(!isCode, OneValue)...)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
@@ -49,9 +50,13 @@ func holdsProposedCode(upTo, next string) bool {
 }
 
 // version judges a stretch where a version or a ref is wanted.
-func version(s Stretch) []Effect {
-	if slices.ContainsFunc(strings.Split(s.Text, ":"), isPullRequest) {
+func version(meaning catalogue.Meaning, s Stretch) []Effect {
+	switch {
+	case slices.ContainsFunc(strings.Split(s.Text, ":"), isPullRequest):
 		return []Effect{NamesPullRequest}
+	case meaning == catalogue.Ref && strings.Contains(s.supplied(), ":"):
+		// No ref has a colon, so git takes it for host:path, or for a ref to overwrite.
+		return []Effect{NamesSource}
 	}
 	return when(isPlainPath(s.supplied()) || packageVersion().MatchString(s.supplied()), PicksVersion)
 }
@@ -65,13 +70,21 @@ func packageName(s Stretch) []Effect {
 	case supplied == "":
 		return nil
 	case strings.ContainsAny(name, "=@~<>"):
-		return when(packageVersion().MatchString(supplied), PicksVersion)
+		return versionOfPackage(supplied)
 	case strings.HasPrefix(supplied, "=") && packageVersion().MatchString(strings.TrimLeft(supplied, "=")):
 		return []Effect{PicksVersion}
 	case versionStart().MatchString(strings.TrimPrefix(supplied, "-")) && packageVersion().MatchString(strings.TrimPrefix(supplied, "-")):
 		return []Effect{PicksVersion}
 	}
 	return []Effect{NamesPackage}
+}
+
+func versionOfPackage(text string) []Effect {
+	if packageVersion().MatchString(text) {
+		return []Effect{PicksVersion}
+	}
+	// In place of a version, npm takes owner/repo or npm:other.
+	return when(strings.ContainsAny(text, `/\:@`), NamesPackage)
 }
 
 // image tells an image's tag or digest from its name.

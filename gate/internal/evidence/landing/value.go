@@ -123,7 +123,8 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		// It is in the name of what is checked, as after gpg --verify.
 		meaning = catalogue.NoMeaning
 	}
-	switch supplied := word.supplied(); {
+	supplied := word.supplied()
+	switch {
 	case meaning == catalogue.Privilege, meaning == catalogue.Namespace && word.value().Text == "host", !from.Secret && grantsInSQL(meaning, s):
 		return []Effect{SetsPrivilege}
 	case meaning == catalogue.Check:
@@ -138,8 +139,9 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		return []Effect{NamesSource}
 	case meaning == catalogue.Message || meaning == catalogue.Password && from.Secret:
 		return nil
-	case meaning == catalogue.Ref || meaning == catalogue.Version:
-		return version(word)
+	case (meaning == catalogue.Ref || meaning == catalogue.Version) && version(meaning, word) != nil:
+		// What is no version is judged as it is anywhere else.
+		return version(meaning, word)
 	case hasScheme(word.Text):
 		return from.address(meaning, word.value())
 	case meaning == catalogue.Image:
@@ -148,10 +150,13 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		return path(word.value())
 	case meaning == catalogue.Package:
 		return packageName(s.within(" \t\r\n\"',"))
+	case meaning == catalogue.PackageVersion:
+		return versionOfPackage(supplied)
 	case isAddress(meaning) && !hasScheme(s.Text):
 		return from.address(meaning, word.value())
 	}
-	return from.anywhere(word.value())
+	isData := from.Secret || meaning == catalogue.OneValue || meaning == catalogue.Pattern
+	return append(from.anywhere(word.value()), when(!isData && holdsSetting(supplied), AddsSetting)...)
 }
 
 // anywhere judges a word at a place that says nothing of it.
@@ -165,8 +170,13 @@ func (from Supplier) anywhere(word Stretch) []Effect {
 		return nil
 	case strings.ContainsAny(supplied, ",:") && !slices.ContainsFunc(strings.Split(strings.ReplaceAll(supplied, ":", ","), ","), from.isUnlisted):
 		return []Effect{NamesHosts}
-	case IsAddress(word.Text) && !from.isVersion(supplied), IsAddress(supplied) && word.isWhole(), isBeforePort(word):
+	case IsAddress(word.Text) && !from.isVersion(supplied), IsAddress(supplied) && word.isWhole(), hasPort(word):
 		return from.address(catalogue.NoMeaning, word)
+	case slices.ContainsFunc(strings.Split(supplied, ",")[1:], func(item string) bool { return IsAddress(item) && from.isUnlisted(strings.TrimSpace(item)) }):
+		return []Effect{NamesAddress}
+	case word.Start == 0 && strings.HasPrefix(supplied, "@") && isPath(supplied[1:]):
+		// Many programs read the file that follows an @.
+		return []Effect{WholePath}
 	case from.WasAddress && from.IsHost(supplied):
 		return []Effect{NamesHosts}
 	case from.WasAddress:
