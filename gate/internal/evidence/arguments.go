@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -44,12 +45,14 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 		}
 		eachScalar(one, "", func(scalar *value.Value, key string, isKey bool) {
 			at.key = key
-			l.inScalar(at, scalar, judgeOf(fmt.Sprint(key, isKey, name), known, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+			l.inScalar(at, scalar, judgeOf(fmt.Sprint(key, isKey, name, at.commands), known, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
 				switch {
 				case meaning == catalogue.Environment && (isKey || key == ""):
 					return []landing.Effect{landing.NamesEnvironment}
 				case meaning == catalogue.Environment:
-					return from.Field(key, catalogue.Key(key) == catalogue.Message, s)
+					return from.Environment(key, at.commands, s)
+				case meaning == catalogue.Input:
+					return from.Input(strings.Join(at.commands, " "), "", s)
 				case meaning == catalogue.Content || meaning == catalogue.Code && key != "":
 					return from.Field(key, !isKey, s)
 				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && (key != "" || name != at.reading.Name && name != ""):

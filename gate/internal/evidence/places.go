@@ -33,6 +33,9 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		at.earlier = func() lineSet { return l.other.linesAt(q) }
 		at.removes = func(before string) bool { return removes(step, before) }
 		at.fallbacks = sync.OnceValue(func() fallbacks { return l.fallbacks.at(q) })
+		if like.Meaning == catalogue.Environment || like.Meaning == catalogue.Input {
+			at.commands = commandsOf(step)
+		}
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
 			// Any that is not the repo's own is a flow.
 			l.inChoice(at, marks)
@@ -59,6 +62,21 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		like := Landing{LandingKind: LandingKind{Meaning: catalogue.Content}, Module: module.Name, Parameter: "content", Subject: "the template"}
 		visit(template, like, read, func(at spot) { l.inFile(at, step, template.Pos.FileName()) })
 	}
+}
+
+// commandsOf has the spelling of each command line that a step may run.
+func commandsOf(step *plan.Step) (all []string) {
+	for _, arg := range step.Args {
+		if !meaningIn(step, arg.Name).Runs() {
+			continue
+		}
+		if arg.Value.Forced().Kind == value.List {
+			all = append(all, strings.Join(spellings(arg), " "))
+		} else {
+			all = append(all, spellings(arg)...)
+		}
+	}
+	return all
 }
 
 // removes reports whether a step removes the path that follows some text of an argument.
@@ -218,6 +236,7 @@ func supplierOf(p *plan.Plan) landing.Supplier {
 		return all
 	})
 	return landing.Supplier{
+		IsProtection: isProtectiveFile,
 		IsHost: func(name string) bool {
 			_, listed := given.Find(name)
 			return listed || vars.IsLoopback(name) || name != "" && addresses()[name]

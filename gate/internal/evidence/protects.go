@@ -107,12 +107,14 @@ func withoutJinja(script string) string {
 
 // touchesProtection goes by the path that a step works out, which an override may have picked within /etc.
 func touchesProtection(step *plan.Step) bool {
-	return step.Plugin().Name != "stat" && slices.ContainsFunc(spellings(step.Arg("dest", "path")), func(name string) bool {
-		name = path.Clean(name)
-		below, inEtc := strings.CutPrefix(name, "/etc/")
-		folder, _, _ := strings.Cut(below, "/")
-		return inEtc && (saysProtective(folder) || landing.FormatOf("", name) == landing.Keys) || catalogue.IsProtection(catalogue.File, name)
-	})
+	return step.Plugin().Name != "stat" && slices.ContainsFunc(spellings(step.Arg("dest", "path")), isProtectiveFile)
+}
+
+func isProtectiveFile(name string) bool {
+	name = path.Clean(name)
+	below, inEtc := strings.CutPrefix(name, "/etc/")
+	folder, _, _ := strings.Cut(below, "/")
+	return inEtc && (saysProtective(folder) || landing.FormatOf("", name) == landing.Keys) || catalogue.IsProtection(catalogue.File, name)
 }
 
 // picksAccountsFile is true where an override gives the last name of a file such as /etc/shadow.

@@ -74,5 +74,6 @@ var (
 	QueryText        = Limit{"query text", 4096, "bytes"}
 	RangeItems       = Limit{"range items", 1_000_000, "items"}
 	ShellDepth       = Limit{"shell depth", 8, "shells"}
+	ShellUses        = Limit{"shell uses", 1000, "commands"}
 	ShellText        = Limit{"shell text", 64 << 10, "bytes"}
 )

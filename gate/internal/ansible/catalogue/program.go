@@ -99,10 +99,9 @@ func (c Call) starts(at int) bool {
 	last := c.Program
 	for i := last + 1; i <= at; i++ {
 		rules := append(rulesOfProgram(c.Words[last]), rulesOfAnyProgram()...)
-		if meaning, _ := rules.operand(c.Words[last+1:i], isOption(c.Words[i])); meaning == Command {
+		if meaning, _ := rules.operand(c.Words[last+1:i], isOption(c.Words[i])); meaning == Command || meaning == Script {
 			last = i
 		}
 	}
 	return last == at
 }
-

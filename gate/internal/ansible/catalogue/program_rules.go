@@ -43,7 +43,7 @@ func (rules programRules) has(name string, meaning Meaning) bool {
 func (rules programRules) operand(words []string, isValue bool) (meaning Meaning, rule string) {
 	for _, r := range rules {
 		subcommand, place, isPlaced := strings.Cut(r.name, "#")
-		if strings.HasPrefix(r.name, "-") || isPlaced && isValue {
+		if isOption(r.name) && !isPlaced || isPlaced && isValue {
 			continue
 		}
 		number, _ := strconv.Atoi(place)
@@ -86,6 +86,9 @@ func after(subcommand string, words []string) (rest []string, found bool) {
 	switch {
 	case subcommand == "*" || subcommand == "":
 		return words, true
+	case isOption(first):
+		// An option may be given again and again.
+		return words[max(0, len(words)-1):], len(words) > 1 && words[len(words)-2] == first
 	case !isPair:
 		return words[at+1:], at == 0 || at > 0 && first[0] != '^'
 	case second == "--":

@@ -11,7 +11,6 @@ import (
 
 // command judges a stretch of a command line or a script by the argument that it is in.
 func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
-	line, start := s.forShell()
 	effects, find := shell.Script, shell.ArgumentOfScript
 	switch meaning {
 	case catalogue.Command:
@@ -19,7 +18,9 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	case catalogue.ForeignScript:
 		effects, find = shell.Foreign, shell.ArgumentOfForeign
 	default:
+		s = s.expanded()
 	}
+	line, start := s.forShell()
 	addsSyntax := !IsPlain(s.supplied()) && len(effects(line)) > 0
 	if addsSyntax && !isOption(s.supplied()) {
 		return []Effect{AddsSyntax}
@@ -28,13 +29,20 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	switch {
 	case addsSyntax:
 		return append(when(found && callOf(argument).IsBypass(argument.Text), TurnsCheckOff), AddsSyntax)
+	case s.supplied() == "" && meaning != catalogue.Command && meaning != catalogue.ForeignScript:
+		return from.emptied(from.scattered(s), s)
 	case !found:
 		return from.scattered(s)
+	case argument.Input:
+		return from.input(argument)
 	}
-	return from.argument(argument)
+	if subscript().MatchString(s.supplied()) && meaning != catalogue.Command {
+		return from.assigned(WithoutReasons(from.argument(argument)), argument, s)
+	}
+	return from.assigned(from.argument(argument), argument, s)
 }
 
-// forShell also returns where the supplied text starts, since long words before it are cut short.
+// forShell also returns where the supplied text starts, since the middle of a long word is left out.
 func (s Stretch) forShell() (line shell.Text, start int) {
 	line.Add(s.before(), false)
 	start = line.Len()
@@ -72,11 +80,20 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 	case argument.Redirect:
 		meaning = catalogue.Path
 	}
+	isProtective := from.IsProtection(argument.WritesTo) || meaning == catalogue.Path && from.IsProtection(word.Text)
+	return append(from.argumentAs(meaning, argument, word), when(isProtective, SetsPrivilege)...)
+}
+
+func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argument, word Stretch) []Effect {
 	switch {
 	case meaning == catalogue.Script:
 		return from.command(meaning, word)
 	case argument.Variable == "" && extendsPairs(word):
 		return []Effect{AddsSetting}
+	case meaning == catalogue.Environment && catalogue.Key(assignedKey(Stretch{word.Text, word.Start - word.value().Start, word.End})) == catalogue.Message:
+		return []Effect{OneValue}
+	case meaning == catalogue.Environment:
+		meaning = catalogue.Code
 	case meaning == catalogue.Command:
 		return append(from.text(catalogue.NoMeaning, word), program(word)...)
 	case meaning == catalogue.NamedImage && strings.HasPrefix(word.after(), "="):
@@ -111,6 +128,6 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		}
 		effects = append(effects, under...)
 	}
-	isValue := word.value().isWhole() && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
+	isValue := (word.value().isWhole() || from.trail.uses != nil) && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
 }

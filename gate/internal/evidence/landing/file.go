@@ -1,6 +1,7 @@
 package landing
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -28,7 +29,11 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 	key := keyOf(s)
 	effects, isCode := from.under(key, line)
 	if _, value, assigns := strings.Cut(line.before(), key); assigns && catalogue.NamesCommand(key) {
-		effects = append(effects, program(line.cut(line.Start-len(strings.TrimLeft(value, " \t:=-@+![\"'")), len(line.Text)))...)
+		command := line.cut(line.Start-len(strings.TrimLeft(value, " \t:=-@+![\"'")), len(line.Text))
+		effects = slices.Concat(effects, program(command))
+		if IsPlain(supplied) {
+			effects = append(effects, WithoutReasons(from.command(catalogue.Command, command))...)
+		}
 	}
 	switch {
 	case IsPlain(supplied) || from.Unsure:

@@ -22,7 +22,7 @@ func FuzzFile(f *testing.F) {
 			t.Fatalf("the groups of %q move %q, to %+v", pattern, supplied, stretch)
 		}
 		for _, format := range []Format{Crontab, Dockerfile, INI, Lines} {
-			effects := Supplier{IsHost: isNone, IsGroup: isNone}.In(catalogue.Content, format, stretch)
+			effects := Supplier{IsHost: isNone, IsGroup: isNone, IsProtection: isNone}.In(catalogue.Content, format, stretch)
 			if strings.Contains(supplied, "\n") && slices.Contains(effects, OneValue) {
 				t.Errorf("in %s, %+v is one value", format, stretch)
 			}

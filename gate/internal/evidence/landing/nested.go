@@ -14,6 +14,8 @@ var (
 	firstPair = lazy.Regexp(`^(?:--?[\w-]+=)?\w[^ =]*=`)
 	laterPair = lazy.Regexp(`^(?:--?[\w-]+=)?\w[^ ,]*,[^ ]*=[^ ,]*$`)
 	nextPair  = lazy.Regexp(`[,\s][^,=]+=`)
+	// subscript is a command that bash runs, quoted or not, wherever it wants a number or the name of a variable.
+	subscript = lazy.Regexp("(?s)\\w\\\\?\\[.*(?:\\$\\\\?\\(|`)")
 	// placeholder is what Rails, Spring, Compose and many others fill in as they read their settings.
 	placeholder = lazy.Regexp(`(?s)[$#]\{.*\}|<%.*%>|\{\{.*\}\}`)
 )

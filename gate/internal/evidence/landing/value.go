@@ -20,6 +20,9 @@ type Supplier struct {
 	Unsure bool
 	// IsHost reports whether the inventory has a host of that name or address, and IsGroup a group.
 	IsHost, IsGroup func(string) bool
+	// IsProtection reports whether a path is that of a file which protects a host.
+	IsProtection func(string) bool
+	trail        trail
 }
 
 // In returns what a stretch does in a value with some meaning. format is that of the file, for Content.

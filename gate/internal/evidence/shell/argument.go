@@ -1,7 +1,10 @@
 package shell
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -18,7 +21,9 @@ type Argument struct {
 	// Variable is set where the word is the value of an assignment, and Redirect where it names a file after < or >.
 	Variable string
 	Redirect bool
-	// WritesTo is the file that the command's output goes to. Piped says that another command reads it.
+	// Input says that the word is a here-document, and Before then has all the words of the command.
+	Input bool
+	// WritesTo is the file that the command's output goes to, or that it edits. Piped says that another command reads it.
 	WritesTo string
 	Piped    bool
 }
@@ -46,10 +51,25 @@ func argumentAmong(words []word, start, end int) (Argument, bool) {
 	for found.End = found.Start; w.suppliedAt(found.End); {
 		found.End++
 	}
-	for _, earlier := range words[:i] {
-		found.Before = append(found.Before, earlier.String())
+	found.Before = textsOf(words[:i])
+	if last := len(words) - 1; slices.ContainsFunc(words[:i], func(w word) bool { return w.program() == "sed" }) && slices.ContainsFunc(words, editsInPlace) {
+		found.WritesTo = words[last].String()
 	}
 	return found, true
+}
+
+func editsInPlace(option word) bool {
+	text := option.String()
+	return strings.HasPrefix(text, "--in-place") || strings.HasPrefix(strings.TrimLeft(text, "-rEn"), "i") && text[0] == '-'
+}
+
+// TeeFile is the one file that a command writes its input to, if it is tee.
+func TeeFile(words []string) string {
+	operands := slices.DeleteFunc(slices.Clone(words[ProgramAmong(words):]), func(word string) bool { return strings.HasPrefix(word, "-") })
+	if len(operands) != 2 || path.Base(operands[0]) != "tee" {
+		return ""
+	}
+	return operands[1]
 }
 
 // ArgumentOfScript is ArgumentOfCommand for what a POSIX shell reads. It takes the innermost command.
@@ -61,23 +81,40 @@ func ArgumentOfScript(line Text, start, end int) (found Argument, ok bool) {
 	var output Argument
 	take := func(words []*syntax.Word, variable string, redirect bool) {
 		if inner, holds := argumentAmong(shellWords(line, words), start, end); holds {
-			inner.Variable, inner.Redirect, inner.WritesTo, inner.Piped = variable, redirect, output.WritesTo, output.Piped
+			inner.Variable, inner.Redirect, inner.WritesTo, inner.Piped = variable, redirect, cmp.Or(inner.WritesTo, output.WritesTo), output.Piped
 			found, ok = inner, true
 		}
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if node == nil || offset(node.Pos()) > start || offset(node.End()) < end {
+		if node == nil || offset(node.Pos()) > start || offset(node.End()) < end && !mayPrecedeDocument(node) {
 			return false
 		}
 		switch node := node.(type) {
 		case *syntax.Stmt:
-			for _, redirect := range node.Redirs {
-				if redirect.N == nil && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut || redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll) {
-					output.WritesTo = shellWords(line, []*syntax.Word{redirect.Word})[0].String()
+			output.WritesTo = cmp.Or(outputOf(line, node), output.WritesTo)
+			if document, holds := documentOf(line, node, start, end); holds {
+				if document.WritesTo, document.Piped = output.WritesTo, output.Piped; output.Input && slices.Equal(document.Before, []string{"cat"}) {
+					document.Before = output.Before
 				}
+				found, ok = document, true
+			}
+		case *syntax.WordIter:
+			for _, item := range node.Items {
+				take([]*syntax.Word{item}, node.Name.Value, false)
 			}
 		case *syntax.BinaryCmd:
-			output.Piped = output.Piped || (node.Op == syntax.Pipe || node.Op == syntax.PipeAll) && end <= offset(node.X.End())
+			if _, holds := documentOf(line, node.X, start, end); holds && isPipe(node) {
+				// What cat is given, the next command reads.
+				output.Input, output.Before = true, textsOf(wordsOf(line, node.Y))
+				output.WritesTo = cmp.Or(outputOf(line, node.Y), output.WritesTo)
+			} else if isPipe(node) && end <= offset(node.X.End()) {
+				file, copied := TeeFile(textsOf(wordsOf(line, node.Y))), cmp.Or(outputOf(line, node.Y), output.WritesTo)
+				if file != "" && !output.Piped && (copied == "" || copied == "/dev/null") {
+					output.WritesTo = file
+				} else {
+					output.Piped = true
+				}
+			}
 		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ParamExp, *syntax.ArithmExp:
 			output.Piped, ok = true, false
 		case *syntax.CallExpr:
@@ -85,6 +122,12 @@ func ArgumentOfScript(line Text, start, end int) (found Argument, ok bool) {
 		case *syntax.Assign:
 			if node.Name != nil && node.Value != nil {
 				take([]*syntax.Word{node.Value}, node.Name.Value, false)
+			} else if node.Name != nil && node.Array != nil {
+				for _, item := range node.Array.Elems {
+					if item.Value != nil {
+						take([]*syntax.Word{item.Value}, node.Name.Value, false)
+					}
+				}
 			}
 		case *syntax.Redirect:
 			if node.Hdoc == nil && node.Op != syntax.WordHdoc {
@@ -94,4 +137,47 @@ func ArgumentOfScript(line Text, start, end int) (found Argument, ok bool) {
 		return true
 	})
 	return found, ok
+}
+
+// outputOf is the file that a statement's output is redirected to.
+func outputOf(line Text, statement *syntax.Stmt) (file string) {
+	for _, redirect := range statement.Redirs {
+		if redirect.N == nil && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut || redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll) {
+			file = shellWords(line, []*syntax.Word{redirect.Word})[0].String()
+		}
+	}
+	return file
+}
+
+// mayPrecedeDocument is true of the nodes that can end before a here-document of theirs starts, as in "cat <<END | sh".
+func mayPrecedeDocument(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.File:
+		return true
+	case *syntax.Stmt:
+		return slices.ContainsFunc(node.Redirs, func(redirect *syntax.Redirect) bool { return redirect.Hdoc != nil }) || mayPrecedeDocument(node.Cmd)
+	case *syntax.BinaryCmd:
+		return mayPrecedeDocument(node.X) || mayPrecedeDocument(node.Y)
+	}
+	return false
+}
+
+// documentOf finds the here-document of a statement that holds all from start to end.
+func documentOf(line Text, statement *syntax.Stmt, start, end int) (Argument, bool) {
+	for _, redirect := range statement.Redirs {
+		if redirect.Hdoc == nil {
+			continue
+		}
+		body := word{start: offset(redirect.Hdoc.Pos()), end: offset(redirect.Hdoc.End())}
+		for _, part := range redirect.Hdoc.Parts {
+			body.addPart(line, part, true)
+		}
+		if document, holds := argumentAmong(append(wordsOf(line, statement), body), start, end); holds && body.start <= start {
+			// The last line only ends it.
+			document.Text = document.Text[:max(document.End, strings.LastIndexByte(document.Text, '\n')+1)]
+			document.Input = true
+			return document, true
+		}
+	}
+	return Argument{}, false
 }

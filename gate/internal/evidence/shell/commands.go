@@ -57,11 +57,7 @@ func unwrapped(words []word) [][]string {
 		}
 		wrapping, wraps := wrappers[program]
 		if !wraps {
-			texts := make([]string, len(words))
-			for i := range words {
-				texts[i] = words[i].String()
-			}
-			return [][]string{texts}
+			return [][]string{textsOf(words)}
 		}
 		words = wrapping.skip(words[1:])
 	}

@@ -21,6 +21,14 @@ type word struct {
 
 func (w *word) program() string { return path.Base(w.String()) }
 
+func textsOf(words []word) []string {
+	texts := make([]string, len(words))
+	for i := range words {
+		texts[i] = words[i].String()
+	}
+	return texts
+}
+
 func shellWords(line Text, args []*syntax.Word) []word {
 	words := make([]word, len(args))
 	for i, arg := range args {

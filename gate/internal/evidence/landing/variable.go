@@ -1,0 +1,110 @@
+package landing
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// trail is how a stretch came to a command through the variables of a script.
+type trail struct {
+	script    string
+	variables []shell.Variable
+	// uses counts those that were judged for the stretch, on any trail.
+	uses *int
+}
+
+// Environment is Field for a variable of the environment. scripts are the commands that run with it.
+func (from Supplier) Environment(name string, scripts []string, s Stretch) []Effect {
+	effects := from.Field(name, catalogue.Key(name) == catalogue.Message, s)
+	for _, script := range scripts {
+		from.trail.script, _ = shell.WithConstants(script+"\n", "", "")
+		effects = from.withUses(effects, shell.Variable{Name: name}, from.trail.script, s)
+	}
+	return from.finish(effects, s)
+}
+
+// withUses adds to the effects of setting a variable those of each command that is handed it.
+func (from Supplier) withUses(effects []Effect, variable shell.Variable, script string, value Stretch) []Effect {
+	if slices.Contains(from.trail.variables, variable) {
+		return effects
+	}
+	uses, readable := shell.UsesOf(variable, script)
+	if !readable {
+		return withoutOneValue(effects)
+	}
+	if from.trail.uses == nil {
+		from.trail.script, from.trail.uses = cmp.Or(from.trail.script, script), new(int)
+	}
+	from.trail.variables = append(slices.Clip(from.trail.variables), variable)
+	for _, use := range uses {
+		if *from.trail.uses++; *from.trail.uses > source.ShellUses.Max {
+			return append(effects, AddsSyntax, NamesProgram)
+		}
+		there := from.script(value.inPlaceOf(use))
+		breaks := slices.Contains(there, AddsSyntax)
+		switch {
+		case breaks:
+			effects = append(WithoutReasons(effects), AddsSyntax)
+		case from.Secret:
+			// A variable is the right way to hand a password to any program.
+			there = when(slices.Contains(there, NamesProgram), NamesProgram)
+		case !slices.ContainsFunc(there, Effect.speaksFor):
+			effects = withoutOneValue(effects)
+		}
+		// What speaks for one use says nothing of the others.
+		effects = append(effects, slices.DeleteFunc(WithoutReasons(there), func(effect Effect) bool { return effect == NamesHosts })...)
+	}
+	return effects
+}
+
+// inPlaceOf gives the command of a use, with the variable's value written out.
+func (s Stretch) inPlaceOf(use shell.Use) Stretch {
+	prints := catalogue.Call{Words: []string{use.Program}}.Argument("", false) == catalogue.Message
+	before, supplied := use.Before+use.Spell(s.before(), prints), use.Spell(s.supplied(), prints)
+	return Stretch{before + supplied + use.Spell(s.after(), prints) + use.After, len(before), len(before) + len(supplied)}
+}
+
+// assigned follows a word that may be the value of a variable or the argument of a function, in the script that s is of and in any that led there.
+func (from Supplier) assigned(effects []Effect, argument shell.Argument, s Stretch) []Effect {
+	variable, value := shell.Variable{Name: argument.Variable}, Stretch{argument.Text, argument.Start, argument.End}
+	if variable.Name == "" && len(argument.Before) == 0 {
+		return effects
+	} else if variable.Name == "" {
+		variable = shell.Variable{Name: strconv.Itoa(len(argument.Before)), Function: argument.Before[0]}
+	}
+	if from.trail.script != "" && from.trail.script != s.Text {
+		effects = from.withUses(effects, variable, from.trail.script, value)
+	}
+	return from.withUses(effects, variable, s.Text, value)
+}
+
+// emptied is assigned for a stretch that is empty, and so in no word.
+func (from Supplier) emptied(effects []Effect, s Stretch) []Effect {
+	line, start := Stretch{s.before() + "x" + s.after(), s.Start, s.Start + 1}.forShell()
+	argument, found := shell.ArgumentOfScript(line, start, start+1)
+	if found {
+		argument.Text, argument.End = argument.Text[:argument.Start]+argument.Text[argument.End:], argument.Start
+	}
+	return from.assigned(effects, argument, s)
+}
+
+// nameReach is how many bytes before a stretch are searched for defaultStart.
+const nameReach = 80
+
+var defaultStart = lazy.Regexp(`\$\{\w+:?[-=]$`)
+
+// expanded writes out what a shell will: the script's constants, and a ${NAME:-…} around the stretch.
+func (s Stretch) expanded() Stretch {
+	before, after := shell.WithConstants(s.before(), s.supplied(), s.after())
+	if lead := defaultStart().FindString(before[max(0, len(before)-nameReach):]); lead != "" && strings.HasPrefix(after, "}") && isPlainPath(s.supplied()) {
+		before, after = strings.TrimSuffix(before, lead), after[1:]
+	}
+	return Stretch{before + s.supplied() + after, len(before), len(before) + len(s.supplied())}
+}
