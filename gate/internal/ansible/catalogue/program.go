@@ -14,16 +14,7 @@ type Call struct {
 
 // Argument is what the next argument means, given its own start. isQuantity says that it is all a small number, with or without a unit.
 func (c Call) Argument(start string, isQuantity bool) Meaning {
-	option := ""
-	if len(c.Words) > 1 {
-		option = optionBefore(c.Words, len(c.Words))
-	}
-	name, _, assigns := strings.Cut(start, "=")
-	if assigns && isOption(name) {
-		option = name
-	} else if !assigns || strings.ContainsAny(name, "/?") {
-		name, assigns = option, false
-	}
+	option, name, assigns := c.namesOf(start)
 	operand, own := c.operand(isOption(start) || Key(option) != NoMeaning)
 	isLong := strings.HasPrefix(option, "--") && !own.has(option, flag)
 	switch usual := rulesOfAnyProgram().option(option); {
@@ -36,7 +27,7 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 		return operand
 	case own.has(option, valued), rulesOfAnyProgram().has(option, valued):
 		return Key(name)
-	case operand == account && (assigns || isLong):
+	case operand == account && (assigns || isLong || Key(option) == Address):
 		return Key("user_" + strings.TrimLeft(name, "-"))
 	case operand == account:
 		return Privilege
@@ -52,6 +43,30 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 	}
 	return operand
 }
+
+// namesOf finds the option that an argument may belong to, and the name that it is a value of. assigns says that the name is in the argument itself.
+func (c Call) namesOf(start string) (option, name string, assigns bool) {
+	if len(c.Words) > 1 {
+		option = optionBefore(c.Words, len(c.Words))
+	}
+	name, _, assigns = strings.Cut(start, "=")
+	last, _, lastAssigns := strings.Cut(start[strings.LastIndexByte(start, ' ')+1:], "=")
+	switch isNamed := assigns && !strings.ContainsAny(strings.TrimSpace(name), "/? "); {
+	case assigns && isOption(name):
+		return name, name, true
+	case isNamed && lastAssigns && Key(name) != Code:
+		// In "host=db port=5432", each value has its own name.
+		return option, last, true
+	case isNamed:
+		return option, name, true
+	case start != "" && isSwitch(option):
+		// What follows --insecure is no switch if the repo writes its start.
+		return "", "", false
+	}
+	return option, option, false
+}
+
+func isSwitch(option string) bool { return Key(option) == Check || Key(option) == Bypass }
 
 // isHarmlessNumber reports whether a number after an option that the table lacks can be taken for that option's value.
 // If the option takes none, the number is an operand: 0 is an address, and "rm -rf 30" names a folder.
@@ -77,6 +92,8 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 			found, _ = own.operand(c.Words[i+1:], true)
 		}
 		if operand == NoMeaning {
+			// In "npm install -g", install is no program.
+			rules = slices.DeleteFunc(rules, func(r rule) bool { return slices.Contains(rulesOfProgram(by), r) })
 			operand, decider, rules = found, i, append(rules, own...)
 		} else if isGuarded(found) && !own.has(c.Words[decider-1], Command) {
 			operand, decider, rules = found, i, own

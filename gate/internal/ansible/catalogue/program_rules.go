@@ -58,7 +58,7 @@ func (rules programRules) operand(words []string, isValue bool) (meaning Meaning
 func (rules programRules) mayBeOperand(number int, words []string) bool {
 	least, most := 1, 1
 	isValued := func(option string) bool {
-		return rules.has(option, valued) || rulesOfAnyProgram().has(option, valued) || rules.option(option) != NoMeaning || Key(option) != NoMeaning
+		return rules.has(option, valued) || rulesOfAnyProgram().has(option, valued) || rules.option(option) != NoMeaning || Key(option) != NoMeaning && !isSwitch(option)
 	}
 	for i, word := range words {
 		switch option := optionBefore(words, i); {
