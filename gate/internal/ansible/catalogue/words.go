@@ -43,6 +43,10 @@ func keyByWords(name string) Meaning {
 			return Privilege
 		}
 	}
+	if stem := strings.TrimRight(name, "0123456789._-"); stem != name && stem != "" && name[len(name)-1] <= '9' && (Key(stem) == Address || Key(stem) == Privilege) {
+		// It is one of several, as host2 is.
+		return Key(stem)
+	}
 	meaning, last := listedKey("*", strings.Join(words, "_")), len(words)-1
 	if meaning != NoMeaning || last == 0 {
 		return meaning

@@ -14,22 +14,47 @@ const keyReach = 4096
 // pairedName finds the name of a pair that ends the text, as in a container's env, a property in XML, or a tuple such as {host, "db"}.
 var pairedName = lazy.Regexp(`\b(?:name|key)\W+([\w.-]+)\W+(?:name\W+)?value\W+$|[{:](\w+), *[<\["']*$`)
 
+// precedingName finds a name that directly precedes a value, in the other ways that settings are written.
+var precedingName = lazy.Regexp(`(?:` + strings.Join([]string{
+	`(?:^|[\s;{])[$:-]*([\w.-]+)[ \t]+(?:TO +)?`,                                                      // SetEnv NAME value
+	`\(\s*["']([\w.-]+)["']\s*,\s*(?:default=)?`,                                                      // define('NAME', value)
+	`([\w.-]+)(?:\[\d*\]|: \w+)? *[:+?]?=(?: *|[ \\(]*\r?\n[ \t]+|\s*\(\s*(?:["'][^"'\n]*["'],\s*)*)`, // NAME[0] += (value
+	`(?:name|key)="([\w.-]+)">\s*`,                                                                    // <entry key="name">value
+	`<key>([\w.-]+)</key>\s*<\w+>`,                                                                    // <key>name</key><string>value
+	`<([\w.-]+)(?: type="\w*")?>\s*`,                                                                  // <name type="text">value
+}, "|") + `)["']?$`)
+
+// listedOption finds an option whose value is the next item of a list, as in args: ["--user", value].
+var listedOption = lazy.Regexp(`--([\w.-]+)["']?(?:,\s*|\s+- +)["']?$`)
+
 // keyOf names the setting that a stretch is in.
 func keyOf(s Stretch) string {
 	key := nearestKey(s)
-	if catalogue.Key(key) != catalogue.NoMeaning {
+	const reach = 160
+	end := max(0, s.Start-s.word().value().Start)
+	lead := s.Text[max(0, end-reach):end]
+	if meaning := catalogue.Key(key); meaning == catalogue.Code && IsPlain(s.supplied()) {
+		if option := listedOption().FindStringSubmatch(lead); option != nil && catalogue.Key(PairedKey(option[1], "")) != catalogue.NoMeaning {
+			return option[1]
+		}
+		return key
+	} else if meaning != catalogue.NoMeaning {
 		return key
 	}
-	const reach = 160
-	end := s.Start - s.word().value().Start
-	if pair := pairedName().FindStringSubmatch(s.Text[max(0, end-reach):max(0, end)]); pair != nil {
+	if pair := pairedName().FindStringSubmatch(lead); pair != nil {
 		return PairedKey(pair[1]+pair[2], key)
 	}
-	// A line may hold several options, each followed by its value.
-	if previous := lastKey(strings.TrimRight(s.before(), " \t")); s.word().isWhole() && isRefusal(s.supplied()) && catalogue.Key(previous) == catalogue.Check {
-		return previous
+	if found := precedingName().FindStringSubmatch(lead); found != nil {
+		if name := PairedKey(strings.Join(found[1:], ""), key); catalogue.Key(name) != catalogue.NoMeaning && !isLooseName(name, s) {
+			return name
+		}
 	}
 	return NestedKey(keyAbove(s.before(), key), key)
+}
+
+// isLooseName is true of a check before anything but a word for off. It may be an option of its own, as ssl is in "listen 443 ssl http2".
+func isLooseName(name string, s Stretch) bool {
+	return catalogue.Key(name) == catalogue.Check && !isRefusal(s.supplied()) && s.supplied() != "0"
 }
 
 // PairedKey is the name in a pair, unless that would let more pass than the value's own key does: they may be no pair at all.
@@ -81,6 +106,9 @@ func listKey(text string) string {
 func NestedKey(above, key string) string {
 	if above == "" || catalogue.Key(key) != catalogue.NoMeaning {
 		return key
+	}
+	if key == "value" || key == "default" {
+		return PairedKey(above, key)
 	}
 	switch joined := above + "." + key; catalogue.Key(joined) {
 	case catalogue.Check, catalogue.Bypass, catalogue.Privilege, catalogue.Image, catalogue.Repository:

@@ -98,13 +98,14 @@ func (from Supplier) emptied(effects []Effect, s Stretch) []Effect {
 // nameReach is how many bytes before a stretch are searched for defaultStart.
 const nameReach = 80
 
-var defaultStart = lazy.Regexp(`\$\{\w+:?[-=]$`)
+// defaultStart finds ${NAME:- and the like. After the command ":", that is there to set the name.
+var defaultStart = lazy.Regexp(`(?:\B: +("?)\$\{(\w+):?(=)|\$\{\w+:?[-=])$`)
 
-// expanded writes out what a shell will: the script's constants, and a ${NAME:-…} around the stretch.
+// expanded writes out what a shell will: the script's constants, and a default that the stretch is.
 func (s Stretch) expanded() Stretch {
 	before, after := shell.WithConstants(s.before(), s.supplied(), s.after())
-	if lead := defaultStart().FindString(before[max(0, len(before)-nameReach):]); lead != "" && strings.HasPrefix(after, "}") && isPlainPath(s.supplied()) {
-		before, after = strings.TrimSuffix(before, lead), after[1:]
+	if near := max(0, len(before)-nameReach); strings.HasPrefix(after, "}") && isPlainPath(s.supplied()) && defaultStart().MatchString(before[near:]) {
+		before, after = before[:near]+defaultStart().ReplaceAllString(before[near:], "$2$3$1"), after[1:]
 	}
 	return Stretch{before + s.supplied() + after, len(before), len(before) + len(s.supplied())}
 }
