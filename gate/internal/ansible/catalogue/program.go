@@ -91,11 +91,15 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 			// Nor is node in "kubectl get node NAME".
 			found, _ = own.operand(c.Words[i+1:], true)
 		}
-		if operand == NoMeaning {
+		switch {
+		case operand == NoMeaning:
 			// In "npm install -g", install is no program.
 			rules = slices.DeleteFunc(rules, func(r rule) bool { return slices.Contains(rulesOfProgram(by), r) })
 			operand, decider, rules = found, i, append(rules, own...)
-		} else if isGuarded(found) && !own.has(c.Words[decider-1], Command) {
+		case found == Setting && slices.Contains(strings.FieldsFunc(by, isBetweenSubcommands), c.Words[decider]):
+			// Nor is rm in "docker rm".
+			operand, decider = found, i
+		case isGuarded(found) && !own.has(c.Words[decider-1], Command):
 			operand, decider, rules = found, i, own
 		}
 	}
@@ -106,6 +110,8 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 	}
 	return operand, rules
 }
+
+func isBetweenSubcommands(r rune) bool { return strings.ContainsRune("^|+#", r) }
 
 func isGuarded(operand Meaning) bool {
 	return slices.Contains([]Meaning{Package, Image, Address, Repository, Privilege, Path, RemotePath}, operand)

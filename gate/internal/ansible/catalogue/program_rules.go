@@ -25,10 +25,14 @@ func rulesOfProgram(word string) programRules {
 	return rulesOf("program", strings.TrimRight(name, "0123456789."))
 }
 
-// option is what the value of an option means.
+// option is what the value of an option means, by the first rule that tells.
 func (rules programRules) option(name string) Meaning {
 	for _, r := range rules {
-		if isOption(name) && isOption(r.name) && r.matches(name) && r.meaning != flag && r.meaning != offFlag && r.meaning != valued {
+		switch {
+		case !isOption(name) || !isOption(r.name) || !r.matches(name) || r.meaning == valued:
+		case r.meaning == flag || r.meaning == offFlag:
+			return NoMeaning
+		default:
 			return r.meaning
 		}
 	}

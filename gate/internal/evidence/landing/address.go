@@ -97,7 +97,15 @@ func (from Supplier) address(meaning catalogue.Meaning, s Stretch) []Effect {
 		// These hold a path of the machine itself. After another scheme, a client may skip the third slash.
 		return path(s.cut(end, len(s.Text)))
 	}
-	return from.addressPath(s.cut(end, len(s.Text)), strings.HasPrefix(s.Text[end:], ":") && !hasScheme(s.Text))
+	rest, depth := s.cut(end, len(s.Text)), 0
+	if port, _, _ := strings.Cut(rest.Text, "/"); strings.HasPrefix(port, ":") && !hasScheme(s.Text) && !isNumber(port[1:]) {
+		// The path starts as in git@host:owner/repo.
+		depth = 1
+	} else if isOneOf(s.Text[:start], "s3:// s3a:// gs://") {
+		// A bucket has one owner.
+		depth = 2
+	}
+	return from.addressPath(rest, depth)
 }
 
 // isHostAndPort is true of a stretch that holds no more of an address than its host and a port.
@@ -112,17 +120,18 @@ func isOwnDomain(rest string) bool {
 	return err == nil
 }
 
-// addressPath judges a stretch of what follows the host. afterColon says that the path starts as in git@host:owner/repo.
-func (from Supplier) addressPath(s Stretch, afterColon bool) []Effect {
+// addressPath judges a stretch of what follows the host. depth counts the names that the host itself stands for.
+func (from Supplier) addressPath(s Stretch, depth int) []Effect {
 	supplied, names := s.supplied(), s.within("/?#")
 	if strings.ContainsAny(s.before(), "?#") {
 		return from.query(s)
 	}
-	depth := strings.Count(s.before(), "/")
-	if afterColon && !isNumber(strings.TrimPrefix(strings.SplitN(s.Text, "/", 2)[0], ":")) {
-		depth++
-	}
+	depth += strings.Count(s.before(), "/")
 	rest := strings.Split(strings.TrimPrefix(s.Text[s.Start-names.Start+len(names.Text):], "/"), "/")
+	if strings.HasPrefix(rest[0], "?") && !strings.HasPrefix(s.after()[len(names.after()):], "/") {
+		// A query is no further name.
+		rest[0] = ""
+	}
 	isRepo := strings.HasSuffix(names.Text, ".git") || depth == 2 && isOneOf(rest[0], "releases archive raw blob tarball zipball get -")
 	switch {
 	case slices.ContainsFunc(strings.Split(strings.ToLower(names.Text), "/"), func(name string) bool { return strings.ReplaceAll(name, "%2e", ".") == ".." }):

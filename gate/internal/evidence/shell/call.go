@@ -20,14 +20,18 @@ type wrapper struct {
 	valued string
 	// operands counts the words that come before the program.
 	operands int
+	// instead has the short options after which no program is named, as -s has a shell read its input.
+	instead string
 }
+
+var posixShell = wrapper{valued: "o", instead: "s"}
 
 var wrappers = map[string]wrapper{
 	"sudo": {valued: "ugphCDRTU"}, "doas": {valued: "uC"}, "env": {valued: "uC"}, "exec": {valued: "a"},
 	"nohup": {}, "setsid": {}, "time": {valued: "fo"}, "nice": {valued: "n"}, "ionice": {valued: "cn"},
 	"timeout": {valued: "ks", operands: 1}, "chroot": {operands: 1}, "flock": {valued: "wE", operands: 1},
 	"xargs": {valued: "adEILnPs"}, "stdbuf": {valued: "ioe"}, "source": {}, ".": {},
-	"sh": {valued: "o"}, "bash": {valued: "o"}, "dash": {valued: "o"}, "zsh": {valued: "o"}, "ksh": {valued: "o"},
+	"sh": posixShell, "bash": posixShell, "dash": posixShell, "zsh": posixShell, "ksh": posixShell,
 }
 
 var ssh = wrapper{valued: "BbcDEeFIiJLlmOoPpQRSWw", operands: 1}
@@ -118,6 +122,9 @@ func (w wrapper) skip(words []word) []word {
 	for len(words) > 0 {
 		switch text := words[0].String(); {
 		case len(text) > 1 && text[0] == '-':
+			if text[1] != '-' && strings.ContainsAny(text, w.instead) && !words[0].anySupplied() {
+				return nil
+			}
 			if text[1] != '-' && strings.IndexAny(text, w.valued) == len(text)-1 && len(words) > 1 {
 				words = words[1:]
 			}
