@@ -140,6 +140,8 @@ func (from Supplier) addressPath(s Stretch, depth int) []Effect {
 		return []Effect{NamesPullRequest}
 	case isRepo, depth <= 1 && (rest[0] != "" || strings.Contains(strings.Trim(supplied, "/"), "/")) && !from.isVersion(supplied):
 		return []Effect{NamesOwner}
+	case strings.ContainsAny(supplied, "?;"):
+		return []Effect{AddsSetting}
 	case supplied == "" && names.Text == "":
 		return []Effect{MeansFolder}
 	}

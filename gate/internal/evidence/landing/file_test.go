@@ -15,14 +15,13 @@ func FuzzFile(f *testing.F) {
 	f.Add("FROM a\nRUN b \\\n  && c ", "d", "\n", "")
 	f.Add("[Service]\nExecStart=-/usr/bin/", "a", " \\\n -b", "")
 	f.Add(`\g<1>`, "false", `\2`, `^(\s*(a|b)?verify\s*=).*(;)`)
-	isNone := func(string) bool { return false }
 	f.Fuzz(func(t *testing.T, before, supplied, after, pattern string) {
 		stretch := Stretch{before + supplied + after, len(before), len(before) + len(supplied)}.AfterGroupsOf(pattern)
 		if stretch.supplied() != supplied || stretch.after() != after {
 			t.Fatalf("the groups of %q move %q, to %+v", pattern, supplied, stretch)
 		}
 		for _, format := range []Format{Crontab, Dockerfile, INI, Lines} {
-			effects := Supplier{IsHost: isNone, IsGroup: isNone, IsProtection: isNone}.In(catalogue.Content, format, stretch)
+			effects := knowingNothing().In(catalogue.Content, format, stretch)
 			if strings.Contains(supplied, "\n") && slices.Contains(effects, OneValue) {
 				t.Errorf("in %s, %+v is one value", format, stretch)
 			}

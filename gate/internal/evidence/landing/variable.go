@@ -48,9 +48,8 @@ func (from Supplier) withUses(effects []Effect, variable shell.Variable, script 
 			return append(effects, AddsSyntax, NamesProgram)
 		}
 		there := from.script(value.inPlaceOf(use))
-		breaks := slices.Contains(there, AddsSyntax)
 		switch {
-		case breaks:
+		case slices.Contains(there, AddsSyntax):
 			effects = append(WithoutReasons(effects), AddsSyntax)
 		case from.Secret:
 			// A variable is the right way to hand a password to any program.
@@ -74,9 +73,10 @@ func (s Stretch) inPlaceOf(use shell.Use) Stretch {
 // assigned follows a word that may be the value of a variable or the argument of a function, in the script that s is of and in any that led there.
 func (from Supplier) assigned(effects []Effect, argument shell.Argument, s Stretch) []Effect {
 	variable, value := shell.Variable{Name: argument.Variable}, Stretch{argument.Text, argument.Start, argument.End}
-	if variable.Name == "" && len(argument.Before) == 0 {
-		return effects
-	} else if variable.Name == "" {
+	if variable.Name == "" {
+		if len(argument.Before) == 0 {
+			return effects
+		}
 		variable = shell.Variable{Name: strconv.Itoa(len(argument.Before)), Function: argument.Before[0]}
 	}
 	if from.trail.script != "" && from.trail.script != s.Text {

@@ -46,7 +46,9 @@ func WithConstants(before, supplied, after string) (string, string) {
 		if start >= done[1] {
 			side = 1
 		}
-		if text := constants[name]; times[name] == 1 && isPlainWords(text) && (side == 1 || end <= len(before)) {
+		// A shell splits no value that it assigns, so several words are written out only where a word starts.
+		startsWord := start == 0 || strings.IndexByte(" \t\n(", script[start-1]) >= 0
+		if text := constants[name]; times[name] == 1 && isPlainWords(text) && (startsWord || !strings.Contains(text, " ")) && (side == 1 || end <= len(before)) {
 			sides[side].WriteString(script[done[side]:start] + text)
 			done[side] = end
 		}

@@ -20,7 +20,7 @@ type Variable struct{ Name, Function string }
 
 func (v Variable) mayBeIn(script string) bool {
 	if v.Function != "" {
-		return strings.Contains(script, "$") && (strings.Contains(script, "()") || strings.Contains(script, "function "))
+		return strings.Contains(script, v.Function+"()") || strings.Contains(script, v.Function+" ()") || strings.Contains(script, "function "+v.Function)
 	}
 	return strings.Contains(script, "$"+v.Name) || strings.Contains(script, "${"+v.Name)
 }

@@ -1,0 +1,82 @@
+package landing
+
+import (
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
+)
+
+// quantity is a small number, with or without a unit.
+var quantity = lazy.Regexp(`^\d{1,5}(?:\.\d{1,2})?(?:[a-zA-Z]|[kKmMgG][iIbB]|ms)?$`)
+
+func callOf(argument shell.Argument) catalogue.Call {
+	return catalogue.Call{Words: argument.Before, Program: shell.ProgramAmong(argument.Before)}
+}
+
+// argument judges a stretch of one word of a command, by what the program takes that word for.
+func (from Supplier) argument(argument shell.Argument) []Effect {
+	word := Stretch{argument.Text, argument.Start, argument.End}
+	call := callOf(argument)
+	meaning := call.Argument(word.before(), word.isWhole() && quantity().MatchString(word.Text))
+	switch {
+	case call.IsBypass(word.Text):
+		return []Effect{TurnsCheckOff}
+	case argument.Variable != "":
+		meaning = catalogue.Key(argument.Variable)
+	case argument.Redirect:
+		meaning = catalogue.Path
+	}
+	isProtective := from.IsProtection(argument.WritesTo) || meaning == catalogue.Path && from.IsProtection(word.Text)
+	return append(from.argumentAs(meaning, argument, word), when(isProtective, SetsPrivilege)...)
+}
+
+func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argument, word Stretch) []Effect {
+	name, _, assigns := strings.Cut(word.before(), "=")
+	switch {
+	case meaning == catalogue.Script:
+		return from.command(meaning, word)
+	case argument.Variable == "" && extendsPairs(word):
+		return []Effect{AddsSetting}
+	case meaning == catalogue.Environment && assigns && IsPlain(name) && catalogue.Key(name) == catalogue.Message:
+		return []Effect{OneValue}
+	case meaning == catalogue.Environment:
+		meaning = catalogue.Code
+	case meaning == catalogue.Command:
+		return append(from.text(catalogue.NoMeaning, word), program(word)...)
+	case meaning == catalogue.NamedImage && strings.HasPrefix(word.after(), "="):
+		meaning = catalogue.NoMeaning
+	case meaning == catalogue.NamedImage:
+		meaning = catalogue.Image
+	case meaning == catalogue.RemotePath:
+		if meaning = catalogue.Path; !strings.ContainsAny(word.before(), "/:") && strings.Contains(strings.Split(word.after(), "/")[0], ":") {
+			meaning = catalogue.Address
+		}
+	case meaning == catalogue.Message && argument.WritesTo != "":
+		return from.file(FormatOf("", argument.WritesTo), word)
+	case meaning == catalogue.Message && !argument.Piped:
+		return []Effect{OneValue}
+	case meaning == catalogue.Message, IsSwitch(word.Text) && isAddress(meaning):
+		meaning = catalogue.Code
+	case isPath(word.value().before()) && meaning == catalogue.Privilege:
+		// It is the file that chown or chmod is given.
+		meaning = catalogue.Path
+	}
+	effects := from.text(meaning, word)
+	switch {
+	case !assigns:
+	case meaning == catalogue.Code && IsPlain(name) && isPlainPath(word.supplied()):
+		// The option that takes code for one program takes a variable for another, as -e does.
+		effects = append(effects, from.text(catalogue.Key(name), word)...)
+	case meaning == catalogue.Code || meaning == catalogue.NoMeaning:
+		// It may set something by name further on, as a script of sed does.
+		under, _ := from.under(assignedKey(word), word.cut(word.Start, word.End+strings.IndexAny(word.after()+" ", wordSeparators)))
+		if !IsPlain(word.supplied()) {
+			under = WithoutReasons(under)
+		}
+		effects = append(effects, under...)
+	}
+	isValue := (word.value().isWhole() || from.trail.uses != nil) && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
+	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
+}

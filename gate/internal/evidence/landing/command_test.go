@@ -1,0 +1,42 @@
+package landing
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+)
+
+func knowingNothing() Supplier {
+	isNone := func(string) bool { return false }
+	return Supplier{IsHost: isNone, IsGroup: isNone, IsProtection: isNone}
+}
+
+// FuzzScript checks that text which changes a script's syntax, there or where a variable takes it, has nothing that speaks for it.
+func FuzzScript(f *testing.F) {
+	f.Add("L=/a.log; X=", "'a b'", "; f() { echo \"$1\" | tee $L; }; f $X")
+	f.Add("cat <<E | ssh a\nb ", "c", "\nE\n")
+	f.Add(": \"${X:=", "a", "}\"; for Y in $X; do Z=(${Y%a}); done; sh -c \"helm upgrade --set a=$Z\"")
+	f.Add("X=\"", "", "\"\n[[ $X -eq 1 ]] && sed -i s/a/$X/ b <<E\n$X\nE")
+	f.Fuzz(func(t *testing.T, before, supplied, after string) {
+		stretch := Stretch{before + supplied + after, len(before), len(before) + len(supplied)}
+		effects := knowingNothing().In(catalogue.Script, NoFormat, stretch)
+		if slices.Contains(effects, AddsSyntax) && slices.Contains(effects, OneValue) {
+			t.Errorf("%+v has %v", stretch, effects)
+		}
+	})
+}
+
+func TestTextThatIsHandedToTooManyCommandsNamesAProgram(t *testing.T) {
+	var script strings.Builder
+	for _, step := range []string{"B=$A", "C=$B", "D=$C", "E=$D", "F=$E"} {
+		for _, ending := range "123456" {
+			script.WriteString("\n" + step + "." + string(ending))
+		}
+	}
+	effects := knowingNothing().In(catalogue.Script, NoFormat, Stretch{"A=a" + script.String(), 2, 3})
+	if !slices.Contains(effects, NamesProgram) {
+		t.Errorf("got %v", effects)
+	}
+}
