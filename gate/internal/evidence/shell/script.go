@@ -162,8 +162,10 @@ func (a *analysis) inspect(line Text, file *syntax.File) {
 		case *syntax.Assign:
 			if line.suppliedAt(offset(node.Pos())) {
 				a.add(NamesProgram)
-			} else if node.Name != nil && node.Value != nil && isEvaluated(node.Name.Value, line.String()) {
-				a.script(shellWords(line, []*syntax.Word{node.Value})[0].Text)
+			} else if node.Name != nil && node.Value != nil {
+				if value := shellWords(line, []*syntax.Word{node.Value})[0]; value.anySupplied() && isEvaluated(node.Name.Value, line.String()) {
+					a.script(value.Text)
+				}
 			}
 		case *syntax.CallExpr:
 			words := shellWords(line, node.Args)
