@@ -51,6 +51,8 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 					return []landing.Effect{landing.NamesEnvironment}
 				case meaning == catalogue.Environment:
 					return from.Environment(key, at.commands, s)
+				case meaning == catalogue.LocalScript:
+					return from.SentScript(at.commands, s)
 				case meaning == catalogue.Input:
 					return from.Input(strings.Join(at.commands, " "), "", s)
 				case meaning == catalogue.Content || meaning == catalogue.Code && key != "":

@@ -71,7 +71,7 @@ type spot struct {
 	key string
 	// switches are the overrides that have a say in the reading of a step by being on or off.
 	switches value.Marks
-	// commands are those of the step, where the reading is their environment or their input.
+	// commands are handed the reading as their environment, their input or their arguments.
 	commands []string
 	// These three are nil outside a step.
 	earlier   func() lineSet

@@ -33,9 +33,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		at.earlier = func() lineSet { return l.other.linesAt(q) }
 		at.removes = func(before string) bool { return removes(step, before) }
 		at.fallbacks = sync.OnceValue(func() fallbacks { return l.fallbacks.at(q) })
-		if like.Meaning == catalogue.Environment || like.Meaning == catalogue.Input {
-			at.commands = commandsOf(step)
-		}
+		at.commands = commandsGiven(like.Meaning, step)
 		if like.Meaning == catalogue.Include || like.Meaning == catalogue.Target || like.Meaning == Condition {
 			// Any that is not the repo's own is a flow.
 			l.inChoice(at, marks)
@@ -61,6 +59,23 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		read := &stepReader{"template", template.Pos, func(other *plan.Step) *vars.Reading { return readingAt(other.Templates, template.Pos) }}
 		like := Landing{LandingKind: LandingKind{Meaning: catalogue.Content}, Module: module.Name, Parameter: "content", Subject: "the template"}
 		visit(template, like, read, func(at spot) { l.inFile(at, step, template.Pos.FileName()) })
+	}
+}
+
+// commandsGiven has the commands and scripts of a step that are handed what has some meaning there.
+func commandsGiven(meaning catalogue.Meaning, step *plan.Step) []string {
+	scripts := slices.DeleteFunc(slices.Clone(step.Scripts), func(script string) bool {
+		return strings.HasPrefix(script, "#!") && landing.FormatOf(script) != landing.Shell
+	})
+	switch meaning {
+	case catalogue.LocalScript:
+		return scripts
+	case catalogue.Environment:
+		return append(commandsOf(step), scripts...)
+	case catalogue.Input:
+		return commandsOf(step)
+	default:
+		return nil
 	}
 }
 

@@ -60,6 +60,8 @@ type Details struct {
 	SendsSecret bool
 	// Copies has the content of each file that Sent may be, if the Focus asks for files.
 	Copies []*value.Value
+	// Scripts has the same for a file that it runs, if an override may reach the task.
+	Scripts []string
 	// LacksContent says that it sends a file which the Focus did not ask for.
 	LacksContent bool
 	// Escapes are the arguments by which an override leads the control node to a file out of bounds.

@@ -150,6 +150,9 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 	if !file.isTemplate {
 		details.Sent, details.SendsSecret = name, task.Claim && slices.ContainsFunc(paths, s.isSecretFile)
 		for _, path := range paths {
+			if s.Task.Plugin().Parameter(file.parameter).Meaning == catalogue.LocalScript && s.followsOverrides(task) {
+				details.Scripts = append(details.Scripts, s.CopiedContent(path).Text)
+			}
 			if details.LacksContent = !wantsFiles; wantsFiles {
 				details.Copies = append(details.Copies, vars.HiddenIfNamedFreely(s.CopiedContent(path), name.Value))
 			}

@@ -28,8 +28,16 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	switch {
 	case addsSyntax:
 		return append(when(found && callOf(argument).IsBypass(argument.Text), TurnsCheckOff), AddsSyntax)
+	case s.supplied() == "''" && !from.Unsure && meaning != catalogue.ForeignScript:
+		// It is what the quote filter makes of nothing.
+		s = Stretch{s.before() + s.after(), s.Start, s.Start}
+		if argument, found = s.wordInScript(); found && !argument.Input {
+			return from.assigned(slices.Concat(from.argument(argument), from.scattered(s), []Effect{Plain}), argument, s)
+		}
+		return nil
 	case s.supplied() == "" && meaning != catalogue.Command && meaning != catalogue.ForeignScript:
-		return from.emptied(from.scattered(s), s)
+		argument, _ = s.wordInScript()
+		return from.assigned(from.scattered(s), argument, s)
 	case !found:
 		return from.scattered(s)
 	case argument.Input:

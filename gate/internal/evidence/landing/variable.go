@@ -3,7 +3,6 @@ package landing
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -23,16 +22,30 @@ type trail struct {
 // Environment is Field for a variable of the environment. scripts are the commands that run with it.
 func (from Supplier) Environment(name string, scripts []string, s Stretch) []Effect {
 	effects := from.Field(name, catalogue.Key(name) == catalogue.Message, s)
-	for _, script := range scripts {
-		from.trail.script, _ = shell.WithConstants(script+"\n", "", "")
-		effects = from.withUses(effects, shell.Variable{Name: name}, from.trail.script, s)
+	return from.finish(from.withUsesInEach(effects, shell.Variable{Name: name}, scripts, s), s)
+}
+
+// SentScript is In for the command line of a script of the repo. scripts are what that file may hold.
+func (from Supplier) SentScript(scripts []string, s Stretch) []Effect {
+	effects := from.In(catalogue.LocalScript, NoFormat, s)
+	if argument, found := s.wordInScript(); found && len(argument.Before) > 0 {
+		value := Stretch{argument.Text, argument.Start, argument.End}
+		effects = from.withUsesInEach(effects, shell.Variable{Call: argument.Before, OfScript: true}, scripts, value)
 	}
 	return from.finish(effects, s)
 }
 
+func (from Supplier) withUsesInEach(effects []Effect, variable shell.Variable, scripts []string, value Stretch) []Effect {
+	for _, script := range scripts {
+		from.trail.script, _ = shell.WithConstants(script+"\n", "", "")
+		effects = from.withUses(effects, variable, from.trail.script, value)
+	}
+	return effects
+}
+
 // withUses adds to the effects of setting a variable those of each command that is handed it.
 func (from Supplier) withUses(effects []Effect, variable shell.Variable, script string, value Stretch) []Effect {
-	if slices.Contains(from.trail.variables, variable) {
+	if slices.ContainsFunc(from.trail.variables, variable.Is) {
 		return effects
 	}
 	uses, readable := shell.UsesOf(variable, script)
@@ -77,7 +90,7 @@ func (from Supplier) assigned(effects []Effect, argument shell.Argument, s Stret
 		if len(argument.Before) == 0 {
 			return effects
 		}
-		variable = shell.Variable{Name: strconv.Itoa(len(argument.Before)), Function: argument.Before[0]}
+		variable = shell.Variable{Call: argument.Before}
 	}
 	if from.trail.script != "" && from.trail.script != s.Text {
 		effects = from.withUses(effects, variable, from.trail.script, value)
@@ -85,14 +98,17 @@ func (from Supplier) assigned(effects []Effect, argument shell.Argument, s Stret
 	return from.withUses(effects, variable, s.Text, value)
 }
 
-// emptied is assigned for a stretch that is empty, and so in no word.
-func (from Supplier) emptied(effects []Effect, s Stretch) []Effect {
-	line, start := Stretch{s.before() + "x" + s.after(), s.Start, s.Start + 1}.forShell()
-	argument, found := shell.ArgumentOfScript(line, start, start+1)
+// wordInScript finds the word that a stretch is in, even where the stretch is empty.
+func (s Stretch) wordInScript() (shell.Argument, bool) {
+	if s.supplied() != "" {
+		line, start := s.forShell()
+		return shell.ArgumentOfScript(line, start, start+len(s.supplied()))
+	}
+	argument, found := Stretch{s.before() + "x" + s.after(), s.Start, s.Start + 1}.wordInScript()
 	if found {
 		argument.Text, argument.End = argument.Text[:argument.Start]+argument.Text[argument.End:], argument.Start
 	}
-	return from.assigned(effects, argument, s)
+	return argument, found
 }
 
 // nameReach is how many bytes before a stretch are searched for defaultStart.

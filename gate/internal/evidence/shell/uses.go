@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -12,15 +13,29 @@ type Use struct {
 	Before, After string
 	// Program is the first word of the command.
 	Program string
-	quoted  bool
+	// quoted is true within double quotes or a here-document, and assigned in the value of a variable, which a shell does not split.
+	quoted, assigned bool
 }
 
-// Variable is one of a script, or with Function the argument of that function whose number is Name.
-type Variable struct{ Name, Function string }
+// Variable is one that a script sets, or an argument.
+type Variable struct {
+	Name string
+	// Call has the words that come before an argument. It is one of the function that the first names, or of the script itself.
+	Call     []string
+	OfScript bool
+}
+
+// Is reports whether two are the same variable, or arguments of one function.
+func (v Variable) Is(other Variable) bool {
+	return v.Name == other.Name && v.OfScript == other.OfScript && (v.Name != "" || v.Call[0] == other.Call[0])
+}
 
 func (v Variable) mayBeIn(script string) bool {
-	if v.Function != "" {
-		return strings.Contains(script, v.Function+"()") || strings.Contains(script, v.Function+" ()") || strings.Contains(script, "function "+v.Function)
+	switch {
+	case v.OfScript:
+		return true
+	case v.Name == "":
+		return strings.Contains(script, v.Call[0]+"()") || strings.Contains(script, v.Call[0]+" ()") || strings.Contains(script, "function "+v.Call[0])
 	}
 	return strings.Contains(script, "$"+v.Name) || strings.Contains(script, "${"+v.Name)
 }
@@ -30,13 +45,34 @@ func (v Variable) isExpandedBy(expansion *syntax.ParamExp, around []syntax.Node)
 		return false
 	}
 	name := expansion.Param.Value
-	if v.Function == "" {
+	if v.Name != "" {
 		return name == v.Name
 	}
-	return (name == v.Name || name == "@" || name == "*") && slices.ContainsFunc(around, func(node syntax.Node) bool {
-		function, isFunction := node.(*syntax.FuncDecl)
-		return isFunction && function.Name != nil && function.Name.Value == v.Function
-	})
+	scope := around[0]
+	for _, node := range around {
+		if function, isFunction := node.(*syntax.FuncDecl); isFunction && function.Name != nil {
+			scope = function
+		}
+	}
+	function, inFunction := scope.(*syntax.FuncDecl)
+	if inFunction == v.OfScript || inFunction && function.Name.Value != v.Call[0] {
+		return false
+	}
+	return name == "@" || name == "*" || name == strconv.Itoa(len(v.Call)) && !shiftsInLoop(scope)
+}
+
+// shiftsInLoop is true of a script or function that reads its options one by one, so that $2 may be any argument.
+func shiftsInLoop(scope syntax.Node) bool {
+	for node := range syntax.Preorder(scope) {
+		if loop, isLoop := node.(*syntax.WhileClause); isLoop {
+			for inner := range syntax.Preorder(loop) {
+				if call, isCall := inner.(*syntax.CallExpr); isCall && len(call.Args) > 0 && call.Args[0].Lit() == "shift" {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // UsesOf finds where a script hands a variable on. One that is only compared or measured is not. ok is false if the script does not parse.
@@ -55,7 +91,11 @@ func UsesOf(variable Variable, script string) (uses []Use, ok bool) {
 			return true
 		}
 		if name, expands := node.(*syntax.ParamExp); expands && variable.isExpandedBy(name, around) {
-			if use, handsOn := useAt(name, around, script); handsOn && !slices.Contains(uses, use) {
+			use, handsOn := useAt(name, around, script)
+			if isAll := name.Param.Value == "@" || name.Param.Value == "*"; isAll && len(variable.Call) > 1 {
+				use = use.after(variable.Call[1:], name.Param.Value == "@")
+			}
+			if handsOn && !slices.Contains(uses, use) {
 				uses = append(uses, use)
 			}
 		}
@@ -82,6 +122,8 @@ func useAt(name *syntax.ParamExp, around []syntax.Node, script string) (use Use,
 			return use, false
 		case *syntax.DblQuoted:
 			use.quoted = true
+		case *syntax.Assign:
+			use.assigned = node.Array == nil
 		case *syntax.Redirect:
 			use.quoted, end = use.quoted || node.Hdoc != nil && node.Hdoc == around[i+1], offset(node.End())
 		case *syntax.CallExpr:
@@ -97,6 +139,17 @@ func useAt(name *syntax.ParamExp, around []syntax.Node, script string) (use Use,
 	return use, true
 }
 
+// after writes out the earlier arguments where all are expanded. apart says that they stay apart within quotes, as in "$@".
+func (u Use) after(earlier []string, apart bool) Use {
+	words := strings.Join(earlier, " ") + " "
+	if before, opens := strings.CutSuffix(u.Before, `"`); apart && opens && u.quoted {
+		u.Before = before + Use{}.Spell(words, false) + `"`
+	} else {
+		u.Before += u.Spell(words, false)
+	}
+	return u
+}
+
 func isPipe(node syntax.Node) bool {
 	pair, isPair := node.(*syntax.BinaryCmd)
 	return isPair && (pair.Op == syntax.Pipe || pair.Op == syntax.PipeAll)
@@ -105,11 +158,11 @@ func isPipe(node syntax.Node) bool {
 // Spell writes a part of the variable's value so that, in place of the expansion, it gives the same words.
 // keepWhole leaves aside that a shell splits what is not quoted.
 func (u Use) Spell(text string, keepWhole bool) string {
-	special := "$`\"\\"
+	special, lineBreak := "$`\"\\", "\n"
 	if !u.quoted {
-		special, text = special+"';&|<>(){}#~", strings.ReplaceAll(text, "\n", " ")
-		if keepWhole {
-			special += " \t*?["
+		special, lineBreak = special+"';&|<>(){}#~", " "
+		if keepWhole || u.assigned {
+			special, lineBreak = special+" \t*?[", "'\n'"
 		}
 	}
 	var out strings.Builder
@@ -119,5 +172,5 @@ func (u Use) Spell(text string, keepWhole bool) string {
 		}
 		out.WriteByte(b)
 	}
-	return out.String()
+	return strings.ReplaceAll(out.String(), "\n", lineBreak)
 }

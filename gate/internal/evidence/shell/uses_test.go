@@ -46,7 +46,7 @@ func FuzzSpell(f *testing.F) {
 	f.Add("a $(b) \"c\" 'd' \\ *", true)
 	f.Add("a;b `c` #d", false)
 	f.Fuzz(func(t *testing.T, value string, quoted bool) {
-		if value == "" || len(value) >= longestRun || strings.ContainsFunc(value, func(r rune) bool { return !strings.ContainsRune(plainOrSpecial, r) || r == '\n' }) {
+		if value == "" || len(value) >= longestRun || strings.ContainsFunc(value, func(r rune) bool { return !strings.ContainsRune(plainOrSpecial, r) }) {
 			return
 		}
 		script := map[bool]string{true: `echo "a$X"`, false: "echo a$X"}[quoted]
