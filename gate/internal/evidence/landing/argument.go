@@ -37,7 +37,7 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 	switch {
 	case meaning == catalogue.Script:
 		return from.command(meaning, word)
-	case argument.Variable == "" && extendsPairs(word):
+	case extendsPairs(word) && !onlyPrints(argument.Before):
 		return []Effect{AddsSetting}
 	case meaning == catalogue.Environment && assigns && IsPlain(name) && catalogue.Key(name) == catalogue.Message:
 		return []Effect{OneValue}
@@ -79,4 +79,9 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 	}
 	isValue := (word.value().isWhole() || from.trail.uses != nil) && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
+}
+
+// onlyPrints is true of a command such as echo.
+func onlyPrints(words []string) bool {
+	return catalogue.Call{Words: words}.Argument("", false) == catalogue.Message && !strings.HasPrefix(words[len(words)-1], "-")
 }

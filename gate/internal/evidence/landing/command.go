@@ -28,8 +28,7 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	switch {
 	case addsSyntax:
 		return append(when(found && callOf(argument).IsBypass(argument.Text), TurnsCheckOff), AddsSyntax)
-	case s.supplied() == "''" && !from.Unsure && meaning != catalogue.ForeignScript:
-		// It is what the quote filter makes of nothing.
+	case s.supplied() == quotedNothing && !from.Unsure && meaning != catalogue.ForeignScript:
 		s = Stretch{s.before() + s.after(), s.Start, s.Start}
 		if argument, found = s.wordInScript(); found && !argument.Input {
 			return from.assigned(slices.Concat(from.argument(argument), from.scattered(s), []Effect{Plain}), argument, s)

@@ -1,6 +1,7 @@
 package landing
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -8,7 +9,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 )
 
-// FuzzFile checks that text with a line break is never one value in a file that is read by lines.
+// FuzzFile checks that text with a line break is never one value in a file that is read by lines, nor text with a < in a page.
 func FuzzFile(f *testing.F) {
 	f.Add("MAILTO=a\n0 3 * * * root /bin/a '", "b\nc", "'\n", "")
 	f.Add("", "*/5", " * * * * root a", "")
@@ -20,9 +21,9 @@ func FuzzFile(f *testing.F) {
 		if stretch.supplied() != supplied || stretch.after() != after {
 			t.Fatalf("the groups of %q move %q, to %+v", pattern, supplied, stretch)
 		}
-		for _, format := range []Format{Crontab, Dockerfile, INI, Lines} {
+		for _, format := range []Format{Crontab, Dockerfile, INI, Lines, HTML} {
 			effects := knowingNothing().In(catalogue.Content, format, stretch)
-			if strings.Contains(supplied, "\n") && slices.Contains(effects, OneValue) {
+			if strings.Contains(supplied, cmp.Or(map[Format]string{HTML: "<"}[format], "\n")) && slices.Contains(effects, OneValue) {
 				t.Errorf("in %s, %+v is one value", format, stretch)
 			}
 		}

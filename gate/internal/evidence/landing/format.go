@@ -17,6 +17,7 @@ const (
 	// INI has one key and value on a line. So has Lines, in a dialect that may give quotes, braces and semicolons a meaning.
 	INI   Format = "ini"
 	Lines Format = "lines"
+	HTML  Format = "html"
 	// Prose is only read by people.
 	Prose Format = "prose"
 	// Requirements lists packages, and Keys those who may log in.
@@ -39,6 +40,7 @@ var formatsByName = []struct {
 	{Shell, "*.sh *.bash *.env .env .env.* .envrc env environment profile .*profile bashrc .bashrc /etc/default/* /etc/sysconfig/*"},
 	{JSON, "*.json"},
 	{YAML, "*.yml *.yaml"},
+	{HTML, "*.html *.htm"},
 	{INI, "*.ini *.cfg *.cnf *.properties *.repo"},
 	{Lines, "*.conf *.cf *.toml *_config *.service *.timer *.socket *.mount /etc/nginx/sites-*/*"},
 	{Prose, "*.txt *.md *.log motd issue issue.net README *NOTES CHANGELOG REVISION VERSION RELEASE /dev/null /dev/stderr"},

@@ -8,8 +8,8 @@ import (
 
 // Quotes keep text whole for a shell or a file's parser. The program that is handed the text may still take it apart.
 var (
-	// ownSetting finds name=value or a JSON object, and not the padding of Base64.
-	ownSetting = lazy.Regexp(`^[\w.\[\]-]+ *[:+?]?=[^=]|[,;&\s][\w.\[\]-]+[:+?]?=|^[\s\[]*\{\s*["'\w][^:]*:`)
+	// ownSetting finds text that starts with name=value, a list of those or a JSON object. It leaves out prose, and the padding of Base64.
+	ownSetting = lazy.Regexp(`^[\w.\[\]-]+ *[:+?]?=[^=]|^\S*[,;&][\w.\[\]-]+=|^[\s\[]*\{\s*["'\w][^:]*:`)
 	// firstPair starts a word such as a=1 or --set=a=1, and laterPair one that is known to be a list of those.
 	firstPair = lazy.Regexp(`^(?:--?[\w-]+=)?\w[^ =]*=`)
 	laterPair = lazy.Regexp(`^(?:--?[\w-]+=)?\w[^ ,]*,[^ ]*=[^ ,]*$`)
@@ -17,7 +17,7 @@ var (
 	// subscript is a command that bash runs, quoted or not, wherever it wants a number or the name of a variable.
 	subscript = lazy.Regexp("(?s)\\w\\\\?\\[.*(?:\\$\\\\?\\(|`)")
 	// placeholder is what Rails, Spring, Compose and many others fill in as they read their settings.
-	placeholder = lazy.Regexp(`(?s)[$#]\{.*\}|<%.*%>|\{\{.*\}\}`)
+	placeholder = lazy.Regexp(`(?s)[$#]\{.*\}|[<{]%.*%[>}]|\{\{.*\}\}`)
 )
 
 func holdsSetting(text string) bool { return ownSetting().MatchString(text) }

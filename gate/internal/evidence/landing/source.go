@@ -12,6 +12,7 @@ var (
 	versionStart = lazy.Regexp(`^v?\d+(\.\d+|\.x$|$)`)
 	// packageVersion may have an epoch, and ends in a wildcard at most.
 	packageVersion = lazy.Regexp(`^(\d+:)?\w[\w.+~-]*\*?$`)
+	hasEpoch       = lazy.Regexp(`^\d+:\d`)
 	imageDigest    = lazy.Regexp(`^sha\d+:[0-9a-f]+$`)
 )
 
@@ -73,7 +74,8 @@ func packageName(s Stretch) []Effect {
 		return versionOfPackage(supplied)
 	case strings.HasPrefix(supplied, "=") && packageVersion().MatchString(strings.TrimLeft(supplied, "=")):
 		return []Effect{PicksVersion}
-	case versionStart().MatchString(strings.TrimPrefix(supplied, "-")) && packageVersion().MatchString(strings.TrimPrefix(supplied, "-")):
+	case hasEpoch().MatchString(supplied) && strings.HasSuffix(name, "-") && packageVersion().MatchString(supplied),
+		versionStart().MatchString(strings.TrimPrefix(supplied, "-")) && packageVersion().MatchString(strings.TrimPrefix(supplied, "-")):
 		return []Effect{PicksVersion}
 	}
 	return []Effect{NamesPackage}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // standIn takes the place of a stretch. As a number it parses inside quotes and outside them.
@@ -20,9 +22,26 @@ func keepsStructure(format Format, s Stretch) bool {
 		return json.Valid([]byte(withNumbers(s.before())+s.supplied()+withNumbers(s.after()))) && parsesAlike(s)
 	case YAML:
 		return parsesAlike(s)
+	case HTML:
+		return isPageText(s)
 	default:
 		return staysInSetting(format, s.Line())
 	}
+}
+
+// closedMarkup finds a whole script, style, comment or tag.
+var closedMarkup = lazy.Regexp(`(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<(?:[/a-z]|!doctype)(?:[^<>"']|"[^"]*"|'[^']*')*>`)
+
+// isPageText is true of a stretch that a browser only shows.
+func isPageText(s Stretch) bool {
+	rest := closedMarkup().ReplaceAllStringFunc(strings.ToLower(s.before()), func(markup string) string {
+		opensCode := strings.HasPrefix(markup, "<script") || strings.HasPrefix(markup, "<style")
+		if opensCode && !strings.HasSuffix(markup, "</script>") && !strings.HasSuffix(markup, "</style>") {
+			return markup
+		}
+		return ""
+	})
+	return !strings.Contains(rest+s.supplied(), "<")
 }
 
 // withNumbers fills the holes of a text with what JSON takes both inside quotes and outside them.

@@ -78,7 +78,7 @@ func (from Supplier) withUses(effects []Effect, variable shell.Variable, script 
 
 // inPlaceOf gives the command of a use, with the variable's value written out.
 func (s Stretch) inPlaceOf(use shell.Use) Stretch {
-	prints := catalogue.Call{Words: []string{use.Program}}.Argument("", false) == catalogue.Message
+	prints := onlyPrints([]string{use.Program})
 	before, supplied := use.Before+use.Spell(s.before(), prints), use.Spell(s.supplied(), prints)
 	return Stretch{before + supplied + use.Spell(s.after(), prints) + use.After, len(before), len(before) + len(supplied)}
 }
@@ -98,9 +98,12 @@ func (from Supplier) assigned(effects []Effect, argument shell.Argument, s Stret
 	return from.withUses(effects, variable, s.Text, value)
 }
 
+// quotedNothing is what the quote filter makes of empty text.
+const quotedNothing = "''"
+
 // wordInScript finds the word that a stretch is in, even where the stretch is empty.
 func (s Stretch) wordInScript() (shell.Argument, bool) {
-	if s.supplied() != "" {
+	if s.supplied() != "" && s.supplied() != quotedNothing {
 		line, start := s.forShell()
 		return shell.ArgumentOfScript(line, start, start+len(s.supplied()))
 	}
