@@ -65,7 +65,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 // commandsGiven has the commands and scripts of a step that are handed what has some meaning there.
 func commandsGiven(meaning catalogue.Meaning, step *plan.Step) []string {
 	scripts := slices.DeleteFunc(slices.Clone(step.Scripts), func(script string) bool {
-		return strings.HasPrefix(script, "#!") && landing.FormatOf(script) != landing.Shell
+		return landing.FormatOf(script, spellings(step.Sent)...) != landing.Shell
 	})
 	switch meaning {
 	case catalogue.LocalScript:

@@ -15,7 +15,7 @@ func (from Supplier) input(document shell.Argument) []Effect {
 	effects := from.Input(strings.Join(document.Before, " "), document.WritesTo, s)
 	if from.trail.uses == nil {
 		// The shell reads a document's own text once more, and never what a variable holds.
-		return WithoutReasons(effects)
+		return withoutOneValue(effects)
 	}
 	if slices.Equal(document.Before, []string{"cat"}) && document.WritesTo == "" && !document.Piped {
 		return []Effect{OneValue}
@@ -26,7 +26,7 @@ func (from Supplier) input(document shell.Argument) []Effect {
 // Input is In for what a command reads from its standard input. file is where the command's output goes, if to one.
 func (from Supplier) Input(command, file string, s Stretch) []Effect {
 	if shell.ReadsScript(command) {
-		return from.finish(WithoutReasons(from.script(s)), s)
+		return from.finish(withoutOneValue(from.script(s)), s)
 	}
 	file = cmp.Or(shell.TeeFile(strings.Fields(command)), file)
 	if file == "" {

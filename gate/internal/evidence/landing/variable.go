@@ -30,7 +30,7 @@ func (from Supplier) SentScript(scripts []string, s Stretch) []Effect {
 	effects := from.In(catalogue.LocalScript, NoFormat, s)
 	if argument, found := s.wordInScript(); found && len(argument.Before) > 0 {
 		value := Stretch{argument.Text, argument.Start, argument.End}
-		effects = from.withUsesInEach(effects, shell.Variable{Call: argument.Before, OfScript: true}, scripts, value)
+		effects = from.withUsesInEach(effects, shell.Variable{Earlier: argument.Before[1:]}, scripts, value)
 	}
 	return from.finish(effects, s)
 }
@@ -85,12 +85,16 @@ func (s Stretch) inPlaceOf(use shell.Use) Stretch {
 
 // assigned follows a word that may be the value of a variable or the argument of a function, in the script that s is of and in any that led there.
 func (from Supplier) assigned(effects []Effect, argument shell.Argument, s Stretch) []Effect {
-	variable, value := shell.Variable{Name: argument.Variable}, Stretch{argument.Text, argument.Start, argument.End}
-	if variable.Name == "" {
-		if len(argument.Before) == 0 {
-			return effects
-		}
-		variable = shell.Variable{Call: argument.Before}
+	variable, value := shell.Variable{Name: argument.Variable, Earlier: argument.Before}, Stretch{argument.Text, argument.Start, argument.End}
+	switch {
+	case variable.Name != "" && len(variable.Earlier) > 0:
+		// An array may become any command.
+		effects = withoutOneValue(effects)
+	case variable.Name != "":
+	case len(argument.Before) == 0 || argument.Before[0] == "":
+		return effects
+	default:
+		variable = shell.Variable{Function: argument.Before[0], Earlier: argument.Before[1:]}
 	}
 	if from.trail.script != "" && from.trail.script != s.Text {
 		effects = from.withUses(effects, variable, from.trail.script, value)

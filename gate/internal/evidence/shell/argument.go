@@ -16,7 +16,7 @@ type Argument struct {
 	// Text is the word without its quotes, and the stretch lies from Start to End of it.
 	Text       string
 	Start, End int
-	// Before has the words of the command that come before it.
+	// Before has the words of the command that come before it, or the earlier items of an array.
 	Before []string
 	// Variable is set where the word is the value of an assignment, and Redirect where it names a file after < or >.
 	Variable string
@@ -120,14 +120,11 @@ func ArgumentOfScript(line Text, start, end int) (found Argument, ok bool) {
 		case *syntax.CallExpr:
 			take(node.Args, "", false)
 		case *syntax.Assign:
-			if node.Name != nil && node.Value != nil {
-				take([]*syntax.Word{node.Value}, node.Name.Value, false)
-			} else if node.Name != nil && node.Array != nil {
-				for _, item := range node.Array.Elems {
-					if item.Value != nil {
-						take([]*syntax.Word{item.Value}, node.Name.Value, false)
-					}
-				}
+			if node.Name != nil {
+				take(valuesOf(node), node.Name.Value, false)
+			}
+			if ok && node.Append && node.Name != nil && found.Variable == node.Name.Value {
+				found = found.afterUnknown(node.Array != nil)
 			}
 		case *syntax.Redirect:
 			if node.Hdoc == nil && node.Op != syntax.WordHdoc {
@@ -137,6 +134,27 @@ func ArgumentOfScript(line Text, start, end int) (found Argument, ok bool) {
 		return true
 	})
 	return found, ok
+}
+
+// valuesOf has the one value that is assigned, or the items of an array.
+func valuesOf(assignment *syntax.Assign) []*syntax.Word {
+	values := []*syntax.Word{assignment.Value}
+	if assignment.Array != nil {
+		for _, item := range assignment.Array.Elems {
+			values = append(values, item.Value)
+		}
+	}
+	return slices.DeleteFunc(values, func(value *syntax.Word) bool { return value == nil })
+}
+
+// afterUnknown puts a stand-in before what += appends to an array or a text.
+func (a Argument) afterUnknown(isArray bool) Argument {
+	if isArray {
+		a.Before = append([]string{"x"}, a.Before...)
+	} else {
+		a.Text, a.Start, a.End = "x"+a.Text, a.Start+1, a.End+1
+	}
+	return a
 }
 
 // outputOf is the file that a statement's output is redirected to.

@@ -20,22 +20,20 @@ type Use struct {
 // Variable is one that a script sets, or an argument.
 type Variable struct {
 	Name string
-	// Call has the words that come before an argument. It is one of the function that the first names, or of the script itself.
-	Call     []string
-	OfScript bool
+	// An argument has no name. It is one of Function, or if that is empty, of the script itself.
+	Function string
+	// Earlier has the arguments before it, or the earlier items of an array.
+	Earlier []string
 }
 
 // Is reports whether two are the same variable, or arguments of one function.
 func (v Variable) Is(other Variable) bool {
-	return v.Name == other.Name && v.OfScript == other.OfScript && (v.Name != "" || v.Call[0] == other.Call[0])
+	return v.Name == other.Name && v.Function == other.Function
 }
 
 func (v Variable) mayBeIn(script string) bool {
-	switch {
-	case v.OfScript:
-		return true
-	case v.Name == "":
-		return strings.Contains(script, v.Call[0]+"()") || strings.Contains(script, v.Call[0]+" ()") || strings.Contains(script, "function "+v.Call[0])
+	if v.Function != "" {
+		return strings.Contains(script, v.Function+"()") || strings.Contains(script, v.Function+" ()") || strings.Contains(script, "function "+v.Function)
 	}
 	return strings.Contains(script, "$"+v.Name) || strings.Contains(script, "${"+v.Name)
 }
@@ -48,17 +46,13 @@ func (v Variable) isExpandedBy(expansion *syntax.ParamExp, around []syntax.Node)
 	if v.Name != "" {
 		return name == v.Name
 	}
-	scope := around[0]
+	scope, scopeName := around[0], ""
 	for _, node := range around {
 		if function, isFunction := node.(*syntax.FuncDecl); isFunction && function.Name != nil {
-			scope = function
+			scope, scopeName = function, function.Name.Value
 		}
 	}
-	function, inFunction := scope.(*syntax.FuncDecl)
-	if inFunction == v.OfScript || inFunction && function.Name.Value != v.Call[0] {
-		return false
-	}
-	return name == "@" || name == "*" || name == strconv.Itoa(len(v.Call)) && !shiftsInLoop(scope)
+	return scopeName == v.Function && (name == "@" || name == "*" || name == strconv.Itoa(len(v.Earlier)+1) && !shiftsInLoop(scope))
 }
 
 // shiftsInLoop is true of a script or function that reads its options one by one, so that $2 may be any argument.
@@ -92,8 +86,8 @@ func UsesOf(variable Variable, script string) (uses []Use, ok bool) {
 		}
 		if name, expands := node.(*syntax.ParamExp); expands && variable.isExpandedBy(name, around) {
 			use, handsOn := useAt(name, around, script)
-			if isAll := name.Param.Value == "@" || name.Param.Value == "*"; isAll && len(variable.Call) > 1 {
-				use = use.after(variable.Call[1:], name.Param.Value == "@")
+			if written := script[offset(name.Pos()):offset(name.End())]; strings.ContainsAny(written, "@*") && len(variable.Earlier) > 0 {
+				use = use.after(variable.Earlier, strings.Contains(written, "@"))
 			}
 			if handsOn && !slices.Contains(uses, use) {
 				uses = append(uses, use)
@@ -139,7 +133,7 @@ func useAt(name *syntax.ParamExp, around []syntax.Node, script string) (use Use,
 	return use, true
 }
 
-// after writes out the earlier arguments where all are expanded. apart says that they stay apart within quotes, as in "$@".
+// after writes out the earlier arguments or items where all are expanded. apart says that they stay apart within quotes, as in "$@".
 func (u Use) after(earlier []string, apart bool) Use {
 	words := strings.Join(earlier, " ") + " "
 	if before, opens := strings.CutSuffix(u.Before, `"`); apart && opens && u.quoted {
