@@ -13,7 +13,7 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 	switch isComment := strings.HasPrefix(strings.TrimSpace(line.before()), "#") && !strings.HasPrefix(line.Text, "#!"); {
 	case format == Keys:
 		return []Effect{SetsPrivilege}
-	case format == Prose, isComment && format != NoFormat && format != JSON && format != Shell && format != Dockerfile:
+	case format == Prose, isComment && slices.Contains([]Format{YAML, INI, Lines, Requirements, Crontab}, format):
 		return when(isOneLine(supplied) && !strings.HasSuffix(supplied, `\`), OneValue)
 	case format == Requirements:
 		return from.text(catalogue.Package, line)

@@ -12,6 +12,7 @@ import (
 // FuzzFile checks that text with a line break is never one value in a file that is read by lines, nor text with a < in a page.
 func FuzzFile(f *testing.F) {
 	f.Add("MAILTO=a\n0 3 * * * root /bin/a '", "b\nc", "'\n", "")
+	f.Add("#", "<", "a", "")
 	f.Add("", "*/5", " * * * * root a", "")
 	f.Add("FROM a\nRUN b \\\n  && c ", "d", "\n", "")
 	f.Add("[Service]\nExecStart=-/usr/bin/", "a", " \\\n -b", "")
