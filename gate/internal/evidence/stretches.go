@@ -17,6 +17,9 @@ type supplied struct {
 	mark value.Mark
 	// unsure says that what arrives is not known, so text is what the override gave.
 	unsure bool
+	// decoded is the text that it is in, where the stretch is Base64, and at is its place there.
+	decoded string
+	at      int
 	// isPicked says that the text is the repo's own, or not known. It counts only where it turns a check off, or empties what is removed.
 	isPicked bool
 	// displaced is what a template had fallen back on in its place.
@@ -29,6 +32,9 @@ func (s supplied) in(whole string) landing.Stretch {
 	if before, after := s.mark.Surroundings(); s.unsure && s.mark.IsSighting() {
 		start := s.start + len(before)
 		return landing.Stretch{Text: whole[:s.start] + before + s.text + after + whole[s.end:], Start: start, End: start + len(s.text)}
+	}
+	if s.decoded != "" {
+		return landing.Stretch{Text: s.decoded, Start: s.at, End: s.at + len(s.text)}
 	}
 	if whole[s.start:s.end] != s.text {
 		whole = whole[:s.start] + s.text + whole[s.end:]
@@ -128,14 +134,26 @@ func (s supplied) narrowed() (all []supplied) {
 	given := scalar.Str()
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && strings.Contains(string(decoded), given) {
 		// Whatever reads it will decode it.
-		return []supplied{{start: s.start, end: s.end, text: given, mark: s.mark, unsure: true}}
+		all = []supplied{{start: s.start, end: s.end, text: given, mark: s.mark, unsure: true}}
+		for _, at := range placesOfWord(given, string(decoded)) {
+			all = append(all, supplied{start: s.start, end: s.end, text: given, mark: s.mark, unsure: true, decoded: string(decoded), at: at})
+		}
+		return all
 	}
-	if !landing.IsPlain(given) || !strings.Contains(text, given) {
+	for _, at := range placesOfWord(given, text) {
+		all = append(all, supplied{start: s.start + at, end: s.start + at + len(given), text: given, mark: s.mark})
+	}
+	if all == nil {
 		return []supplied{s}
 	}
-	for at := 0; strings.Contains(text[at:], given); at += len(given) {
-		at += strings.Index(text[at:], given)
-		all = append(all, supplied{start: s.start + at, end: s.start + at + len(given), text: given, mark: s.mark})
+	return all
+}
+
+// placesOfWord has each place of a word in a text, or none if it is not plain.
+func placesOfWord(word, text string) (all []int) {
+	for at := 0; landing.IsPlain(word) && strings.Contains(text[at:], word); at += len(word) {
+		at += strings.Index(text[at:], word)
+		all = append(all, at)
 	}
 	return all
 }

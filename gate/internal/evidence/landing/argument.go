@@ -11,6 +11,9 @@ import (
 // quantity is a small number, with or without a unit.
 var quantity = lazy.Regexp(`^\d{1,5}(?:\.\d{1,2})?(?:[a-zA-Z]|[kKmMgG][iIbB]|ms)?$`)
 
+// substitution finds the start of the new text in a command such as sed's s/old/new/.
+var substitution = lazy.Regexp(`(?:^|[;/ ])s(?:(/)(?:[^/\\]|\\.)*/|(\|)[^|]*\||(#)[^#]*#)`)
+
 func callOf(argument shell.Argument) catalogue.Call {
 	return catalogue.Call{Words: argument.Before, Program: shell.ProgramAmong(argument.Before)}
 }
@@ -64,6 +67,9 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 		meaning = catalogue.Path
 	}
 	effects := from.text(meaning, word)
+	if delimiter := substitution().FindStringSubmatch(word.before()); delimiter != nil && meaning == catalogue.Code && IsPlain(word.supplied()) {
+		effects = append(effects, WithoutReasons(from.file(NoFormat, word.within(strings.Join(delimiter[1:], ""))))...)
+	}
 	switch {
 	case !assigns:
 	case meaning == catalogue.Code && IsPlain(name) && isPlainPath(word.supplied()):

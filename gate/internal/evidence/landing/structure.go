@@ -85,7 +85,8 @@ func alike(without, with *yaml.Node) bool {
 		return false
 	}
 	if without.Kind == yaml.ScalarNode {
-		return without.Value == with.Value || strings.Contains(without.Value, standIn) && without.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0
+		isBlock := without.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 || strings.HasPrefix(without.Value, "#!")
+		return without.Value == with.Value || strings.Contains(without.Value, standIn) && !isBlock
 	}
 	for i := 0; without.Kind == yaml.MappingNode && i < len(without.Content); i += 2 {
 		if strings.Contains(without.Content[i].Value, standIn) {

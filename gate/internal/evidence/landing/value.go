@@ -27,25 +27,7 @@ type Supplier struct {
 
 // In returns what a stretch does in a value with some meaning. format is that of the file, for Content.
 func (from Supplier) In(meaning catalogue.Meaning, format Format, s Stretch) []Effect {
-	return from.finish(append(from.in(meaning, format, s), from.underOwnKey(meaning, s)...), s)
-}
-
-// underOwnKey judges a word in a value that may be a document, such as a manifest, by the key that it has there.
-func (from Supplier) underOwnKey(meaning catalogue.Meaning, s Stretch) []Effect {
-	isOpen := meaning == catalogue.NoMeaning || meaning == catalogue.Code || meaning == catalogue.Setting
-	if !isOpen || !IsPlain(s.supplied()) || !from.Unsure && !isInYAML(s) {
-		return nil
-	}
-	effects, _ := from.under(keyOf(s), s.Line())
-	return effects
-}
-
-// Field is In for the value of a key. keptWhole says that whatever reads the map takes each value as it is.
-func (from Supplier) Field(key string, keptWhole bool, s Stretch) []Effect {
-	effects, isCode := from.under(key, s)
-	effects = append(effects, from.underOwnKey(catalogue.Key(key), s)...)
-	isPassword := from.Secret && isOneLine(s.supplied())
-	return from.finish(append(effects, when((keptWhole || isPassword) && !isCode, OneValue)...), s)
+	return from.finish(append(from.in(meaning, format, s), from.inDocument(meaning, "", s)...), s)
 }
 
 // Options is In for further words of a program that a module starts.

@@ -180,19 +180,22 @@ func mayPrecedeDocument(node syntax.Node) bool {
 	return false
 }
 
-// documentOf finds the here-document of a statement that holds all from start to end.
+// documentOf finds the here-document or here-string of a statement that holds all from start to end.
 func documentOf(line Text, statement *syntax.Stmt, start, end int) (Argument, bool) {
 	for _, redirect := range statement.Redirs {
-		if redirect.Hdoc == nil {
+		written := cmp.Or(redirect.Hdoc, redirect.Word)
+		if redirect.Hdoc == nil && redirect.Op != syntax.WordHdoc {
 			continue
 		}
-		body := word{start: offset(redirect.Hdoc.Pos()), end: offset(redirect.Hdoc.End())}
-		for _, part := range redirect.Hdoc.Parts {
-			body.addPart(line, part, true)
+		body := word{start: offset(written.Pos()), end: offset(written.End())}
+		for _, part := range written.Parts {
+			body.addPart(line, part, redirect.Hdoc != nil)
 		}
 		if document, holds := argumentAmong(append(wordsOf(line, statement), body), start, end); holds && body.start <= start {
-			// The last line only ends it.
-			document.Text = document.Text[:max(document.End, strings.LastIndexByte(document.Text, '\n')+1)]
+			if redirect.Hdoc != nil {
+				// The last line only ends it.
+				document.Text = document.Text[:max(document.End, strings.LastIndexByte(document.Text, '\n')+1)]
+			}
 			document.Input = true
 			return document, true
 		}
