@@ -16,9 +16,10 @@ func (from Supplier) Field(key string, keptWhole bool, s Stretch) []Effect {
 		// The map keeps the document whole, and the document's own syntax decides what the text does in it.
 		return from.finish(append(WithoutReasons(effects), from.file(format, s)...), s)
 	}
-	staysOnLine := isOneLine(s.supplied()) || meaning == catalogue.Message || !strings.Contains(s.before()+s.after(), "\n")
+	addsLine := !isOneLine(s.supplied()) && strings.Contains(s.before()+s.after(), "\n")
+	isHarmless := meaning == catalogue.Message || !addsLine && !mayBreakCommand(s.before(), s.supplied())
 	effects = append(effects, from.inDocument(meaning, key, s)...)
-	return from.finish(append(effects, when(isHeld && staysOnLine, OneValue)...), s)
+	return from.finish(append(effects, when(isHeld && isHarmless, OneValue)...), s)
 }
 
 // documentFormat tells whether a value is a whole file, as in a ConfigMap, by its name or its start.

@@ -44,7 +44,7 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 		return append(WithoutReasons(effects), AddsSyntax)
 	case extendsPairsOnLine(line):
 		return append(effects, AddsSetting)
-	case placeholder().MatchString(supplied):
+	case placeholder().MatchString(supplied), format != HTML && mayBreakCommandOnLine(key, line):
 		return WithoutReasons(effects)
 	}
 	return append(effects, when(!isCode, OneValue)...)

@@ -3,6 +3,7 @@ package landing
 import (
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
@@ -16,6 +17,9 @@ var (
 	nextPair  = lazy.Regexp(`[,\s][^,=]+=`)
 	// subscript is a command that bash runs, quoted or not, wherever it wants a number or the name of a variable.
 	subscript = lazy.Regexp("(?s)\\w\\\\?\\[.*(?:\\$\\\\?\\(|`)")
+	// commandStart tells a command line or a query from prose: it starts with a path, or with a word in lower case that is no label.
+	commandStart = lazy.Regexp(`^[a-z/.$][^\s:=]*\s`)
+	quotedWord   = lazy.Regexp(`^'(?:[^']|'"'"')*'$`)
 	// placeholder is what Rails, Spring, Compose and many others fill in as they read their settings.
 	placeholder = lazy.Regexp(`(?s)[$#]\{.*\}|[<{]%.*%[>}]|\{\{.*\}\}`)
 )
@@ -32,4 +36,22 @@ func extendsPairs(word Stretch) bool {
 func extendsPairsOnLine(line Stretch) bool {
 	_, value, _ := strings.Cut(line.before(), "=")
 	return extendsPairs(line.cut(line.Start-len(strings.TrimLeft(value, ` "'`)), len(line.Text)))
+}
+
+// mayBreakCommand reports whether text adds syntax to a value that looks like a command line. lead is the repo's start of that value.
+func mayBreakCommand(lead, text string) bool {
+	inQuotes := strings.ContainsAny(lead, `'"`)
+	return commandStart().MatchString(lead) && (inQuotes || !quotedWord().MatchString(text)) &&
+		(strings.ContainsAny(text, ";&|$`<>\n") || inQuotes && strings.ContainsAny(text, `'"`))
+}
+
+// mayBreakCommandOnLine is mayBreakCommand for the value of a key, or for the last item of a list on its line.
+func mayBreakCommandOnLine(key string, line Stretch) bool {
+	value := line.before()
+	if at := max(strings.Index(value, key), strings.LastIndex(value, key+`":`), strings.LastIndex(value, key+": ")); at >= 0 {
+		value = value[at+len(key):]
+	}
+	item := value[strings.LastIndexByte(value, '"')+1:]
+	return catalogue.Key(key) != catalogue.Message &&
+		(mayBreakCommand(strings.TrimLeft(value, " \t:=-[\"'"), line.supplied()) || mayBreakCommand(item, line.supplied()))
 }
