@@ -6,7 +6,10 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"runtime/debug"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/vargate/vargate/gate"
@@ -62,6 +65,12 @@ func TestTypedText(t *testing.T) {
 	}
 }
 
+// isRaceBuild is true under the race detector, which is too slow for every case in every form.
+var isRaceBuild = sync.OnceValue(func() bool {
+	build, _ := debug.ReadBuildInfo()
+	return slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+})
+
 func TestWhatIsDeniedStaysDeniedWhereLessIsKnown(t *testing.T) {
 	override, text := regexp.MustCompile(`\{\{ v\b`), regexp.MustCompile(`"((?:[^"\\]|\\.)*\{\{ v\b(?:[^"\\]|\\.)*)"`)
 	for form, part := range map[string]*regexp.Regexp{
@@ -75,8 +84,11 @@ func TestWhatIsDeniedStaysDeniedWhereLessIsKnown(t *testing.T) {
 	} {
 		t.Run(form, func(t *testing.T) {
 			t.Parallel()
-			for _, c := range typedCases(t) {
+			for i, c := range typedCases(t) {
 				plain := c.task
+				if isRaceBuild() && (i+len(form))%8 != 0 {
+					continue
+				}
 				if c.task = part.ReplaceAllString(plain, form); c.want != "" && c.task != plain && c.check(t).Verdict != gate.Deny {
 					t.Errorf("%s  with %s: allowed, where the plain form has %s", c.task, c.typed, c.want)
 				}
