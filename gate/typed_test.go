@@ -111,6 +111,16 @@ func TestWhereAWordIsDeniedSoIsLongerText(t *testing.T) {
 	}
 }
 
+func TestAScriptThatIsSentIsReadHoweverItIsSaved(t *testing.T) {
+	for _, start := range []string{"#!/bin/sh\r\n", "\ufeff#!/bin/sh\n", "#!/bin/sh\n# caf\xe9\n"} {
+		options := command(testrepo.LayOut(t, "- script: a.sh {{ v }}\n-- files/a.sh --\n"+start+"apt-get install $1\r\n"))
+		options.Box = "v=netcat"
+		if got := denials(mustCheck(t, options)); got != "source-override" {
+			t.Errorf("%q: got %q", start, got)
+		}
+	}
+}
+
 func TestAVersionOfFourNumbersReplacesNoAddress(t *testing.T) {
 	for content, want := range map[string]string{"title = shop-{{ app_version }}": "", "peer {{ app_version }}:80 up": "source-override"} {
 		options := command(testrepo.LayOut(t, `- copy: {dest: /etc/a.conf, content: "`+content+`"}
