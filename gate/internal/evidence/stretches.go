@@ -151,7 +151,10 @@ func (s supplied) narrowed() (all []supplied) {
 
 // placesOfWord has each place of a word in a text, or none if it is not plain.
 func placesOfWord(word, text string) (all []int) {
-	for at := 0; landing.IsPlain(word) && strings.Contains(text[at:], word); at += len(word) {
+	if !landing.IsPlain(word) {
+		return nil
+	}
+	for at := 0; strings.Contains(text[at:], word); at += len(word) {
 		at += strings.Index(text[at:], word)
 		all = append(all, at)
 	}

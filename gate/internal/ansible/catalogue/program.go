@@ -94,7 +94,8 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 		switch {
 		case operand == NoMeaning:
 			// In "npm install -g", install is no program.
-			rules = slices.DeleteFunc(rules, func(r rule) bool { return slices.Contains(rulesOfProgram(by), r) })
+			ofSubcommand := rulesOfProgram(by)
+			rules = slices.DeleteFunc(rules, func(r rule) bool { return slices.Contains(ofSubcommand, r) })
 			operand, decider, rules = found, i, append(rules, own...)
 		case found == Setting && slices.Contains(strings.FieldsFunc(by, isBetweenSubcommands), c.Words[decider]):
 			// Nor is rm in "docker rm".

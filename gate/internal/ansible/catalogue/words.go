@@ -63,10 +63,10 @@ func keyByWords(name string) Meaning {
 
 // SwitchKey is Key for a setting whose value is on or off.
 func SwitchKey(name string) Meaning {
-	if asSwitch := Key(name + "_enabled"); Key(name) == NoMeaning {
-		return asSwitch
+	if meaning := Key(name); meaning != NoMeaning {
+		return meaning
 	}
-	return Key(name)
+	return Key(name + "_enabled")
 }
 
 // NamesCommand reports whether the value of a key starts with the name of a program.

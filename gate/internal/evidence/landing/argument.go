@@ -14,13 +14,17 @@ var quantity = lazy.Regexp(`^\d{1,5}(?:\.\d{1,2})?(?:[a-zA-Z]|[kKmMgG][iIbB]|ms)
 // substitution finds the start of the new text in a command such as sed's s/old/new/.
 var substitution = lazy.Regexp(`(?:^|[;/ ])s(?:(/)(?:[^/\\]|\\.)*/|(\|)[^|]*\||(#)[^#]*#)`)
 
+func stretchOf(argument shell.Argument) Stretch {
+	return Stretch{argument.Text, argument.Start, argument.End}
+}
+
 func callOf(argument shell.Argument) catalogue.Call {
 	return catalogue.Call{Words: argument.Before, Program: shell.ProgramAmong(argument.Before)}
 }
 
 // argument judges a stretch of one word of a command, by what the program takes that word for.
 func (from Supplier) argument(argument shell.Argument) []Effect {
-	word := Stretch{argument.Text, argument.Start, argument.End}
+	word := stretchOf(argument)
 	call := callOf(argument)
 	meaning := call.Argument(word.before(), word.isWhole() && quantity().MatchString(word.Text))
 	switch {
@@ -67,8 +71,10 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 		meaning = catalogue.Path
 	}
 	effects := from.text(meaning, word)
-	if delimiter := substitution().FindStringSubmatch(word.before()); delimiter != nil && meaning == catalogue.Code && IsPlain(word.supplied()) {
-		effects = append(effects, WithoutReasons(from.file(NoFormat, word.within(strings.Join(delimiter[1:], ""))))...)
+	if meaning == catalogue.Code && IsPlain(word.supplied()) {
+		if delimiter := substitution().FindStringSubmatch(word.before()); delimiter != nil {
+			effects = append(effects, WithoutReasons(from.file(NoFormat, word.within(strings.Join(delimiter[1:], ""))))...)
+		}
 	}
 	switch {
 	case !assigns:

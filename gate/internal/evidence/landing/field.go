@@ -12,9 +12,11 @@ func (from Supplier) Field(key string, keptWhole bool, s Stretch) []Effect {
 	effects, isCode := from.under(key, s)
 	meaning := catalogue.Key(key)
 	isHeld := (keptWhole || from.Secret && isOneLine(s.supplied())) && !isCode
-	if format, isDocument := documentFormat(key, s); isDocument && isHeld && meaning != catalogue.Message && !IsPlain(s.supplied()) {
-		// The map keeps the document whole, and the document's own syntax decides what the text does in it.
-		return from.finish(append(WithoutReasons(effects), from.file(format, s)...), s)
+	if isHeld && meaning != catalogue.Message && !IsPlain(s.supplied()) {
+		if format, isDocument := documentFormat(key, s); isDocument {
+			// The map keeps the document whole, and the document's own syntax decides what the text does in it.
+			return from.finish(append(WithoutReasons(effects), from.file(format, s)...), s)
+		}
 	}
 	addsLine := !isOneLine(s.supplied()) && strings.Contains(s.before()+s.after(), "\n")
 	isHarmless := meaning == catalogue.Message || !addsLine && !mayBreakCommand(s.before(), s.supplied())

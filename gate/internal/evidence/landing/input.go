@@ -11,8 +11,7 @@ import (
 
 // input judges a stretch of a here-document, as a script or as the file that it becomes.
 func (from Supplier) input(document shell.Argument) []Effect {
-	s := Stretch{document.Text, document.Start, document.End}
-	effects := from.Input(strings.Join(document.Before, " "), document.WritesTo, s)
+	effects := from.Input(strings.Join(document.Before, " "), document.WritesTo, stretchOf(document))
 	if from.trail.uses == nil {
 		// The shell reads a document's own text once more, and never what a variable holds.
 		return withoutOneValue(effects)

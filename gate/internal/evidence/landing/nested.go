@@ -24,8 +24,6 @@ var (
 	placeholder = lazy.Regexp(`(?s)[$#]\{.*\}|[<{]%.*%[>}]|\{\{.*\}\}`)
 )
 
-func holdsSetting(text string) bool { return ownSetting().MatchString(text) }
-
 // extendsPairs reports whether a stretch adds an item to a word that may be a list of settings. A secret or a message can do that too.
 func extendsPairs(word Stretch) bool {
 	return firstPair().MatchString(word.before()) && nextPair().MatchString(word.supplied()) ||

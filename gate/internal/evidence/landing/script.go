@@ -70,8 +70,10 @@ func (from Supplier) instruction(s Stretch) []Effect {
 var accountStatement = lazy.Regexp(`(?i)(?:^|[;"'])\s*(?:grant|revoke|(?:create|alter|drop)\s+(?:user|role|login))\s[^;]*$`)
 
 func grantsInSQL(meaning catalogue.Meaning, s Stretch) bool {
+	if meaning != catalogue.Code && meaning != catalogue.NoMeaning {
+		return false
+	}
 	lead := strings.ToLower(s.Line().before())
 	mentions := func(word string) bool { return strings.Contains(lead, word) }
-	return (meaning == catalogue.Code || meaning == catalogue.NoMeaning) &&
-		slices.ContainsFunc([]string{"grant ", "revoke ", " user ", " role ", " login "}, mentions) && accountStatement().MatchString(lead)
+	return slices.ContainsFunc([]string{"grant ", "revoke ", " user ", " role ", " login "}, mentions) && accountStatement().MatchString(lead)
 }

@@ -141,7 +141,7 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		return from.address(meaning, word.value())
 	}
 	isData := from.Secret || meaning == catalogue.OneValue || meaning == catalogue.Pattern
-	return append(from.anywhere(word.value()), when(!isData && holdsSetting(supplied), AddsSetting)...)
+	return append(from.anywhere(word.value()), when(!isData && ownSetting().MatchString(supplied), AddsSetting)...)
 }
 
 // anywhere judges a word at a place that says nothing of it.

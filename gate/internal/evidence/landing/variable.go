@@ -29,8 +29,7 @@ func (from Supplier) Environment(name string, scripts []string, s Stretch) []Eff
 func (from Supplier) SentScript(scripts []string, s Stretch) []Effect {
 	effects := from.In(catalogue.LocalScript, NoFormat, s)
 	if argument, found := s.wordInScript(); found && len(argument.Before) > 0 {
-		value := Stretch{argument.Text, argument.Start, argument.End}
-		effects = from.withUsesInEach(effects, shell.Variable{Earlier: argument.Before[1:]}, scripts, value)
+		effects = from.withUsesInEach(effects, shell.Variable{Earlier: argument.Before[1:]}, scripts, stretchOf(argument))
 	}
 	return from.finish(effects, s)
 }
@@ -85,7 +84,7 @@ func (s Stretch) inPlaceOf(use shell.Use) Stretch {
 
 // assigned follows a word that may be the value of a variable or the argument of a function, in the script that s is of and in any that led there.
 func (from Supplier) assigned(effects []Effect, argument shell.Argument, s Stretch) []Effect {
-	variable, value := shell.Variable{Name: argument.Variable, Earlier: argument.Before}, Stretch{argument.Text, argument.Start, argument.End}
+	variable, value := shell.Variable{Name: argument.Variable, Earlier: argument.Before}, stretchOf(argument)
 	switch {
 	case variable.Name != "" && len(variable.Earlier) > 0:
 		// An array may become any command.
