@@ -121,6 +121,13 @@ func TestAScriptThatIsSentIsReadHoweverItIsSaved(t *testing.T) {
 	}
 }
 
+func TestQuotesAreNotAdvisedForAFurtherSetting(t *testing.T) {
+	result := typedCase{task: "command: helm upgrade web shop/web --set image.tag={{ v }}\n", typed: "1,a=b"}.check(t)
+	if report, _ := json.Marshal(result); !strings.Contains(string(report), "Leave the further setting out") {
+		t.Errorf("got %s", report)
+	}
+}
+
 func TestAVersionOfFourNumbersReplacesNoAddress(t *testing.T) {
 	for content, want := range map[string]string{"title = shop-{{ app_version }}": "", "peer {{ app_version }}:80 up": "source-override"} {
 		options := command(testrepo.LayOut(t, `- copy: {dest: /etc/a.conf, content: "`+content+`"}
