@@ -54,7 +54,7 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 				case meaning == catalogue.LocalScript:
 					return from.SentScript(at.commands, s)
 				case meaning == catalogue.Input:
-					return from.Input(strings.Join(at.commands, " "), "", s)
+					return from.Input(strings.Join(at.commands, " "), s)
 				case meaning == catalogue.Content || meaning == catalogue.Code && key != "":
 					return from.Field(key, !isKey, s)
 				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && (key != "" || name != at.reading.Name && name != ""):

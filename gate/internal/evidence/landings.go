@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -88,7 +87,6 @@ type landings struct {
 	fallbacks *fallbackFinder
 	standings standings
 	supplier  landing.Supplier
-	programs  func() programs
 	// judged has what each text was found to do at a place, since many classes of hosts have the same one there.
 	judged map[judgedKey]judgedText
 	byKind map[landingKey]*gatheredLanding
@@ -116,7 +114,6 @@ func (t *Trace) Landings(without, switchedOn *plan.Plan) []Landing {
 		Trace: t, other: index(without), standings: t.standings(), supplier: supplierOf(t.plan),
 		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
 	}
-	l.programs = sync.OnceValue(func() programs { return programsOf(t.plan) })
 	l.fallbacks = newFallbackFinder(t.plan, l.other, index(switchedOn))
 	l.standings.noteRepoWords(t.plan)
 	l.standings.noteDefaults(t.plan)

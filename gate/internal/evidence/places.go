@@ -162,7 +162,7 @@ func (l *landings) inFile(at spot, step *plan.Step, template string) {
 		}
 	}
 	pattern := append(spellings(step.Arg("regexp")), "")[0]
-	isRun := slices.ContainsFunc(dests, l.programs().has)
+	isRun := slices.ContainsFunc(dests, l.supplier.IsRun)
 	for _, one := range at.reading.Value.Forced().Alternatives() {
 		for _, at.like.Format = range formatsOf(spelling(one), dests, template, isRun) {
 			for _, lead := range leads {
@@ -250,8 +250,10 @@ func supplierOf(p *plan.Plan) landing.Supplier {
 		}
 		return all
 	})
+	started := sync.OnceValue(func() programs { return programsOf(p) })
 	return landing.Supplier{
 		IsProtection: isProtectiveFile,
+		IsRun:        func(file string) bool { return started().has(file) },
 		IsHost: func(name string) bool {
 			_, listed := given.Find(name)
 			return listed || vars.IsLoopback(name) || name != "" && addresses()[name]

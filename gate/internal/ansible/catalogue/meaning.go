@@ -69,6 +69,8 @@ const (
 	// Only a program's arguments have these. RemotePath may start with "host:", and NamedImage with "name=".
 	RemotePath Meaning = "remote-path"
 	NamedImage Meaning = "named-image"
+	// Schedule is the text of a crontab.
+	Schedule Meaning = "schedule"
 	// account is of a command that makes or changes one, and whose other options the table lacks.
 	account Meaning = "account"
 	// These say only whether an option takes a value. An offFlag takes none, and turns a check off.
@@ -98,7 +100,7 @@ const (
 	// FreeForm takes a command line as its text, and NamesFile the name of a file, a role or an action.
 	FreeForm  Trait = "free-form"
 	NamesFile Trait = "names-file"
-	// PrintsArguments has a result that may repeat what the module was given.
+	// PrintsArguments has a result that may repeat what the module was given. A program with it does just that.
 	PrintsArguments Trait = "prints-arguments"
 	// ExpandsVariables fills in $NAME, though it starts no shell.
 	ExpandsVariables Trait = "expands-variables"

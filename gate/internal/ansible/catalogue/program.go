@@ -1,6 +1,7 @@
 package catalogue
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -10,6 +11,32 @@ type Call struct {
 	Words []string
 	// Program is where the program is among them, past sudo and the like.
 	Program int
+}
+
+// Name is that of the program, without its folder. It is "" if the words name none.
+func (c Call) Name() string {
+	if c.Program == len(c.Words) {
+		return ""
+	}
+	return path.Base(c.Words[c.Program])
+}
+
+// Arguments has the words after the program.
+func (c Call) Arguments() []string { return c.Words[min(c.Program+1, len(c.Words)):] }
+
+// Repeats reports whether the program prints its arguments.
+func (c Call) Repeats() bool {
+	return slices.ContainsFunc(reviewed()["program "+c.Name()], func(r *row) bool { return slices.Contains(r.traits, PrintsArguments) })
+}
+
+// Input is what the program takes its standard input for. Path says that it copies it to its operands, and OneValue to its output alone.
+func (c Call) Input() Meaning {
+	for _, r := range rulesOfProgram(c.Name()) {
+		if r.name == "<" {
+			return r.meaning
+		}
+	}
+	return NoMeaning
 }
 
 // Argument is what the next argument means, given its own start. isQuantity says that it is all a small number, with or without a unit.

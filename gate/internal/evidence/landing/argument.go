@@ -18,6 +18,11 @@ func stretchOf(argument shell.Argument) Stretch {
 	return Stretch{argument.Text, argument.Start, argument.End}
 }
 
+func (s Stretch) asArgument(of shell.Argument) shell.Argument {
+	of.Text, of.Start, of.End = s.Text, s.Start, s.End
+	return of
+}
+
 func callOf(argument shell.Argument) catalogue.Call {
 	return catalogue.Call{Words: argument.Before, Program: shell.ProgramAmong(argument.Before)}
 }
@@ -35,15 +40,18 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 	case argument.Redirect:
 		meaning = catalogue.Path
 	}
-	isProtective := from.IsProtection(argument.WritesTo) || meaning == catalogue.Path && from.IsProtection(word.Text)
-	return append(from.argumentAs(meaning, argument, word), when(isProtective, SetsPrivilege)...)
+	isProtective := shell.AnyFile(argument.Output, from.IsProtection) || meaning == catalogue.Path && from.IsProtection(word.Text)
+	effects := when(isProtective, SetsPrivilege)
+	if meaning == catalogue.Script {
+		from.trail.output = argument.Output
+		return append(effects, from.command(meaning, word)...)
+	}
+	return from.withOutput(from.handedToShell(append(effects, from.argumentAs(meaning, argument, word)...), argument), argument)
 }
 
 func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argument, word Stretch) []Effect {
 	name, _, assigns := strings.Cut(word.before(), "=")
 	switch {
-	case meaning == catalogue.Script:
-		return from.command(meaning, word)
 	case extendsPairs(word) && !onlyPrints(argument.Before):
 		return []Effect{AddsSetting}
 	case meaning == catalogue.Environment && assigns && IsPlain(name) && catalogue.Key(name) == catalogue.Message:
@@ -60,11 +68,9 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 		if meaning = catalogue.Path; !strings.ContainsAny(word.before(), "/:") && strings.Contains(strings.Split(word.after(), "/")[0], ":") {
 			meaning = catalogue.Address
 		}
-	case meaning == catalogue.Message && argument.WritesTo != "":
-		return from.file(FormatOf("", argument.WritesTo), word)
-	case meaning == catalogue.Message && !argument.Piped:
+	case meaning == catalogue.Message:
 		return []Effect{OneValue}
-	case meaning == catalogue.Message, IsSwitch(word.Text) && isAddress(meaning):
+	case IsSwitch(word.Text) && isAddress(meaning):
 		meaning = catalogue.Code
 	case isPath(word.value().before()) && meaning == catalogue.Privilege:
 		// It is the file that chown or chmod is given.
@@ -89,7 +95,7 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 		}
 		effects = append(effects, under...)
 	}
-	isValue := (word.value().isWhole() || from.trail.uses != nil) && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
+	isValue := (word.value().isWhole() || from.trail.isExpanded) && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
 }
 

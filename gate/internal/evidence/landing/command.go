@@ -10,7 +10,10 @@ import (
 
 // command judges a stretch of a command line or a script by the argument that it is in.
 func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
-	effects, find := shell.Script, shell.ArgumentOfScript
+	effects := shell.Script
+	find := func(line shell.Text, start, end int) (shell.Argument, bool) {
+		return shell.ArgumentOfScript(line, start, end, from.trail.output)
+	}
 	switch meaning {
 	case catalogue.Command:
 		effects, find = shell.Command, shell.ArgumentOfCommand
@@ -18,6 +21,7 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 		effects, find = shell.Foreign, shell.ArgumentOfForeign
 	default:
 		s = s.expanded()
+		from.trail = from.trail.entering(s.Text)
 	}
 	line, start := s.forShell()
 	addsSyntax := !IsPlain(s.supplied()) && len(effects(line)) > 0
@@ -31,22 +35,22 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	case s.supplied() == quotedNothing && !from.Unsure && meaning != catalogue.ForeignScript:
 		s = Stretch{s.before() + s.after(), s.Start, s.Start}
 		if argument, found = s.wordInScript(); found && !argument.Input {
-			return from.assigned(slices.Concat(from.argument(argument), from.scattered(s), []Effect{Plain}), argument, s)
+			return from.assigned(slices.Concat(from.argument(argument), from.scattered(s), []Effect{Plain}), argument)
 		}
 		return nil
 	case s.supplied() == "" && meaning != catalogue.Command && meaning != catalogue.ForeignScript:
 		argument, _ = s.wordInScript()
-		return from.assigned(from.scattered(s), argument, s)
+		return from.assigned(from.scattered(s), argument)
 	case !found:
 		return from.scattered(s)
 	case argument.Input:
-		return from.input(argument)
+		return from.document(argument)
 	case meaning == catalogue.Command || meaning == catalogue.ForeignScript:
 		return from.argument(argument)
 	case subscript().MatchString(s.supplied()):
-		return from.assigned(WithoutReasons(from.argument(argument)), argument, s)
+		return from.assigned(WithoutReasons(from.argument(argument)), argument)
 	}
-	return from.assigned(from.argument(argument), argument, s)
+	return from.assigned(from.argument(argument), argument)
 }
 
 // forShell also returns where the supplied text starts, since the middle of a long word is left out.

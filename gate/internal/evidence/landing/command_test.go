@@ -10,7 +10,7 @@ import (
 
 func knowingNothing() Supplier {
 	isNone := func(string) bool { return false }
-	return Supplier{IsHost: isNone, IsGroup: isNone, IsProtection: isNone}
+	return Supplier{IsHost: isNone, IsGroup: isNone, IsProtection: isNone, IsRun: isNone}
 }
 
 // FuzzScript checks that text which changes a script's syntax, there or where a variable takes it, has nothing that speaks for it.

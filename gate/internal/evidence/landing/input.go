@@ -1,7 +1,6 @@
 package landing
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,27 +8,81 @@ import (
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
 )
 
-// input judges a stretch of a here-document, as a script or as the file that it becomes.
-func (from Supplier) input(document shell.Argument) []Effect {
-	effects := from.Input(strings.Join(document.Before, " "), document.WritesTo, stretchOf(document))
-	if from.trail.uses == nil {
-		// The shell reads a document's own text once more, and never what a variable holds.
-		return withoutOneValue(effects)
+// Input is In for what a command reads from its standard input.
+func (from Supplier) Input(command string, s Stretch) []Effect {
+	return from.finish(from.input(strings.Fields(command), s), s)
+}
+
+// document judges a stretch of a here-document by the commands that read it.
+func (from Supplier) document(document shell.Argument) []Effect {
+	// The shell reads a document's own text once more, and never what a variable holds.
+	text := stretchOf(document)
+	return from.follow(when(from.trail.isExpanded || !strings.ContainsAny(text.supplied(), "$`\\\n"), OneValue), document.Output, text)
+}
+
+// input judges a stretch by the command that reads it, and by where that passes it on to.
+func (from Supplier) input(reader []string, s Stretch) []Effect {
+	call := callOf(shell.Argument{Before: reader})
+	var effects []Effect
+	switch meaning := call.Input(); {
+	case slices.Contains(reader[:min(call.Program+1, len(reader))], "xargs"):
+		return withoutOneValue(from.throughXargs(reader, s.within(" \t\n")))
+	case meaning == catalogue.Script, shell.ReadsScript(strings.Join(reader, " ")):
+		return withoutOneValue(from.script(s))
+	case meaning == catalogue.Schedule:
+		return withoutOneValue(from.ownCronLine(s.Line()))
+	case meaning == catalogue.Variable:
+		return from.intoVariables(call.Arguments(), s.Line())
+	case meaning == catalogue.Message:
+		// To mail, a line that starts with ~ may be a command.
+		return when(!strings.Contains(s.supplied(), "~"), OneValue)
+	case meaning == catalogue.Path:
+		var files []*shell.Destination
+		for _, file := range slices.DeleteFunc(slices.Clone(call.Arguments()), isOption) {
+			files = append(files, &shell.Destination{File: file})
+		}
+		effects = from.follow([]Effect{OneValue}, files, s)
+	case meaning == catalogue.OneValue:
+		effects = []Effect{OneValue}
+	default:
+		effects = append(from.in(meaning, NoFormat, s), from.inDocument(meaning, "", s)...)
 	}
-	if slices.Equal(document.Before, []string{"cat"}) && document.WritesTo == "" && !document.Piped {
-		return []Effect{OneValue}
+	return from.follow(effects, from.trail.output, s)
+}
+
+// intoVariables follows a line into the variables that read or mapfile is given.
+func (from Supplier) intoVariables(arguments []string, line Stretch) []Effect {
+	names := slices.DeleteFunc(slices.Clone(arguments), func(word string) bool { return word == "" || !IsPlain(word) })
+	if len(names) == 0 {
+		names = []string{"REPLY", "MAPFILE"}
+	} else if len(names) > 1 {
+		line = line.word()
+	}
+	// They may cut the text apart, so only plain words are known to stay what they are.
+	effects := when(isPlainPath(line.supplied()), OneValue)
+	for _, name := range names {
+		effects = from.withUses(effects, shell.Variable{Name: name}, line)
 	}
 	return effects
 }
 
-// Input is In for what a command reads from its standard input. file is where the command's output goes, if to one.
-func (from Supplier) Input(command, file string, s Stretch) []Effect {
-	if shell.ReadsScript(command) {
-		return from.finish(withoutOneValue(from.script(s)), s)
+// throughXargs judges a word as the last of the command that xargs builds, or in place of the mark that -I names.
+func (from Supplier) throughXargs(command []string, word Stretch) (effects []Effect) {
+	argument := shell.Argument{Before: command, Output: from.trail.output}
+	at := slices.IndexFunc(command, func(option string) bool { return strings.HasPrefix(option, "-I") })
+	if at < 0 || at == len(command)-1 {
+		return from.argument(word.asArgument(argument))
 	}
-	file = cmp.Or(shell.TeeFile(strings.Fields(command)), file)
-	if file == "" {
-		return from.In(catalogue.NoMeaning, NoFormat, s)
+	mark := strings.TrimPrefix(command[at], "-I")
+	if mark == "" {
+		at++
+		mark = command[at]
 	}
-	return append(from.In(catalogue.Content, FormatOf(s.Text, file), s), when(from.IsProtection(file), SetsPrivilege)...)
+	for i := at + 1; i < len(command); i++ {
+		if before, after, isMarked := strings.Cut(command[i], mark); isMarked {
+			argument.Before, argument.After = command[:i], command[i+1:]
+			effects = append(effects, from.argument(joined(before+word.before(), word.supplied(), word.after()+after).asArgument(argument))...)
+		}
+	}
+	return effects
 }

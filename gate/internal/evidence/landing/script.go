@@ -48,6 +48,15 @@ func (from Supplier) cronLine(line Stretch) []Effect {
 	return []Effect{SetsPrivilege}
 }
 
+// ownCronLine is cronLine for an account's own crontab, whose lines name none.
+func (from Supplier) ownCronLine(line Stretch) []Effect {
+	const scheduleEnd = 3
+	if at := cronJob().FindStringSubmatchIndex(line.Text + " "); at != nil && line.Start > at[scheduleEnd] {
+		return from.script(line.cut(at[scheduleEnd], len(line.Text)))
+	}
+	return from.file(NoFormat, line)
+}
+
 // instruction judges a stretch of a Dockerfile.
 func (from Supplier) instruction(s Stretch) []Effect {
 	start := s.Start - s.Line().Start

@@ -15,6 +15,10 @@ type Stretch struct {
 	Start, End int
 }
 
+func joined(before, supplied, after string) Stretch {
+	return Stretch{before + supplied + after, len(before), len(before) + len(supplied)}
+}
+
 func (s Stretch) supplied() string { return s.Text[s.Start:s.End] }
 func (s Stretch) before() string   { return s.Text[:s.Start] }
 func (s Stretch) after() string    { return s.Text[s.End:] }

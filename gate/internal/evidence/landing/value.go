@@ -20,9 +20,9 @@ type Supplier struct {
 	Unsure bool
 	// IsHost reports whether the inventory has a host of that name or address, and IsGroup a group.
 	IsHost, IsGroup func(string) bool
-	// IsProtection reports whether a path is that of a file which protects a host.
-	IsProtection func(string) bool
-	trail        trail
+	// IsProtection reports whether a path is that of a file which protects a host, and IsRun whether a task runs it.
+	IsProtection, IsRun func(string) bool
+	trail               trail
 }
 
 // In returns what a stretch does in a value with some meaning. format is that of the file, for Content.
@@ -38,7 +38,7 @@ func (from Supplier) Options(program string, s Stretch) []Effect {
 
 // Argv is In for a command whose words are already apart.
 func (from Supplier) Argv(before []string, s Stretch) []Effect {
-	return from.finish(from.argument(shell.Argument{Before: before, Text: s.Text, Start: s.Start, End: s.End}), s)
+	return from.finish(from.argument(s.asArgument(shell.Argument{Before: before})), s)
 }
 
 func (from Supplier) finish(effects []Effect, s Stretch) []Effect {

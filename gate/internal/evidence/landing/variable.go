@@ -1,23 +1,13 @@
 package landing
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/lazy"
-	"github.com/vargate/vargate/gate/internal/source"
 )
-
-// trail is how a stretch came to a command through the variables of a script.
-type trail struct {
-	script    string
-	variables []shell.Variable
-	// uses counts those that were judged for the stretch, on any trail.
-	uses *int
-}
 
 // Environment is Field for a variable of the environment. scripts are the commands that run with it.
 func (from Supplier) Environment(name string, scripts []string, s Stretch) []Effect {
@@ -29,62 +19,38 @@ func (from Supplier) Environment(name string, scripts []string, s Stretch) []Eff
 func (from Supplier) SentScript(scripts []string, s Stretch) []Effect {
 	effects := from.In(catalogue.LocalScript, NoFormat, s)
 	if argument, found := s.wordInScript(); found && len(argument.Before) > 0 {
-		effects = from.withUsesInEach(effects, shell.Variable{Earlier: argument.Before[1:]}, scripts, stretchOf(argument))
+		effects = from.withUsesInEach(effects, shell.Variable{Earlier: argument.Before[1:], Word: argument.Text}, scripts, stretchOf(argument))
 	}
 	return from.finish(effects, s)
 }
 
 func (from Supplier) withUsesInEach(effects []Effect, variable shell.Variable, scripts []string, value Stretch) []Effect {
+	from.trail.scripts = nil
 	for _, script := range scripts {
-		from.trail.script, _ = shell.WithConstants(script+"\n", "", "")
-		effects = from.withUses(effects, variable, from.trail.script, value)
+		script, _ = shell.WithConstants(script+"\n", "", "")
+		from.trail = from.trail.entering(script)
 	}
-	return effects
+	return from.withUses(effects, variable, value)
 }
 
-// withUses adds to the effects of setting a variable those of each command that is handed it.
-func (from Supplier) withUses(effects []Effect, variable shell.Variable, script string, value Stretch) []Effect {
+// withUses adds to the effects of setting a variable those of each command that is handed it, in the scripts on the trail.
+func (from Supplier) withUses(effects []Effect, variable shell.Variable, value Stretch) []Effect {
 	if slices.ContainsFunc(from.trail.variables, variable.Is) {
 		return effects
 	}
-	uses, readable := shell.UsesOf(variable, script)
-	if !readable {
-		return withoutOneValue(effects)
-	}
-	if from.trail.uses == nil {
-		from.trail.script, from.trail.uses = cmp.Or(from.trail.script, script), new(int)
-	}
 	from.trail.variables = append(slices.Clip(from.trail.variables), variable)
-	for _, use := range uses {
-		if *from.trail.uses++; *from.trail.uses > source.ShellUses.Max {
-			return append(effects, AddsSyntax, NamesProgram)
-		}
-		there := from.script(value.inPlaceOf(use))
-		switch {
-		case slices.Contains(there, AddsSyntax):
-			effects = append(WithoutReasons(effects), AddsSyntax)
-		case from.Secret:
-			// A variable is the right way to hand a password to any program.
-			there = when(slices.Contains(there, NamesProgram), NamesProgram)
-		case !slices.ContainsFunc(there, Effect.speaksFor):
+	for _, script := range from.trail.scripts {
+		uses, readable := shell.UsesOf(variable, script.text, script.output)
+		if effects = from.follow(effects, uses, value); !readable {
 			effects = withoutOneValue(effects)
 		}
-		// What speaks for one use says nothing of the others.
-		effects = append(effects, slices.DeleteFunc(WithoutReasons(there), func(effect Effect) bool { return effect == NamesHosts })...)
 	}
 	return effects
 }
 
-// inPlaceOf gives the command of a use, with the variable's value written out.
-func (s Stretch) inPlaceOf(use shell.Use) Stretch {
-	prints := onlyPrints([]string{use.Program})
-	before, supplied := use.Before+use.Spell(s.before(), prints), use.Spell(s.supplied(), prints)
-	return Stretch{before + supplied + use.Spell(s.after(), prints) + use.After, len(before), len(before) + len(supplied)}
-}
-
-// assigned follows a word that may be the value of a variable or the argument of a function, in the script that s is of and in any that led there.
-func (from Supplier) assigned(effects []Effect, argument shell.Argument, s Stretch) []Effect {
-	variable, value := shell.Variable{Name: argument.Variable, Earlier: argument.Before}, stretchOf(argument)
+// assigned follows a word that may be the value of a variable or the argument of a function.
+func (from Supplier) assigned(effects []Effect, argument shell.Argument) []Effect {
+	variable := shell.Variable{Name: argument.Variable, Earlier: argument.Before, Word: argument.Text}
 	switch {
 	case variable.Name != "" && len(variable.Earlier) > 0:
 		// An array may become any command.
@@ -92,13 +58,35 @@ func (from Supplier) assigned(effects []Effect, argument shell.Argument, s Stret
 	case variable.Name != "":
 	case len(argument.Before) == 0 || argument.Before[0] == "":
 		return effects
+	case argument.Before[0] == shell.SetArguments:
+		variable.Function, variable.Earlier = shell.SetArguments, argument.Before[max(slices.Index(argument.Before, "--"), 0)+1:]
 	default:
-		variable = shell.Variable{Function: argument.Before[0], Earlier: argument.Before[1:]}
+		variable.Function, variable.Earlier = argument.Before[0], argument.Before[1:]
 	}
-	if from.trail.script != "" && from.trail.script != s.Text {
-		effects = from.withUses(effects, variable, from.trail.script, value)
+	return from.withUses(effects, variable, stretchOf(argument))
+}
+
+// handedToShell follows a word into the script that its command has a shell run, as its argument or from a NAME= before it.
+func (from Supplier) handedToShell(effects []Effect, argument shell.Argument) []Effect {
+	script, at := shell.InnerScript(slices.Concat(argument.Before, []string{argument.Text}, argument.After))
+	word := stretchOf(argument)
+	name, _, assigns := strings.Cut(word.before(), "=")
+	var variable shell.Variable
+	switch place := len(argument.Before) - at; {
+	case script == "":
+		return effects
+	case place > 1:
+		variable = shell.Variable{Earlier: argument.Before[at+2:], Word: argument.Text}
+	case place == 1:
+		variable.Name = "0"
+	case place < 0 && assigns && IsPlain(name):
+		variable.Name, word = name, word.cut(len(name)+1, len(word.Text))
+	default:
+		return effects
 	}
-	return from.withUses(effects, variable, s.Text, value)
+	// It is another shell, which has variables of its own.
+	from.trail.variables, from.trail.output = nil, argument.Output
+	return from.withUsesInEach(effects, variable, []string{script}, word)
 }
 
 // quotedNothing is what the quote filter makes of empty text.
@@ -108,7 +96,7 @@ const quotedNothing = "''"
 func (s Stretch) wordInScript() (shell.Argument, bool) {
 	if s.supplied() != "" && s.supplied() != quotedNothing {
 		line, start := s.forShell()
-		return shell.ArgumentOfScript(line, start, start+len(s.supplied()))
+		return shell.ArgumentOfScript(line, start, start+len(s.supplied()), nil)
 	}
 	argument, found := Stretch{s.before() + "x" + s.after(), s.Start, s.Start + 1}.wordInScript()
 	if found {
@@ -129,5 +117,5 @@ func (s Stretch) expanded() Stretch {
 	if near := max(0, len(before)-nameReach); strings.HasPrefix(after, "}") && isPlainPath(s.supplied()) && defaultStart().MatchString(before[near:]) {
 		before, after = before[:near]+defaultStart().ReplaceAllString(before[near:], "$2$3$1"), after[1:]
 	}
-	return Stretch{before + s.supplied() + after, len(before), len(before) + len(s.supplied())}
+	return joined(before, s.supplied(), after)
 }

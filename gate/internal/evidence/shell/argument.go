@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -16,16 +15,15 @@ type Argument struct {
 	// Text is the word without its quotes, and the stretch lies from Start to End of it.
 	Text       string
 	Start, End int
-	// Before has the words of the command that come before it, or the earlier items of an array.
-	Before []string
+	// Before and After have the other words of the command, or the other items of an array.
+	Before, After []string
 	// Variable is set where the word is the value of an assignment, and Redirect where it names a file after < or >.
 	Variable string
 	Redirect bool
-	// Input says that the word is a here-document, and Before then has all the words of the command.
+	// Input says that the word is a here-document, and Output then has the commands that read it.
 	Input bool
-	// WritesTo is the file that the command's output goes to, or that it edits. Piped says that another command reads it.
-	WritesTo string
-	Piped    bool
+	// Output is where the command's output goes, or the file that it edits.
+	Output []*Destination
 }
 
 // ArgumentOfCommand finds the word of a line that holds all from start to end, where no shell reads the line.
@@ -51,9 +49,9 @@ func argumentAmong(words []word, start, end int) (Argument, bool) {
 	for found.End = found.Start; w.suppliedAt(found.End); {
 		found.End++
 	}
-	found.Before = textsOf(words[:i])
+	found.Before, found.After = textsOf(words[:i]), textsOf(words[i+1:])
 	if last := len(words) - 1; slices.ContainsFunc(words[:i], func(w word) bool { return w.program() == "sed" }) && slices.ContainsFunc(words, editsInPlace) {
-		found.WritesTo = words[last].String()
+		found.Output = []*Destination{{File: words[last].String()}}
 	}
 	return found, true
 }
@@ -63,67 +61,42 @@ func editsInPlace(option word) bool {
 	return strings.HasPrefix(text, "--in-place") || strings.HasPrefix(strings.TrimLeft(text, "-rEn"), "i") && text[0] == '-'
 }
 
-// TeeFile is the one file that a command writes its input to, if it is tee.
-func TeeFile(words []string) string {
-	operands := slices.DeleteFunc(slices.Clone(words[ProgramAmong(words):]), func(word string) bool { return strings.HasPrefix(word, "-") })
-	if len(operands) != 2 || path.Base(operands[0]) != "tee" {
-		return ""
-	}
-	return operands[1]
-}
-
-// ArgumentOfScript is ArgumentOfCommand for what a POSIX shell reads. It takes the innermost command.
-func ArgumentOfScript(line Text, start, end int) (found Argument, ok bool) {
-	file, err := parse(line.String())
-	if err != nil {
+// ArgumentOfScript is ArgumentOfCommand for what a POSIX shell reads. It takes the innermost command. output is where the script's own goes.
+func ArgumentOfScript(line Text, start, end int, output []*Destination) (found Argument, ok bool) {
+	t := treeOf(line, output)
+	if t == nil {
 		return ArgumentOfCommand(line, start, end)
 	}
-	var output Argument
-	take := func(words []*syntax.Word, variable string, redirect bool) {
-		if inner, holds := argumentAmong(shellWords(line, words), start, end); holds {
-			inner.Variable, inner.Redirect, inner.WritesTo, inner.Piped = variable, redirect, cmp.Or(inner.WritesTo, output.WritesTo), output.Piped
+	take := func(words []*syntax.Word, variable string, redirect bool) bool {
+		inner, holds := argumentAmong(shellWords(line, words), start, end)
+		if holds {
+			inner.Variable, inner.Redirect = variable, redirect
 			found, ok = inner, true
 		}
+		return holds
 	}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if node == nil || offset(node.Pos()) > start || offset(node.End()) < end && !mayPrecedeDocument(node) {
+	lineage{t.file}.walk(func(at lineage) bool {
+		if node := at.node(); offset(node.Pos()) > start || offset(node.End()) < end && !mayPrecedeDocument(node) {
 			return false
 		}
-		switch node := node.(type) {
+		switch node := at.node().(type) {
 		case *syntax.Stmt:
-			output.WritesTo = cmp.Or(outputOf(line, node), output.WritesTo)
 			if document, holds := documentOf(line, node, start, end); holds {
-				if document.WritesTo, document.Piped = output.WritesTo, output.Piped; output.Input && slices.Equal(document.Before, []string{"cat"}) {
-					document.Before = output.Before
-				}
+				document.Output = t.readersIn(at)
 				found, ok = document, true
 			}
 		case *syntax.WordIter:
 			for _, item := range node.Items {
 				take([]*syntax.Word{item}, node.Name.Value, false)
 			}
-		case *syntax.BinaryCmd:
-			if _, holds := documentOf(line, node.X, start, end); holds && isPipe(node) {
-				// What cat is given, the next command reads.
-				output.Input, output.Before = true, textsOf(wordsOf(line, node.Y))
-				output.WritesTo = cmp.Or(outputOf(line, node.Y), output.WritesTo)
-			} else if isPipe(node) && end <= offset(node.X.End()) {
-				file, copied := TeeFile(textsOf(wordsOf(line, node.Y))), cmp.Or(outputOf(line, node.Y), output.WritesTo)
-				if file != "" && !output.Piped && (copied == "" || copied == "/dev/null") {
-					output.WritesTo = file
-				} else {
-					output.Piped = true
-				}
-			}
 		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ParamExp, *syntax.ArithmExp:
-			output.Piped, ok = true, false
+			ok = false
 		case *syntax.CallExpr:
-			take(node.Args, "", false)
-		case *syntax.Assign:
-			if node.Name != nil {
-				take(valuesOf(node), node.Name.Value, false)
+			if take(node.Args, "", false) && found.Output == nil {
+				found.Output = t.outputOf(at)
 			}
-			if ok && node.Append && node.Name != nil && found.Variable == node.Name.Value {
+		case *syntax.Assign:
+			if node.Name != nil && take(valuesOf(node), node.Name.Value, false) && node.Append {
 				found = found.afterUnknown(node.Array != nil)
 			}
 		case *syntax.Redirect:
@@ -157,16 +130,6 @@ func (a Argument) afterUnknown(isArray bool) Argument {
 	return a
 }
 
-// outputOf is the file that a statement's output is redirected to.
-func outputOf(line Text, statement *syntax.Stmt) (file string) {
-	for _, redirect := range statement.Redirs {
-		if redirect.N == nil && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut || redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll) {
-			file = shellWords(line, []*syntax.Word{redirect.Word})[0].String()
-		}
-	}
-	return file
-}
-
 // mayPrecedeDocument is true of the nodes that can end before a here-document of theirs starts, as in "cat <<END | sh".
 func mayPrecedeDocument(node syntax.Node) bool {
 	switch node := node.(type) {
@@ -191,7 +154,7 @@ func documentOf(line Text, statement *syntax.Stmt, start, end int) (Argument, bo
 		for _, part := range written.Parts {
 			body.addPart(line, part, redirect.Hdoc != nil)
 		}
-		if document, holds := argumentAmong(append(wordsOf(line, statement), body), start, end); holds && body.start <= start {
+		if document, holds := argumentAmong([]word{body}, start, end); holds {
 			if redirect.Hdoc != nil {
 				// The last line only ends it.
 				document.Text = document.Text[:max(document.End, strings.LastIndexByte(document.Text, '\n')+1)]

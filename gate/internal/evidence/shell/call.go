@@ -41,8 +41,14 @@ func (a *analysis) call(words []word) {
 	if !slices.ContainsFunc(words, func(w word) bool { return w.anySupplied() }) {
 		return
 	}
-	end := a.innerScript(words)
-	for rest := words[:end]; len(rest) > 0; {
+	inner := innerScriptOf(words)
+	if !inner.isRemote || !a.hereOnly {
+		a.script(inner.Text)
+	}
+	if inner.takesArguments {
+		a.arguments(words[inner.at:])
+	}
+	for rest := words[:inner.at]; len(rest) > 0; {
 		if namesProgram(rest[0]) {
 			a.add(NamesProgram)
 		}
@@ -52,38 +58,47 @@ func (a *analysis) call(words []word) {
 		}
 		rest = wrapping.skip(rest[1:])
 	}
-	a.arguments(words[:end])
+	a.arguments(words[:inner.at])
 }
 
-// innerScript judges the words that another shell will read, and returns where they start.
-func (a *analysis) innerScript(words []word) int {
+// innerScript is what a command has another shell read.
+type innerScript struct {
+	Text
+	// at is where it starts among the words, or else their number.
+	at int
+	// takesArguments says that it is one word, and those after it are its own.
+	isRemote, takesArguments bool
+}
+
+func innerScriptOf(words []word) innerScript {
 	for i, w := range words {
 		switch rest := words[i+1:]; {
 		case w.program() == "eval" && i == 0:
-			a.script(join(rest))
-			return i + 1
+			return innerScript{Text: join(rest), at: i + 1}
 		case w.program() == "ssh" && isProgramAt(words, i):
 			remote := ssh.skip(rest)
-			if !a.hereOnly {
-				a.script(join(remote))
-			}
-			return len(words) - len(remote)
+			return innerScript{Text: join(remote), at: len(words) - len(remote), isRemote: true}
 		case w.program() == "trap" && i == 0 && len(rest) > 0:
-			a.script(rest[0].Text)
-			return i + 1
+			return innerScript{Text: rest[0].Text, at: i + 1}
 		case slices.Contains(shells, w.program()) || w.program() == "flock" || w.String() == Unknown && i == 0:
 			flag := slices.IndexFunc(rest, isCommandFlag)
 			if flag >= 0 && flag+1 < len(rest) && rest[flag+1].String() == "--" {
 				flag++
 			}
 			if flag >= 0 && flag+1 < len(rest) {
-				a.script(rest[flag+1].Text)
-				a.arguments(rest[flag+1:])
-				return i + flag + 2
+				return innerScript{Text: rest[flag+1].Text, at: i + flag + 2, takesArguments: true}
 			}
 		}
 	}
-	return len(words)
+	return innerScript{at: len(words)}
+}
+
+// InnerScript finds the script that a command hands to a shell's -c, and its index among the words. It is "" if there is none.
+func InnerScript(words []string) (script string, at int) {
+	if inner := innerScriptOf(ownWords(words)); inner.takesArguments {
+		return inner.String(), inner.at
+	}
+	return "", len(words)
 }
 
 // isProgramAt tells "sudo ssh HOST" from "systemctl restart ssh NAME".
@@ -109,7 +124,7 @@ func readsScript(words []word) bool {
 		if w.program() == "ssh" && isProgramAt(words, i) && len(ssh.skip(words[i+1:])) == 0 {
 			return true
 		}
-		if slices.Contains(shells, w.program()) && !slices.ContainsFunc(words[i+1:], isCommandFlag) {
+		if slices.Contains(shells, w.program()) && !slices.ContainsFunc(words[i+1:], isCommandFlag) || i == 0 && (w.program() == "source" || w.String() == ".") {
 			return true
 		}
 	}

@@ -35,10 +35,7 @@ func Commands(script string) (commands [][]string) {
 
 // ProgramAmong finds the program among the words of a command, past sudo and the like.
 func ProgramAmong(texts []string) int {
-	words := make([]word, len(texts))
-	for i, text := range texts {
-		words[i].Add(text, false)
-	}
+	words := ownWords(texts)
 	for len(words) > 0 {
 		wrapping, wraps := wrappers[words[0].program()]
 		if !wraps {

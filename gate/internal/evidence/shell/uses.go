@@ -1,18 +1,20 @@
 package shell
 
 import (
+	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Use is a place where a script expands a variable. Before and After are the rest of the command or pipeline around it.
+// Use is a place where a script expands a variable or a command's output. Before and After are the rest of the command around it.
 type Use struct {
 	Before, After string
 	// Program is the first word of the command.
 	Program string
+	// DropsName says that what comes before an = is cut off, as in ${1#*=}.
+	DropsName bool
 	// quoted is true within double quotes or a here-document, and assigned in the value of a variable, which a shell does not split.
 	quoted, assigned bool
 }
@@ -22,9 +24,13 @@ type Variable struct {
 	Name string
 	// An argument has no name. It is one of Function, or if that is empty, of the script itself.
 	Function string
-	// Earlier has the arguments before it, or the earlier items of an array.
+	// Earlier has the arguments before it, or the earlier items of an array. Word is the value itself.
 	Earlier []string
+	Word    string
 }
+
+// SetArguments is the Function of the arguments that the command set gives, wherever it stands.
+const SetArguments = "set"
 
 // Is reports whether two are the same variable, or arguments of one function.
 func (v Variable) Is(other Variable) bool {
@@ -32,105 +38,117 @@ func (v Variable) Is(other Variable) bool {
 }
 
 func (v Variable) mayBeIn(script string) bool {
-	if v.Function != "" {
-		return strings.Contains(script, v.Function+"()") || strings.Contains(script, v.Function+" ()") || strings.Contains(script, "function "+v.Function)
+	switch {
+	case v.Name != "":
+		return strings.Contains(script, "$"+v.Name) || strings.Contains(script, "${"+v.Name) || strings.Contains(script, "${!")
+	case v.Function == "" || v.Function == SetArguments:
+		return strings.Contains(script, "$")
 	}
-	return strings.Contains(script, "$"+v.Name) || strings.Contains(script, "${"+v.Name)
+	return strings.Contains(script, v.Function+"()") || strings.Contains(script, v.Function+" ()") || strings.Contains(script, "function "+v.Function)
 }
 
-func (v Variable) isExpandedBy(expansion *syntax.ParamExp, around []syntax.Node) bool {
-	if expansion.Param == nil || expansion.Length {
-		return false
-	}
-	name := expansion.Param.Value
-	if v.Name != "" {
-		return name == v.Name
-	}
-	scope, scopeName := around[0], ""
-	for _, node := range around {
-		if function, isFunction := node.(*syntax.FuncDecl); isFunction && function.Name != nil {
-			scope, scopeName = function, function.Name.Value
-		}
-	}
-	return scopeName == v.Function && (name == "@" || name == "*" || name == strconv.Itoa(len(v.Earlier)+1) && !shiftsInLoop(scope))
-}
-
-// shiftsInLoop is true of a script or function that reads its options one by one, so that $2 may be any argument.
-func shiftsInLoop(scope syntax.Node) bool {
-	for node := range syntax.Preorder(scope) {
-		if loop, isLoop := node.(*syntax.WhileClause); isLoop {
-			for inner := range syntax.Preorder(loop) {
-				if call, isCall := inner.(*syntax.CallExpr); isCall && len(call.Args) > 0 && call.Args[0].Lit() == "shift" {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// UsesOf finds where a script hands a variable on. One that is only compared or measured is not. ok is false if the script does not parse.
-func UsesOf(variable Variable, script string) (uses []Use, ok bool) {
+// UsesOf finds where a script hands a variable on. One that is only compared or measured is not.
+// output is where the script's own goes. ok is false if the script does not parse.
+func UsesOf(variable Variable, script string, output []*Destination) (uses []*Destination, ok bool) {
 	if !variable.mayBeIn(script) {
 		return nil, true
 	}
-	file, err := parse(script)
-	if err != nil {
+	var line Text
+	line.Add(script, false)
+	t := treeOf(line, output)
+	if t == nil {
 		return nil, false
 	}
-	var around []syntax.Node
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if node == nil {
-			around = around[:len(around)-1]
-			return true
-		}
-		if name, expands := node.(*syntax.ParamExp); expands && variable.isExpandedBy(name, around) {
-			use, handsOn := useAt(name, around, script)
-			if written := script[offset(name.Pos()):offset(name.End())]; strings.ContainsAny(written, "@*") && len(variable.Earlier) > 0 {
-				use = use.after(variable.Earlier, strings.Contains(written, "@"))
-			}
-			if handsOn && !slices.Contains(uses, use) {
+	lineage{t.file}.walk(func(at lineage) bool {
+		for _, use := range t.usesAt(variable, at) {
+			if !slices.ContainsFunc(uses, use.isSame) {
 				uses = append(uses, use)
 			}
 		}
-		around = append(around, node)
 		return true
 	})
 	return uses, true
 }
 
-// useAt describes an expansion by the nodes that it is in, outermost first.
-func useAt(name *syntax.ParamExp, around []syntax.Node, script string) (use Use, handsOn bool) {
-	var statement syntax.Node
-	end := 0
-	for i, node := range slices.Backward(around) {
-		if statement != nil && !isPipe(node) && (i == 0 || !isPipe(around[i-1])) {
-			break
+func (d *Destination) isSame(other *Destination) bool {
+	return *d.Use == *other.Use && reflect.DeepEqual(d, other)
+}
+
+func (t *tree) usesAt(variable Variable, at lineage) []*Destination {
+	switch node := at.node().(type) {
+	case *syntax.ParamExp:
+		return t.usesByExpansion(variable, node, at)
+	case *syntax.WordIter:
+		if !node.InPos.IsValid() && variable.isArgumentIn(at) {
+			// A loop that names no list takes the arguments.
+			return []*Destination{{Use: &Use{Before: node.Name.Value + "=", assigned: true}}}
 		}
-		switch node := node.(type) {
+	case *syntax.CallExpr:
+		if variable.Name == "" || len(node.Args) < 2 || !variable.mayBeIn(t.written(node)) {
+			return nil
+		}
+		// A shell that the command starts expands what this one leaves quoted.
+		if inner := innerScriptOf(shellWords(t.line, node.Args)); inner.Len() > 0 {
+			uses, _ := UsesOf(variable, inner.String(), t.outputOf(at))
+			return uses
+		}
+	}
+	return nil
+}
+
+func (t *tree) usesByExpansion(variable Variable, expansion *syntax.ParamExp, at lineage) []*Destination {
+	if expansion.Param == nil || expansion.Length {
+		return nil
+	}
+	holds := never
+	switch {
+	case variable.Name == "":
+		holds = t.holdsArgument(variable, expansion.Param.Value, at)
+	case variable.Name == expansion.Param.Value && strings.HasPrefix(variable.Word, "-"):
+		holds = t.holdsOption(variable.Word, at)
+	case variable.Name == expansion.Param.Value:
+		holds = surely
+	case expansion.Excl && expansion.Index == nil:
+		holds = perhaps
+	}
+	if holds == never {
+		return nil
+	}
+	uses := t.useOf(at)
+	for _, one := range uses {
+		if written := t.written(expansion); strings.ContainsAny(strings.Split(written, "#")[0], "@*") && len(variable.Earlier) > 0 {
+			*one.Use = one.Use.after(variable.Earlier, strings.Contains(written, "@"))
+		} else {
+			one.Use.DropsName = strings.Contains(written, "#") && strings.HasSuffix(written, "=}")
+		}
+		one.Unsure = holds == perhaps
+	}
+	return uses
+}
+
+// useOf describes an expansion by the statement that it is in. It is empty if that hands nothing on.
+func (t *tree) useOf(expansion lineage) []*Destination {
+	statement, outermost := innermost[*syntax.Stmt](expansion)
+	use, end := Use{}, offset(statement.End())
+	for i := len(expansion) - 2; i > outermost; i-- {
+		switch node := expansion[i].(type) {
 		case *syntax.BinaryTest:
 			if node.Op < syntax.TsEql || node.Op > syntax.TsGtr {
-				return use, false
+				return nil
 			}
 		case *syntax.UnaryTest, *syntax.CaseClause, *syntax.CaseItem:
-			return use, false
+			return nil
 		case *syntax.DblQuoted:
 			use.quoted = true
 		case *syntax.Assign:
 			use.assigned = node.Array == nil
 		case *syntax.Redirect:
-			use.quoted, end = use.quoted || node.Hdoc != nil && node.Hdoc == around[i+1], offset(node.End())
-		case *syntax.CallExpr:
-			if len(node.Args) > 0 {
-				use.Program = node.Args[0].Lit()
-			}
-		}
-		if _, isStatement := node.(*syntax.Stmt); isStatement || statement != nil {
-			statement = node
+			use.quoted, end = use.quoted || node.Hdoc != nil && node.Hdoc == expansion[i+1], max(end, offset(node.End()))
 		}
 	}
-	use.Before, use.After = script[offset(statement.Pos()):offset(name.Pos())], script[offset(name.End()):min(max(end, offset(statement.End())), len(script))]
-	return use, true
+	use.Program = programOf(statement.Cmd)
+	use.Before, use.After = t.text[offset(statement.Pos()):offset(expansion.node().Pos())], t.text[offset(expansion.node().End()):min(end, len(t.text))]
+	return []*Destination{{Use: &use, Next: t.outputOf(expansion[:outermost+1])}}
 }
 
 // after writes out the earlier arguments or items where all are expanded. apart says that they stay apart within quotes, as in "$@".
@@ -142,11 +160,6 @@ func (u Use) after(earlier []string, apart bool) Use {
 		u.Before += u.Spell(words, false)
 	}
 	return u
-}
-
-func isPipe(node syntax.Node) bool {
-	pair, isPair := node.(*syntax.BinaryCmd)
-	return isPair && (pair.Op == syntax.Pipe || pair.Op == syntax.PipeAll)
 }
 
 // Spell writes a part of the variable's value so that, in place of the expansion, it gives the same words.

@@ -8,17 +8,17 @@ import (
 
 func TestUsesOf(t *testing.T) {
 	for script, want := range map[string]string{
-		"a; b $X c | d; e":                      "[b • c | d]",
+		"a; b $X c | d; e":                      "[b • c]",
 		`a "${X%.*}" "$XY" '$X' ${#X}`:          `[a "•" "$XY" '$X' ${#X}]`,
 		"[[ -n $X ]]; case $X in a) b;; esac":   "[]",
 		"[[ $X -eq 1 ]]":                        "[[[ • -eq 1 ]]]",
 		"a\ncat <<E | b\nc $X\nE\nd":            "[cat <<E | b\nc •\nE]",
-		"if a; then b $(c $X); fi; b $(c $X) d": "[c •]",
+		"if a; then b $(c $X); fi; b $(c $X) d": "[c • c •]",
 	} {
-		uses, _ := UsesOf(Variable{Name: "X"}, script)
+		uses, _ := UsesOf(Variable{Name: "X"}, script, nil)
 		got := []string{}
 		for _, use := range uses {
-			got = append(got, use.Before+"•"+use.After)
+			got = append(got, use.Use.Before+"•"+use.Use.After)
 		}
 		if fmt.Sprint(got) != want {
 			t.Errorf("%s: want %q, got %q", script, want, got)
@@ -50,8 +50,8 @@ func FuzzSpell(f *testing.F) {
 			return
 		}
 		script := map[bool]string{true: `echo "a$X"`, false: "echo a$X"}[quoted]
-		uses, _ := UsesOf(Variable{Name: "X"}, script)
-		commands := Commands(uses[0].Before + uses[0].Spell(value, true) + uses[0].After)
+		uses, _ := UsesOf(Variable{Name: "X"}, script, nil)
+		commands := Commands(uses[0].Use.Before + uses[0].Use.Spell(value, true) + uses[0].Use.After)
 		if got := fmt.Sprintf("%q", commands); got != fmt.Sprintf("%q", [][]string{{"echo", "a" + value}}) {
 			t.Errorf("%s with %q gives %s", script, value, got)
 		}

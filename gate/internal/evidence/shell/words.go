@@ -29,6 +29,15 @@ func textsOf(words []word) []string {
 	return texts
 }
 
+// ownWords makes words in which nothing is supplied.
+func ownWords(texts []string) []word {
+	words := make([]word, len(texts))
+	for i, text := range texts {
+		words[i].Add(text, false)
+	}
+	return words
+}
+
 func shellWords(line Text, args []*syntax.Word) []word {
 	words := make([]word, len(args))
 	for i, arg := range args {

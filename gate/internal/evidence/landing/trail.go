@@ -1,0 +1,101 @@
+package landing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/source"
+)
+
+// trail is how a stretch came to a command, through the variables and pipes of scripts.
+type trail struct {
+	scripts   []enclosingScript
+	variables []shell.Variable
+	// output is where that of the text at hand goes. isPart says that the text is one command of a script on the trail.
+	output []*shell.Destination
+	isPart bool
+	// isExpanded says that a shell has filled the stretch in, and reads it no more.
+	isExpanded bool
+	// isUnsure says that other text may be what arrives, so that it only counts if a shell runs it.
+	isUnsure bool
+	// steps counts the destinations that were judged for the stretch, on any trail.
+	steps *int
+}
+
+type enclosingScript struct {
+	text   string
+	output []*shell.Destination
+}
+
+func (t trail) entering(script string) trail {
+	if !t.isPart {
+		t.scripts = append(slices.Clip(t.scripts), enclosingScript{script, t.output})
+	}
+	t.isPart = false
+	return t
+}
+
+// follow adds to the effects of a value those that it has at each destination.
+func (from Supplier) follow(effects []Effect, destinations []*shell.Destination, value Stretch) []Effect {
+	if from.trail.steps == nil {
+		from.trail.steps = new(int)
+	}
+	for _, one := range destinations {
+		next := from
+		next.trail.output, next.trail.isUnsure = one.Next, from.trail.isUnsure || one.Unsure
+		if next.trail.isUnsure && IsPlain(value.supplied()) {
+			continue
+		}
+		if *from.trail.steps++; *from.trail.steps > source.ShellUses.Max {
+			return append(WithoutReasons(effects), AddsSyntax, NamesProgram)
+		}
+		there := next.at(one, value)
+		switch isRun := slices.Contains(there, AddsSyntax); {
+		case isRun, next.trail.isUnsure && slices.Contains(there, NamesProgram):
+			effects = append(WithoutReasons(effects), AddsSyntax)
+		case from.Secret && one.Use != nil:
+			// A variable is the right way to hand a password to any program.
+			there = when(slices.Contains(there, NamesProgram), NamesProgram)
+		case !next.trail.isUnsure && !slices.ContainsFunc(there, Effect.speaksFor):
+			effects = withoutOneValue(effects)
+		}
+		if !next.trail.isUnsure {
+			// What speaks for one destination says nothing of the others.
+			effects = append(effects, slices.DeleteFunc(there, func(effect Effect) bool { return effect.speaksFor() || effect == NamesHosts })...)
+		}
+	}
+	return effects
+}
+
+func (from Supplier) at(destination *shell.Destination, value Stretch) []Effect {
+	switch {
+	case destination.Use != nil:
+		from.trail.isPart, from.trail.isExpanded = true, true
+		return from.script(value.inPlaceOf(*destination.Use, from.trail.isUnsure))
+	case destination.File != "":
+		return from.written(destination.File, value)
+	}
+	return from.input(destination.Reader, value)
+}
+
+// written judges what a command writes to a file.
+func (from Supplier) written(file string, s Stretch) []Effect {
+	format := FormatOf(s.Text, file)
+	switch {
+	case format == Shell, from.IsRun(file) && !strings.HasPrefix(s.Text, "#!"):
+		return from.file(Shell, s)
+	case from.trail.isUnsure:
+		return nil
+	}
+	return append(from.file(format, s), when(from.IsProtection(file), SetsPrivilege)...)
+}
+
+// inPlaceOf gives the command of a use, with the value written out. keepWhole leaves aside that a shell splits it.
+func (s Stretch) inPlaceOf(use shell.Use, keepWhole bool) Stretch {
+	if _, rest, isNamed := strings.Cut(s.before(), "="); isNamed && use.DropsName {
+		s = s.cut(s.Start-len(rest), len(s.Text))
+	}
+	keepWhole = keepWhole || onlyPrints([]string{use.Program})
+	return joined(use.Before+use.Spell(s.before(), keepWhole), use.Spell(s.supplied(), keepWhole), use.Spell(s.after(), keepWhole)+use.After)
+}

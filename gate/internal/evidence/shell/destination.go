@@ -1,0 +1,109 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Destination is a place that text reaches next: a file, the input of a command, or a word of one.
+type Destination struct {
+	File   string
+	Reader []string
+	Use    *Use
+	// Next is where the output of that command goes.
+	Next []*Destination
+	// Unsure says that other text may be what arrives.
+	Unsure bool
+}
+
+// AnyFile reports whether any file that the destinations lead to passes a test.
+func AnyFile(destinations []*Destination, passes func(string) bool) bool {
+	for seen := slices.Clone(destinations); len(destinations) > 0; {
+		one := destinations[0]
+		if one.File != "" && passes(one.File) {
+			return true
+		}
+		next := slices.DeleteFunc(slices.Clone(one.Next), func(other *Destination) bool { return slices.Contains(seen, other) })
+		seen, destinations = append(seen, next...), slices.Concat(destinations[1:], next)
+	}
+	return false
+}
+
+// outputOf finds where the output of a node goes. It is empty where that is only shown.
+func (t *tree) outputOf(of lineage) []*Destination {
+	for i, node := range slices.Backward(of) {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			if file, isRedirected := t.redirected(node); isRedirected {
+				return file
+			}
+		case *syntax.BinaryCmd:
+			if (node.Op == syntax.Pipe || node.Op == syntax.PipeAll) && i+1 < len(of) && of[i+1] == node.X {
+				return t.readersIn(append(of[:i+1:i+1], node.Y))
+			}
+		case *syntax.CmdSubst:
+			return t.useOf(of[:i+1])
+		case *syntax.ProcSubst:
+			if _, statement := innermost[*syntax.Stmt](of[:i]); node.Op == syntax.CmdIn {
+				return t.readersIn(of[:statement+1])
+			}
+		case *syntax.FuncDecl:
+			return t.outputOfCalls(functionName(node))
+		}
+	}
+	return t.output
+}
+
+func (t *tree) redirected(statement *syntax.Stmt) (file []*Destination, isRedirected bool) {
+	for _, redirect := range statement.Redirs {
+		target := shellWords(t.line, []*syntax.Word{redirect.Word})[0].String()
+		switch op := redirect.Op; {
+		case redirect.N != nil && redirect.N.Value != "1":
+		case op == syntax.DplOut && target == "2":
+			file, isRedirected = nil, true
+		case op == syntax.RdrOut, op == syntax.AppOut, op == syntax.RdrClob, op == syntax.RdrAll, op == syntax.AppAll:
+			file, isRedirected = []*Destination{{File: target}}, true
+		}
+	}
+	return file, isRedirected
+}
+
+// readersIn has the commands that may read the input of a statement. In a loop, read takes it all.
+func (t *tree) readersIn(statement lineage) (readers []*Destination) {
+	isTaken := false
+	statement.walk(func(at lineage) bool {
+		call, isCall := at.node().(*syntax.CallExpr)
+		if isCall && len(call.Args) > 0 && !isTaken {
+			readers, isTaken = append(readers, &Destination{Reader: t.wordsOf(call), Next: t.outputOf(at)}), programOf(call) == "read"
+		}
+		_, isWord := at.node().(*syntax.Word)
+		return !isCall && !isWord
+	})
+	return readers
+}
+
+func (t *tree) outputOfCalls(function string) []*Destination {
+	if known, isKnown := t.ofFunction[function]; isKnown {
+		return known
+	}
+	// A function may call itself.
+	t.ofFunction[function] = nil
+	var all []*Destination
+	lineage{t.file}.walk(func(at lineage) bool {
+		if function != "" && programOf(at.node()) == function {
+			all = append(all, slices.DeleteFunc(slices.Clone(t.outputOf(at)), func(one *Destination) bool { return slices.Contains(all, one) })...)
+		}
+		return true
+	})
+	t.ofFunction[function] = all
+	return all
+}
+
+// functionName is "" for the script itself.
+func functionName(function *syntax.FuncDecl) string {
+	if function == nil || function.Name == nil {
+		return ""
+	}
+	return function.Name.Value
+}
