@@ -53,6 +53,8 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 					return from.Environment(key, at.commands, s)
 				case meaning == catalogue.LocalScript:
 					return from.SentScript(at.commands, s)
+				case meaning == catalogue.OneValue && len(at.commands) > 0:
+					return from.Parameter(key, at.commands, s)
 				case meaning == catalogue.Input:
 					return from.Input(strings.Join(at.commands, " "), s)
 				case meaning == catalogue.Content || meaning == catalogue.Code && key != "":

@@ -46,19 +46,26 @@ func (at spot) harm(one supplied) landing.Effect {
 	return landing.TurnsCheckOff
 }
 
-// addedBySwitch has the options, and the words for on and off, that a switch adds to a step, as "{{ '--insecure' if lax }}" does.
+// addedBySwitch has the options, the words for on and off, and each http for https that a switch adds to a step, as "{{ '--insecure' if lax }}" does.
 // A switch that adds several lines together, a map or the whole step brings new work, whose checks were never on.
 func (at spot) addedBySwitch(whole string) (all []supplied) {
 	if len(at.switches) == 0 || at.key != "" || at.earlier() == nil {
 		return nil
 	}
+	add := func(word landing.Stretch) {
+		for _, mark := range at.switches {
+			all = append(all, supplied{start: word.Start, end: word.End, text: whole[word.Start:word.End], mark: mark, isPicked: true})
+		}
+	}
 	for _, line := range at.earlier().aloneNewIn(whole) {
 		for setting, word := range line.Switches() {
-			if at.earlier().mention(setting) {
-				continue
+			if !at.earlier().mention(setting) {
+				add(word)
 			}
-			for _, mark := range at.switches {
-				all = append(all, supplied{start: word.Start, end: word.End, text: whole[word.Start:word.End], mark: mark, isPicked: true})
+		}
+		for host, scheme := range line.ClearSchemes() {
+			if at.earlier().mention("https://"+host) && !at.earlier().mention("http://"+host) {
+				add(scheme)
 			}
 		}
 	}

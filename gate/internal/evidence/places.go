@@ -72,7 +72,7 @@ func commandsGiven(meaning catalogue.Meaning, step *plan.Step) []string {
 		return scripts
 	case catalogue.Environment:
 		return append(commandsOf(step), scripts...)
-	case catalogue.Input:
+	case catalogue.Input, catalogue.OneValue:
 		return commandsOf(step)
 	default:
 		return nil

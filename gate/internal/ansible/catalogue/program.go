@@ -42,7 +42,7 @@ func (c Call) Input() Meaning {
 // Argument is what the next argument means, given its own start. isQuantity says that it is all a small number, with or without a unit.
 func (c Call) Argument(start string, isQuantity bool) Meaning {
 	option, name, assigns := c.namesOf(start)
-	operand, own := c.operand(isOption(start) || Key(option) != NoMeaning)
+	operand, own := c.operand(isOption(start) || Key(option) != NoMeaning && !isSwitch(option))
 	isLong := strings.HasPrefix(option, "--") && !own.has(option, flag)
 	switch usual := rulesOfAnyProgram().option(option); {
 	case own.option(option) != NoMeaning:
@@ -50,6 +50,8 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 	case usual != NoMeaning && (assigns || isLong || !isGuarded(operand)):
 		// In "pip install -e NAME", the usual meaning of -e would hide that of the operand.
 		return usual
+	case (operand == NoMeaning || operand == Code) && option == "" && !assigns && c.settingBefore() != NoMeaning:
+		return c.settingBefore()
 	case operand == Code, operand == Message:
 		return operand
 	case own.has(option, valued), rulesOfAnyProgram().has(option, valued):
@@ -60,6 +62,9 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 		return Privilege
 	case assigns && !isOption(name) && (operand == Package || operand == NamedImage):
 		return operand
+	case isSwitch(option) && !assigns && isGuarded(operand):
+		// Most switches take no value.
+		return operand
 	case Key(name) != NoMeaning && (assigns || isLong || operand == NoMeaning && Key(name) != Message):
 		return Key(name)
 	case operand == Package, operand == Privilege:
@@ -69,6 +74,18 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 		return NoMeaning
 	}
 	return operand
+}
+
+// settingBefore is what the last word says of the next, in a command that takes a name and then its value, as "npm config set" does.
+func (c Call) settingBefore() Meaning {
+	words, last := c.Arguments(), len(c.Arguments())-1
+	sets := func(word string) bool {
+		return word == "config" || word == "set" || word == "--set" || strings.HasSuffix(word, ":set")
+	}
+	if last < 1 || !slices.ContainsFunc(words[:last], sets) || strings.ContainsAny(words[last], "=/ ") || Key(words[last]) == Message {
+		return NoMeaning
+	}
+	return Key(words[last])
 }
 
 // namesOf finds the option that an argument may belong to, and the name that it is a value of. assigns says that the name is in the argument itself.
@@ -120,9 +137,10 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 		}
 		switch {
 		case operand == NoMeaning:
-			// In "npm install -g", install is no program.
+			// In "npm install -g", install is no program. Nor is git in "useradd -g git -m".
 			ofSubcommand := rulesOfProgram(by)
-			rules = slices.DeleteFunc(rules, func(r rule) bool { return slices.Contains(ofSubcommand, r) })
+			startsOne := slices.ContainsFunc(c.Words[i+1:], func(word string) bool { return isOption(word) && own.has(word, Command) })
+			rules = slices.DeleteFunc(rules, func(r rule) bool { return slices.Contains(ofSubcommand, r) || isGuarded(found) && !startsOne })
 			operand, decider, rules = found, i, append(rules, own...)
 		case found == Setting && slices.Contains(strings.FieldsFunc(by, isBetweenSubcommands), c.Words[decider]):
 			// Nor is rm in "docker rm".

@@ -1,6 +1,7 @@
 package landing
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -68,6 +69,8 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 		if meaning = catalogue.Path; !strings.ContainsAny(word.before(), "/:") && strings.Contains(strings.Split(word.after(), "/")[0], ":") {
 			meaning = catalogue.Address
 		}
+	case meaning == catalogue.Code && picksLines(argument):
+		return nil
 	case meaning == catalogue.Message:
 		return []Effect{OneValue}
 	case IsSwitch(word.Text) && isAddress(meaning):
@@ -97,6 +100,13 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 	}
 	isValue := (word.value().isWhole() || from.trail.isExpanded) && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
+}
+
+// picksLines is true of a stretch in the pattern that starts a script of sed or awk, which is no path.
+func picksLines(argument shell.Argument) bool {
+	call, lead := callOf(argument), stretchOf(argument).before()
+	return isOneOf(call.Name(), "sed awk gawk") && strings.LastIndexByte(lead, '/') == 0 &&
+		!slices.ContainsFunc(call.Arguments(), func(word string) bool { return !isOption(word) || word == "-f" })
 }
 
 // onlyPrints is true of a command such as echo.

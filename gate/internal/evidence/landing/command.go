@@ -45,7 +45,9 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 		return from.scattered(s)
 	case argument.Input:
 		return from.document(argument)
-	case meaning == catalogue.Command || meaning == catalogue.ForeignScript:
+	case meaning == catalogue.ForeignScript:
+		return from.foreignArgument(argument, []string{s.Text})
+	case meaning == catalogue.Command:
 		return from.argument(argument)
 	case subscript().MatchString(s.supplied()):
 		return from.assigned(WithoutReasons(from.argument(argument)), argument)

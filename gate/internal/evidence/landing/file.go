@@ -65,5 +65,5 @@ func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool
 	if meaning == catalogue.Code {
 		return withoutOneValue(from.command(catalogue.Command, s)), true
 	}
-	return from.text(meaning, s), false
+	return append(from.text(meaning, s), when(meaning == catalogue.OneValue && isPlainPath(supplied), OneValue)...), false
 }

@@ -3,6 +3,8 @@ package landing
 import (
 	"slices"
 	"strings"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // isPath is true of a word that can be nothing else.
@@ -10,6 +12,9 @@ func isPath(word string) bool {
 	return len(word) > 1 && word[0] == '/' || strings.HasPrefix(word, "~/") || strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") ||
 		len(word) > 2 && word[1:3] == `:\`
 }
+
+// homeFolder finds a path that starts at some account's.
+var homeFolder = lazy.Regexp(`^~(?:[a-z_][\w-]*)?(?:/|$)`)
 
 // path judges a stretch of a path against the folder that the repo writes before it.
 func path(s Stretch) []Effect {

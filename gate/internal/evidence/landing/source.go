@@ -10,8 +10,8 @@ import (
 
 var (
 	versionStart = lazy.Regexp(`^v?\d+(\.\d+|\.x$|$)`)
-	// packageVersion may have an epoch, and ends in a wildcard at most.
-	packageVersion = lazy.Regexp(`^(\d+:)?\w[\w.+~-]*\*?$`)
+	// packageVersion may have an epoch or the sign of a range, and ends in a wildcard at most.
+	packageVersion = lazy.Regexp(`^(\d+:\w|[~^]\d|\w)[\w.+~-]*\*?$`)
 	hasEpoch       = lazy.Regexp(`^\d+:\d`)
 	imageDigest    = lazy.Regexp(`^sha\d+:[0-9a-f]+$`)
 )

@@ -112,6 +112,9 @@ func staysInSetting(format Format, line Stretch) bool {
 		return false
 	case !assigns:
 		return !strings.ContainsAny(supplied, " ;#{}<>\"'\\$`|&")
+	case format == INI && strings.HasSuffix(line.before(), "=") && (strings.Contains(supplied, "$(") || strings.Count(supplied, "`") > 1):
+		// A shell may read a line with no blanks around its =.
+		return false
 	case format == INI:
 		return strings.TrimSpace(line.after()) == "" || !strings.ContainsAny(supplied, ";#\"'")
 	case strings.HasSuffix(line.before(), " ") && strings.TrimSpace(line.after()) == "":

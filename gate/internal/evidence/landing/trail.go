@@ -36,36 +36,49 @@ func (t trail) entering(script string) trail {
 	return t
 }
 
+// step counts a destination, and is false past the cap.
+func (t *trail) step() bool {
+	if t.steps == nil {
+		t.steps = new(int)
+	}
+	*t.steps++
+	return *t.steps <= source.ShellUses.Max
+}
+
 // follow adds to the effects of a value those that it has at each destination.
 func (from Supplier) follow(effects []Effect, destinations []*shell.Destination, value Stretch) []Effect {
-	if from.trail.steps == nil {
-		from.trail.steps = new(int)
-	}
 	for _, one := range destinations {
-		next := from
-		next.trail.output, next.trail.isUnsure = one.Next, from.trail.isUnsure || one.Unsure
-		if next.trail.isUnsure && IsPlain(value.supplied()) {
+		isUnsure := from.trail.isUnsure || one.Unsure
+		if isUnsure && IsPlain(value.supplied()) {
 			continue
 		}
-		if *from.trail.steps++; *from.trail.steps > source.ShellUses.Max {
+		if !from.trail.step() {
 			return append(WithoutReasons(effects), AddsSyntax, NamesProgram)
 		}
-		there := next.at(one, value)
-		switch isRun := slices.Contains(there, AddsSyntax); {
-		case isRun, next.trail.isUnsure && slices.Contains(there, NamesProgram):
-			effects = append(WithoutReasons(effects), AddsSyntax)
-		case from.Secret && one.Use != nil:
-			// A variable is the right way to hand a password to any program.
-			there = when(slices.Contains(there, NamesProgram), NamesProgram)
-		case !next.trail.isUnsure && !slices.ContainsFunc(there, Effect.speaksFor):
-			effects = withoutOneValue(effects)
-		}
-		if !next.trail.isUnsure {
-			// What speaks for one destination says nothing of the others.
-			effects = append(effects, slices.DeleteFunc(there, func(effect Effect) bool { return effect.speaksFor() || effect == NamesHosts })...)
-		}
+		next := from
+		next.trail.output, next.trail.isUnsure = one.Next, isUnsure
+		effects = next.merged(effects, next.at(one, value), one.Use != nil)
 	}
 	return effects
+}
+
+// merged adds the effects at a destination to those of a value. isUse says that the destination is a word of a command.
+func (from Supplier) merged(effects, there []Effect, isUse bool) []Effect {
+	switch {
+	case from.trail.isUnsure && (slices.Contains(there, AddsSyntax) || slices.Contains(there, NamesProgram)):
+		return append(WithoutReasons(effects), AddsSyntax)
+	case from.trail.isUnsure:
+		return effects
+	case slices.Contains(there, AddsSyntax):
+		effects = WithoutReasons(effects)
+	case from.Secret && isUse:
+		// A variable is the right way to hand a password to any program.
+		there = when(slices.Contains(there, NamesProgram), NamesProgram)
+	case !slices.ContainsFunc(there, Effect.speaksFor):
+		effects = withoutOneValue(effects)
+	}
+	// What speaks for one destination says nothing of the others.
+	return append(effects, slices.DeleteFunc(there, func(effect Effect) bool { return effect.speaksFor() || effect == NamesHosts })...)
 }
 
 func (from Supplier) at(destination *shell.Destination, value Stretch) []Effect {

@@ -50,7 +50,7 @@ func (from Supplier) finish(effects []Effect, s Stretch) []Effect {
 		effects = nil
 	}
 	if IsPlain(s.supplied()) {
-		effects = append(effects, Plain)
+		effects = append(append(effects, Plain), when(s.supplied() == "http" && strings.HasPrefix(s.after(), "://"), TurnsCheckOff)...)
 	} else if name, isLong := strings.CutPrefix(s.supplied(), "--"); isLong && IsPlain(name) && catalogue.Key(name) == catalogue.Bypass {
 		effects = append(effects, TurnsCheckOff)
 	}
@@ -161,6 +161,8 @@ func (from Supplier) anywhere(word Stretch) []Effect {
 		return []Effect{NamesAddress}
 	case word.Start == 0 && strings.HasPrefix(supplied, "@") && isPath(supplied[1:]):
 		// Many programs read the file that follows an @.
+		return []Effect{WholePath}
+	case word.Start == 0 && homeFolder().MatchString(supplied):
 		return []Effect{WholePath}
 	case from.WasAddress && from.IsHost(supplied):
 		return []Effect{NamesHosts}

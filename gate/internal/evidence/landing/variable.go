@@ -12,6 +12,7 @@ import (
 // Environment is Field for a variable of the environment. scripts are the commands that run with it.
 func (from Supplier) Environment(name string, scripts []string, s Stretch) []Effect {
 	effects := from.Field(name, catalogue.Key(name) == catalogue.Message, s)
+	effects = from.withForeignUses(effects, name, true, scripts, s)
 	return from.finish(from.withUsesInEach(effects, shell.Variable{Name: name}, scripts, s), s)
 }
 

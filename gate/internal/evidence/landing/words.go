@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Name runs from the nearest name on the line up to the word that the supplied text is part of, as "backend = " does. It may be "".
@@ -66,5 +68,18 @@ func (s Stretch) Switches() iter.Seq2[string, Stretch] {
 		}
 	}
 }
+
+// ClearSchemes yields the scheme of each address in the supplied text that goes without TLS, after the name of its host.
+func (s Stretch) ClearSchemes() iter.Seq2[string, Stretch] {
+	return func(yield func(string, Stretch) bool) {
+		for _, at := range clearAddress().FindAllStringSubmatchIndex(s.supplied(), -1) {
+			if !yield(s.supplied()[at[2]:at[3]], Stretch{s.Text, s.Start + at[0], s.Start + at[0] + len("http")}) {
+				return
+			}
+		}
+	}
+}
+
+var clearAddress = lazy.Regexp(`http://([\w.-]+)`)
 
 func isOption(word string) bool { return len(word) > 1 && word[0] == '-' && !isNumber(word[1:]) }

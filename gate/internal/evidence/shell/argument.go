@@ -31,11 +31,6 @@ func ArgumentOfCommand(line Text, start, end int) (Argument, bool) {
 	return argumentAmong(splitWords(line, phrase.Shlex), start, end)
 }
 
-// ArgumentOfForeign is ArgumentOfCommand for a shell whose grammar the gate lacks.
-func ArgumentOfForeign(line Text, start, end int) (Argument, bool) {
-	return argumentAmong(splitWords(line, phrase.Windows), start, end)
-}
-
 func argumentAmong(words []word, start, end int) (Argument, bool) {
 	i := slices.IndexFunc(words, func(w word) bool { return w.start <= start && end <= w.end })
 	if i < 0 {

@@ -1,0 +1,45 @@
+package landing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+)
+
+// Parameter is In for a value that the scripts of PowerShell get under a name.
+func (from Supplier) Parameter(name string, scripts []string, s Stretch) []Effect {
+	return from.finish(from.withForeignUses(append(from.text(catalogue.OneValue, s), OneValue), name, false, scripts, s), s)
+}
+
+// foreignArgument is argument for PowerShell, where the word may set a variable of the scripts.
+func (from Supplier) foreignArgument(argument shell.Argument, scripts []string) []Effect {
+	effects := from.argument(argument)
+	switch {
+	case argument.Variable != "":
+		return from.withForeignUses(effects, argument.Variable, false, scripts, stretchOf(argument))
+	case slices.Equal(argument.Before, []string{"&"}), slices.Equal(argument.Before, []string{"."}):
+		return append(withoutOneValue(effects), program(stretchOf(argument))...)
+	}
+	return effects
+}
+
+// withForeignUses is withUses for PowerShell, which never splits or reads again what a variable holds.
+func (from Supplier) withForeignUses(effects []Effect, name string, ofEnvironment bool, scripts []string, value Stretch) []Effect {
+	variable := shell.Variable{Name: strings.ToLower(name)}
+	if name == "" || slices.ContainsFunc(from.trail.variables, variable.Is) {
+		return effects
+	}
+	from.trail.variables, from.trail.isExpanded = append(slices.Clip(from.trail.variables), variable), true
+	for _, script := range scripts {
+		for _, use := range shell.ForeignUsesOf(name, script, ofEnvironment) {
+			if !from.trail.step() {
+				return append(WithoutReasons(effects), AddsSyntax, NamesProgram)
+			}
+			word := joined(use.Text[:use.Start]+value.before(), value.supplied(), value.after()+use.Text[use.End:])
+			effects = from.merged(effects, from.foreignArgument(word.asArgument(use), scripts), true)
+		}
+	}
+	return effects
+}
