@@ -92,6 +92,14 @@ func (m Meaning) Runs() bool {
 	return m == Script || m == ForeignScript || m == LocalScript || m == LikelyScript || m == Command
 }
 
+// IfGuarding is NoMeaning for one that lets more pass than that does. It suits a name that may be no key at all.
+func (m Meaning) IfGuarding() Meaning {
+	if m == Message || m == Password || m == Version || m == Ref || m == OneValue {
+		return NoMeaning
+	}
+	return m
+}
+
 // Trait is something true of a whole module or lookup.
 type Trait string
 

@@ -82,10 +82,10 @@ func (c Call) settingBefore() Meaning {
 	sets := func(word string) bool {
 		return word == "config" || word == "set" || word == "--set" || strings.HasSuffix(word, ":set")
 	}
-	if last < 1 || !slices.ContainsFunc(words[:last], sets) || strings.ContainsAny(words[last], "=/ ") || Key(words[last]) == Message {
+	if last < 1 || !slices.ContainsFunc(words[:last], sets) || strings.ContainsAny(words[last], "=/ ") {
 		return NoMeaning
 	}
-	return Key(words[last])
+	return Key(words[last]).IfGuarding()
 }
 
 // namesOf finds the option that an argument may belong to, and the name that it is a value of. assigns says that the name is in the argument itself.

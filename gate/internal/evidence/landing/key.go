@@ -59,12 +59,10 @@ func isLooseName(name string, s Stretch) bool {
 
 // PairedKey is the name in a pair, unless that would let more pass than the value's own key does: they may be no pair at all.
 func PairedKey(name, own string) string {
-	switch catalogue.Key(name) {
-	case catalogue.Message, catalogue.Password, catalogue.Version, catalogue.Ref:
+	if meaning := catalogue.Key(name); meaning != meaning.IfGuarding() {
 		return own
-	default:
-		return name
 	}
+	return name
 }
 
 // nearestKey is the word before the nearest = or :, else the line's first word, and for an item of a list, the key of the list.

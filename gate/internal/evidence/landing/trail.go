@@ -1,6 +1,7 @@
 package landing
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,11 +11,12 @@ import (
 
 // trail is how a stretch came to a command, through the variables and pipes of scripts.
 type trail struct {
-	scripts   []enclosingScript
+	scripts   []*enclosingScript
 	variables []shell.Variable
 	// output is where that of the text at hand goes. isPart says that the text is one command of a script on the trail.
 	output []*shell.Destination
 	isPart bool
+	scope  shell.Scope
 	// isExpanded says that a shell has filled the stretch in, and reads it no more.
 	isExpanded bool
 	// isUnsure says that other text may be what arrives, so that it only counts if a shell runs it.
@@ -24,15 +26,38 @@ type trail struct {
 }
 
 type enclosingScript struct {
-	text   string
-	output []*shell.Destination
+	text    string
+	outputs shell.Outputs
+	// followed has the values whose uses in it were judged, on any trail.
+	followed map[followedValue]bool
+}
+
+type followedValue struct {
+	variable string
+	value    Stretch
+	isUnsure bool
 }
 
 func (t trail) entering(script string) trail {
 	if !t.isPart {
-		t.scripts = append(slices.Clip(t.scripts), enclosingScript{script, t.output})
+		t.scope = shell.Scope{}
+		t.scripts = append(slices.Clip(t.scripts), &enclosingScript{script, shell.Outputs{"": t.output}, map[followedValue]bool{}})
 	}
 	t.isPart = false
+	return t
+}
+
+// calling keeps the scripts that define a function, whose output then goes where that of one call does.
+func (t trail) calling(function string, output []*shell.Destination) trail {
+	all := t.scripts
+	t.scripts = nil
+	for _, script := range all {
+		if shell.Defines(script.text, function) {
+			outputs := maps.Clone(script.outputs)
+			outputs[function] = output
+			t.scripts = append(t.scripts, &enclosingScript{script.text, outputs, map[followedValue]bool{}})
+		}
+	}
 	return t
 }
 
@@ -84,7 +109,7 @@ func (from Supplier) merged(effects, there []Effect, isUse bool) []Effect {
 func (from Supplier) at(destination *shell.Destination, value Stretch) []Effect {
 	switch {
 	case destination.Use != nil:
-		from.trail.isPart, from.trail.isExpanded = true, true
+		from.trail.isPart, from.trail.isExpanded, from.trail.scope = true, true, destination.Use.Scope
 		return from.script(value.inPlaceOf(*destination.Use, from.trail.isUnsure))
 	case destination.File != "":
 		return from.written(destination.File, value)

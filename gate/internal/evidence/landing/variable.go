@@ -1,6 +1,8 @@
 package landing
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,8 +42,13 @@ func (from Supplier) withUses(effects []Effect, variable shell.Variable, value S
 		return effects
 	}
 	from.trail.variables = append(slices.Clip(from.trail.variables), variable)
+	key := followedValue{fmt.Sprintf("%q", variable), value, from.trail.isUnsure}
 	for _, script := range from.trail.scripts {
-		uses, readable := shell.UsesOf(variable, script.text, script.output)
+		if script.followed[key] {
+			continue
+		}
+		script.followed[key] = true
+		uses, readable := shell.UsesOf(variable, script.text, script.outputs)
 		if effects = from.follow(effects, uses, value); !readable {
 			effects = withoutOneValue(effects)
 		}
@@ -51,7 +58,8 @@ func (from Supplier) withUses(effects []Effect, variable shell.Variable, value S
 
 // assigned follows a word that may be the value of a variable or the argument of a function.
 func (from Supplier) assigned(effects []Effect, argument shell.Argument) []Effect {
-	variable := shell.Variable{Name: argument.Variable, Earlier: argument.Before, Word: argument.Text}
+	variable := cmp.Or(argument.Scope, from.trail.scope).Variable(argument.Variable)
+	variable.Earlier, variable.Word = argument.Before, argument.Text
 	switch {
 	case variable.Name != "" && len(variable.Earlier) > 0:
 		// An array may become any command.
@@ -63,6 +71,7 @@ func (from Supplier) assigned(effects []Effect, argument shell.Argument) []Effec
 		variable.Function, variable.Earlier = shell.SetArguments, argument.Before[max(slices.Index(argument.Before, "--"), 0)+1:]
 	default:
 		variable.Function, variable.Earlier = argument.Before[0], argument.Before[1:]
+		from.trail = from.trail.calling(variable.Function, argument.Output)
 	}
 	return from.withUses(effects, variable, stretchOf(argument))
 }

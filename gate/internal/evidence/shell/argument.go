@@ -20,6 +20,7 @@ type Argument struct {
 	// Variable is set where the word is the value of an assignment, and Redirect where it names a file after < or >.
 	Variable string
 	Redirect bool
+	Scope    Scope
 	// Input says that the word is a here-document, and Output then has the commands that read it.
 	Input bool
 	// Output is where the command's output goes, or the file that it edits.
@@ -58,7 +59,7 @@ func editsInPlace(option word) bool {
 
 // ArgumentOfScript is ArgumentOfCommand for what a POSIX shell reads. It takes the innermost command. output is where the script's own goes.
 func ArgumentOfScript(line Text, start, end int, output []*Destination) (found Argument, ok bool) {
-	t := treeOf(line, output)
+	t := treeOf(line, Outputs{"": output})
 	if t == nil {
 		return ArgumentOfCommand(line, start, end)
 	}
@@ -98,6 +99,9 @@ func ArgumentOfScript(line Text, start, end int, output []*Destination) (found A
 			if node.Hdoc == nil && node.Op != syntax.WordHdoc {
 				take([]*syntax.Word{node.Word}, "", true)
 			}
+		}
+		if ok && found.Scope == (Scope{}) {
+			found.Scope = t.scopeOf(at)
 		}
 		return true
 	})

@@ -17,6 +17,9 @@ type Destination struct {
 	Unsure bool
 }
 
+// Outputs has where the output of a script goes, under "", and that of each function whose caller is known.
+type Outputs map[string][]*Destination
+
 // AnyFile reports whether any file that the destinations lead to passes a test.
 func AnyFile(destinations []*Destination, passes func(string) bool) bool {
 	for seen := slices.Clone(destinations); len(destinations) > 0; {
@@ -52,7 +55,7 @@ func (t *tree) outputOf(of lineage) []*Destination {
 			return t.outputOfCalls(functionName(node))
 		}
 	}
-	return t.output
+	return t.outputs[""]
 }
 
 func (t *tree) redirected(statement *syntax.Stmt) (file []*Destination, isRedirected bool) {
@@ -84,11 +87,11 @@ func (t *tree) readersIn(statement lineage) (readers []*Destination) {
 }
 
 func (t *tree) outputOfCalls(function string) []*Destination {
-	if known, isKnown := t.ofFunction[function]; isKnown {
+	if known, isKnown := t.outputs[function]; isKnown {
 		return known
 	}
 	// A function may call itself.
-	t.ofFunction[function] = nil
+	t.outputs[function] = nil
 	var all []*Destination
 	lineage{t.file}.walk(func(at lineage) bool {
 		if function != "" && programOf(at.node()) == function {
@@ -96,14 +99,6 @@ func (t *tree) outputOfCalls(function string) []*Destination {
 		}
 		return true
 	})
-	t.ofFunction[function] = all
+	t.outputs[function] = all
 	return all
-}
-
-// functionName is "" for the script itself.
-func functionName(function *syntax.FuncDecl) string {
-	if function == nil || function.Name == nil {
-		return ""
-	}
-	return function.Name.Value
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // likelihood says whether an expansion holds some text.
@@ -42,20 +44,52 @@ func (t *tree) holdsArgument(argument Variable, name string, at lineage) likelih
 		return surelyIf(place+shifts == len(words))
 	}
 	// In a loop over options, the branch says which word is the first.
-	branch := branchInLoop(at)
-	if branch == nil || !t.picksOptions(branch) {
-		return perhaps
+	if branch := branchInLoop(at); branch != nil && t.picksOptions(branch) {
+		return t.holdsInBranch(words, place, branch, at)
 	}
-	shifts, isExact = shiftsBefore(at, len(branch)-1)
-	switch first := len(words) - place - shifts; {
-	case first < 0, !t.takesBranch(words[first], branch):
-		return never
-	case !isExact, first > 0 && first == len(words)-1 && !strings.HasPrefix(argument.Word, "-") && strings.HasPrefix(words[first-1], "-"):
-		// The branch of the option before it may have taken the word.
-		return perhaps
+	if letters := getoptsLetters().FindStringSubmatch(t.written(at[max(scope, 0)])); letters != nil {
+		words = afterOptions(words, letters[1])
 	}
-	return surely
+	_, loop := innermost[*syntax.WhileClause](at)
+	if len(words) > 0 && !slices.ContainsFunc(words, isOption) && (place+shifts == len(words) || place == 1 && loop > scope) {
+		return surely
+	}
+	return perhaps
 }
+
+var getoptsLetters = lazy.Regexp(`\bgetopts\s+["']?([\w:?-]+)`)
+
+// afterOptions drops the words that getopts takes. In letters, a colon follows each option that has a value.
+func afterOptions(words []string, letters string) []string {
+	for len(words) > 0 && isOption(words[0]) {
+		option := words[0]
+		if words = words[1:]; len(words) > 0 && strings.Contains(letters, option[len(option)-1:]+":") {
+			words = words[1:]
+		}
+	}
+	return words
+}
+
+// holdsInBranch tells whether the last of some words is at a place, in a branch of a loop over them.
+func (t *tree) holdsInBranch(words []string, place int, branch, at lineage) likelihood {
+	shifts, isExact := shiftsBefore(at, len(branch)-1)
+	first := len(words) - place - shifts
+	switch {
+	case !isExact:
+		return perhaps
+	case first < 0, t.branchFor(words[first], branch) != branch.node():
+		return never
+	case first == 0 || first < len(words)-1 || !isOption(words[first-1]):
+		return surely
+	}
+	// The branch of the option before it may take the word.
+	other := t.branchFor(words[first-1], branch)
+	return surelyIf(other == nil || other == branch.node() || !takesValue().MatchString(t.written(other)))
+}
+
+var takesValue = lazy.Regexp(`(?s)\$\{?2|\bshift\b.*\$\{?1`)
+
+func isOption(word string) bool { return strings.HasPrefix(word, "-") }
 
 func surelyIf(holds bool) likelihood {
 	if holds {
@@ -67,22 +101,22 @@ func surelyIf(holds bool) likelihood {
 // holdsOptionValue tells whether getopts has put an argument into $OPTARG.
 func (t *tree) holdsOptionValue(argument Variable, at lineage) likelihood {
 	option := argument.Word[:min(len("-a"), len(argument.Word))]
-	if !strings.HasPrefix(option, "-") && len(argument.Earlier) > 0 {
+	if !isOption(option) && len(argument.Earlier) > 0 {
 		option = argument.Earlier[len(argument.Earlier)-1]
 	}
 	switch branch := branchInLoop(at); {
-	case !strings.HasPrefix(option, "-"):
+	case !isOption(option):
 		return never
 	case branch == nil:
 		return perhaps
 	default:
-		return surelyIf(t.takesBranch(option[len(option)-1:], branch))
+		return surelyIf(t.branchFor(option[len(option)-1:], branch) == branch.node())
 	}
 }
 
 // holdsOption tells whether a variable that is set to an option is expanded in the branch for that option.
 func (t *tree) holdsOption(option string, at lineage) likelihood {
-	if branch := branchInLoop(at); branch != nil && t.picksOptions(branch) && !t.takesBranch(option, branch) {
+	if branch := branchInLoop(at); branch != nil && t.picksOptions(branch) && t.branchFor(option, branch) != branch.node() {
 		return perhaps
 	}
 	return surely
@@ -110,12 +144,12 @@ func branchInLoop(at lineage) lineage {
 func (t *tree) picksOptions(branch lineage) bool {
 	clause, _ := innermost[*syntax.CaseClause](branch)
 	return slices.ContainsFunc(clause.Items, func(item *syntax.CaseItem) bool {
-		return strings.HasPrefix(shellWords(t.line, item.Patterns)[0].String(), "-")
+		return isOption(shellWords(t.line, item.Patterns)[0].String())
 	})
 }
 
-// takesBranch reports whether a branch is the first of its case whose pattern fits a word.
-func (t *tree) takesBranch(word string, branch lineage) bool {
+// branchFor finds the first branch whose pattern fits a word, in the case that some branch is of. It is nil if none does.
+func (t *tree) branchFor(word string, branch lineage) syntax.Node {
 	// A slash is like any other character here.
 	plain := strings.NewReplacer("/", "\x00", "[!", "[^").Replace
 	clause, _ := innermost[*syntax.CaseClause](branch)
@@ -125,11 +159,14 @@ func (t *tree) takesBranch(word string, branch lineage) bool {
 			return fits
 		})
 	})
-	return first >= 0 && clause.Items[first] == branch.node()
+	if first < 0 {
+		return nil
+	}
+	return clause.Items[first]
 }
 
-// shiftsBefore counts the arguments that are dropped between the start of the node at some index and the last node.
-// isExact is false where a condition or a loop decides that.
+// shiftsBefore counts the arguments that are surely dropped between the start of the node at some index and the last node.
+// isExact is false where a condition or a loop may drop more.
 func shiftsBefore(at lineage, index int) (count int, isExact bool) {
 	isExact = true
 	at[:index+1].walk(func(other lineage) bool {
@@ -150,7 +187,11 @@ func shiftsBefore(at lineage, index int) (count int, isExact bool) {
 			if len(shift.Args) > 1 {
 				dropped, err = strconv.Atoi(shift.Args[1].Lit())
 			}
-			count, isExact = count+dropped, isExact && err == nil && !repeats && !depends
+			if err == nil && !repeats && !depends {
+				count += dropped
+			} else {
+				isExact = false
+			}
 		}
 		return false
 	})

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,19 +12,19 @@ type tree struct {
 	line Text
 	text string
 	file *syntax.File
-	// output is where the script's own output goes, and ofFunction has that of each function that was asked for.
-	output     []*Destination
-	ofFunction map[string][]*Destination
+	// outputs gains each function that is asked for.
+	outputs Outputs
+	scopes  map[*syntax.FuncDecl]Scope
 }
 
 // treeOf is nil for a script that does not parse.
-func treeOf(line Text, output []*Destination) *tree {
+func treeOf(line Text, outputs Outputs) *tree {
 	text := line.String()
 	file, err := parse(text)
 	if err != nil {
 		return nil
 	}
-	return &tree{line, text, file, output, map[string][]*Destination{}}
+	return &tree{line, text, file, maps.Clone(outputs), map[*syntax.FuncDecl]Scope{}}
 }
 
 func (t *tree) written(node syntax.Node) string { return t.text[offset(node.Pos()):offset(node.End())] }

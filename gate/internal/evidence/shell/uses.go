@@ -13,6 +13,7 @@ type Use struct {
 	Before, After string
 	// Program is the first word of the command.
 	Program string
+	Scope   Scope
 	// DropsName says that what comes before an = is cut off, as in ${1#*=}.
 	DropsName bool
 	// quoted is true within double quotes or a here-document, and assigned in the value of a variable, which a shell does not split.
@@ -22,7 +23,7 @@ type Use struct {
 // Variable is one that a script sets, or an argument.
 type Variable struct {
 	Name string
-	// An argument has no name. It is one of Function, or if that is empty, of the script itself.
+	// Function keeps it to itself, unless that is empty. An argument has no name.
 	Function string
 	// Earlier has the arguments before it, or the earlier items of an array. Word is the value itself.
 	Earlier []string
@@ -44,18 +45,18 @@ func (v Variable) mayBeIn(script string) bool {
 	case v.Function == "" || v.Function == SetArguments:
 		return strings.Contains(script, "$")
 	}
-	return strings.Contains(script, v.Function+"()") || strings.Contains(script, v.Function+" ()") || strings.Contains(script, "function "+v.Function)
+	return Defines(script, v.Function)
 }
 
 // UsesOf finds where a script hands a variable on. One that is only compared or measured is not.
-// output is where the script's own goes. ok is false if the script does not parse.
-func UsesOf(variable Variable, script string, output []*Destination) (uses []*Destination, ok bool) {
+// ok is false if the script does not parse.
+func UsesOf(variable Variable, script string, outputs Outputs) (uses []*Destination, ok bool) {
 	if !variable.mayBeIn(script) {
 		return nil, true
 	}
 	var line Text
 	line.Add(script, false)
-	t := treeOf(line, output)
+	t := treeOf(line, outputs)
 	if t == nil {
 		return nil, false
 	}
@@ -81,7 +82,7 @@ func (t *tree) usesAt(variable Variable, at lineage) []*Destination {
 	case *syntax.WordIter:
 		if !node.InPos.IsValid() && variable.isArgumentIn(at) {
 			// A loop that names no list takes the arguments.
-			return []*Destination{{Use: &Use{Before: node.Name.Value + "=", assigned: true}}}
+			return []*Destination{{Use: &Use{Before: node.Name.Value + "=", Scope: t.scopeOf(at), assigned: true}}}
 		}
 	case *syntax.CallExpr:
 		if variable.Name == "" || len(node.Args) < 2 || !variable.mayBeIn(t.written(node)) {
@@ -89,7 +90,7 @@ func (t *tree) usesAt(variable Variable, at lineage) []*Destination {
 		}
 		// A shell that the command starts expands what this one leaves quoted.
 		if inner := innerScriptOf(shellWords(t.line, node.Args)); inner.Len() > 0 {
-			uses, _ := UsesOf(variable, inner.String(), t.outputOf(at))
+			uses, _ := UsesOf(variable, inner.String(), Outputs{"": t.outputOf(at)})
 			return uses
 		}
 	}
@@ -104,10 +105,8 @@ func (t *tree) usesByExpansion(variable Variable, expansion *syntax.ParamExp, at
 	switch {
 	case variable.Name == "":
 		holds = t.holdsArgument(variable, expansion.Param.Value, at)
-	case variable.Name == expansion.Param.Value && strings.HasPrefix(variable.Word, "-"):
-		holds = t.holdsOption(variable.Word, at)
 	case variable.Name == expansion.Param.Value:
-		holds = surely
+		holds = t.holdsVariable(variable, at)
 	case expansion.Excl && expansion.Index == nil:
 		holds = perhaps
 	}
@@ -129,7 +128,7 @@ func (t *tree) usesByExpansion(variable Variable, expansion *syntax.ParamExp, at
 // useOf describes an expansion by the statement that it is in. It is empty if that hands nothing on.
 func (t *tree) useOf(expansion lineage) []*Destination {
 	statement, outermost := innermost[*syntax.Stmt](expansion)
-	use, end := Use{}, offset(statement.End())
+	use, end := Use{Scope: t.scopeOf(expansion)}, offset(statement.End())
 	for i := len(expansion) - 2; i > outermost; i-- {
 		switch node := expansion[i].(type) {
 		case *syntax.BinaryTest:

@@ -15,7 +15,7 @@ func TestUsesOf(t *testing.T) {
 		"a\ncat <<E | b\nc $X\nE\nd":            "[cat <<E | b\nc •\nE]",
 		"if a; then b $(c $X); fi; b $(c $X) d": "[c • c •]",
 	} {
-		uses, _ := UsesOf(Variable{Name: "X"}, script, nil)
+		uses, _ := UsesOf(Variable{Name: "X"}, script, Outputs{})
 		got := []string{}
 		for _, use := range uses {
 			got = append(got, use.Use.Before+"•"+use.Use.After)
@@ -50,7 +50,7 @@ func FuzzSpell(f *testing.F) {
 			return
 		}
 		script := map[bool]string{true: `echo "a$X"`, false: "echo a$X"}[quoted]
-		uses, _ := UsesOf(Variable{Name: "X"}, script, nil)
+		uses, _ := UsesOf(Variable{Name: "X"}, script, Outputs{})
 		commands := Commands(uses[0].Use.Before + uses[0].Use.Spell(value, true) + uses[0].Use.After)
 		if got := fmt.Sprintf("%q", commands); got != fmt.Sprintf("%q", [][]string{{"echo", "a" + value}}) {
 			t.Errorf("%s with %q gives %s", script, value, got)
