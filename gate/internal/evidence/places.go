@@ -9,6 +9,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -162,13 +163,14 @@ func (l *landings) inFile(at spot, step *plan.Step, template string) {
 		}
 	}
 	pattern := append(spellings(step.Arg("regexp")), "")[0]
-	isRun := slices.ContainsFunc(dests, l.supplier.IsRun)
+	named := slices.DeleteFunc(slices.Clone(dests), func(dest string) bool { return l.supplier.ScriptsNaming(dest) == nil })
+	isRun := slices.ContainsFunc(named, l.supplier.IsRun)
 	for _, one := range at.reading.Value.Forced().Alternatives() {
 		for _, at.like.Format = range formatsOf(spelling(one), dests, template, isRun) {
 			for _, lead := range leads {
-				l.inScalar(at, one, judge{string(at.like.Format) + lead + pattern, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+				l.inScalar(at, one, judge{string(at.like.Format) + lead + pattern + strings.Join(named, " "), func(from landing.Supplier, s landing.Stretch) []landing.Effect {
 					s = s.AfterGroupsOf(pattern)
-					return from.In(catalogue.Content, at.like.Format, landing.Stretch{Text: lead + s.Text, Start: len(lead) + s.Start, End: len(lead) + s.End})
+					return from.File(named, at.like.Format, landing.Stretch{Text: lead + s.Text, Start: len(lead) + s.Start, End: len(lead) + s.End})
 				}})
 			}
 		}
@@ -250,10 +252,12 @@ func supplierOf(p *plan.Plan) landing.Supplier {
 		}
 		return all
 	})
-	started := sync.OnceValue(func() programs { return programsOf(p) })
+	commands := sync.OnceValue(func() writtenCommands { return writtenCommandsOf(p) })
+	var isRun lazy.Table[string, bool]
 	return landing.Supplier{
-		IsProtection: isProtectiveFile,
-		IsRun:        func(file string) bool { return started().has(file) },
+		IsProtection:  isProtectiveFile,
+		IsRun:         func(file string) bool { return isRun.Get(file, func() bool { return commands().run(file) }) },
+		ScriptsNaming: func(file string) []string { return commands().naming(file) },
 		IsHost: func(name string) bool {
 			_, listed := given.Find(name)
 			return listed || vars.IsLoopback(name) || name != "" && addresses()[name]

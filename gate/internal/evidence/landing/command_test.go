@@ -10,7 +10,7 @@ import (
 
 func knowingNothing() Supplier {
 	isNone := func(string) bool { return false }
-	return Supplier{IsHost: isNone, IsGroup: isNone, IsProtection: isNone, IsRun: isNone}
+	return Supplier{IsHost: isNone, IsGroup: isNone, IsProtection: isNone, IsRun: isNone, ScriptsNaming: func(string) []string { return nil }}
 }
 
 // FuzzScript checks that text which changes a script's syntax, there or where a variable takes it, has nothing that speaks for it.
@@ -19,11 +19,18 @@ func FuzzScript(f *testing.F) {
 	f.Add("cat <<E | ssh a\nb ", "c", "\nE\n")
 	f.Add(": \"${X:=", "a", "}\"; for Y in $X; do Z=(${Y%a}); done; sh -c \"helm upgrade --set a=$Z\"")
 	f.Add("X=\"", "", "\"\n[[ $X -eq 1 ]] && sed -i s/a/$X/ b <<E\n$X\nE")
+	f.Add("f() { local n; while getopts a:b o; do case $o in a) n=$OPTARG;; esac; done; shift 2; printf '%s %q' $1 $n; }; $(f -a ", "'a;b'", ") | xargs -I{} sh -c 'a $1' _ {}")
+	f.Add("set -- --a=", "b", "; while [ $1 ]; do case $1 in --a=*) echo ${1#*=} | read c;; *) shift;; esac; done < <(echo $c | tee a.sh | crontab -)")
+	f.Add("param([string]$X)\n$y = \"a ", "b", "$X\"; & $env:X `\n $y | iex")
 	f.Fuzz(func(t *testing.T, before, supplied, after string) {
-		stretch := Stretch{before + supplied + after, len(before), len(before) + len(supplied)}
-		effects := knowingNothing().In(catalogue.Script, NoFormat, stretch)
-		if slices.Contains(effects, AddsSyntax) && slices.Contains(effects, OneValue) {
-			t.Errorf("%+v has %v", stretch, effects)
+		from, stretch := knowingNothing(), joined(before, supplied, after)
+		for _, effects := range [][]Effect{
+			from.In(catalogue.Script, NoFormat, stretch), from.In(catalogue.ForeignScript, NoFormat, stretch),
+			from.Parameter("X", []string{before + after}, joined("", supplied, "")),
+		} {
+			if slices.Contains(effects, AddsSyntax) && slices.Contains(effects, OneValue) {
+				t.Errorf("%+v has %v", stretch, effects)
+			}
 		}
 	})
 }

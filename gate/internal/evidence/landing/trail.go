@@ -61,6 +61,9 @@ func (t trail) calling(function string, output []*shell.Destination) trail {
 	return t
 }
 
+// passesOver is true of a plain word that may not even arrive. It adds no syntax.
+func (t trail) passesOver(value Stretch) bool { return t.isUnsure && IsPlain(value.supplied()) }
+
 // step counts a destination, and is false past the cap.
 func (t *trail) step() bool {
 	if t.steps == nil {
@@ -73,15 +76,14 @@ func (t *trail) step() bool {
 // follow adds to the effects of a value those that it has at each destination.
 func (from Supplier) follow(effects []Effect, destinations []*shell.Destination, value Stretch) []Effect {
 	for _, one := range destinations {
-		isUnsure := from.trail.isUnsure || one.Unsure
-		if isUnsure && IsPlain(value.supplied()) {
+		next := from
+		if next.trail.output, next.trail.isUnsure = one.Next, from.trail.isUnsure || one.Unsure; next.trail.passesOver(value) {
 			continue
 		}
 		if !from.trail.step() {
 			return append(WithoutReasons(effects), AddsSyntax, NamesProgram)
 		}
-		next := from
-		next.trail.output, next.trail.isUnsure = one.Next, isUnsure
+		next.trail.steps = from.trail.steps
 		effects = next.merged(effects, next.at(one, value), one.Use != nil)
 	}
 	return effects
@@ -115,18 +117,6 @@ func (from Supplier) at(destination *shell.Destination, value Stretch) []Effect 
 		return from.written(destination.File, value)
 	}
 	return from.input(destination.Reader, value)
-}
-
-// written judges what a command writes to a file.
-func (from Supplier) written(file string, s Stretch) []Effect {
-	format := FormatOf(s.Text, file)
-	switch {
-	case format == Shell, from.IsRun(file) && !strings.HasPrefix(s.Text, "#!"):
-		return from.file(Shell, s)
-	case from.trail.isUnsure:
-		return nil
-	}
-	return append(from.file(format, s), when(from.IsProtection(file), SetsPrivilege)...)
 }
 
 // inPlaceOf gives the command of a use, with the value written out. keepWhole leaves aside that a shell splits it.

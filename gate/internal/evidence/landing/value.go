@@ -22,7 +22,9 @@ type Supplier struct {
 	IsHost, IsGroup func(string) bool
 	// IsProtection reports whether a path is that of a file which protects a host, and IsRun whether a task runs it.
 	IsProtection, IsRun func(string) bool
-	trail               trail
+	// ScriptsNaming has the commands of the run that may name a file.
+	ScriptsNaming func(string) []string
+	trail         trail
 }
 
 // In returns what a stretch does in a value with some meaning. format is that of the file, for Content.

@@ -15,20 +15,23 @@ import (
 func (from Supplier) Environment(name string, scripts []string, s Stretch) []Effect {
 	effects := from.Field(name, catalogue.Key(name) == catalogue.Message, s)
 	effects = from.withForeignUses(effects, name, true, scripts, s)
-	return from.finish(from.withUsesInEach(effects, shell.Variable{Name: name}, scripts, s), s)
+	return from.finish(from.withUsesAlsoIn(effects, shell.Variable{Name: name}, scripts, s), s)
 }
 
 // SentScript is In for the command line of a script of the repo. scripts are what that file may hold.
 func (from Supplier) SentScript(scripts []string, s Stretch) []Effect {
 	effects := from.In(catalogue.LocalScript, NoFormat, s)
 	if argument, found := s.wordInScript(); found && len(argument.Before) > 0 {
-		effects = from.withUsesInEach(effects, shell.Variable{Earlier: argument.Before[1:], Word: argument.Text}, scripts, stretchOf(argument))
+		effects = from.withUsesAlsoIn(effects, shell.Variable{Earlier: argument.Before[1:], Word: argument.Text}, scripts, stretchOf(argument))
 	}
 	return from.finish(effects, s)
 }
 
-func (from Supplier) withUsesInEach(effects []Effect, variable shell.Variable, scripts []string, value Stretch) []Effect {
-	from.trail.scripts = nil
+// withUsesAlsoIn is withUses with further scripts on the trail.
+func (from Supplier) withUsesAlsoIn(effects []Effect, variable shell.Variable, scripts []string, value Stretch) []Effect {
+	if from.trail.passesOver(value) {
+		return effects
+	}
 	for _, script := range scripts {
 		script, _ = shell.WithConstants(script+"\n", "", "")
 		from.trail = from.trail.entering(script)
@@ -49,7 +52,7 @@ func (from Supplier) withUses(effects []Effect, variable shell.Variable, value S
 		}
 		script.followed[key] = true
 		uses, readable := shell.UsesOf(variable, script.text, script.outputs)
-		if effects = from.follow(effects, uses, value); !readable {
+		if effects = from.follow(effects, uses, value); !readable && !from.trail.isUnsure {
 			effects = withoutOneValue(effects)
 		}
 	}
@@ -95,8 +98,8 @@ func (from Supplier) handedToShell(effects []Effect, argument shell.Argument) []
 		return effects
 	}
 	// It is another shell, which has variables of its own.
-	from.trail.variables, from.trail.output = nil, argument.Output
-	return from.withUsesInEach(effects, variable, []string{script}, word)
+	from.trail.scripts, from.trail.variables, from.trail.output = nil, nil, argument.Output
+	return from.withUsesAlsoIn(effects, variable, []string{script}, word)
 }
 
 // quotedNothing is what the quote filter makes of empty text.

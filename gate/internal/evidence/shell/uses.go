@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,9 +21,9 @@ type Use struct {
 	quoted, assigned bool
 }
 
-// Variable is one that a script sets, or an argument.
+// Variable is one that a script sets, an argument, or a file that holds text for it.
 type Variable struct {
-	Name string
+	Name, File string
 	// Function keeps it to itself, unless that is empty. An argument has no name.
 	Function string
 	// Earlier has the arguments before it, or the earlier items of an array. Word is the value itself.
@@ -35,11 +36,13 @@ const SetArguments = "set"
 
 // Is reports whether two are the same variable, or arguments of one function.
 func (v Variable) Is(other Variable) bool {
-	return v.Name == other.Name && v.Function == other.Function
+	return v.Name == other.Name && v.File == other.File && v.Function == other.Function
 }
 
 func (v Variable) mayBeIn(script string) bool {
 	switch {
+	case v.File != "":
+		return strings.Contains(script, path.Base(v.File))
 	case v.Name != "":
 		return strings.Contains(script, "$"+v.Name) || strings.Contains(script, "${"+v.Name) || strings.Contains(script, "${!")
 	case v.Function == "" || v.Function == SetArguments:
@@ -72,10 +75,13 @@ func UsesOf(variable Variable, script string, outputs Outputs) (uses []*Destinat
 }
 
 func (d *Destination) isSame(other *Destination) bool {
-	return *d.Use == *other.Use && reflect.DeepEqual(d, other)
+	return (d.Use == nil || other.Use == nil || *d.Use == *other.Use) && reflect.DeepEqual(d, other)
 }
 
 func (t *tree) usesAt(variable Variable, at lineage) []*Destination {
+	if variable.File != "" {
+		return t.readersOfFile(variable.File, at)
+	}
 	switch node := at.node().(type) {
 	case *syntax.ParamExp:
 		return t.usesByExpansion(variable, node, at)

@@ -1,0 +1,42 @@
+package landing
+
+import (
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+)
+
+// File is In for the content of a file, which is at one of some paths.
+func (from Supplier) File(paths []string, format Format, s Stretch) []Effect {
+	effects := from.In(catalogue.Content, format, s)
+	for _, file := range paths {
+		effects = from.withReaders(effects, file, format, s)
+	}
+	return from.finish(effects, s)
+}
+
+// written judges what a command writes to a file.
+func (from Supplier) written(file string, s Stretch) []Effect {
+	format := FormatOf(s.Text, file)
+	switch {
+	case format == Shell, from.IsRun(file) && !strings.HasPrefix(s.Text, "#!"):
+		return from.file(Shell, s)
+	case from.trail.isUnsure:
+		return from.withReaders(nil, file, format, s)
+	}
+	return append(from.withReaders(from.file(format, s), file, format, s), when(from.IsProtection(file), SetsPrivilege)...)
+}
+
+// withReaders adds to the effects in a file those at each command that is handed its text.
+func (from Supplier) withReaders(effects []Effect, file string, format Format, s Stretch) []Effect {
+	if format == Shell || strings.HasPrefix(s.Text, "#!") || strings.HasPrefix(file, "/dev/") || file == "" {
+		return effects
+	}
+	if format != Prose && format != NoFormat {
+		// What reads a file that has a syntax is taken to parse it.
+		from.trail.isUnsure, s = true, joined("x ", s.supplied(), "")
+	}
+	from.trail.output, from.trail.isPart = nil, false
+	return from.withUsesAlsoIn(effects, shell.Variable{File: file}, from.ScriptsNaming(file), s.Line())
+}

@@ -1,0 +1,46 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// MayName reports whether a word of a command may be the path of a file.
+func MayName(word, file string) bool {
+	if path.IsAbs(word) && path.IsAbs(file) && !strings.Contains(word+file, Unknown) {
+		return word == file
+	}
+	return path.Base(word) == path.Base(file) && path.Base(file) != Unknown
+}
+
+// readersOfFile finds where the text of a file goes from a node that names it.
+func (t *tree) readersOfFile(file string, at lineage) []*Destination {
+	switch node := at.node().(type) {
+	case *syntax.Redirect:
+		statement, index := innermost[*syntax.Stmt](at)
+		switch {
+		case node.Op != syntax.RdrIn || !MayName(shellWords(t.line, []*syntax.Word{node.Word})[0].String(), file):
+		case statement.Cmd == nil:
+			return t.outputOf(at[:index+1])
+		default:
+			return t.readersIn(at[:index+1])
+		}
+	case *syntax.CallExpr:
+		words := t.wordsOf(node)
+		program, named := ProgramAmong(words), slices.IndexFunc(words, func(word string) bool { return MayName(word, file) })
+		switch {
+		case named < program || program == len(words):
+		case named == program && strings.ContainsAny(words[named], "/."):
+			return []*Destination{{Reader: []string{"sh"}, Next: t.outputOf(at)}}
+		case slices.Contains([]string{"cat", "crontab"}, path.Base(words[program])):
+			return []*Destination{{Reader: words, Next: t.outputOf(at)}}
+		case named > program:
+			// Any other program may print some of it.
+			return []*Destination{{Reader: []string{"cat"}, Next: t.outputOf(at), Unsure: true}}
+		}
+	}
+	return nil
+}
