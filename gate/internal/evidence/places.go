@@ -253,11 +253,14 @@ func supplierOf(p *plan.Plan) landing.Supplier {
 		return all
 	})
 	commands := sync.OnceValue(func() writtenCommands { return writtenCommandsOf(p) })
+	scripts := &repoScripts{plan: p}
 	var isRun lazy.Table[string, bool]
 	return landing.Supplier{
-		IsProtection:  isProtectiveFile,
-		IsRun:         func(file string) bool { return isRun.Get(file, func() bool { return commands().run(file) }) },
-		ScriptsNaming: func(file string) []string { return commands().naming(file) },
+		IsProtection:     isProtectiveFile,
+		ScriptsAt:        scripts.named,
+		ScriptsStartedBy: scripts.startedBy,
+		IsRun:            func(file string) bool { return isRun.Get(file, func() bool { return commands().run(file) }) },
+		ScriptsNaming:    func(file string) []string { return commands().naming(file) },
 		IsHost: func(name string) bool {
 			_, listed := given.Find(name)
 			return listed || vars.IsLoopback(name) || name != "" && addresses()[name]

@@ -94,7 +94,7 @@ func isBetweenNames(r rune) bool {
 
 var (
 	jinjaExpression = lazy.Regexp(`(?s)\{\{.*?\}\}`)
-	jinjaStatement  = lazy.Regexp(`(?s)\{%.*?%\}`)
+	jinjaStatement  = lazy.Regexp(`(?sm)\{%.*?%\}|^[ \t]*\{#.*?#\}`)
 )
 
 // withoutJinja lets a script parse as it is written, with every branch of its template.

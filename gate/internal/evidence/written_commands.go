@@ -38,9 +38,6 @@ func (all writtenCommands) naming(file string) (scripts []string) {
 // run reports whether one starts a file, or has a shell read it.
 func (all writtenCommands) run(file string) bool {
 	return slices.ContainsFunc(all.naming(file), func(script string) bool {
-		return slices.ContainsFunc(shell.Commands(script), func(words []string) bool {
-			// The command hostname is not the file /etc/hostname.
-			return shell.MayName(words[0], file) && (strings.ContainsAny(words[0], "/.") || strings.HasSuffix(path.Dir(file), "bin"))
-		})
+		return slices.ContainsFunc(shell.Commands(script), func(words []string) bool { return isStartedAs(words[0], file) })
 	})
 }

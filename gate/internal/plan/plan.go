@@ -54,6 +54,8 @@ type Plan struct {
 
 	// Sent has the paths of the files and folders that tasks send as they are, and of the plugins.
 	Sent map[string]bool
+	// SentFiles has those that a task puts somewhere, and the templates.
+	SentFiles []SentFile
 	// PluginFolders hold code that the run loads, and that the gate never reads.
 	PluginFolders []string
 	// InventoryNames are the variables that the inventory defines.
@@ -149,4 +151,10 @@ func (p *Plan) Visits() iter.Seq[[]*Step] {
 			steps = steps[end:]
 		}
 	}
+}
+
+// SentFile is a file or folder of the repo that a task puts on a host. Dest is as it is written.
+type SentFile struct {
+	Source, Dest         string
+	IsTemplate, IsFolder bool
 }

@@ -120,6 +120,19 @@ func (s cursor) linkSources(file *sent, name *vars.Reading) {
 		} else {
 			s.noteFiles(path)
 		}
+		s.noteSent(path, file.isTemplate)
+	}
+}
+
+func (s cursor) noteSent(path string, isTemplate bool) {
+	dest := s.Task.Arg("dest")
+	if dest == nil || !s.focus.Overrides {
+		return
+	}
+	if file := (plan.SentFile{Source: path, Dest: dest.Text, IsTemplate: isTemplate}); !s.sentFiles[file] {
+		lazy.Put(&s.sentFiles, file, true)
+		file.IsFolder = !isTemplate && !s.Run.Workspace().IsFile(path)
+		s.plan.SentFiles = append(s.plan.SentFiles, file)
 	}
 }
 

@@ -36,6 +36,8 @@ type walker struct {
 	refreshedAt source.Pos
 	// noted has the files and folders that were entered in the ledger.
 	noted map[string]bool
+	// sentFiles has those that the plan has.
+	sentFiles map[plan.SentFile]bool
 	// found has what a find on the control node has listed.
 	found map[string]bool
 	// lateWritesAt has the run's count of late writes when each task file or role was last opened.

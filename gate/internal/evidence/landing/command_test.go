@@ -10,7 +10,8 @@ import (
 
 func knowingNothing() Supplier {
 	isNone := func(string) bool { return false }
-	return Supplier{IsHost: isNone, IsGroup: isNone, IsProtection: isNone, IsRun: isNone, ScriptsNaming: func(string) []string { return nil }}
+	none := func(string) []string { return nil }
+	return Supplier{IsHost: isNone, IsGroup: isNone, IsProtection: isNone, IsRun: isNone, ScriptsNaming: none, ScriptsAt: none, ScriptsStartedBy: none}
 }
 
 // FuzzScript checks that text which changes a script's syntax, there or where a variable takes it, has nothing that speaks for it.

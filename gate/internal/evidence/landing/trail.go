@@ -13,6 +13,8 @@ import (
 type trail struct {
 	scripts   []*enclosingScript
 	variables []shell.Variable
+	// started has the scripts that a command on the trail started.
+	started []string
 	// output is where that of the text at hand goes. isPart says that the text is one command of a script on the trail.
 	output []*shell.Destination
 	isPart bool

@@ -23,8 +23,9 @@ type Supplier struct {
 	// IsProtection reports whether a path is that of a file which protects a host, and IsRun whether a task runs it.
 	IsProtection, IsRun func(string) bool
 	// ScriptsNaming has the commands of the run that may name a file.
-	ScriptsNaming func(string) []string
-	trail         trail
+	// ScriptsAt has the repo's shell scripts that a program may be, and ScriptsStartedBy those of each program in a script.
+	ScriptsNaming, ScriptsAt, ScriptsStartedBy func(string) []string
+	trail                                      trail
 }
 
 // In returns what a stretch does in a value with some meaning. format is that of the file, for Content.

@@ -15,6 +15,9 @@ import (
 func (from Supplier) Environment(name string, scripts []string, s Stretch) []Effect {
 	effects := from.Field(name, catalogue.Key(name) == catalogue.Message, s)
 	effects = from.withForeignUses(effects, name, true, scripts, s)
+	for _, script := range scripts {
+		scripts = append(slices.Clip(scripts), from.ScriptsStartedBy(script)...)
+	}
 	return from.finish(from.withUsesAlsoIn(effects, shell.Variable{Name: name}, scripts, s), s)
 }
 
@@ -67,6 +70,10 @@ func (from Supplier) assigned(effects []Effect, argument shell.Argument) []Effec
 	case variable.Name != "" && len(variable.Earlier) > 0:
 		// An array may become any command.
 		effects = withoutOneValue(effects)
+	case argument.IsExported:
+		for _, script := range from.trail.scripts {
+			effects = from.withUsesInOthers(effects, shell.Variable{Name: variable.Name}, from.ScriptsStartedBy(script.text), stretchOf(argument))
+		}
 	case variable.Name != "":
 	case len(argument.Before) == 0 || argument.Before[0] == "":
 		return effects
@@ -79,27 +86,42 @@ func (from Supplier) assigned(effects []Effect, argument shell.Argument) []Effec
 	return from.withUses(effects, variable, stretchOf(argument))
 }
 
-// handedToShell follows a word into the script that its command has a shell run, as its argument or from a NAME= before it.
+// handedToShell follows a word into the script that its command runs, as an argument or from a NAME= before it.
 func (from Supplier) handedToShell(effects []Effect, argument shell.Argument) []Effect {
-	script, at := shell.InnerScript(slices.Concat(argument.Before, []string{argument.Text}, argument.After))
-	word := stretchOf(argument)
-	name, _, assigns := strings.Cut(word.before(), "=")
+	words, word := slices.Concat(argument.Before, []string{argument.Text}, argument.After), stretchOf(argument)
+	// The word at start is the script's $0.
+	script, start := shell.InnerScript(words)
+	scripts := []string{script}
+	if start++; script == "" {
+		if start = shell.ProgramAmong(words); start == len(words) || argument.Variable != "" || argument.Redirect {
+			return effects
+		}
+		scripts = from.ScriptsAt(words[start])
+	}
 	var variable shell.Variable
-	switch place := len(argument.Before) - at; {
-	case script == "":
-		return effects
-	case place > 1:
-		variable = shell.Variable{Earlier: argument.Before[at+2:], Word: argument.Text}
-	case place == 1:
+	switch name, _, assigns := strings.Cut(word.before(), "="); {
+	case len(argument.Before) > start:
+		variable = shell.Variable{Earlier: argument.Before[start+1:], Word: argument.Text}
+	case len(argument.Before) == start && script != "":
 		variable.Name = "0"
-	case place < 0 && assigns && IsPlain(name):
+	case assigns && IsPlain(name):
 		variable.Name, word = name, word.cut(len(name)+1, len(word.Text))
 	default:
 		return effects
 	}
-	// It is another shell, which has variables of its own.
-	from.trail.scripts, from.trail.variables, from.trail.output = nil, nil, argument.Output
-	return from.withUsesAlsoIn(effects, variable, []string{script}, word)
+	from.trail.output = argument.Output
+	return from.withUsesInOthers(effects, variable, scripts, word)
+}
+
+// withUsesInOthers is withUses in scripts that another shell runs, which has variables of its own.
+func (from Supplier) withUsesInOthers(effects []Effect, variable shell.Variable, scripts []string, value Stretch) []Effect {
+	// A script may start itself.
+	scripts = slices.DeleteFunc(slices.Clone(scripts), func(script string) bool { return slices.Contains(from.trail.started, script) })
+	if len(scripts) == 0 {
+		return effects
+	}
+	from.trail.scripts, from.trail.variables, from.trail.started = nil, nil, slices.Concat(from.trail.started, scripts)
+	return from.withUsesAlsoIn(effects, variable, scripts, value)
 }
 
 // quotedNothing is what the quote filter makes of empty text.

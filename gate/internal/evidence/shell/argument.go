@@ -20,7 +20,9 @@ type Argument struct {
 	// Variable is set where the word is the value of an assignment, and Redirect where it names a file after < or >.
 	Variable string
 	Redirect bool
-	Scope    Scope
+	// Scope is that of the command. IsExported says that the programs which the script starts get the variable.
+	Scope      Scope
+	IsExported bool
 	// Input says that the word is a here-document, and Output then has the commands that read it.
 	Input bool
 	// Output is where the command's output goes, or the file that it edits.
@@ -92,7 +94,12 @@ func ArgumentOfScript(line Text, start, end int, output []*Destination) (found A
 				found.Output = t.outputOf(at)
 			}
 		case *syntax.Assign:
-			if node.Name != nil && take(valuesOf(node), node.Name.Value, false) && node.Append {
+			if node.Name == nil || !take(valuesOf(node), node.Name.Value, false) {
+				break
+			}
+			clause, _ := at[len(at)-2].(*syntax.DeclClause)
+			call, _ := at[len(at)-2].(*syntax.CallExpr)
+			if found.IsExported = clause != nil && clause.Variant.Value == "export" || call != nil && len(call.Args) > 0; node.Append {
 				found = found.afterUnknown(node.Array != nil)
 			}
 		case *syntax.Redirect:

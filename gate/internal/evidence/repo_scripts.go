@@ -1,0 +1,74 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/plan"
+)
+
+// repoScripts finds the shell scripts of the repo that a command may start: where they lie, or where a task puts them.
+type repoScripts struct {
+	plan             *plan.Plan
+	byWord, byScript lazy.Table[string, []string]
+}
+
+// startedBy has the text of each, with its templates left out.
+func (all *repoScripts) startedBy(script string) []string {
+	return all.byScript.Get(script, func() (texts []string) {
+		for _, words := range shell.Commands(script) {
+			texts = append(texts, all.named(words[0])...)
+		}
+		slices.Sort(texts)
+		return slices.Compact(texts)
+	})
+}
+
+func (all *repoScripts) named(word string) []string {
+	return all.byWord.Get(word, func() (texts []string) {
+		ws := all.plan.Resolver.Workspace()
+		for _, file := range all.filesNamed(word) {
+			if !ws.IsFile(file.Source) || !ws.Contains(file.Source) {
+				continue
+			}
+			_, data, _ := ws.ReadPrivate(file.Source)
+			text := strings.ToValidUTF8(string(data), "?")
+			if file.IsTemplate {
+				text = strings.TrimLeft(withoutJinja(text), " \r\n")
+			}
+			if landing.FormatOf(text, word, file.Source) == landing.Shell {
+				texts = append(texts, text)
+			}
+		}
+		return texts
+	})
+}
+
+func (all *repoScripts) filesNamed(word string) (files []plan.SentFile) {
+	name := path.Base(word)
+	for _, sent := range all.plan.SentFiles {
+		dest, own := withoutJinja(sent.Dest), strings.TrimSuffix(path.Base(sent.Source), ".j2")
+		// The destination may be a folder, or a name that only a run can tell. So may the source be a folder.
+		if isStartedAs(word, dest) || isStartedAs(word, path.Join(dest, own)) {
+			files = append(files, sent)
+		} else if sent.IsFolder && (isStartedAs(word, path.Join(dest, name)) || isStartedAs(word, path.Join(dest, own, name))) {
+			files = append(files, plan.SentFile{Source: path.Join(sent.Source, name)})
+		}
+	}
+	for _, play := range all.plan.Plays {
+		if file := (plan.SentFile{Source: all.plan.Resolver.Workspace().Join(play.Play.Dir, word)}); strings.ContainsAny(word, "/.") && !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// isStartedAs reports whether the program that a word names may be a file. The command hostname is not the file /etc/hostname.
+func isStartedAs(word, file string) bool {
+	folder := path.Base(path.Dir(file))
+	return shell.MayName(word, file) && (strings.ContainsAny(word, "/.") || strings.HasSuffix(folder, "bin") || folder == shell.Unknown)
+}
