@@ -9,7 +9,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
-	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -252,15 +251,14 @@ func supplierOf(p *plan.Plan) landing.Supplier {
 		}
 		return all
 	})
-	commands := sync.OnceValue(func() writtenCommands { return writtenCommandsOf(p) })
 	scripts := &repoScripts{plan: p}
-	var isRun lazy.Table[string, bool]
+	users := &fileUsers{scripts: sync.OnceValue(func() []string { return append(writtenCommands(p), scripts.sent()...) })}
 	return landing.Supplier{
 		IsProtection:     isProtectiveFile,
 		ScriptsAt:        scripts.named,
 		ScriptsStartedBy: scripts.startedBy,
-		IsRun:            func(file string) bool { return isRun.Get(file, func() bool { return commands().run(file) }) },
-		ScriptsNaming:    func(file string) []string { return commands().naming(file) },
+		IsRun:            users.run,
+		ScriptsNaming:    users.naming,
 		IsHost: func(name string) bool {
 			_, listed := given.Find(name)
 			return listed || vars.IsLoopback(name) || name != "" && addresses()[name]

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -30,22 +31,42 @@ func (all *repoScripts) startedBy(script string) []string {
 
 func (all *repoScripts) named(word string) []string {
 	return all.byWord.Get(word, func() (texts []string) {
-		ws := all.plan.Resolver.Workspace()
 		for _, file := range all.filesNamed(word) {
-			if !ws.IsFile(file.Source) || !ws.Contains(file.Source) {
-				continue
-			}
-			_, data, _ := ws.ReadPrivate(file.Source)
-			text := strings.ToValidUTF8(string(data), "?")
-			if file.IsTemplate {
-				text = strings.TrimLeft(withoutJinja(text), " \r\n")
-			}
-			if landing.FormatOf(text, word, file.Source) == landing.Shell {
-				texts = append(texts, text)
-			}
+			texts = append(texts, all.read(file, word)...)
 		}
 		return texts
 	})
+}
+
+// sent has the text of each that a task sends, by any name that a script may have.
+func (all *repoScripts) sent() (texts []string) {
+	files := slices.DeleteFunc(slices.Clone(all.plan.SentFiles), func(file plan.SentFile) bool { return !file.IsTemplate })
+	for _, source := range slices.Sorted(maps.Keys(all.plan.Sent)) {
+		files = append(files, plan.SentFile{Source: source})
+	}
+	for _, file := range files {
+		if ending := path.Ext(strings.TrimSuffix(file.Source, ".j2")); ending == "" || ending == ".sh" || ending == ".bash" {
+			texts = append(texts, all.read(file, file.Dest)...)
+		}
+	}
+	return texts
+}
+
+// read gives the one text of a file, if it is a shell script. name is what it is called on a host.
+func (all *repoScripts) read(file plan.SentFile, name string) []string {
+	ws := all.plan.Resolver.Workspace()
+	if !ws.IsFile(file.Source) || !ws.Contains(file.Source) {
+		return nil
+	}
+	_, data, _ := ws.ReadPrivate(file.Source)
+	text := strings.ToValidUTF8(string(data), "?")
+	if file.IsTemplate {
+		text = strings.TrimLeft(withoutJinja(text), " \r\n")
+	}
+	if landing.FormatOf(text, name, file.Source) != landing.Shell {
+		return nil
+	}
+	return []string{text}
 }
 
 func (all *repoScripts) filesNamed(word string) (files []plan.SentFile) {

@@ -9,7 +9,7 @@ import (
 
 // File is In for the content of a file, which is at one of some paths.
 func (from Supplier) File(paths []string, format Format, s Stretch) []Effect {
-	effects := from.In(catalogue.Content, format, s)
+	effects := from.sourcedAs(paths, format).In(catalogue.Content, format, s)
 	for _, file := range paths {
 		effects = from.withReaders(effects, file, format, s)
 	}
@@ -21,11 +21,24 @@ func (from Supplier) written(file string, s Stretch) []Effect {
 	format := FormatOf(s.Text, file)
 	switch {
 	case format == Shell, from.IsRun(file) && !strings.HasPrefix(s.Text, "#!"):
-		return from.file(Shell, s)
+		return from.sourcedAs([]string{file}, Shell).file(Shell, s)
 	case from.trail.isUnsure:
 		return from.withReaders(nil, file, format, s)
 	}
 	return append(from.withReaders(from.file(format, s), file, format, s), when(from.IsProtection(file), SetsPrivilege)...)
+}
+
+// sourcedAs puts the scripts that read a file of variables into their own shell on the trail.
+func (from Supplier) sourcedAs(paths []string, format Format) Supplier {
+	from.trail.output, from.trail.isPart = nil, false
+	for _, file := range paths {
+		for _, script := range from.ScriptsNaming(file) {
+			if format == Shell && shell.Sources(script, file) {
+				from.trail = from.trail.entering(script)
+			}
+		}
+	}
+	return from
 }
 
 // withReaders adds to the effects in a file those at each command that is handed its text.

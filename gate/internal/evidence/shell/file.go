@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // MayName reports whether a word of a command may be the path of a file.
@@ -14,6 +16,13 @@ func MayName(word, file string) bool {
 		return word == file
 	}
 	return path.Base(word) == path.Base(file) && path.Base(file) != Unknown
+}
+
+var sourced = lazy.Regexp(`(?m)(?:^|[;&|({]|\b(?:then|do|else))[ \t]*(?:source|\.)[ \t]+["']?([^\s;&|)"']+)`)
+
+// Sources reports whether a script has its own shell read a file.
+func Sources(script, file string) bool {
+	return slices.ContainsFunc(sourced().FindAllStringSubmatch(script, -1), func(found []string) bool { return MayName(found[1], file) })
 }
 
 // readersOfFile finds where the text of a file goes from a node that names it.
