@@ -36,10 +36,10 @@ func writtenCommands(p *plan.Plan) (all []string) {
 
 // naming has those that spell out the last name of a file.
 func (all *fileUsers) naming(file string) []string {
-	name := path.Base(file)
-	if file == "" || name == shell.Unknown {
+	if !shell.HasName(file) {
 		return nil
 	}
+	name := path.Base(file)
 	return all.byName.Get(name, func() (scripts []string) {
 		for _, script := range all.scripts() {
 			if strings.Contains(script, name) {

@@ -29,7 +29,7 @@ func (c Call) Repeats() bool {
 	return slices.ContainsFunc(reviewed()["program "+c.Name()], func(r *row) bool { return slices.Contains(r.traits, PrintsArguments) })
 }
 
-// Input is what the program takes its standard input for. Path says that it copies it to its operands, and OneValue to its output alone.
+// Input is what the program takes its standard input for. OneValue says that it only copies it.
 func (c Call) Input() Meaning {
 	for _, r := range rulesOfProgram(c.Name()) {
 		if r.name == "<" {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // command judges a stretch of a command line or a script by the argument that it is in.
@@ -72,4 +73,35 @@ func (from Supplier) scattered(s Stretch) []Effect {
 	}
 	effects := slices.Concat(from.text(catalogue.NoMeaning, first), from.text(catalogue.NoMeaning, last))
 	return slices.DeleteFunc(effects, func(effect Effect) bool { return first != s && (effect.speaksFor() || effect == NamesHosts) })
+}
+
+// quotedNothing is what the quote filter makes of empty text.
+const quotedNothing = "''"
+
+// wordInScript finds the word that a stretch is in, even where the stretch is empty.
+func (s Stretch) wordInScript() (shell.Argument, bool) {
+	if s.supplied() != "" && s.supplied() != quotedNothing {
+		line, start := s.forShell()
+		return shell.ArgumentOfScript(line, start, start+len(s.supplied()), nil)
+	}
+	argument, found := Stretch{s.before() + "x" + s.after(), s.Start, s.Start + 1}.wordInScript()
+	if found {
+		argument.Text, argument.End = argument.Text[:argument.Start]+argument.Text[argument.End:], argument.Start
+	}
+	return argument, found
+}
+
+// nameReach is how many bytes before a stretch are searched for defaultStart.
+const nameReach = 80
+
+// defaultStart finds ${NAME:- and the like. After the command ":", that is there to set the name.
+var defaultStart = lazy.Regexp(`(?:\B: +("?)\$\{(\w+):?(=)|\$\{\w+:?[-=])$`)
+
+// expanded writes out what a shell will: the script's constants, and a default that the stretch is.
+func (s Stretch) expanded() Stretch {
+	before, after := shell.WithConstants(s.before(), s.supplied(), s.after())
+	if near := max(0, len(before)-nameReach); strings.HasPrefix(after, "}") && isPlainPath(s.supplied()) && defaultStart().MatchString(before[near:]) {
+		before, after = before[:near]+defaultStart().ReplaceAllString(before[near:], "$2$3$1"), after[1:]
+	}
+	return joined(before, s.supplied(), after)
 }

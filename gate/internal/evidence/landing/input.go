@@ -10,7 +10,7 @@ import (
 
 // Input is In for what a command reads from its standard input.
 func (from Supplier) Input(command string, s Stretch) []Effect {
-	return from.finish(from.input(strings.Fields(command), s), s)
+	return from.finish(from.follow([]Effect{OneValue}, shell.ReadersIn(command), s), s)
 }
 
 // document judges a stretch of a here-document by the commands that read it.
@@ -33,15 +33,12 @@ func (from Supplier) input(reader []string, s Stretch) []Effect {
 		return withoutOneValue(from.ownCronLine(s.Line()))
 	case meaning == catalogue.Variable:
 		return from.intoVariables(call.Arguments(), s.Line())
+	case meaning == catalogue.Message && strings.HasPrefix(call.Name(), "mail") && slices.Contains(reader, "-t"):
+		// The text then names who gets it.
+		return from.text(catalogue.NoMeaning, s)
 	case meaning == catalogue.Message:
 		// To mail, a line that starts with ~ may be a command.
 		return when(!strings.Contains(s.supplied(), "~"), OneValue)
-	case meaning == catalogue.Path:
-		var files []*shell.Destination
-		for _, file := range slices.DeleteFunc(slices.Clone(call.Arguments()), isOption) {
-			files = append(files, &shell.Destination{File: file})
-		}
-		effects = from.follow([]Effect{OneValue}, files, s)
 	case meaning == catalogue.OneValue:
 		effects = []Effect{OneValue}
 	default:

@@ -31,7 +31,8 @@ func (from Supplier) withOutput(effects []Effect, argument shell.Argument) []Eff
 	case "basename":
 		text = word.within("/")
 	}
-	if strings.Contains(word.supplied(), `\`) && len(argument.Output) > 0 && !slices.Contains(before, "%s") && !slices.Contains(before, `%s\n`) {
+	isVerbatim := call.Name() == "printf" && len(before) > 0 && !strings.Contains(before[0], "%b") && before[0] != "--"
+	if strings.Contains(word.supplied(), `\`) && len(argument.Output) > 0 && !isVerbatim {
 		// An escape may be printed as any character.
 		effects = WithoutReasons(effects)
 	}

@@ -18,22 +18,24 @@ func (from Supplier) File(paths []string, format Format, s Stretch) []Effect {
 
 // written judges what a command writes to a file.
 func (from Supplier) written(file string, s Stretch) []Effect {
-	format := FormatOf(s.Text, file)
-	switch {
-	case format == Shell, from.IsRun(file) && !strings.HasPrefix(s.Text, "#!"):
-		return from.sourcedAs([]string{file}, Shell).file(Shell, s)
-	case from.trail.isUnsure:
-		return from.withReaders(nil, file, format, s)
+	effects, format := when(from.IsProtection(file), SetsPrivilege), FormatOf(s.Text, file)
+	if from.IsRun(file) && !strings.HasPrefix(s.Text, "#!") {
+		format = Shell
 	}
-	return append(from.withReaders(from.file(format, s), file, format, s), when(from.IsProtection(file), SetsPrivilege)...)
+	if format == Shell || !from.trail.isUnsure {
+		effects = append(effects, from.sourcedAs([]string{file}, format).file(format, s)...)
+	}
+	return from.withReaders(effects, file, format, s)
 }
 
 // sourcedAs puts the scripts that read a file of variables into their own shell on the trail.
 func (from Supplier) sourcedAs(paths []string, format Format) Supplier {
-	from.trail.output, from.trail.isPart = nil, false
+	if format != Shell {
+		return from
+	}
 	for _, file := range paths {
 		for _, script := range from.ScriptsNaming(file) {
-			if format == Shell && shell.Sources(script, file) {
+			if shell.Sources(script, file) {
 				from.trail = from.trail.entering(script)
 			}
 		}
@@ -43,13 +45,12 @@ func (from Supplier) sourcedAs(paths []string, format Format) Supplier {
 
 // withReaders adds to the effects in a file those at each command that is handed its text.
 func (from Supplier) withReaders(effects []Effect, file string, format Format, s Stretch) []Effect {
-	if format == Shell || strings.HasPrefix(s.Text, "#!") || strings.HasPrefix(file, "/dev/") || file == "" {
+	if format == Shell || strings.HasPrefix(s.Text, "#!") || strings.HasPrefix(file, "/dev/") || !shell.HasName(file) {
 		return effects
 	}
 	if format != Prose && format != NoFormat {
 		// What reads a file that has a syntax is taken to parse it.
 		from.trail.isUnsure, s = true, joined("x ", s.supplied(), "")
 	}
-	from.trail.output, from.trail.isPart = nil, false
 	return from.withUsesAlsoIn(effects, shell.Variable{File: file}, from.ScriptsNaming(file), s.Line())
 }

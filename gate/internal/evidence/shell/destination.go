@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -78,11 +80,35 @@ func (t *tree) readersIn(statement lineage) (readers []*Destination) {
 	statement.walk(func(at lineage) bool {
 		call, isCall := at.node().(*syntax.CallExpr)
 		if isCall && len(call.Args) > 0 && !isTaken {
-			readers, isTaken = append(readers, &Destination{Reader: t.wordsOf(call), Next: t.outputOf(at)}), programOf(call) == "read"
+			words := t.wordsOf(call)
+			readers, isTaken = append(readers, &Destination{Reader: words, Next: append(teeFiles(words), t.outputOf(at)...)}), words[0] == "read"
 		}
 		_, isWord := at.node().(*syntax.Word)
 		return !isCall && !isWord
 	})
+	return readers
+}
+
+// teeFiles has those that a command copies its input to, if it is tee.
+func teeFiles(words []string) (files []*Destination) {
+	if program := ProgramAmong(words); program < len(words) && path.Base(words[program]) == "tee" {
+		for _, file := range slices.DeleteFunc(slices.Clone(words[program+1:]), hasDash) {
+			files = append(files, &Destination{File: file})
+		}
+	}
+	return files
+}
+
+// ReadersIn has the commands that may read the input of a script. It is never empty.
+func ReadersIn(script string) (readers []*Destination) {
+	var line Text
+	line.Add(script, false)
+	if t := treeOf(line, Outputs{}); t != nil {
+		readers = t.readersIn(lineage{t.file})
+	}
+	if len(readers) == 0 {
+		return []*Destination{{Reader: append(strings.Fields(script), Unknown)}}
+	}
 	return readers
 }
 

@@ -15,7 +15,12 @@ func MayName(word, file string) bool {
 	if path.IsAbs(word) && path.IsAbs(file) && !strings.Contains(word+file, Unknown) {
 		return word == file
 	}
-	return path.Base(word) == path.Base(file) && path.Base(file) != Unknown
+	return path.Base(word) == path.Base(file) && HasName(file)
+}
+
+// HasName is false of a path whose last name only a run can tell.
+func HasName(file string) bool {
+	return file != "" && path.Base(file) != Unknown && path.Base(file) != expanded
 }
 
 var sourced = lazy.Regexp(`(?m)(?:^|[;&|({]|\b(?:then|do|else))[ \t]*(?:source|\.)[ \t]+["']?([^\s;&|)"']+)`)

@@ -48,7 +48,7 @@ func (t *tree) holdsVariable(variable Variable, at lineage) likelihood {
 		// A function sees the variables of all that led to it.
 		return perhaps
 	}
-	if isOption(variable.Word) {
+	if hasDash(variable.Word) {
 		return t.holdsOption(variable.Word, at)
 	}
 	return surely

@@ -10,6 +10,9 @@ import (
 	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
+// expanded stands in a word for whatever a shell fills in there.
+const expanded = "x"
+
 // word is one argument, with its quotes removed.
 type word struct {
 	Text
@@ -72,7 +75,7 @@ func (w *word) addPart(line Text, part syntax.WordPart, quoted bool) {
 			w.addPart(line, inner, true)
 		}
 	default:
-		w.Add("x", false)
+		w.Add(expanded, false)
 	}
 }
 
