@@ -52,7 +52,7 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 		return usual
 	case (operand == NoMeaning || operand == Code) && option == "" && !assigns && c.settingBefore() != NoMeaning:
 		return c.settingBefore()
-	case operand == Code, operand == Message:
+	case operand == Code, operand == Script, operand == Message:
 		return operand
 	case own.has(option, valued), rulesOfAnyProgram().has(option, valued):
 		return Key(name)

@@ -32,6 +32,10 @@ func (from Supplier) handedToShell(effects []Effect, argument shell.Argument) []
 	words, word := slices.Concat(argument.Before, []string{argument.Text}, argument.After), stretchOf(argument)
 	// The word at start is the script's $0.
 	script, start := shell.InnerScript(words)
+	if flag := slices.Index(words, "-s"); script == "" && flag >= 0 && argument.Script != "" {
+		// After sh -s, the arguments start at once.
+		script, start = argument.Script, max(flag, slices.Index(words, "--"))-1
+	}
 	scripts := []string{script}
 	if start++; script == "" {
 		if start = shell.ProgramAmong(words); start == len(words) || argument.Variable != "" || argument.Redirect {
@@ -61,6 +65,7 @@ func (from Supplier) withUsesInOthers(effects []Effect, variable shell.Variable,
 	if len(scripts) == 0 {
 		return effects
 	}
-	from.trail.scripts, from.trail.variables, from.trail.started = nil, nil, slices.Concat(from.trail.started, scripts)
+	from.trail.frame = from.trail.inner(from.trail.output)
+	from.trail.variables, from.trail.started = nil, slices.Concat(from.trail.started, scripts)
 	return from.withUsesAlsoIn(effects, variable, scripts, value)
 }

@@ -11,10 +11,7 @@ import (
 
 // trail is how a stretch came to a command, through the variables and pipes of scripts.
 type trail struct {
-	scripts   []*enclosingScript
-	variables []shell.Variable
-	// started has the scripts that a command on the trail started.
-	started []string
+	frame
 	// output is where that of the text at hand goes. isPart says that the text is one command of a script on the trail.
 	output []*shell.Destination
 	isPart bool
@@ -25,6 +22,17 @@ type trail struct {
 	isUnsure bool
 	// steps counts the destinations that were judged for the stretch, on any trail.
 	steps *int
+}
+
+// frame is the part of a trail that holds until a function or a script returns.
+type frame struct {
+	scripts   []*enclosingScript
+	variables []shell.Variable
+	// started has the scripts that a command on the trail started.
+	started []string
+	// returnsTo is where the output of the latest call goes, and caller the frame in which that is.
+	returnsTo []*shell.Destination
+	caller    *frame
 }
 
 type enclosingScript struct {
@@ -49,11 +57,23 @@ func (t trail) entering(script string) trail {
 	return t
 }
 
+// inner starts the frame of a call, with no script in it yet.
+func (f frame) inner(output []*shell.Destination) frame {
+	return frame{variables: f.variables, started: f.started, returnsTo: output, caller: &f}
+}
+
+// of is the frame that a destination is in.
+func (f frame) of(destination *shell.Destination) frame {
+	if slices.Contains(f.returnsTo, destination) {
+		return f.caller.of(destination)
+	}
+	return f
+}
+
 // calling keeps the scripts that define a function, whose output then goes where that of one call does.
 func (t trail) calling(function string, output []*shell.Destination) trail {
-	all := t.scripts
-	t.scripts = nil
-	for _, script := range all {
+	t.frame = t.inner(output)
+	for _, script := range t.caller.scripts {
 		if shell.Defines(script.text, function) {
 			outputs := maps.Clone(script.outputs)
 			outputs[function] = output
@@ -85,7 +105,7 @@ func (from Supplier) follow(effects []Effect, destinations []*shell.Destination,
 		if !from.trail.step() {
 			return append(WithoutReasons(effects), AddsSyntax, NamesProgram)
 		}
-		next.trail.steps = from.trail.steps
+		next.trail.steps, next.trail.frame = from.trail.steps, from.trail.of(one)
 		effects = next.merged(effects, next.at(one, value), one.Use != nil)
 	}
 	return effects
@@ -127,5 +147,5 @@ func (s Stretch) inPlaceOf(use shell.Use, keepWhole bool) Stretch {
 		s = s.cut(s.Start-len(rest), len(s.Text))
 	}
 	keepWhole = keepWhole || onlyPrints([]string{use.Program})
-	return joined(use.Before+use.Spell(s.before(), keepWhole), use.Spell(s.supplied(), keepWhole), use.Spell(s.after(), keepWhole)+use.After)
+	return joined(use.Before+use.Spell(s.before(), keepWhole), use.Spell(s.supplied(), keepWhole), use.Spell(strings.TrimRight(s.after(), "\n"), keepWhole)+use.After)
 }

@@ -42,7 +42,8 @@ func (from Supplier) withUses(effects []Effect, variable shell.Variable, value S
 
 // assigned follows a word that may be the value of a variable or the argument of a function.
 func (from Supplier) assigned(effects []Effect, argument shell.Argument) []Effect {
-	variable := cmp.Or(argument.Scope, from.trail.scope).Variable(argument.Variable)
+	scope := cmp.Or(argument.Scope, from.trail.scope)
+	variable := scope.Variable(argument.Variable)
 	variable.Earlier, variable.Word = argument.Before, argument.Text
 	switch {
 	case variable.Name != "" && len(variable.Earlier) > 0:
@@ -55,8 +56,8 @@ func (from Supplier) assigned(effects []Effect, argument shell.Argument) []Effec
 	case variable.Name != "":
 	case len(argument.Before) == 0 || argument.Before[0] == "":
 		return effects
-	case argument.Before[0] == shell.SetArguments:
-		variable.Function, variable.Earlier = shell.SetArguments, argument.Before[max(slices.Index(argument.Before, "--"), 0)+1:]
+	case argument.Before[0] == "set":
+		variable.Function, variable.Earlier = scope.Function, argument.Before[max(slices.Index(argument.Before, "--"), 0)+1:]
 	default:
 		variable.Function, variable.Earlier = argument.Before[0], argument.Before[1:]
 		from.trail = from.trail.calling(variable.Function, argument.Output)

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -25,6 +24,8 @@ type Argument struct {
 	IsExported bool
 	// Input says that the word is a here-document, and Output then has the commands that read it.
 	Input bool
+	// Script is the here-document that the command has a shell read, if it does.
+	Script string
 	// Output is where the command's output goes, or the file that it edits.
 	Output []*Destination
 }
@@ -91,7 +92,7 @@ func ArgumentOfScript(line Text, start, end int, output []*Destination) (found A
 			ok = false
 		case *syntax.CallExpr:
 			if take(node.Args, "", false) && found.Output == nil {
-				found.Output = t.outputOf(at)
+				found.Output, found.Script = t.outputOf(at), t.scriptOnInput(at)
 			}
 		case *syntax.Assign:
 			if node.Name == nil || !take(valuesOf(node), node.Name.Value, false) {
@@ -134,40 +135,4 @@ func (a Argument) afterUnknown(isArray bool) Argument {
 		a.Text, a.Start, a.End = "x"+a.Text, a.Start+1, a.End+1
 	}
 	return a
-}
-
-// mayPrecedeDocument is true of the nodes that can end before a here-document of theirs starts, as in "cat <<END | sh".
-func mayPrecedeDocument(node syntax.Node) bool {
-	switch node := node.(type) {
-	case *syntax.File:
-		return true
-	case *syntax.Stmt:
-		return slices.ContainsFunc(node.Redirs, func(redirect *syntax.Redirect) bool { return redirect.Hdoc != nil }) || mayPrecedeDocument(node.Cmd)
-	case *syntax.BinaryCmd:
-		return mayPrecedeDocument(node.X) || mayPrecedeDocument(node.Y)
-	}
-	return false
-}
-
-// documentOf finds the here-document or here-string of a statement that holds all from start to end.
-func documentOf(line Text, statement *syntax.Stmt, start, end int) (Argument, bool) {
-	for _, redirect := range statement.Redirs {
-		written := cmp.Or(redirect.Hdoc, redirect.Word)
-		if redirect.Hdoc == nil && redirect.Op != syntax.WordHdoc {
-			continue
-		}
-		body := word{start: offset(written.Pos()), end: offset(written.End())}
-		for _, part := range written.Parts {
-			body.addPart(line, part, redirect.Hdoc != nil)
-		}
-		if document, holds := argumentAmong([]word{body}, start, end); holds {
-			if redirect.Hdoc != nil {
-				// The last line only ends it.
-				document.Text = document.Text[:max(document.End, strings.LastIndexByte(document.Text, '\n')+1)]
-			}
-			document.Input = true
-			return document, true
-		}
-	}
-	return Argument{}, false
 }

@@ -26,7 +26,7 @@ func surelyIf(holds bool) likelihood {
 // isArgumentIn reports whether a node is in the function or script that has the argument.
 func (v Variable) isArgumentIn(at lineage) bool {
 	function, _ := innermost[*syntax.FuncDecl](at)
-	return v.Name == "" && (v.Function == functionName(function) || v.Function == SetArguments)
+	return v.Name == "" && v.Function == functionName(function)
 }
 
 // holdsArgument tells whether $1, $@, $OPTARG or the like gives an argument at some place.

@@ -8,12 +8,12 @@ import (
 )
 
 // Scope is the function that a command is in, with the variables that it keeps to itself. It is empty outside one.
-type Scope struct{ function, locals string }
+type Scope struct{ Function, locals string }
 
 // Variable is the one that a name means there.
 func (s Scope) Variable(name string) Variable {
 	if strings.Contains(s.locals, " "+name+" ") {
-		return Variable{Name: name, Function: s.function}
+		return Variable{Name: name, Function: s.Function}
 	}
 	return Variable{Name: name}
 }
@@ -41,10 +41,10 @@ func (t *tree) scopeOf(at lineage) Scope {
 func (t *tree) holdsVariable(variable Variable, at lineage) likelihood {
 	scope := t.scopeOf(at)
 	switch {
-	case variable.Function == "" || variable.Function == scope.function:
-	case scope.function == "" || scope.Variable(variable.Name).Function != "":
+	case variable.Function == "" || variable.Function == scope.Function:
+	case scope.Function == "" || scope.Variable(variable.Name).Function != "":
 		return never
-	case !t.calls(variable.Function, scope.function):
+	case !t.calls(variable.Function, scope.Function):
 		// A function sees the variables of all that led to it.
 		return perhaps
 	}

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/phrase"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -163,9 +163,7 @@ func (a *analysis) inspect(line Text, file *syntax.File) {
 			if line.suppliedAt(offset(node.Pos())) {
 				a.add(NamesProgram)
 			} else if node.Name != nil && node.Value != nil {
-				if value := shellWords(line, []*syntax.Word{node.Value})[0]; value.anySupplied() && isEvaluated(node.Name.Value, line.String()) {
-					a.script(value.Text)
-				}
+				a.evaluated(node.Name.Value, shellWords(line, []*syntax.Word{node.Value})[0].Text, line)
 			}
 		case *syntax.CallExpr:
 			words := shellWords(line, node.Args)
@@ -178,11 +176,28 @@ func (a *analysis) inspect(line Text, file *syntax.File) {
 	})
 }
 
-// isEvaluated reports whether a script hands one of its variables to eval, or to a shell's -c.
-func isEvaluated(variable, script string) bool {
-	matched, _ := regexp.MatchString(`(\beval|sh +-\w*c) +[^;&|\n]*\$\{?`+variable+`\b`, script)
-	return matched
+// evaluated judges the value of a variable wherever a script hands it to eval, or to a shell's -c.
+func (a *analysis) evaluated(variable string, value, script Text) {
+	if !value.anySupplied() || !mayEvaluate().Match(script.bytes) {
+		return
+	}
+	uses, _ := UsesOf(Variable{Name: variable}, script.String(), Outputs{})
+	for _, one := range uses {
+		var line Text
+		line.Add(one.Use.Before, false)
+		for i := range value.bytes {
+			line.Add(one.Use.Spell(string(value.bytes[i:i+1]), true), value.supplied[i])
+		}
+		line.Add(one.Use.After, false)
+		if file, err := parse(line.String()); err == nil && len(file.Stmts) > 0 {
+			if inner := innerScriptOf(wordsOf(line, file.Stmts[0])); !inner.isRemote {
+				a.script(inner.Text)
+			}
+		}
+	}
 }
+
+var mayEvaluate = lazy.Regexp(`eval|sh +-\w*c`)
 
 // escapesTheRepo is true of a supplied backslash before one of the repo's own blanks or quotes.
 func escapesTheRepo(line Text, start, end int) bool {

@@ -31,9 +31,6 @@ type Variable struct {
 	Word    string
 }
 
-// SetArguments is the Function of the arguments that the command set gives, wherever it stands.
-const SetArguments = "set"
-
 // Is reports whether two are the same variable, or arguments of one function.
 func (v Variable) Is(other Variable) bool {
 	return v.Name == other.Name && v.File == other.File && v.Function == other.Function
@@ -45,7 +42,7 @@ func (v Variable) mayBeIn(script string) bool {
 		return strings.Contains(script, path.Base(v.File))
 	case v.Name != "":
 		return strings.Contains(script, "$"+v.Name) || strings.Contains(script, "${"+v.Name) || strings.Contains(script, "${!")
-	case v.Function == "" || v.Function == SetArguments:
+	case v.Function == "":
 		return strings.Contains(script, "$")
 	}
 	return Defines(script, v.Function)
@@ -88,15 +85,21 @@ func (t *tree) usesAt(variable Variable, at lineage) []*Destination {
 	case *syntax.WordIter:
 		if !node.InPos.IsValid() && variable.isArgumentIn(at) {
 			// A loop that names no list takes the arguments.
-			return []*Destination{{Use: &Use{Before: node.Name.Value + "=", Scope: t.scopeOf(at), assigned: true}}}
+			return []*Destination{assignmentTo(node.Name.Value, t.scopeOf(at))}
 		}
 	case *syntax.CallExpr:
-		if variable.Name == "" || len(node.Args) < 2 || !variable.mayBeIn(t.written(node)) {
+		if variable.Name == "" || len(node.Args) == 0 {
 			return nil
 		}
 		// A shell that the command starts expands what this one leaves quoted.
-		if inner := innerScriptOf(shellWords(t.line, node.Args)); inner.Len() > 0 {
-			uses, _ := UsesOf(variable, inner.String(), Outputs{"": t.outputOf(at)})
+		script := t.scriptOnInput(at)
+		if script == "" && variable.mayBeIn(t.written(node)) {
+			inner := innerScriptOf(shellWords(t.line, node.Args))
+			script = inner.String()
+		}
+		if script != "" && t.holdsVariable(variable, at) != never {
+			variable.Function = ""
+			uses, _ := UsesOf(variable, script, Outputs{"": t.outputOf(at)})
 			return uses
 		}
 	}
@@ -126,18 +129,29 @@ func (t *tree) usesByExpansion(variable Variable, expansion *syntax.ParamExp, at
 		} else {
 			one.Use.DropsName = strings.Contains(written, "#") && strings.HasSuffix(written, "=}")
 		}
-		one.Unsure = holds == perhaps
+		one.Unsure = one.Unsure || holds == perhaps
 	}
 	return uses
 }
 
 // useOf describes an expansion by the statement that it is in. It is empty if that hands nothing on.
 func (t *tree) useOf(expansion lineage) []*Destination {
+	if outer, at := innermost[*syntax.ParamExp](expansion[:len(expansion)-1]); at >= 0 && t.givesAlone(outer, expansion.node()) {
+		uses := t.useOf(expansion[:at+1])
+		if strings.HasSuffix(outer.Exp.Op.String(), "=") && outer.Param != nil {
+			uses = append(uses, assignmentTo(outer.Param.Value, t.scopeOf(expansion)))
+		}
+		return uses
+	}
 	statement, outermost := innermost[*syntax.Stmt](expansion)
 	use, end := Use{Scope: t.scopeOf(expansion)}, offset(statement.End())
 	for i := len(expansion) - 2; i > outermost; i-- {
 		switch node := expansion[i].(type) {
 		case *syntax.BinaryTest:
+			if node.Op == syntax.TsReMatch {
+				// Each match sets that anew.
+				return []*Destination{{Use: assignmentTo("BASH_REMATCH", Scope{}).Use, Unsure: true}}
+			}
 			if node.Op < syntax.TsEql || node.Op > syntax.TsGtr {
 				return nil
 			}
@@ -154,6 +168,15 @@ func (t *tree) useOf(expansion lineage) []*Destination {
 	use.Program = programOf(statement.Cmd)
 	use.Before, use.After = t.text[offset(statement.Pos()):offset(expansion.node().Pos())], t.text[offset(expansion.node().End()):min(end, len(t.text))]
 	return []*Destination{{Use: &use, Next: t.outputOf(expansion[:outermost+1])}}
+}
+
+func assignmentTo(name string, scope Scope) *Destination {
+	return &Destination{Use: &Use{Before: name + "=", Scope: scope, assigned: true}}
+}
+
+// givesAlone is true of ${NAME:-$INNER} and the like.
+func (t *tree) givesAlone(outer *syntax.ParamExp, inner syntax.Node) bool {
+	return outer.Exp != nil && outer.Exp.Word != nil && strings.ContainsAny(outer.Exp.Op.String(), "-+=") && strings.Trim(t.written(outer.Exp.Word), `"`) == t.written(inner)
 }
 
 // after writes out the earlier arguments or items where all are expanded. apart says that they stay apart within quotes, as in "$@".
