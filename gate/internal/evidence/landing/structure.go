@@ -21,7 +21,8 @@ func keepsStructure(format Format, s Stretch) bool {
 	case JSON:
 		return json.Valid([]byte(withNumbers(s.before())+s.supplied()+withNumbers(s.after()))) && parsesAlike(s)
 	case YAML:
-		return parsesAlike(s)
+		// Parsers differ on whether "[a:, b]" has a key.
+		return parsesAlike(s) && (!strings.HasSuffix(s.supplied(), ":") || strings.IndexAny(s.after(), ",]}") != 0)
 	case HTML:
 		return isPageText(s)
 	default:
