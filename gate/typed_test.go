@@ -177,3 +177,16 @@ func TestTextThatIsNotPlainNeverPassesAtAnUnknownParameter(t *testing.T) {
 		}
 	}
 }
+
+func TestADenialNamesTheCommandThatTextIsHandedTo(t *testing.T) {
+	for script, want := range map[string]string{
+		`mysql -e "$X"; sudo apt-get install $X`: "v names a package once a script hands it to apt-get,",
+		`Y=$X; /opt/own --user $Y`:               "v decides who may do what once a script hands it to another command,",
+		`echo $X; apt-get install {{ v }}`:       "v names a package,",
+	} {
+		result := typedCase{task: "shell: X={{ v }}; " + script + "\n", typed: "other"}.check(t)
+		if len(result.Findings) != 1 || !strings.HasPrefix(result.Findings[0].Message, want) {
+			t.Errorf("%s: want %q, got %+v", script, want, result.Findings)
+		}
+	}
+}

@@ -91,8 +91,12 @@ landing_finding(landing, words, advice) := finding(landing, landing.name, messag
 	said := [text | some effect in array.concat(landing.effects, [""]); text := object.get(words, effect, ""); text != ""]
 	done := array.concat(said, ["lands at a guarded place"])[0]
 	place := object.union(landing, {"places": count(landing.places)})
-	message := sprintf("%s %s, for %s%s", [landing.name, done, hosts(landing.hosts), reach(place)])
+	message := sprintf("%s %s%s, for %s%s", [landing.name, done, _onward(landing), hosts(landing.hosts), reach(place)])
 }
+
+_onward(landing) := sprintf(" once a script hands it to %s", [landing.handed_to]) if {
+	landing.handed_to != ""
+} else := ""
 
 box_findings(found, words, advice) := {landing_finding(each, words, advice) | some each in found; boxed[each.name]}
 

@@ -23,6 +23,8 @@ type Landing struct {
 	Module    string `json:"module"`
 	Parameter string `json:"parameter"`
 	Subject   string `json:"subject"`
+	// HandedTo names the command that a script hands the text on to, where the effects come from there.
+	HandedTo string `json:"handed_to"`
 	// Format is that of the file which the text is written into, if it is known.
 	Format landing.Format `json:"format"`
 	// Unknown is the value.Cause where the text that arrives could not be worked out.
@@ -143,7 +145,7 @@ func (l *landings) inScalar(at spot, v *value.Value, j judge) {
 	}
 	for _, one := range l.judgeScalar(at, v, j) {
 		like := at.like
-		if like.Via, like.Effects = "text", one.effects; one.unsure && v.Missing() != nil {
+		if like.Via, like.Effects, like.HandedTo = "text", one.effects, one.handedTo; one.unsure && v.Missing() != nil {
 			like.Unknown = v.Missing().Reason().Cause.String()
 		}
 		changed := hosts.Without(l.standings.at(one.origin).unchanged)

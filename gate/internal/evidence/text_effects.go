@@ -40,6 +40,8 @@ type textEffects struct {
 	origin  *value.Origin
 	effects []landing.Effect
 	unsure  bool
+	// handedTo is that of a Landing.
+	handedTo string
 }
 
 // judgeScalar judges each stretch of a scalar, and tells each result once.
@@ -63,7 +65,8 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	}
 	byOrigin := map[*value.Origin][]textEffects{}
 	for _, one := range stretches {
-		result := textEffects{one.mark.Origin, l.effectsOf(one, one.in(whole), j), one.unsure}
+		result := textEffects{origin: one.mark.Origin, unsure: one.unsure}
+		result.effects = l.effectsOf(one, one.in(whole), j, &result.handedTo)
 		if one.isPicked && !slices.Contains(result.effects, at.harm(one)) {
 			continue
 		}
@@ -78,10 +81,10 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	return all
 }
 
-func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge) []landing.Effect {
+func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge, handedTo *string) []landing.Effect {
 	origin, from := one.mark.Origin, l.supplier
 	standing := l.standings.at(origin)
-	from.Secret, from.Unsure = origin.Secret, one.unsure
+	from.Secret, from.Unsure, from.HandedTo = origin.Secret, one.unsure, handedTo
 	from.WasAddress, from.WasPath = standing.was.address || one.displaced.address, standing.was.path || one.displaced.path
 	from.NamedAsVersion = namesVersion(origin.Name + " " + origin.Path)
 	effects := j.effects(from, stretch)

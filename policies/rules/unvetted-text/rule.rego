@@ -61,6 +61,8 @@ _fix(landing) := "List the values that you accept." if {
 	"names-program" in landing.effects
 } else := "Leave the further setting out, since quotes do not stop it, or list the values that you accept." if {
 	"adds-setting" in landing.effects
+} else := "Give one plain word, have the script keep the text whole there, or list the values that you accept." if {
+	landing.handed_to != ""
 } else := "Give one plain word, or list the values that you accept." if {
 	landing.meaning == "unread-variables"
 	landing.unknown == "not-modelled"

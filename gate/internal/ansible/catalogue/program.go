@@ -21,6 +21,11 @@ func (c Call) Name() string {
 	return path.Base(c.Words[c.Program])
 }
 
+// IsKnown reports whether the table has a line for the program by that very name.
+func (c Call) IsKnown() bool {
+	return c.Name() != "unknown" && !strings.Contains(c.Name(), "*") && reviewed()["program "+c.Name()] != nil
+}
+
 // Arguments has the words after the program.
 func (c Call) Arguments() []string { return c.Words[min(c.Program+1, len(c.Words)):] }
 

@@ -38,7 +38,10 @@ func (from Supplier) withForeignUses(effects []Effect, name string, ofEnvironmen
 				return append(WithoutReasons(effects), AddsSyntax, NamesProgram)
 			}
 			word := joined(use.Text[:use.Start]+value.before(), value.supplied(), value.after()+use.Text[use.End:])
-			effects = from.merged(effects, from.foreignArgument(word.asArgument(use), scripts), true)
+			earlier := slices.Clone(effects)
+			if effects = from.merged(effects, from.foreignArgument(word.asArgument(use), scripts), true); isWorse(effects, earlier, value) {
+				from.noteCommand(use.Before)
+			}
 		}
 	}
 	return effects

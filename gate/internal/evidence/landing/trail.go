@@ -106,7 +106,10 @@ func (from Supplier) follow(effects []Effect, destinations []*shell.Destination,
 			return append(WithoutReasons(effects), AddsSyntax, NamesProgram)
 		}
 		next.trail.steps, next.trail.frame = from.trail.steps, from.trail.of(one)
-		effects = next.merged(effects, next.at(one, value), one.Use != nil)
+		earlier := slices.Clone(effects)
+		if effects = next.merged(effects, next.at(one, value), one.Use != nil); one.File == "" && isWorse(effects, earlier, value) {
+			from.noteCommand(one.Command())
+		}
 	}
 	return effects
 }
@@ -128,6 +131,24 @@ func (from Supplier) merged(effects, there []Effect, isUse bool) []Effect {
 	}
 	// What speaks for one destination says nothing of the others.
 	return append(effects, slices.DeleteFunc(there, func(effect Effect) bool { return effect.speaksFor() || effect == NamesHosts })...)
+}
+
+// isWorse reports whether a destination has added an effect, or taken away a reason that the value needs.
+func isWorse(effects, earlier []Effect, value Stretch) bool {
+	isNew := func(effect Effect) bool { return !slices.Contains(earlier, effect) }
+	return slices.ContainsFunc(effects, isNew) || len(effects) < len(earlier) && !IsPlain(value.supplied())
+}
+
+// noteCommand fills in HandedTo. A name that the catalogue lacks might be a secret.
+func (from Supplier) noteCommand(words []string) {
+	if from.HandedTo == nil || *from.HandedTo != "" {
+		return
+	}
+	if call := callOf(shell.Argument{Before: words}); call.IsKnown() {
+		*from.HandedTo = call.Name()
+	} else {
+		*from.HandedTo = "another command"
+	}
 }
 
 func (from Supplier) at(destination *shell.Destination, value Stretch) []Effect {

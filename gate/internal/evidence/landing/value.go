@@ -25,7 +25,9 @@ type Supplier struct {
 	// ScriptsNaming has the commands of the run that may name a file.
 	// ScriptsAt has the repo's shell scripts that a program may be, and ScriptsStartedBy those of each program in a script.
 	ScriptsNaming, ScriptsAt, ScriptsStartedBy func(string) []string
-	trail                                      trail
+	// HandedTo, unless it is nil, is set to the first further command at which the text does more than where it was written.
+	HandedTo *string
+	trail    trail
 }
 
 // In returns what a stretch does in a value with some meaning. format is that of the file, for Content.

@@ -19,6 +19,14 @@ type Destination struct {
 	Unsure bool
 }
 
+// Command has the words of the command, as far as they come before the text.
+func (d *Destination) Command() []string {
+	if d.Use != nil {
+		return strings.Fields(d.Use.Before)
+	}
+	return d.Reader
+}
+
 // Outputs has where the output of a script goes, under "", and that of each function whose caller is known.
 type Outputs map[string][]*Destination
 
