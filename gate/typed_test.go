@@ -99,8 +99,8 @@ func TestWhatIsDeniedStaysDeniedWhereLessIsKnown(t *testing.T) {
 
 func TestWhereAWordIsDeniedSoIsLongerText(t *testing.T) {
 	t.Parallel()
-	for _, c := range typedCases(t) {
-		if c.typed != "evil" || c.want == "" {
+	for i, c := range typedCases(t) {
+		if c.typed != "evil" || c.want == "" || isRaceBuild() && i%8 != 0 {
 			continue
 		}
 		for _, c.typed = range []string{"evil/x", "evil x", "evil,x", "evil@x", "evil:x"} {
