@@ -57,6 +57,8 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 		return usual
 	case (operand == NoMeaning || operand == Code) && option == "" && !assigns && c.settingBefore() != NoMeaning:
 		return c.settingBefore()
+	case operand == Code && isLong && (isGuarded(Key(name)) || isSwitch(name)):
+		return Key(name)
 	case operand == Code, operand == Script, operand == Message:
 		return operand
 	case own.has(option, valued), rulesOfAnyProgram().has(option, valued):

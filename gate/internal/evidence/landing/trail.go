@@ -129,6 +129,10 @@ func (from Supplier) merged(effects, there []Effect, isUse bool) []Effect {
 	case !slices.ContainsFunc(there, Effect.speaksFor):
 		effects = withoutOneValue(effects)
 	}
+	if !slices.Contains(there, NamesHosts) && (len(there) == 0 || len(WithoutReasons(slices.Clone(there))) > 0) {
+		// The name of a host is any other word where none is wanted.
+		effects = slices.DeleteFunc(effects, func(effect Effect) bool { return effect == NamesHosts })
+	}
 	// What speaks for one destination says nothing of the others.
 	return append(effects, slices.DeleteFunc(there, func(effect Effect) bool { return effect.speaksFor() || effect == NamesHosts })...)
 }
