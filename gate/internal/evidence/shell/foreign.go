@@ -42,7 +42,7 @@ func foreignStatements(line Text) (statements [][]word) {
 	end := 0
 	for _, w := range splitWords(line, phrase.Windows) {
 		last, startsLine := string(line.bytes[max(0, end-1):end]), slices.Contains(line.bytes[end:w.start], '\n')
-		if end == 0 || strings.Contains(";|{", last) || startsLine && !strings.Contains("`,(^", last) {
+		if end == 0 || strings.ContainsAny(last, ";|{") || startsLine && !strings.ContainsAny(last, "`,(^") {
 			statements = append(statements, nil)
 		}
 		statements[len(statements)-1], end = append(statements[len(statements)-1], w), w.end
