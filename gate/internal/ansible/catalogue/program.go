@@ -137,6 +137,10 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 	operand, decider := NoMeaning, 0
 	for i, word := range slices.Backward(c.Words) {
 		own := rulesOfProgram(word)
+		if slices.ContainsFunc(own, hidesCode) && !c.starts(i) {
+			// In "psql test -c", test is no program.
+			own = slices.DeleteFunc(own, hidesCode)
+		}
 		found, by := own.operand(c.Words[i+1:], isValue)
 		if strings.HasPrefix(by, "#") && (found == Command || found == Address) && !c.starts(i) {
 			// Nor is node in "kubectl get node NAME".
@@ -162,6 +166,11 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 		}
 	}
 	return operand, rules
+}
+
+// hidesCode is true of a rule that lets text pass where another program may take it for code.
+func hidesCode(r rule) bool {
+	return r.meaning == Message || r.meaning == Setting && rulesOfAnyProgram().option(r.name) == Code
 }
 
 func isBetweenSubcommands(r rune) bool { return strings.ContainsRune("^|+#", r) }

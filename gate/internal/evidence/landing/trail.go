@@ -83,8 +83,10 @@ func (t trail) calling(function string, output []*shell.Destination) trail {
 	return t
 }
 
-// passesOver is true of a plain word that may not even arrive. It adds no syntax.
-func (t trail) passesOver(value Stretch) bool { return t.isUnsure && IsPlain(value.supplied()) }
+// passesOver is true of plain words that may not even arrive. They add no syntax.
+func (t trail) passesOver(value Stretch) bool {
+	return t.isUnsure && (IsPlain(value.supplied()) || isPlainPath(value.supplied()))
+}
 
 // step counts a destination, and is false past the cap.
 func (t *trail) step() bool {
@@ -157,6 +159,9 @@ func (from Supplier) noteCommand(words []string) {
 
 func (from Supplier) at(destination *shell.Destination, value Stretch) []Effect {
 	switch {
+	case destination.Slash != "" && strings.Contains(value.Text, "/"):
+		value = Stretch{strings.ReplaceAll(value.Text, "/", destination.Slash), value.Start, value.End}
+		return append(from.at(destination, value), when(IsPlain(value.supplied()), OneValue)...)
 	case destination.Use != nil:
 		from.trail.isPart, from.trail.isExpanded, from.trail.scope = true, true, destination.Use.Scope
 		return from.script(value.inPlaceOf(*destination.Use, from.trail.isUnsure))

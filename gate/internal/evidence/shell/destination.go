@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Destination is a place that text reaches next: a file, the input of a command, or a word of one.
@@ -17,6 +19,18 @@ type Destination struct {
 	Next []*Destination
 	// Unsure says that other text may be what arrives.
 	Unsure bool
+	// Slash is the plain character that each slash becomes there, as in the usual ways to make a name of a branch.
+	Slash string
+}
+
+// replacesSlashes finds the new character in "tr / -", "sed s#/#-#g" and ${NAME//\//-}.
+var replacesSlashes = lazy.Regexp(`^tr / ([_.-])$|^sed (?:-e )?s(?:/\\/|[#|,:@]/)[/#|,:@]([_.-])[/#|,:@]g$|^\$\{\w+//\\?//([_.-])\}$`)
+
+func slashIn(text string) string {
+	if found := replacesSlashes().FindStringSubmatch(text); found != nil {
+		return strings.Join(found[1:], "")
+	}
+	return ""
 }
 
 // Command has the words of the command, as far as they come before the text.
@@ -89,7 +103,8 @@ func (t *tree) readersIn(statement lineage) (readers []*Destination) {
 		call, isCall := at.node().(*syntax.CallExpr)
 		if isCall && len(call.Args) > 0 && !isTaken {
 			words := t.wordsOf(call)
-			readers, isTaken = append(readers, &Destination{Reader: words, Next: append(teeFiles(words), t.outputOf(at)...)}), words[0] == "read"
+			reader := &Destination{Reader: words, Next: append(teeFiles(words), t.outputOf(at)...), Slash: slashIn(strings.Join(words, " "))}
+			readers, isTaken = append(readers, reader), words[0] == "read"
 		}
 		_, isWord := at.node().(*syntax.Word)
 		return !isCall && !isWord

@@ -129,7 +129,7 @@ func (t *tree) usesByExpansion(variable Variable, expansion *syntax.ParamExp, at
 		} else {
 			one.Use.DropsName = strings.Contains(written, "#") && strings.HasSuffix(written, "=}")
 		}
-		one.Unsure = one.Unsure || holds == perhaps
+		one.Unsure, one.Slash = one.Unsure || holds == perhaps, slashIn(t.written(expansion))
 	}
 	return uses
 }

@@ -7,11 +7,15 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/phrase"
 )
 
 // expanded stands in a word for whatever a shell fills in there.
 const expanded = "x"
+
+// namesLog is true of a variable whose name says which kind of file it holds.
+var namesLog = lazy.Regexp(`(?i)(?:^|_)log_?(?:file|path)?$`)
 
 // word is one argument, with its quotes removed.
 type word struct {
@@ -76,6 +80,9 @@ func (w *word) addPart(line Text, part syntax.WordPart, quoted bool) {
 		}
 	default:
 		w.Add(expanded, false)
+		if variable, isVariable := part.(*syntax.ParamExp); isVariable && variable.Param != nil && namesLog().MatchString(variable.Param.Value) {
+			w.Add(".log", false)
+		}
 	}
 }
 
