@@ -113,10 +113,16 @@ func TestWhereAWordIsDeniedSoIsLongerText(t *testing.T) {
 
 func TestAScriptThatIsSentIsReadHoweverItIsSaved(t *testing.T) {
 	for _, start := range []string{"#!/bin/sh\r\n", "\ufeff#!/bin/sh\n", "#!/bin/sh\n# caf\xe9\n"} {
-		options := command(testrepo.LayOut(t, "- script: a.sh {{ v }}\n-- files/a.sh --\n"+start+"apt-get install $1\r\n"))
-		options.Box = "v=netcat"
-		if got := denials(mustCheck(t, options)); got != "source-override" {
-			t.Errorf("%q: got %q", start, got)
+		for _, tasks := range []string{
+			"- script: a.sh {{ v }}\n-- files/a.sh --\n",
+			"- copy: {src: a, dest: /opt/a}\n- command: /opt/a {{ v }}\n-- files/a --\n",
+			"- template: {src: a.j2, dest: /opt/a}\n- command: /opt/a {{ v }}\n-- templates/a.j2 --\n",
+		} {
+			options := command(testrepo.LayOut(t, tasks+start+"apt-get install $1\r\n"))
+			options.Box = "v=netcat"
+			if got := denials(mustCheck(t, options)); got != "source-override" {
+				t.Errorf("%q: got %q", tasks+start, got)
+			}
 		}
 	}
 }

@@ -61,9 +61,9 @@ func (all *repoScripts) read(file plan.SentFile, name string) []string {
 	_, data, _ := ws.ReadPrivate(file.Source)
 	text := strings.ToValidUTF8(string(data), "?")
 	if file.IsTemplate {
-		text = strings.TrimLeft(withoutJinja(text), " \r\n")
+		text = withoutJinja(text)
 	}
-	if landing.FormatOf(text, name, file.Source) != landing.Shell {
+	if text = strings.TrimLeft(text, "\ufeff \r\n"); landing.FormatOf(text, name, file.Source) != landing.Shell {
 		return nil
 	}
 	return []string{text}
