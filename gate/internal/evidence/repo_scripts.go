@@ -72,7 +72,14 @@ func (all *repoScripts) read(file plan.SentFile, name string) []string {
 func (all *repoScripts) filesNamed(word string) (files []plan.SentFile) {
 	name := path.Base(word)
 	for _, sent := range all.plan.SentFiles {
-		dest, own := withoutJinja(sent.Dest), strings.TrimSuffix(path.Base(sent.Source), ".j2")
+		own := strings.TrimSuffix(path.Base(sent.Source), ".j2")
+		if !sent.IsFolder && own != name && !mayBeNamed(sent.Dest, name) {
+			continue
+		}
+		dest := withoutJinja(sent.Dest)
+		if mayBeNamed(sent.Dest, name) {
+			dest = path.Join(path.Dir(dest), name)
+		}
 		// The destination may be a folder, or a name that only a run can tell. So may the source be a folder.
 		if isStartedAs(word, dest) || isStartedAs(word, path.Join(dest, own)) {
 			files = append(files, sent)
@@ -86,6 +93,17 @@ func (all *repoScripts) filesNamed(word string) (files []plan.SentFile) {
 		}
 	}
 	return files
+}
+
+// mayBeNamed reports whether a path, as it is written, may end in a name. Of "{{ app }}.sh", too little is known.
+func mayBeNamed(written, name string) bool {
+	last := path.Base(written)
+	start, _, isTemplate := strings.Cut(last, "{{")
+	if !isTemplate {
+		return last == name
+	}
+	end := last[strings.LastIndexByte(last, '}')+1:]
+	return start+end != path.Ext(end) && strings.HasPrefix(name, start) && strings.HasSuffix(name, end)
 }
 
 // isStartedAs reports whether the program that a word names may be a file. The command hostname is not the file /etc/hostname.
