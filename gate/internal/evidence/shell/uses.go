@@ -31,9 +31,11 @@ type Variable struct {
 	Word    string
 }
 
-// Is reports whether two are the same variable, or arguments of one function.
+// Is reports whether two are the same variable. Arguments past $9 count as one, since a function may call itself with ever more.
 func (v Variable) Is(other Variable) bool {
-	return v.Name == other.Name && v.File == other.File && v.Function == other.Function
+	const places = 9
+	isAtSamePlace := v.Name != "" || min(len(v.Earlier), places) == min(len(other.Earlier), places)
+	return v.Name == other.Name && v.File == other.File && v.Function == other.Function && isAtSamePlace
 }
 
 func (v Variable) mayBeIn(script string) bool {
