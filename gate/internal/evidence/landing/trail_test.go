@@ -30,7 +30,7 @@ OUT+=$IN
 OUT=${IN,,}
 case $IN in *) OUT=$IN;; esac
 declare -A FN=([key]="$IN"); OUT=${FN[key]}
-set -- other "$IN"; OUT=$2
+FN() { set -- other "$IN"; OUT=$2; }; FN
 OUT=$(echo "$IN" | tr A-Z a-z)
 OUT=$(echo other "$IN" | cut -d' ' -f2)
 read -r _ OUT <<< "other $IN"

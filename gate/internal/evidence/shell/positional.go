@@ -60,6 +60,24 @@ func (t *tree) holdsArgument(argument Variable, name string, at lineage) likelih
 	return perhaps
 }
 
+// earlierAt has the earlier arguments or items that an expansion of them all still gives, after shift and in ${@:2}.
+func (t *tree) earlierAt(variable Variable, expansion *syntax.ParamExp, at lineage) []string {
+	if variable.Name != "" {
+		return variable.Earlier
+	}
+	_, scope := innermost[*syntax.FuncDecl](at)
+	dropped, _ := shiftsBefore(at, max(scope, 0))
+	if expansion.Slice != nil && expansion.Slice.Offset != nil {
+		if first, err := strconv.ParseInt(t.written(expansion.Slice.Offset), 10, 16); first > 0 {
+			dropped += int(first) - 1
+		} else if err != nil || first < 0 {
+			// It may start anywhere.
+			return nil
+		}
+	}
+	return variable.Earlier[min(dropped, len(variable.Earlier)):]
+}
+
 // shiftsBefore counts the arguments that are surely dropped between the start of the node at some index and the last node.
 // isExact is false where a condition or a loop may drop more.
 func shiftsBefore(at lineage, index int) (count int, isExact bool) {
@@ -78,12 +96,12 @@ func shiftsBefore(at lineage, index int) (count int, isExact bool) {
 			}
 		}
 		if shift := other.node().(*syntax.CallExpr); repeats || shift.Pos().Offset() < at.node().Pos().Offset() {
-			dropped, err := 1, error(nil)
+			dropped, err := uint64(1), error(nil)
 			if len(shift.Args) > 1 {
-				dropped, err = strconv.Atoi(shift.Args[1].Lit())
+				dropped, err = strconv.ParseUint(shift.Args[1].Lit(), 10, 16)
 			}
-			if err == nil && dropped >= 0 && !repeats && !depends {
-				count += dropped
+			if err == nil && !repeats && !depends {
+				count += int(dropped)
 			} else {
 				isExact = false
 			}

@@ -124,10 +124,10 @@ func (t *tree) usesByExpansion(variable Variable, expansion *syntax.ParamExp, at
 	if holds == never {
 		return nil
 	}
-	uses := t.useOf(at)
+	uses, earlier := t.useOf(at), t.earlierAt(variable, expansion, at)
 	for _, one := range uses {
-		if written := t.written(expansion); strings.ContainsAny(strings.Split(written, "#")[0], "@*") && len(variable.Earlier) > 0 {
-			*one.Use = one.Use.after(variable.Earlier, strings.Contains(written, "@"))
+		if written := t.written(expansion); strings.ContainsAny(strings.Split(written, "#")[0], "@*") && len(earlier) > 0 {
+			*one.Use = one.Use.after(earlier, strings.Contains(written, "@"))
 		} else {
 			one.Use.DropsName = strings.Contains(written, "#") && strings.HasSuffix(written, "=}")
 		}
