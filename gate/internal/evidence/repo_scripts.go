@@ -72,12 +72,12 @@ func (all *repoScripts) read(file plan.SentFile, name string) []string {
 func (all *repoScripts) filesNamed(word string) (files []plan.SentFile) {
 	name := path.Base(word)
 	for _, sent := range all.plan.SentFiles {
-		own := strings.TrimSuffix(path.Base(sent.Source), ".j2")
-		if !sent.IsFolder && own != name && !mayBeNamed(sent.Dest, name) {
+		own, isNamed := strings.TrimSuffix(path.Base(sent.Source), ".j2"), mayBeNamed(sent.Dest, name)
+		if !sent.IsFolder && own != name && !isNamed {
 			continue
 		}
 		dest := withoutJinja(sent.Dest)
-		if mayBeNamed(sent.Dest, name) {
+		if isNamed {
 			dest = path.Join(path.Dir(dest), name)
 		}
 		// The destination may be a folder, or a name that only a run can tell. So may the source be a folder.
@@ -87,8 +87,11 @@ func (all *repoScripts) filesNamed(word string) (files []plan.SentFile) {
 			files = append(files, plan.SentFile{Source: path.Join(sent.Source, name)})
 		}
 	}
+	if !strings.ContainsAny(word, "/.") {
+		return files
+	}
 	for _, play := range all.plan.Plays {
-		if file := (plan.SentFile{Source: all.plan.Resolver.Workspace().Join(play.Play.Dir, word)}); strings.ContainsAny(word, "/.") && !slices.Contains(files, file) {
+		if file := (plan.SentFile{Source: all.plan.Resolver.Workspace().Join(play.Play.Dir, word)}); !slices.Contains(files, file) {
 			files = append(files, file)
 		}
 	}

@@ -23,7 +23,7 @@ func (c Call) Name() string {
 
 // IsKnown reports whether the table has a line for the program by that very name.
 func (c Call) IsKnown() bool {
-	return c.Name() != "unknown" && !strings.Contains(c.Name(), "*") && reviewed()["program "+c.Name()] != nil
+	return !slices.Contains(unknownWords, c.Name()) && !strings.Contains(c.Name(), "*") && reviewed()["program "+c.Name()] != nil
 }
 
 // Arguments has the words after the program.

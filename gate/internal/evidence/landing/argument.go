@@ -47,7 +47,7 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		from.trail.output = argument.Output
 		return append(effects, from.command(meaning, word)...)
 	}
-	return from.withOutput(from.handedToShell(append(effects, from.argumentAs(meaning, argument, word)...), argument), argument)
+	return from.withOutput(from.handedToShell(append(effects, from.argumentAs(meaning, argument, word)...), argument), call, argument)
 }
 
 func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argument, word Stretch) []Effect {

@@ -34,7 +34,7 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	case addsSyntax:
 		return append(when(found && callOf(argument).IsBypass(argument.Text), TurnsCheckOff), AddsSyntax)
 	case s.supplied() == quotedNothing && !from.Unsure && meaning != catalogue.ForeignScript:
-		s = Stretch{s.before() + s.after(), s.Start, s.Start}
+		s = joined(s.before(), "", s.after())
 		if argument, found = s.wordInScript(); found && !argument.Input {
 			return from.assigned(slices.Concat(from.argument(argument), from.scattered(s), []Effect{Plain}), argument)
 		}
@@ -84,7 +84,7 @@ func (s Stretch) wordInScript() (shell.Argument, bool) {
 		line, start := s.forShell()
 		return shell.ArgumentOfScript(line, start, start+len(s.supplied()), nil)
 	}
-	argument, found := Stretch{s.before() + "x" + s.after(), s.Start, s.Start + 1}.wordInScript()
+	argument, found := joined(s.before(), "x", s.after()).wordInScript()
 	if found {
 		argument.Text, argument.End = argument.Text[:argument.Start]+argument.Text[argument.End:], argument.Start
 	}

@@ -27,11 +27,10 @@ func (from Supplier) foreignArgument(argument shell.Argument, scripts []string) 
 
 // withForeignUses is withUses for PowerShell, which never splits or reads again what a variable holds.
 func (from Supplier) withForeignUses(effects []Effect, name string, ofEnvironment bool, scripts []string, value Stretch) []Effect {
-	variable := shell.Variable{Name: strings.ToLower(name)}
-	if name == "" || slices.ContainsFunc(from.trail.variables, variable.Is) {
+	if name == "" || !from.trail.takes(shell.Variable{Name: strings.ToLower(name)}) {
 		return effects
 	}
-	from.trail.variables, from.trail.isExpanded = append(slices.Clip(from.trail.variables), variable), true
+	from.trail.isExpanded = true
 	for _, script := range scripts {
 		for _, use := range shell.ForeignUsesOf(name, script, ofEnvironment) {
 			if !from.trail.step() {

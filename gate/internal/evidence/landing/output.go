@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // withOutput follows an argument to where the output of its command goes.
-func (from Supplier) withOutput(effects []Effect, argument shell.Argument) []Effect {
-	call, word := callOf(argument), stretchOf(argument)
+func (from Supplier) withOutput(effects []Effect, call catalogue.Call, argument shell.Argument) []Effect {
+	word := stretchOf(argument)
 	if !call.Repeats() {
 		// Any program may repeat an argument, after other text.
 		from.trail.isUnsure = true

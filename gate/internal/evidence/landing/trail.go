@@ -88,6 +88,15 @@ func (t trail) passesOver(value Stretch) bool {
 	return t.isUnsure && (IsPlain(value.supplied()) || isPlainPath(value.supplied()))
 }
 
+// takes adds a variable, and is false if the trail already leads through it.
+func (t *trail) takes(variable shell.Variable) bool {
+	if slices.ContainsFunc(t.variables, variable.Is) {
+		return false
+	}
+	t.variables = append(slices.Clip(t.variables), variable)
+	return true
+}
+
 // step counts a destination, and is false past the cap.
 func (t *trail) step() bool {
 	if t.steps == nil {

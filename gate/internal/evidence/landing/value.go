@@ -37,7 +37,7 @@ func (from Supplier) In(meaning catalogue.Meaning, format Format, s Stretch) []E
 
 // Options is In for further words of a program that a module starts.
 func (from Supplier) Options(program string, s Stretch) []Effect {
-	line := Stretch{program + " " + s.Text, s.Start + len(program) + 1, s.End + len(program) + 1}
+	line := joined(program+" "+s.before(), s.supplied(), s.after())
 	return from.finish(withoutOneValue(from.command(catalogue.Command, line)), s)
 }
 
@@ -164,10 +164,8 @@ func (from Supplier) anywhere(word Stretch) []Effect {
 		return from.address(catalogue.NoMeaning, word)
 	case slices.ContainsFunc(strings.Split(supplied, ",")[1:], func(item string) bool { return IsAddress(item) && from.isUnlisted(strings.TrimSpace(item)) }):
 		return []Effect{NamesAddress}
-	case word.Start == 0 && strings.HasPrefix(supplied, "@") && isPath(supplied[1:]):
+	case word.Start == 0 && strings.HasPrefix(supplied, "@") && isPath(supplied[1:]), word.Start == 0 && homeFolder().MatchString(supplied):
 		// Many programs read the file that follows an @.
-		return []Effect{WholePath}
-	case word.Start == 0 && homeFolder().MatchString(supplied):
 		return []Effect{WholePath}
 	case from.WasAddress && from.IsHost(supplied):
 		return []Effect{NamesHosts}

@@ -22,10 +22,9 @@ func (from Supplier) withUsesAlsoIn(effects []Effect, variable shell.Variable, s
 
 // withUses adds to the effects of setting a variable those of each command that is handed it, in the scripts on the trail.
 func (from Supplier) withUses(effects []Effect, variable shell.Variable, value Stretch) []Effect {
-	if slices.ContainsFunc(from.trail.variables, variable.Is) {
+	if !from.trail.takes(variable) {
 		return effects
 	}
-	from.trail.variables = append(slices.Clip(from.trail.variables), variable)
 	key := followedValue{fmt.Sprintf("%q", variable), value, from.trail.isUnsure}
 	for _, script := range from.trail.scripts {
 		if script.followed[key] {

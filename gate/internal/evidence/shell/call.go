@@ -114,9 +114,7 @@ func isCommandFlag(w word) bool {
 
 // ReadsScript reports whether a command takes its standard input as shell code.
 func ReadsScript(command string) bool {
-	var line Text
-	line.Add(command, false)
-	return readsScript(splitWords(line, phrase.Shlex))
+	return readsScript(splitWords(ownText(command), phrase.Shlex))
 }
 
 func readsScript(words []word) bool {

@@ -13,8 +13,7 @@ import (
 // Commands has the words of each command of a script, from its program on: past sudo and the like, and inside sh -c. None is empty.
 // A script that does not parse, or is past the cap, is cut wherever a command may end.
 func Commands(script string) (commands [][]string) {
-	var line Text
-	line.Add(script, false)
+	line := ownText(script)
 	if line.Len() <= source.ShellText.Max {
 		if file, err := parse(line.String()); err == nil {
 			for node := range syntax.Preorder(file) {
@@ -26,9 +25,7 @@ func Commands(script string) (commands [][]string) {
 		}
 	}
 	for text := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune("\n;&|", r) }) {
-		var one Text
-		one.Add(text, false)
-		commands = append(commands, unwrapped(splitWords(one, phrase.Shlex))...)
+		commands = append(commands, unwrapped(splitWords(ownText(text), phrase.Shlex))...)
 	}
 	return commands
 }

@@ -124,9 +124,7 @@ func teeFiles(words []string) (files []*Destination) {
 
 // ReadersIn has the commands that may read the input of a script. It is never empty.
 func ReadersIn(script string) (readers []*Destination) {
-	var line Text
-	line.Add(script, false)
-	if t := treeOf(line, Outputs{}); t != nil {
+	if t := treeOf(ownText(script), Outputs{}); t != nil {
 		readers = t.readersIn(lineage{t.file})
 	}
 	if len(readers) == 0 {

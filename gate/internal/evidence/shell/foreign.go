@@ -69,8 +69,7 @@ func ForeignUsesOf(name, script string, ofEnvironment bool) (uses []Argument) {
 		if assignment().MatchString(script[at[0]:]) && !strings.HasSuffix(before, `"`) || parameterList().MatchString(before) {
 			continue
 		}
-		var line Text
-		line.Add(before, false)
+		line := ownText(before)
 		start := line.Len()
 		line.Add("x", true)
 		line.Add(after, false)

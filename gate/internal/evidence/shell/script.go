@@ -183,8 +183,7 @@ func (a *analysis) evaluated(variable string, value, script Text) {
 	}
 	uses, _ := UsesOf(Variable{Name: variable}, script.String(), Outputs{})
 	for _, one := range uses {
-		var line Text
-		line.Add(one.Use.Before, false)
+		line := ownText(one.Use.Before)
 		for i := range value.bytes {
 			line.Add(one.Use.Spell(string(value.bytes[i:i+1]), true), value.supplied[i])
 		}

@@ -17,6 +17,12 @@ type Text struct {
 // longestRun is how much is kept of an unbroken run of the repo's own plain text, such as a list of a thousand peers.
 const longestRun = 256
 
+// ownText is text in which nothing is supplied.
+func ownText(text string) (own Text) {
+	own.Add(text, false)
+	return own
+}
+
 // Add appends a stretch. The middle of a very long word is left out, since it changes no structure.
 func (t *Text) Add(text string, supplied bool) {
 	if !supplied && len(text) > longestRun {

@@ -56,25 +56,19 @@ func UsesOf(variable Variable, script string, outputs Outputs) (uses []*Destinat
 	if !variable.mayBeIn(script) {
 		return nil, true
 	}
-	var line Text
-	line.Add(script, false)
-	t := treeOf(line, outputs)
+	t := treeOf(ownText(script), outputs)
 	if t == nil {
 		return nil, false
 	}
 	lineage{t.file}.walk(func(at lineage) bool {
 		for _, use := range t.usesAt(variable, at) {
-			if !slices.ContainsFunc(uses, use.isSame) {
+			if !slices.ContainsFunc(uses, func(other *Destination) bool { return reflect.DeepEqual(use, other) }) {
 				uses = append(uses, use)
 			}
 		}
 		return true
 	})
 	return uses, true
-}
-
-func (d *Destination) isSame(other *Destination) bool {
-	return (d.Use == nil || other.Use == nil || *d.Use == *other.Use) && reflect.DeepEqual(d, other)
 }
 
 func (t *tree) usesAt(variable Variable, at lineage) []*Destination {
