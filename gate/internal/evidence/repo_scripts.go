@@ -58,8 +58,7 @@ func (all *repoScripts) read(file plan.SentFile, name string) []string {
 	if !ws.IsFile(file.Source) || !ws.Contains(file.Source) {
 		return nil
 	}
-	_, data, _ := ws.ReadPrivate(file.Source)
-	text := strings.ToValidUTF8(string(data), "?")
+	text := all.plan.Resolver.ScriptText(file.Source)
 	if file.IsTemplate {
 		text = withoutJinja(text)
 	}

@@ -143,6 +143,13 @@ func (s *Scope) CopiedContent(path string) *value.Value {
 	return s.markedIfSecret(file, string(data))
 }
 
+// ScriptText is a script as it is sent. Like a shell, it reads one that is not UTF-8. It is "" for one that stays encrypted.
+func (r *Resolver) ScriptText(path string) string {
+	file, data, _ := r.Workspace().ReadPrivate(path)
+	data, _ = r.Project.Docs.Keys.OpenFile(file, data)
+	return strings.ToValidUTF8(string(data), "?")
+}
+
 func checksum(ws *repo.Workspace, path string) string {
 	sum, err := ws.SumOf(path)
 	if err != nil {

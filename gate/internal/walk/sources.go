@@ -164,7 +164,7 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 		details.Sent, details.SendsSecret = name, task.Claim && slices.ContainsFunc(paths, s.isSecretFile)
 		for _, path := range paths {
 			if s.Task.Plugin().Parameter(file.parameter).Meaning == catalogue.LocalScript && s.followsOverrides(task) {
-				details.Scripts = append(details.Scripts, s.scriptText(path))
+				details.Scripts = append(details.Scripts, s.Run.ScriptText(path))
 			}
 			if details.LacksContent = !wantsFiles; wantsFiles {
 				details.Copies = append(details.Copies, vars.HiddenIfNamedFreely(s.CopiedContent(path), name.Value))
@@ -184,15 +184,6 @@ func (s cursor) describeSource(details *plan.Details, task references.Dependence
 			details.LacksContent = true
 		}
 	}
-}
-
-// scriptText also reads a script that is not UTF-8, as a shell does.
-func (s cursor) scriptText(path string) string {
-	_, data, _ := s.Run.Workspace().ReadPrivate(path)
-	if secret.Envelope(data) != "" {
-		return s.CopiedContent(path).Text
-	}
-	return strings.ToValidUTF8(string(data), "?")
 }
 
 func (w *walker) isSecretFile(path string) bool {

@@ -25,6 +25,8 @@ func (from Supplier) input(reader []string, s Stretch) []Effect {
 	call := callOf(shell.Argument{Before: reader})
 	var effects []Effect
 	switch meaning := call.Input(); {
+	case from.trail.defines(call.Name()):
+		return from.intoFunction(call.Name(), s)
 	case slices.Contains(reader[:min(call.Program+1, len(reader))], "xargs"):
 		return withoutOneValue(from.throughXargs(reader, s.within(" \t\n")))
 	case meaning == catalogue.Script, shell.ReadsScript(strings.Join(reader, " ")):
@@ -39,12 +41,26 @@ func (from Supplier) input(reader []string, s Stretch) []Effect {
 	case meaning == catalogue.Message:
 		// To mail, a line that starts with ~ may be a command.
 		return when(!strings.Contains(s.supplied(), "~"), OneValue)
+	case meaning == catalogue.Code && from.mayBreakCode(s):
+		return []Effect{AddsSyntax}
 	case meaning == catalogue.OneValue:
 		effects = []Effect{OneValue}
 	default:
 		effects = append(from.in(meaning, NoFormat, s), from.inDocument(meaning, "", s)...)
 	}
 	return from.follow(effects, from.trail.output, s)
+}
+
+// intoFunction follows text to the commands of a function that may read it.
+func (from Supplier) intoFunction(function string, s Stretch) (effects []Effect) {
+	if effects = []Effect{OneValue}; !from.trail.takes(shell.Variable{Function: function, File: "/dev/stdin"}) {
+		return effects
+	}
+	from.trail = from.trail.calling(function, from.trail.output)
+	for _, script := range from.trail.scripts {
+		effects = from.follow(effects, shell.ReadersInFunction(function, script.text, script.outputs), s)
+	}
+	return effects
 }
 
 // intoVariables follows a line into the variables that read or mapfile is given.
@@ -58,7 +74,7 @@ func (from Supplier) intoVariables(arguments []string, line Stretch) []Effect {
 	// They may cut the text apart, so only plain words are known to stay what they are.
 	effects := when(isPlainPath(line.supplied()), OneValue)
 	for _, name := range names {
-		effects = from.withUses(effects, shell.Variable{Name: name}, line)
+		effects = from.withUses(effects, from.trail.scope.Variable(name), line)
 	}
 	return effects
 }

@@ -18,7 +18,7 @@ type trail struct {
 	scope  shell.Scope
 	// isExpanded says that a shell has filled the stretch in, and reads it no more.
 	isExpanded bool
-	// isUnsure says that other text may be what arrives, so that it only counts if a shell runs it.
+	// isUnsure says that other text may be what arrives, so that it only counts where it would be run as code.
 	isUnsure bool
 	// steps counts the destinations that were judged for the stretch, on any trail.
 	steps *int
@@ -83,9 +83,18 @@ func (t trail) calling(function string, output []*shell.Destination) trail {
 	return t
 }
 
+func (f frame) defines(function string) bool {
+	return slices.ContainsFunc(f.scripts, func(script *enclosingScript) bool { return shell.Defines(script.text, function) })
+}
+
 // passesOver is true of plain words that may not even arrive. They add no syntax.
 func (t trail) passesOver(value Stretch) bool {
 	return t.isUnsure && (IsPlain(value.supplied()) || isPlainPath(value.supplied()))
+}
+
+// mayBreakCode is true of text that may not even arrive, but has the syntax of a query or a program. No program prints back a password.
+func (from Supplier) mayBreakCode(value Stretch) bool {
+	return from.trail.isUnsure && !from.Secret && strings.ContainsAny(value.supplied(), "\n;&|$`<>'\"\\(){}")
 }
 
 // takes adds a variable, and is false if the trail already leads through it.
@@ -167,12 +176,12 @@ func (from Supplier) noteCommand(words []string) {
 }
 
 func (from Supplier) at(destination *shell.Destination, value Stretch) []Effect {
-	switch {
+	switch from.trail.scope = destination.Scope; {
 	case destination.Slash != "" && strings.Contains(value.Text, "/"):
 		value = Stretch{strings.ReplaceAll(value.Text, "/", destination.Slash), value.Start, value.End}
 		return append(from.at(destination, value), when(IsPlain(value.supplied()), OneValue)...)
 	case destination.Use != nil:
-		from.trail.isPart, from.trail.isExpanded, from.trail.scope = true, true, destination.Use.Scope
+		from.trail.isPart, from.trail.isExpanded = true, true
 		return from.script(value.inPlaceOf(*destination.Use, from.trail.isUnsure))
 	case destination.File != "":
 		return from.written(destination.File, value)

@@ -46,6 +46,14 @@ FN() { echo "$1"; }; OUT=$(FN "$(FN "$IN")")
 FN() { OUT=${@: -1}; }; FN other "$IN"
 FN() { OUT=${@:2}; }; FN other "$IN"
 OUT=${IN:-other}
+[[ $IN =~ ^(.*)$ ]] && OUT=${BASH_REMATCH[1]}
+[[ $IN =~ ^(.*)$ ]]; [[ other =~ ^(.*)$ ]]; OUT=${BASH_REMATCH[1]}
+FN() { OUT=${!#}; }; FN other "$IN"
+FN() { read -r OUT; }; FN <<< "$IN"
+FN() { local own; read -r own; echo "$own"; }; OUT=$(echo "$IN" | FN)
+FN() { while [ $# -gt 0 ]; do if [ "$1" = -a ]; then OUT=$2; elif [ "$1" = -b ]; then :; fi; shift 2; done; }; FN -b other -a "$IN"
+FN() { while [ $# -gt 0 ]; do if [ "$1" = -a ]; then OUT=$2; elif [ "$1" = -b ]; then :; fi; shift 2; done; }; FN -b "$IN" -a other
+FN() { while [ $# -gt 0 ]; do [[ $1 == "-a" ]] && { shift; OUT=$1; }; shift; done; }; FN -b other -a "$IN"
 OUT=$(echo "$IN")
 OUT=$(echo "$IN" >&2; echo other)
 OUT=$(printf '%s\n' "$IN" | cat)

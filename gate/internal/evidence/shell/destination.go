@@ -15,6 +15,8 @@ type Destination struct {
 	File   string
 	Reader []string
 	Use    *Use
+	// Scope is that of the command.
+	Scope Scope
 	// Next is where the output of that command goes.
 	Next []*Destination
 	// Unsure says that other text may be what arrives.
@@ -103,7 +105,7 @@ func (t *tree) readersIn(statement lineage) (readers []*Destination) {
 		call, isCall := at.node().(*syntax.CallExpr)
 		if isCall && len(call.Args) > 0 && !isTaken {
 			words := t.wordsOf(call)
-			reader := &Destination{Reader: words, Next: append(teeFiles(words), t.outputOf(at)...), Slash: slashIn(strings.Join(words, " "))}
+			reader := &Destination{Reader: words, Scope: t.scopeOf(at), Next: append(teeFiles(words), t.outputOf(at)...), Slash: slashIn(strings.Join(words, " "))}
 			readers, isTaken = append(readers, reader), words[0] == "read"
 		}
 		_, isWord := at.node().(*syntax.Word)
@@ -130,6 +132,21 @@ func ReadersIn(script string) (readers []*Destination) {
 	if len(readers) == 0 {
 		return []*Destination{{Reader: append(strings.Fields(script), Unknown)}}
 	}
+	return readers
+}
+
+// ReadersInFunction has the commands that may read the input of a function.
+func ReadersInFunction(function, script string, outputs Outputs) (readers []*Destination) {
+	t := treeOf(ownText(script), outputs)
+	if t == nil {
+		return []*Destination{{Reader: []string{Unknown}}}
+	}
+	lineage{t.file}.walk(func(at lineage) bool {
+		if declared, _ := at.node().(*syntax.FuncDecl); functionName(declared) == function {
+			readers = append(readers, t.readersIn(at)...)
+		}
+		return true
+	})
 	return readers
 }
 

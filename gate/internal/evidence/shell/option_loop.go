@@ -40,6 +40,35 @@ func (t *tree) holdsInBranch(words []string, place int, branch, at lineage) like
 	return surelyIf(other == nil || other == branch.node() || !takesValue().MatchString(t.written(other)))
 }
 
+// holdsAfterTest reports whether the last of some words is at a place, after a test for its option: if [ "$1" = -n ]; then NAME=$2.
+func (t *tree) holdsAfterTest(words []string, place int, at lineage) bool {
+	for i, node := range at[:len(at)-1] {
+		var test []*syntax.Stmt
+		switch node := node.(type) {
+		case *syntax.IfClause:
+			if slices.ContainsFunc(node.Then, func(statement *syntax.Stmt) bool { return statement == at[i+1] }) {
+				test = node.Cond
+			}
+		case *syntax.BinaryCmd:
+			if node.Op == syntax.AndStmt && node.Y == at[i+1] {
+				test = []*syntax.Stmt{node.X}
+			}
+		}
+		for _, statement := range test {
+			shifts, _ := shiftsBefore(at, i)
+			first := len(words) - place - shifts
+			if first >= 0 && slices.ContainsFunc(comparedOption().FindAllStringSubmatch(t.written(statement), -1), func(found []string) bool {
+				return found[1] == strings.Split(words[first], "=")[0]
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var comparedOption = lazy.Regexp(`\s==?\s+["']?(-[\w-]+)`)
+
 var takesValue = lazy.Regexp(`(?s)\$\{?2|\bshift\b.*\$\{?1`)
 
 func hasDash(word string) bool { return strings.HasPrefix(word, "-") }

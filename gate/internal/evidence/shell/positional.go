@@ -50,6 +50,9 @@ func (t *tree) holdsArgument(argument Variable, name string, at lineage) likelih
 	if branch := branchInLoop(at); branch != nil && t.picksOptions(branch) {
 		return t.holdsInBranch(words, place, branch, at)
 	}
+	if t.holdsAfterTest(words, place, at) {
+		return surely
+	}
 	if letters := getoptsLetters().FindStringSubmatch(t.written(at[max(scope, 0)])); letters != nil {
 		words = afterOptions(words, letters[1])
 	}

@@ -14,7 +14,6 @@ type Use struct {
 	Before, After string
 	// Program is the first word of the command.
 	Program string
-	Scope   Scope
 	// DropsName says that what comes before an = is cut off, as in ${1#*=}.
 	DropsName bool
 	// quoted is true within double quotes or a here-document, and assigned in the value of a variable, which a shell does not split.
@@ -108,6 +107,9 @@ func (t *tree) usesByExpansion(variable Variable, expansion *syntax.ParamExp, at
 	}
 	holds := never
 	switch {
+	case variable.Name == "" && expansion.Excl && expansion.Index == nil && variable.isArgumentIn(at):
+		// ${!#} is the last argument, and ${!i} may be any.
+		holds = max(perhaps, surelyIf(expansion.Param.Value == "#"))
 	case variable.Name == "":
 		holds = t.holdsArgument(variable, expansion.Param.Value, at)
 	case variable.Name == expansion.Param.Value:
@@ -140,13 +142,12 @@ func (t *tree) useOf(expansion lineage) []*Destination {
 		return uses
 	}
 	statement, outermost := innermost[*syntax.Stmt](expansion)
-	use, end := Use{Scope: t.scopeOf(expansion)}, offset(statement.End())
+	use, end := Use{}, offset(statement.End())
 	for i := len(expansion) - 2; i > outermost; i-- {
 		switch node := expansion[i].(type) {
 		case *syntax.BinaryTest:
 			if node.Op == syntax.TsReMatch {
-				// Each match sets that anew.
-				return []*Destination{{Use: assignmentTo("BASH_REMATCH", Scope{}).Use, Unsure: true}}
+				return t.usesOfMatch(node)
 			}
 			if node.Op < syntax.TsEql || node.Op > syntax.TsGtr {
 				return nil
@@ -163,11 +164,32 @@ func (t *tree) useOf(expansion lineage) []*Destination {
 	}
 	use.Program = programOf(statement.Cmd)
 	use.Before, use.After = t.text[offset(statement.Pos()):offset(expansion.node().Pos())], t.text[offset(expansion.node().End()):min(end, len(t.text))]
-	return []*Destination{{Use: &use, Next: t.outputOf(expansion[:outermost+1])}}
+	return []*Destination{{Use: &use, Scope: t.scopeOf(expansion), Next: t.outputOf(expansion[:outermost+1])}}
+}
+
+// usesOfMatch has those of what a pattern finds. Each match sets that anew, so only the uses before the next are sure.
+func (t *tree) usesOfMatch(match *syntax.BinaryTest) []*Destination {
+	const found = "BASH_REMATCH"
+	uses, isLatest := []*Destination{{Use: assignmentTo(found, Scope{}).Use, Unsure: true}}, false
+	lineage{t.file}.walk(func(at lineage) bool {
+		switch node := at.node().(type) {
+		case *syntax.BinaryTest:
+			if node.Op == syntax.TsReMatch {
+				isLatest = node == match
+				return false
+			}
+		case *syntax.ParamExp:
+			if isLatest && node.Param != nil && node.Param.Value == found && !node.Length {
+				uses = append(uses, t.useOf(at)...)
+			}
+		}
+		return true
+	})
+	return uses
 }
 
 func assignmentTo(name string, scope Scope) *Destination {
-	return &Destination{Use: &Use{Before: name + "=", Scope: scope, assigned: true}}
+	return &Destination{Use: &Use{Before: name + "=", assigned: true}, Scope: scope}
 }
 
 // givesAlone is true of ${NAME:-$INNER} and the like.
