@@ -49,7 +49,7 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 	with, without := &side{options: proposed.Options, plan: proposed.WithinReach()}, &side{options: proposed.Options}
 	with.coverage = plan.CoverageOf(with.plan)
 	// What only a wary verdict allows for is no change, and costs many times as much to walk.
-	with.options.Wary, without.options.Wary = false, false
+	with.options, without.options = with.options.Unwary(), without.options.Unwary()
 	without.options.ExtraVars, without.options.Watched, without.options.Lenient = value.NewMapping(0), map[string]bool{}, true
 	for _, entry := range proposed.ExtraVars.Entries() {
 		if slices.Contains(kept, entry.Key.Text) {

@@ -97,7 +97,7 @@ func planReadings(resolver *vars.Resolver, p *proposal.Proposal, lenient bool, f
 			break
 		}
 		options.Lenient, options.OpenInputs, options.Wary = lenient || second, true, hasTypedSyntax(p)
-		made, err := walk.Plan(resolver, options, focus)
+		made, err := planWithStored(resolver, options, focus)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -107,6 +107,21 @@ func planReadings(resolver *vars.Resolver, p *proposal.Proposal, lenient bool, f
 		return planReadings(resolver, marked, lenient, focus)
 	}
 	return p, plans, nil
+}
+
+// planWithStored walks a wary run again for as long as it is seen to leave more text in files, which its tasks may read back.
+func planWithStored(resolver *vars.Resolver, options vars.Options, focus plan.Focus) (*plan.Plan, error) {
+	for {
+		made, err := walk.Plan(resolver, options, focus)
+		if err != nil || !options.Wary {
+			return made, err
+		}
+		more := evidence.NewlyStored(made)
+		if len(more) == 0 {
+			return made, nil
+		}
+		options.Stored = slices.Concat(options.Stored, more)
+	}
 }
 
 // hasTypedSyntax reports whether the box or a field holds text that could act as a command.
@@ -177,8 +192,8 @@ func sureFailures(proposed *plan.Plan) []evidence.Failure {
 	if !needed {
 		return nil
 	}
-	options := proposed.Options
-	options.EveryGuard, options.Wary = true, false
+	options := proposed.Options.Unwary()
+	options.EveryGuard = true
 	closer, err := walk.Plan(proposed.Resolver, options, focus)
 	if err != nil {
 		return nil

@@ -77,6 +77,9 @@ func (r *Run) fact(name string, local bool) *value.Value {
 	if !r.hostFacts.contacted && !r.OpenInputs && !r.cachesFacts() {
 		return value.NewUndefined(name).With(reported.Marks)
 	}
+	if name == "ansible_local" {
+		return r.withStoredFacts(reported)
+	}
 	return reported
 }
 

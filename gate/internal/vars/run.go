@@ -83,12 +83,20 @@ type Options struct {
 	// the repo's own values, an add_host that names a listed host, includes or batches in another order, and an early end after a failure.
 	// In a large run that opens very many tasks.
 	Wary bool
+	// Stored has what a walk before this one saw the run leave in files.
+	Stored []StoredText
 	// Watched are variables to follow as if an override chose them, in a run that is set against another. Those that are true are hidden.
 	Watched map[string]bool
 	// Edited, if set, says which plays and tasks may differ in the version that the run is set against. They are followed as Watched is.
 	Edited func(source.Pos) bool
 	// EveryGuard keeps the decisions that the repo alone settles, too.
 	EveryGuard bool
+}
+
+// Unwary leaves out what only a wary verdict allows for.
+func (o Options) Unwary() Options {
+	o.Wary, o.Stored = false, nil
+	return o
 }
 
 // Run is the variables of one run, as they stand at the place that the walk has reached.
@@ -171,6 +179,9 @@ func (r *Resolver) Start(options Options) *Run {
 		run.Blind(value.ExtraVars, value.NoKey.Because("an encrypted @file may set it"))
 	}
 	run.defineConnectionFallbacks()
+	stored := run.withStoredFacts(value.GiveUp(value.Reason{})).Marks
+	run.References.Mark("ansible_local", stored)
+	run.References.Mark("ansible_facts", stored)
 	return run
 }
 

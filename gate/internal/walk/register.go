@@ -83,7 +83,8 @@ func (t turnOutcome) result(reason value.Reason, origin *value.Origin, unevaluat
 		known.Put("skip_reason", value.NewString("Conditional result was False"))
 		return value.NewMap(known).With(decided.Marks), causes
 	case unevaluated:
-		return vars.NewResult(reason, decided.Marks.Union(t.hostOutput(origin)), known), causes
+		stored, _ := t.readBack()
+		return vars.NewResult(reason, decided.Marks.Union(t.hostOutput(origin)).Union(stored), known), causes
 	}
 	marks, printed := t.output(origin)
 	t.status(known)
@@ -112,11 +113,12 @@ func (s cursor) hostOutput(origin *value.Origin) value.Marks {
 
 // output gives the marks of what the task may print: the host's own, and those of a command's input and of a message.
 func (s cursor) output(origin *value.Origin) (marks value.Marks, causes []*vars.Reading) {
-	marks = s.hostOutput(origin)
+	marks, stored := s.readBack()
+	marks = marks.Union(s.hostOutput(origin))
 	module := s.Task.Plugin()
 	prints := module.Is(catalogue.PrintsArguments) || s.Task.ModuleTemplate != nil
 	if !prints && !module.Is(catalogue.Unchanging) || !s.dependence().OnOverride() {
-		return marks, nil
+		return marks, stored
 	}
 	args, unnamed := s.arguments()
 	for _, arg := range args {
@@ -131,6 +133,21 @@ func (s cursor) output(origin *value.Origin) (marks value.Marks, causes []*vars.
 	}
 	for _, cause := range causes {
 		marks = marks.Union(echoed(cause.Value.Forced().AllMarks()))
+	}
+	return marks, append(causes, stored...)
+}
+
+// readBack gives the marks of what the run has stored in the files that the task names, if it may print them.
+func (s cursor) readBack() (marks value.Marks, causes []*vars.Reading) {
+	module := s.Task.Plugin()
+	if len(s.Run.Stored) == 0 || module.IsListed() && !module.Is(catalogue.PrintsArguments) && !module.Is(catalogue.PrintsFile) {
+		return nil, nil
+	}
+	args, unnamed := s.arguments()
+	for _, arg := range slices.Concat(args, unnamed) {
+		for _, text := range s.Run.StoredIn(arg.Value, module.Is(catalogue.PrintsFile)) {
+			marks, causes = marks.Union(text.Marks), append(causes, text.From)
+		}
 	}
 	return marks, causes
 }

@@ -110,6 +110,10 @@ const (
 	NamesFile Trait = "names-file"
 	// PrintsArguments has a result that may repeat what the module was given. A program with it does just that.
 	PrintsArguments Trait = "prints-arguments"
+	// PrintsFile has a result that may repeat the content of a file. A program with it is there to print files.
+	PrintsFile Trait = "prints-file"
+	// RunsCode is for a program that is known to run what it is given as code, where others may only take it apart.
+	RunsCode Trait = "runs-code"
 	// ExpandsVariables fills in $NAME, though it starts no shell.
 	ExpandsVariables Trait = "expands-variables"
 	// Steers changes the run's variables, hosts or order of tasks.

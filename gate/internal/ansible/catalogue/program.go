@@ -30,8 +30,18 @@ func (c Call) IsKnown() bool {
 func (c Call) Arguments() []string { return c.Words[min(c.Program+1, len(c.Words)):] }
 
 // Repeats reports whether the program prints its arguments.
-func (c Call) Repeats() bool {
-	return slices.ContainsFunc(reviewed()["program "+c.Name()], func(r *row) bool { return slices.Contains(r.traits, PrintsArguments) })
+func (c Call) Repeats() bool { return programIs(c.Name(), PrintsArguments) }
+
+// RunsCode reports whether one of the words is an interpreter, or a client that sends queries.
+func (c Call) RunsCode() bool {
+	return slices.ContainsFunc(c.Words, func(word string) bool { return programIs(programName(word), RunsCode) })
+}
+
+// ProgramPrintsFiles reports whether a program prints the files that it is given, or parts of them.
+func ProgramPrintsFiles(name string) bool { return programIs(name, PrintsFile) }
+
+func programIs(name string, trait Trait) bool {
+	return slices.ContainsFunc(reviewed()["program "+name], func(r *row) bool { return slices.Contains(r.traits, trait) })
 }
 
 // Input is what the program takes its standard input for. OneValue says that it only copies it.

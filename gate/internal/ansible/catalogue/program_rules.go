@@ -13,7 +13,10 @@ type programRules []rule
 
 var rulesOfAnyProgram = sync.OnceValue(func() programRules { return rulesOf("program", "*") })
 
-func rulesOfProgram(word string) programRules {
+func rulesOfProgram(word string) programRules { return rulesOf("program", programName(word)) }
+
+// programName drops the folder, the version and the ending.
+func programName(word string) string {
 	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
 	if image, tag, _ := strings.Cut(name, ":"); tag == "latest" || strings.ContainsAny(tag, "0123456789") {
 		// An image, as in composer:2, runs the program that it is named after.
@@ -22,7 +25,7 @@ func rulesOfProgram(word string) programRules {
 	if ending := path.Ext(name); ending == ".exe" || ending == ".phar" {
 		name = strings.TrimSuffix(name, ending)
 	}
-	return rulesOf("program", strings.TrimRight(name, "0123456789."))
+	return strings.TrimRight(name, "0123456789.")
 }
 
 // option is what the value of an option means, by the first rule that tells.

@@ -69,7 +69,7 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 		if meaning = catalogue.Path; !strings.ContainsAny(word.before(), "/:") && strings.Contains(strings.Split(word.after(), "/")[0], ":") {
 			meaning = catalogue.Address
 		}
-	case meaning == catalogue.Code && from.mayBreakCode(word):
+	case meaning == catalogue.Code && from.mayBreakCode(callOf(argument), word):
 		return []Effect{AddsSyntax}
 	case meaning == catalogue.Code && picksLines(argument):
 		return nil

@@ -41,7 +41,7 @@ func (from Supplier) input(reader []string, s Stretch) []Effect {
 	case meaning == catalogue.Message:
 		// To mail, a line that starts with ~ may be a command.
 		return when(!strings.Contains(s.supplied(), "~"), OneValue)
-	case meaning == catalogue.Code && from.mayBreakCode(s):
+	case meaning == catalogue.Code && from.mayBreakCode(call, s):
 		return []Effect{AddsSyntax}
 	case meaning == catalogue.OneValue:
 		effects = []Effect{OneValue}
@@ -71,8 +71,9 @@ func (from Supplier) intoVariables(arguments []string, line Stretch) []Effect {
 	} else if len(names) > 1 {
 		line = line.word()
 	}
-	// They may cut the text apart, so only plain words are known to stay what they are.
-	effects := when(isPlainPath(line.supplied()), OneValue)
+	// With other options, or more names, they may cut the text apart.
+	isWhole := len(arguments) == 2 && arguments[0] == "-r" && isOneLine(line.supplied()) && strings.TrimSpace(line.supplied()) == line.supplied()
+	effects := when(isWhole || isPlainPath(line.supplied()), OneValue)
 	for _, name := range names {
 		effects = from.withUses(effects, from.trail.scope.Variable(name), line)
 	}

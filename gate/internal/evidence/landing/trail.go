@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/source"
 )
@@ -93,8 +94,8 @@ func (t trail) passesOver(value Stretch) bool {
 }
 
 // mayBreakCode is true of text that may not even arrive, but has the syntax of a query or a program. No program prints back a password.
-func (from Supplier) mayBreakCode(value Stretch) bool {
-	return from.trail.isUnsure && !from.Secret && strings.ContainsAny(value.supplied(), "\n;&|$`<>'\"\\(){}")
+func (from Supplier) mayBreakCode(call catalogue.Call, value Stretch) bool {
+	return from.trail.isUnsure && !from.Secret && call.RunsCode() && strings.ContainsAny(value.supplied(), "\n;&|$`<>'\"\\(){}")
 }
 
 // takes adds a variable, and is false if the trail already leads through it.

@@ -46,6 +46,8 @@ FN() { echo "$1"; }; OUT=$(FN "$(FN "$IN")")
 FN() { OUT=${@: -1}; }; FN other "$IN"
 FN() { OUT=${@:2}; }; FN other "$IN"
 OUT=${IN:-other}
+FN() { OUT=$(cat); }; FN <<< "$IN"
+OUT=$(echo "$IN" | { FN=$(cat -); echo "$FN"; })
 [[ $IN =~ ^(.*)$ ]] && OUT=${BASH_REMATCH[1]}
 [[ $IN =~ ^(.*)$ ]]; [[ other =~ ^(.*)$ ]]; OUT=${BASH_REMATCH[1]}
 FN() { OUT=${!#}; }; FN other "$IN"

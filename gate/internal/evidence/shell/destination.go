@@ -98,20 +98,28 @@ func (t *tree) redirected(statement *syntax.Stmt) (file []*Destination, isRedire
 	return file, isRedirected
 }
 
-// readersIn has the commands that may read the input of a statement. In a loop, read takes it all.
+// readersIn has the commands that may read the input of a statement. After read, little may be left.
 func (t *tree) readersIn(statement lineage) (readers []*Destination) {
 	isTaken := false
 	statement.walk(func(at lineage) bool {
 		call, isCall := at.node().(*syntax.CallExpr)
-		if isCall && len(call.Args) > 0 && !isTaken {
+		if isCall && len(call.Args) > 0 {
 			words := t.wordsOf(call)
+			if _, word := innermost[*syntax.Word](at); word >= len(statement) && !takesAllInput(words) {
+				return false
+			}
 			reader := &Destination{Reader: words, Scope: t.scopeOf(at), Next: append(teeFiles(words), t.outputOf(at)...), Slash: slashIn(strings.Join(words, " "))}
-			readers, isTaken = append(readers, reader), words[0] == "read"
+			reader.Unsure = isTaken
+			readers, isTaken = append(readers, reader), isTaken || words[0] == "read"
 		}
-		_, isWord := at.node().(*syntax.Word)
-		return !isCall && !isWord
+		return true
 	})
 	return readers
+}
+
+// takesAllInput is true of the command in $(cat). Others in a word are seldom meant to read any.
+func takesAllInput(words []string) bool {
+	return words[0] == "cat" && !slices.ContainsFunc(words[1:], func(word string) bool { return word != "-" && word != "/dev/stdin" })
 }
 
 // teeFiles has those that a command copies its input to, if it is tee.

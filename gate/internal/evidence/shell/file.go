@@ -58,3 +58,25 @@ func (t *tree) readersOfFile(file string, at lineage) []*Destination {
 	}
 	return nil
 }
+
+// FilesWritten has those that a script sends output to.
+func FilesWritten(script string) (files []string) {
+	script, _ = WithConstants(script+"\n", "", "")
+	t := treeOf(ownText(script), Outputs{})
+	if t == nil {
+		return nil
+	}
+	for node := range syntax.Preorder(t.file) {
+		var written []*Destination
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			written, _ = t.redirected(node)
+		case *syntax.CallExpr:
+			written = teeFiles(t.wordsOf(node))
+		}
+		for _, one := range written {
+			files = append(files, one.File)
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return strings.HasPrefix(file, "/dev/") })
+}
