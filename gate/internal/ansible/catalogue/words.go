@@ -48,7 +48,12 @@ func keyByWords(name string) Meaning {
 		return Key(stem)
 	}
 	meaning, last := listedKey("*", strings.Join(words, "_")), len(words)-1
-	if meaning != NoMeaning || last == 0 {
+	switch joined := listedKey("joined", words[last]); {
+	case meaning == Privilege && countsAccounts(words):
+		return NoMeaning
+	case meaning == NoMeaning && joined != NoMeaning && joined != Setting:
+		return joined
+	case meaning != NoMeaning || last == 0:
 		return meaning
 	}
 	// Most groups that have a name or an id hold logs, rules or consumers, and no accounts.
@@ -59,6 +64,13 @@ func keyByWords(name string) Meaning {
 	}
 	// One word may be written as two, as in user_name.
 	return listedKey("*", words[last-1]+words[last])
+}
+
+// countsAccounts is true of max_users, connections_per_user and the like.
+func countsAccounts(words []string) bool {
+	last := len(words) - 1
+	isPlural := words[last] == "users" || words[last] == "groups"
+	return last > 0 && (words[last-1] == "per" || isPlural && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(countingWords, word) }))
 }
 
 // SwitchKey is Key for a setting whose value is on or off.
@@ -76,7 +88,8 @@ var (
 	// negations turn a switch round, as in disable_ssl_verify.
 	negations = strings.Fields("disable disabled skip no ignore without")
 	// switchWords add nothing to what a switch is about, as in tls_enabled.
-	switchWords = strings.Fields("use enable enabled require required force only mode protection")
+	switchWords   = strings.Fields("use enable enabled require required force only mode protection")
+	countingWords = strings.Fields("max maximum num")
 	// namingWords leave an account or an image what it is, as in image_name.
 	namingWords = strings.Fields("name names id ids list add")
 )

@@ -61,7 +61,7 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 		meaning = catalogue.Code
 	case meaning == catalogue.Command:
 		return append(from.text(catalogue.NoMeaning, word), program(word)...)
-	case meaning == catalogue.NamedImage && strings.HasPrefix(word.after(), "="):
+	case meaning == catalogue.NamedImage && (strings.HasPrefix(word.after(), "=") || IsPlain(word.Text)):
 		meaning = catalogue.NoMeaning
 	case meaning == catalogue.NamedImage:
 		meaning = catalogue.Image

@@ -62,6 +62,10 @@ func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool
 		// It says whether or how many, as in use_proxy and max_per_host.
 		meaning = catalogue.Setting
 	}
+	if meaning == catalogue.PackageVersion {
+		// The section may list something other than packages.
+		return append(from.text(catalogue.NoMeaning, s), WithoutReasons(from.text(meaning, s))...), false
+	}
 	if meaning == catalogue.Code {
 		return withoutOneValue(from.command(catalogue.Command, s)), true
 	}

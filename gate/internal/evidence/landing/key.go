@@ -108,6 +108,10 @@ func NestedKey(above, key string) string {
 	if key == "value" || key == "default" {
 		return PairedKey(above, key)
 	}
+	if version := above + ".version"; catalogue.Key(version) == catalogue.PackageVersion {
+		// The key is the name of a package.
+		return version
+	}
 	switch joined := above + "." + key; catalogue.Key(joined) {
 	case catalogue.Check, catalogue.Bypass, catalogue.Privilege, catalogue.Image, catalogue.Repository:
 		return joined
