@@ -89,7 +89,8 @@ func (from Supplier) address(meaning catalogue.Meaning, s Stretch) []Effect {
 		return nil
 	case inHost:
 		return []Effect{NamesAddress}
-	case s.Text[end] == ':' && s.Start == end+1 && isNumber(supplied):
+	case s.Text[end] == ':' && isNumber(supplied) && strings.Trim(s.before()[end:], "0123456789:-") == "":
+		// It is in a port, or in the ports that a container publishes.
 		return nil
 	case meaning == catalogue.Repository && !from.isVersion(supplied) && !strings.Contains(supplied, "..") && !strings.ContainsAny(s.before()[end:], "@#"):
 		return []Effect{NamesOwner}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // file judges a stretch of a file by the setting that it is in, and by what it does to the file's syntax.
@@ -50,6 +51,8 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 	return append(effects, when(!isCode, OneValue)...)
 }
 
+var duration = lazy.Regexp(`^\d{1,5}(?:ms|[smhd])$`)
+
 // under judges a stretch by the name of the setting that it is the value of. isCode says that something runs that value.
 func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool) {
 	meaning := catalogue.Key(key)
@@ -57,9 +60,9 @@ func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool
 	if (isRefusal(supplied) || isOn(supplied)) && s.word().value().isWhole() {
 		meaning = catalogue.SwitchKey(key)
 	}
-	if isSmall := IsSwitch(supplied) || isNumber(supplied) && len(supplied) <= len("65535"); isSmall && s.word().value().isWhole() &&
-		(isAddress(meaning) || meaning == catalogue.Path || meaning == catalogue.Image || meaning == catalogue.Package) {
-		// It says whether or how many, as in use_proxy and max_per_host.
+	isSmall := IsSwitch(supplied) || isNumber(supplied) && len(supplied) <= len("65535") || isAddress(meaning) && duration().MatchString(supplied)
+	if isSmall && s.word().value().isWhole() && (isAddress(meaning) || meaning == catalogue.Path || meaning == catalogue.Image || meaning == catalogue.Package) {
+		// It says whether, how many or how long, as in use_proxy, max_per_host and "timeout server".
 		meaning = catalogue.Setting
 	}
 	if meaning == catalogue.PackageVersion {
