@@ -80,6 +80,8 @@ func (from Supplier) address(meaning catalogue.Meaning, s Stretch) []Effect {
 		// It starts where the host ends, with a port or a path.
 	case start != ownStart && !inHost, s.End <= start && !hasScheme(s.before()) && hasScheme(s.Text):
 		return []Effect{NamesAddress}
+	case s.End < start && !from.Secret && namesAccount(s, start):
+		return []Effect{SetsPrivilege}
 	case s.End < start:
 		// It is in the login.
 		return when(from.Secret && isOneLine(supplied) && !strings.ContainsAny(supplied, " \"'"), OneValue)
@@ -107,6 +109,12 @@ func (from Supplier) address(meaning catalogue.Meaning, s Stretch) []Effect {
 		depth = 2
 	}
 	return from.addressPath(rest, depth)
+}
+
+// namesAccount is true of a stretch in the first part of a URL's login, which ends at end. Alone, that is a token to a web server.
+func namesAccount(s Stretch, end int) bool {
+	scheme, lead, isURL := strings.Cut(s.before(), "://")
+	return isURL && !strings.Contains(lead, ":") && (strings.Contains(s.Text[s.End:end], ":") || !strings.Contains(scheme, "http"))
 }
 
 // isHostAndPort is true of a stretch that holds no more of an address than its host and a port.

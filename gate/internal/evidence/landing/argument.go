@@ -65,6 +65,8 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 		meaning = catalogue.NoMeaning
 	case meaning == catalogue.NamedImage:
 		meaning = catalogue.Image
+	case (meaning == catalogue.RemotePath || meaning == catalogue.Address) && callOf(argument).IsKnown() && isInLogin(word):
+		meaning = catalogue.Privilege
 	case meaning == catalogue.RemotePath:
 		if meaning = catalogue.Path; !strings.ContainsAny(word.before(), "/:") && strings.Contains(strings.Split(word.after(), "/")[0], ":") {
 			meaning = catalogue.Address
@@ -102,6 +104,12 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 	}
 	isValue := (word.value().isWhole() || from.trail.isExpanded) && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
+}
+
+// isInLogin is true of a stretch in the account of a word such as deploy@web1.
+func isInLogin(word Stretch) bool {
+	rest, _, isLogin := strings.Cut(word.after(), "@")
+	return isLogin && !strings.ContainsAny(word.before()+rest, "/:=@")
 }
 
 // picksLines is true of a stretch in the pattern that starts a script of sed or awk, which is no path.

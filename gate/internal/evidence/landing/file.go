@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
@@ -27,6 +28,9 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 	case format == Dockerfile:
 		return withoutOneValue(from.instruction(s))
 	}
+	if whole := s.unfolded(); format != JSON && format != YAML && catalogue.NamesCommand(firstKey(whole.Line())) {
+		s, line = whole, whole.Line()
+	}
 	key := keyOf(s)
 	effects, isCode := from.under(key, line)
 	if _, value, assigns := strings.Cut(line.before(), key); assigns && catalogue.NamesCommand(key) {
@@ -37,6 +41,9 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 		}
 	}
 	switch {
+	case IsPlain(supplied) && format == NoFormat && callOf(shell.Argument{Before: strings.Fields(line.before())}).IsKnown():
+		// The file may hold a script, as one for an installer does.
+		return append(effects, WithoutReasons(from.command(catalogue.Command, line))...)
 	case IsPlain(supplied) || from.Unsure:
 		return effects
 	case format == NoFormat && !from.Secret:
@@ -49,6 +56,12 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 		return WithoutReasons(effects)
 	}
 	return append(effects, when(!isCode, OneValue)...)
+}
+
+// firstKey is the name before the first = of a line.
+func firstKey(line Stretch) string {
+	key, _, _ := strings.Cut(line.before(), "=")
+	return strings.TrimSpace(key)
 }
 
 var duration = lazy.Regexp(`^\d{1,5}(?:ms|[smhd])$`)

@@ -34,6 +34,23 @@ func path(s Stretch) []Effect {
 	return when(isPlainPath(strings.Trim(s.supplied(), "/")), StaysInFolder)
 }
 
+// pathOnAnyHost is path where the first name may be a server's, as in //files/share and files:/export.
+func (from Supplier) pathOnAnyHost(s Stretch) []Effect {
+	name := s.within(`/\:`)
+	lead, rest := s.Text[:s.Start-name.Start], s.Text[s.Start-name.Start+len(name.Text):]
+	isShare, isExport := lead == "//" || lead == `\\`, lead == "" && strings.HasPrefix(rest, ":/") && len(name.Text) > len("C")
+	switch {
+	case !isShare && !isExport || !IsPlain(s.supplied()):
+		return path(s)
+	case from.IsHost(name.Text):
+		return []Effect{NamesHosts}
+	case isShare || IsAddress(name.Text):
+		return []Effect{NamesAddress}
+	}
+	// It may as well be the volume of a container.
+	return append(path(s), when(name.isWhole(), WholePath)...)
+}
+
 // isSystemFolder is true of one that all of a machine's programs or accounts share, such as /etc and /usr/local/lib.
 func isSystemFolder(folder string) bool {
 	names := strings.Split(strings.ToLower(strings.Trim(folder, "/")), "/")

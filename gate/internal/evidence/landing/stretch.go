@@ -40,6 +40,16 @@ func (s Stretch) within(separators string) Stretch {
 // Line narrows the text to the line that the supplied text is on.
 func (s Stretch) Line() Stretch { return s.within("\r\n") }
 
+// unfolded joins the lines that the repo ends with a backslash, if the supplied text comes after one.
+func (s Stretch) unfolded() Stretch {
+	if earlier := s.Text[:s.Start-s.Line().Start]; !strings.HasSuffix(strings.TrimRight(earlier, "\r\n"), `\`) {
+		return s
+	}
+	return joined(unfold.Replace(s.before()), s.supplied(), unfold.Replace(s.after()))
+}
+
+var unfold = strings.NewReplacer("\\\n", " ", "\\\r\n", " ")
+
 const wordSeparators = " \t\r\n\"'`,;()[]{}<>|"
 
 // word is the address, path or name that the supplied text is part of, without quotes of its own.

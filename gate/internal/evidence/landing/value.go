@@ -88,7 +88,7 @@ func (from Supplier) in(meaning catalogue.Meaning, format Format, s Stretch) []E
 		if from.WasPath && s.Start == 0 && !hasScheme(s.Text) && !strings.Contains(s.supplied(), "..") {
 			return []Effect{WholePath}
 		} else if !hasScheme(s.Text) {
-			return path(s)
+			return from.pathOnAnyHost(s)
 		}
 	default:
 	}
@@ -137,7 +137,7 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 	case meaning == catalogue.Image:
 		return image(word.value())
 	case meaning == catalogue.Path || meaning == catalogue.LocalPath || isPath(word.value().Text):
-		return path(word.value())
+		return from.pathOnAnyHost(word.value())
 	case meaning == catalogue.Package:
 		return packageName(s.within(" \t\r\n\"',"))
 	case meaning == catalogue.PackageVersion:
