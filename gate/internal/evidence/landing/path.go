@@ -40,7 +40,7 @@ func (from Supplier) pathOnAnyHost(s Stretch) []Effect {
 	lead, rest := s.Text[:s.Start-name.Start], s.Text[s.Start-name.Start+len(name.Text):]
 	isShare, isExport := lead == "//" || lead == `\\`, lead == "" && strings.HasPrefix(rest, ":/") && len(name.Text) > len("C")
 	switch {
-	case !isShare && !isExport || !IsPlain(s.supplied()):
+	case !isShare && (!isExport || !IsPlain(s.supplied())):
 		return path(s)
 	case from.IsHost(name.Text):
 		return []Effect{NamesHosts}
