@@ -38,17 +38,15 @@ func path(s Stretch) []Effect {
 func (from Supplier) pathOnAnyHost(s Stretch) []Effect {
 	name := s.within(`/\:`)
 	lead, rest := s.Text[:s.Start-name.Start], s.Text[s.Start-name.Start+len(name.Text):]
-	isShare, isExport := lead == "//" || lead == `\\`, lead == "" && strings.HasPrefix(rest, ":/") && len(name.Text) > len("C")
+	isShare, isExport := lead == "//" || lead == `\\`, lead == "" && strings.HasPrefix(rest, ":/")
 	switch {
-	case !isShare && (!isExport || !IsPlain(s.supplied())):
-		return path(s)
-	case from.IsHost(name.Text):
+	case (isShare || isExport && IsPlain(s.supplied())) && from.IsHost(name.Text):
 		return []Effect{NamesHosts}
-	case isShare || IsAddress(name.Text):
+	case isShare, isExport && IsAddress(name.Text):
+		// A name with no domain is more often that of a container's volume.
 		return []Effect{NamesAddress}
 	}
-	// It may as well be the volume of a container.
-	return append(path(s), when(name.isWhole(), WholePath)...)
+	return path(s)
 }
 
 // isSystemFolder is true of one that all of a machine's programs or accounts share, such as /etc and /usr/local/lib.
