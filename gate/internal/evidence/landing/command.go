@@ -39,9 +39,8 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 			return from.assigned(slices.Concat(from.argument(argument), from.scattered(s), []Effect{Plain}), argument)
 		}
 		return nil
-	case s.supplied() == "" && meaning != catalogue.Command && meaning != catalogue.ForeignScript:
-		argument, _ = s.wordInScript()
-		return from.assigned(from.scattered(s), argument)
+	case s.supplied() == "" && meaning != catalogue.ForeignScript:
+		return from.emptied(s)
 	case !found:
 		return from.scattered(s)
 	case argument.Input:
@@ -54,6 +53,16 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 		return from.assigned(WithoutReasons(from.argument(argument)), argument)
 	}
 	return from.assigned(from.argument(argument), argument)
+}
+
+// emptied judges a place that the supplied text leaves empty. That names nothing, but with no user or no check, a program falls back on its own.
+func (from Supplier) emptied(s Stretch) []Effect {
+	effects := from.scattered(s)
+	argument, found := s.wordInScript()
+	if found && !argument.Input {
+		effects = append(effects, slices.DeleteFunc(from.argument(argument), func(effect Effect) bool { return effect != SetsPrivilege && effect != TurnsCheckOff })...)
+	}
+	return from.assigned(effects, argument)
 }
 
 // forShell also returns where the supplied text starts, since the middle of a long word is left out.

@@ -18,7 +18,7 @@ const (
 	INI   Format = "ini"
 	Lines Format = "lines"
 	HTML  Format = "html"
-	// Prose has no syntax, and nothing acts on its text.
+	// Prose is only read by people.
 	Prose Format = "prose"
 	// Requirements lists packages, and Keys those who may log in.
 	Requirements Format = "requirements"
@@ -43,7 +43,7 @@ var formatsByName = []struct {
 	{HTML, "*.html *.htm"},
 	{INI, "*.ini *.cfg *.cnf *.properties *.repo"},
 	{Lines, "*.conf *.cf *.toml *_config *.service *.timer *.socket *.mount /etc/nginx/sites-*/*"},
-	{Prose, "*.txt *.md *.log motd issue issue.net README *NOTES CHANGELOG REVISION VERSION RELEASE /etc/timezone /dev/null /dev/stderr"},
+	{Prose, "*.txt *.md *.log motd issue issue.net README *NOTES CHANGELOG REVISION VERSION RELEASE /dev/null /dev/stderr"},
 }
 
 // FormatOf knows a file by its first line, or else by the first of its names that tells.

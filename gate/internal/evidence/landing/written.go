@@ -10,11 +10,17 @@ import (
 // File is In for the content of a file, which is at one of some paths.
 func (from Supplier) File(paths []string, format Format, s Stretch) []Effect {
 	effects := from.sourcedAs(paths, format).In(catalogue.Content, format, s)
+	if format == NoFormat && len(paths) == 1 && HoldsOneValue(paths[0]) && s.Line().isWhole() {
+		effects = append(effects, when(isPlainPath(s.supplied()), OneValue)...)
+	}
 	for _, file := range paths {
 		effects = from.withReaders(effects, file, format, s)
 	}
 	return from.finish(effects, s)
 }
+
+// HoldsOneValue is true of a file that is named after such a setting, as /etc/timezone is.
+func HoldsOneValue(file string) bool { return catalogue.Key(file) == catalogue.OneValue }
 
 // written judges what a command writes to a file.
 func (from Supplier) written(file string, s Stretch) []Effect {
