@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"path"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -16,12 +15,12 @@ func NewlyStored(p *plan.Plan) (all []vars.StoredText) {
 	for step := range p.Described() {
 		for _, reading := range slices.Concat(step.Args, step.UnnamedArgs, step.Templates, step.Keywords) {
 			marks := withShellSyntax(reading.Value.AllMarks())
-			if len(marks) == 0 || step.Plugin().Is(catalogue.Contentless) || reading == step.Arg("dest", "path") {
+			if len(marks) == 0 || step.Plugin().Is(catalogue.Contentless) || reading == step.Arg("dest", "path") || reading == step.Arg("src") {
 				continue
 			}
 			for _, file := range filesWrittenBy(step) {
-				text := vars.StoredText{File: path.Base(file), Marks: marks, From: reading}
-				if shell.HasName(file) && !slices.ContainsFunc(slices.Concat(p.Stored, all), text.IsIn) {
+				text := vars.StoredText{File: vars.LastName(file), Marks: marks, From: reading}
+				if shell.HasName(text.File) && !slices.ContainsFunc(slices.Concat(p.Stored, all), text.IsIn) {
 					all = append(all, text)
 				}
 			}

@@ -25,7 +25,10 @@ func (s StoredText) IsIn(other StoredText) bool {
 // A program is mostly given a file with a password in it to log in, so that only counts for one which prints files.
 func (r *Run) StoredIn(naming *value.Value, isPrinted bool) (texts []StoredText) {
 	for _, command := range strings.FieldsFunc(spellingOf(naming), func(r rune) bool { return strings.ContainsRune("\n;&|", r) }) {
-		names := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune("/\\ \t\"'`<>()=", r) })
+		names := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\"'`<>()=", r) })
+		for i, word := range names {
+			names[i] = LastName(word)
+		}
 		prints := isPrinted || slices.ContainsFunc(names, catalogue.ProgramPrintsFiles)
 		for _, text := range r.Stored {
 			if slices.Contains(names, text.File) && (prints || !text.Marks.Secret()) {
@@ -35,6 +38,9 @@ func (r *Run) StoredIn(naming *value.Value, isPrinted bool) (texts []StoredText)
 	}
 	return texts
 }
+
+// LastName is that of a path on any system.
+func LastName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 
 func spellingOf(v *value.Value) (text string) {
 	v.Forced().Walk(func(leaf *value.Value) {
