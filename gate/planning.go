@@ -192,7 +192,7 @@ func sureFailures(proposed *plan.Plan) []evidence.Failure {
 	if !needed {
 		return nil
 	}
-	options := proposed.Options.Unwary()
+	options := proposed.Unwary()
 	options.EveryGuard = true
 	closer, err := walk.Plan(proposed.Resolver, options, focus)
 	if err != nil {
