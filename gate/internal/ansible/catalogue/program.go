@@ -62,6 +62,8 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 	switch usual := rulesOfAnyProgram().option(option); {
 	case own.option(option) != NoMeaning:
 		return own.option(option)
+	case !assigns && own.lastOfCluster(option) != NoMeaning:
+		return own.lastOfCluster(option)
 	case usual != NoMeaning && (assigns || isLong || !isGuarded(operand)):
 		// In "pip install -e NAME", the usual meaning of -e would hide that of the operand.
 		return usual
@@ -91,6 +93,12 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 		return NoMeaning
 	}
 	return operand
+}
+
+// TakesJoined reports whether the program takes an account or an address in one word with a short option, as in -uroot.
+func (c Call) TakesJoined(option string) bool {
+	_, own := c.operand(true)
+	return own.option(option) == Privilege || own.option(option) == Address
 }
 
 // settingBefore is what the last word says of the next, in a command that takes a name and then its value, as "npm config set" does.
@@ -151,6 +159,10 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 			// In "psql test -c", test is no program.
 			own = slices.DeleteFunc(own, hidesCode)
 		}
+		if i < c.Program && c.isSureOfProgram() {
+			// In "sudo journalctl -u", the option is no longer sudo's.
+			own = slices.DeleteFunc(own, func(r rule) bool { return r.meaning == Privilege && isOption(r.name) })
+		}
 		found, by := own.operand(c.Words[i+1:], isValue)
 		if strings.HasPrefix(by, "#") && (found == Command || found == Address) && !c.starts(i) {
 			// Nor is node in "kubectl get node NAME".
@@ -176,6 +188,11 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 		}
 	}
 	return operand, rules
+}
+
+// isSureOfProgram is false where the word may be further options of sudo, or the value of one.
+func (c Call) isSureOfProgram() bool {
+	return c.Name() != "" && !slices.Contains(unknownWords, c.Name()) && !strings.HasPrefix(optionBefore(c.Words, c.Program), "--")
 }
 
 // hidesCode is true of a rule that lets text pass where another program may take it for code.

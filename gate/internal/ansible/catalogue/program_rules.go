@@ -42,6 +42,19 @@ func (rules programRules) option(name string) Meaning {
 	return NoMeaning
 }
 
+// lastOfCluster is option for the last of several short options in one word, as in -iu, where that makes the gate stricter.
+func (rules programRules) lastOfCluster(word string) Meaning {
+	const longest = len("-XAtqc")
+	if len(word) <= len("-u") || len(word) > longest || word[1] == '-' || slices.ContainsFunc(rules, func(r rule) bool { return r.name == word }) ||
+		rules.option(word[:len("-u")]) != NoMeaning {
+		return NoMeaning
+	}
+	if meaning := rules.option("-" + word[len(word)-1:]); meaning == Privilege || meaning == Address || meaning == Code || meaning == Script {
+		return meaning
+	}
+	return NoMeaning
+}
+
 func (rules programRules) has(name string, meaning Meaning) bool {
 	return slices.ContainsFunc(rules, func(r rule) bool { return r.meaning == meaning && strings.HasPrefix(r.name, "-") && r.matches(name) })
 }

@@ -32,6 +32,10 @@ func callOf(argument shell.Argument) catalogue.Call {
 func (from Supplier) argument(argument shell.Argument) []Effect {
 	word := stretchOf(argument)
 	call := callOf(argument)
+	if option := word.Text[:min(len("-u"), word.Start)]; isOption(option) && !strings.Contains(word.before(), "=") && call.TakesJoined(option) {
+		argument.Before = append(slices.Clip(argument.Before), option)
+		return from.argument(word.cut(len(option), len(word.Text)).asArgument(argument))
+	}
 	meaning := call.Argument(word.before(), word.isWhole() && quantity().MatchString(word.Text))
 	switch {
 	case call.IsBypass(word.Text):

@@ -28,7 +28,7 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 	case format == Dockerfile:
 		return withoutOneValue(from.instruction(s))
 	}
-	if whole := s.unfolded(); format != JSON && format != YAML && catalogue.NamesCommand(firstKey(whole.Line())) {
+	if whole := s.unfolded(); format != JSON && format != YAML && (IsPlain(supplied) || catalogue.NamesCommand(firstKey(whole.Line()))) {
 		s, line = whole, whole.Line()
 	}
 	key := keyOf(s)
