@@ -74,12 +74,34 @@ func (rules programRules) operand(words []string, isValue bool) (meaning Meaning
 	return NoMeaning, ""
 }
 
-// mayBeOperand reports whether the next word may be the operand of that number. An option that the table lacks may take a value or not.
+// haveStartedCommand reports whether the words surely name a command for the program to run, which then takes all that follows.
+func (rules programRules) haveStartedCommand(words []string) bool {
+	return slices.ContainsFunc(rules, func(r rule) bool {
+		subcommand, place, isPlaced := strings.Cut(r.name, "#")
+		if !isPlaced || r.meaning != Command && r.meaning != Script {
+			return false
+		}
+		number, _ := strconv.Atoi(place)
+		rest, found := after(subcommand, words)
+		least, _ := rules.nextOperand(rest)
+		return found && least > number
+	})
+}
+
+// mayBeOperand reports whether the next word may be the operand of that number.
 func (rules programRules) mayBeOperand(number int, words []string) bool {
-	least, most := 1, 1
-	isValued := func(option string) bool {
-		return rules.has(option, valued) || rulesOfAnyProgram().has(option, valued) || rules.option(option) != NoMeaning || Key(option) != NoMeaning && !isSwitch(option)
-	}
+	least, most := rules.nextOperand(words)
+	option := optionBefore(words, len(words))
+	return least <= number && number <= most && (rules.has(option, flag) || !rules.isValued(option))
+}
+
+func (rules programRules) isValued(option string) bool {
+	return rules.has(option, valued) || rulesOfAnyProgram().has(option, valued) || rules.option(option) != NoMeaning || Key(option) != NoMeaning && !isSwitch(option)
+}
+
+// nextOperand bounds the number of the operand after some words. An option that the table lacks may take a value or not.
+func (rules programRules) nextOperand(words []string) (least, most int) {
+	least, most = 1, 1
 	for i, word := range words {
 		switch option := optionBefore(words, i); {
 		case isOption(word), word == "--", rules.has(word, flag):
@@ -88,12 +110,11 @@ func (rules programRules) mayBeOperand(number int, words []string) bool {
 		case option == "", rules.has(option, flag), rules.has(option, Command), rules.has(option, Code):
 			// An interpreter's code stands in place of its script.
 			least, most = least+1, most+1
-		case !isValued(option) && !strings.Contains(word, "="):
+		case !rules.isValued(option) && !strings.Contains(word, "="):
 			most++
 		}
 	}
-	option := optionBefore(words, len(words))
-	return least <= number && number <= most && (rules.has(option, flag) || !isValued(option))
+	return least, most
 }
 
 // unknownWords stand for what only a run or a shell can fill in, which may be options or nothing.

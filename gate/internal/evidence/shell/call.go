@@ -81,7 +81,7 @@ func innerScriptOf(words []word) innerScript {
 		case w.program() == "trap" && i == 0 && len(rest) > 0:
 			return innerScript{Text: rest[0].Text, at: i + 1}
 		case slices.Contains(shells, w.program()) || w.program() == "flock" || w.String() == Unknown && i == 0:
-			flag := slices.IndexFunc(rest, isCommandFlag)
+			flag := commandFlagOf(w, rest)
 			if flag >= 0 && flag+1 < len(rest) && rest[flag+1].String() == "--" {
 				flag++
 			}
@@ -105,6 +105,15 @@ func InnerScript(words []string) (script string, at int) {
 func isProgramAt(words []word, i int) bool {
 	_, wrapped := wrappers[words[0].program()]
 	return i == 0 || wrapped || words[0].program() == "sshpass"
+}
+
+// commandFlagOf finds the -c among the words after a program, or gives -1. One after the file that a shell runs is that file's own.
+func commandFlagOf(program word, rest []word) int {
+	flag := slices.IndexFunc(rest, isCommandFlag)
+	if wrappers[program.program()] == posixShell && flag > 0 && !hasDash(rest[0].String()) && strings.HasSuffix(rest[0].String(), ".sh") {
+		return -1
+	}
+	return flag
 }
 
 func isCommandFlag(w word) bool {

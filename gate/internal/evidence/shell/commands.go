@@ -46,7 +46,7 @@ func ProgramAmong(texts []string) int {
 func unwrapped(words []word) [][]string {
 	for len(words) > 0 {
 		program := words[0].program()
-		if flag := slices.IndexFunc(words, isCommandFlag); slices.Contains(shells, program) && flag > 0 && flag+1 < len(words) {
+		if flag := commandFlagOf(words[0], words[1:]) + 1; slices.Contains(shells, program) && flag > 0 && flag+1 < len(words) {
 			return Commands(words[flag+1].String())
 		}
 		wrapping, wraps := wrappers[program]
