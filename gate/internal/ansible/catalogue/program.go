@@ -145,7 +145,10 @@ func isHarmlessNumber(operand Meaning, option string) bool {
 
 // IsBypass reports whether an option turns a check off by being there.
 func (c Call) IsBypass(option string) bool {
-	return isOption(option) && slices.ContainsFunc(c.Words, func(word string) bool { return rulesOfProgram(word).has(option, offFlag) })
+	return isOption(option) && slices.ContainsFunc(c.Words, func(word string) bool {
+		own := rulesOfProgram(word)
+		return slices.ContainsFunc(own.optionsIn(option), func(one string) bool { return own.has(one, offFlag) })
+	})
 }
 
 // operand finds what an operand means, and the rules for options. isValue says that the argument is known to belong to an option.

@@ -42,14 +42,23 @@ func (rules programRules) option(name string) Meaning {
 	return NoMeaning
 }
 
-// lastOfCluster is option for the last of several short options in one word, as in -iu, where that makes the gate stricter.
-func (rules programRules) lastOfCluster(word string) Meaning {
-	const longest = len("-XAtqc")
+// optionsIn takes apart a word that may be a cluster of short options, as -iu is. Any other word is one option.
+func (rules programRules) optionsIn(word string) (options []string) {
+	const longest = len("-fsSLk")
 	if len(word) <= len("-u") || len(word) > longest || word[1] == '-' || slices.ContainsFunc(rules, func(r rule) bool { return r.name == word }) ||
 		rules.option(word[:len("-u")]) != NoMeaning {
-		return NoMeaning
+		return []string{word}
 	}
-	if meaning := rules.option("-" + word[len(word)-1:]); meaning == Privilege || meaning == Address || meaning == Code || meaning == Script {
+	for _, letter := range word[1:] {
+		options = append(options, "-"+string(letter))
+	}
+	return options
+}
+
+// lastOfCluster is option for the last in a cluster, where that makes the gate stricter.
+func (rules programRules) lastOfCluster(word string) Meaning {
+	options := rules.optionsIn(word)
+	if meaning := rules.option(options[len(options)-1]); meaning == Privilege || meaning == Address || meaning == Code || meaning == Script {
 		return meaning
 	}
 	return NoMeaning
