@@ -165,7 +165,9 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 		if i < c.Program && c.isSureOfProgram() || own.haveStartedCommand(c.Words[i+1:]) {
 			// In "sudo journalctl -u", the option is no longer sudo's.
 			runsFile := i < c.Program && strings.ContainsAny(c.Words[c.Program], "/.")
-			own = slices.DeleteFunc(own, func(r rule) bool { return isOption(r.name) && (isGuarded(r.meaning) || r.meaning == Script && runsFile) })
+			own = slices.DeleteFunc(own, func(r rule) bool {
+				return isOption(r.name) && (isGuarded(r.meaning) || r.meaning == Script && runsFile)
+			})
 		}
 		found, by := own.operand(c.Words[i+1:], isValue)
 		if strings.HasPrefix(by, "#") && (found == Command || found == Address) && !c.starts(i) {

@@ -88,7 +88,8 @@ var (
 	// negations turn a switch round, as in disable_ssl_verify.
 	negations = strings.Fields("disable disabled skip no ignore without")
 	// switchWords add nothing to what a switch is about, as in tls_enabled.
-	switchWords   = strings.Fields("use enable enabled require required force only mode protection")
+	switchWords = strings.Fields("use enable enabled require required force only mode protection")
+	// countingWords make a number of a plural, as in max_users.
 	countingWords = strings.Fields("max maximum num")
 	// namingWords leave an account or an image what it is, as in image_name.
 	namingWords = strings.Fields("name names id ids list add")
