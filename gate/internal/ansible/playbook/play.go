@@ -94,7 +94,7 @@ func newPlay(written *value.Value, dir string) (*Play, error) {
 	if play.Roles, err = newRoleEntries(written.Get("roles")); err != nil {
 		return nil, err
 	}
-	return play, newTaskLists(written, []taskList{
+	return play, newTaskLists(written, false, []taskList{
 		{"pre_tasks", &play.PreTasks}, {"tasks", &play.Tasks}, {"post_tasks", &play.PostTasks}, {"handlers", &play.Handlers},
 	})
 }

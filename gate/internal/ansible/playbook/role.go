@@ -73,7 +73,9 @@ func (p *Project) Role(dir string) (*Role, error) {
 			role.Collections = append(role.Collections, collection.Str())
 		}
 		role.AllowDuplicates = meta.Get("allow_duplicates") != nil && meta.Get("allow_duplicates").Truthy()
-		role.Dependencies, err = newRoleEntries(meta.Get("dependencies"))
+		if listed := meta.Get("dependencies"); listed != nil && listed.Truthy() {
+			role.Dependencies, err = newRoleEntries(listed)
+		}
 		return role, err
 	})
 }

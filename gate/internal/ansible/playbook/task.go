@@ -32,7 +32,7 @@ func (p *Project) Tasks(path string) ([]*Task, error) {
 		if err != nil {
 			return nil, err
 		}
-		return newTasks(content)
+		return newTasks(content, false)
 	})
 }
 
@@ -41,17 +41,17 @@ type taskList struct {
 	into *[]*Task
 }
 
-func newTaskLists(written *value.Value, lists []taskList) error {
+func newTaskLists(written *value.Value, inBlock bool, lists []taskList) error {
 	for _, list := range lists {
 		var err error
-		if *list.into, err = newTasks(written.Get(list.key)); err != nil {
+		if *list.into, err = newTasks(written.Get(list.key), inBlock); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func newTasks(written *value.Value) ([]*Task, error) {
+func newTasks(written *value.Value, inBlock bool) ([]*Task, error) {
 	if written == nil || !written.Truthy() {
 		return nil, nil
 	}
@@ -60,6 +60,10 @@ func newTasks(written *value.Value) ([]*Task, error) {
 	}
 	tasks := make([]*Task, 0, len(written.Items))
 	for _, item := range written.Items {
+		if item.Kind == value.Null && !inBlock {
+			// Ansible passes over a stray dash, except in a block.
+			continue
+		}
 		task, err := newTask(item)
 		if err != nil {
 			return nil, err
@@ -96,7 +100,7 @@ func newTask(written *value.Value) (*Task, error) {
 	}
 	switch {
 	case task.IsBlock && len(actions) == 0:
-		return task, newTaskLists(written, []taskList{{"block", &task.Block}, {"rescue", &task.Rescue}, {"always", &task.Always}})
+		return task, newTaskLists(written, true, []taskList{{"block", &task.Block}, {"rescue", &task.Rescue}, {"always", &task.Always}})
 	case task.IsBlock:
 		return nil, source.Errorf(actions[0].Key.Pos, "%s is not a keyword of a block", actions[0].Key.Str())
 	case len(actions) == 0:
