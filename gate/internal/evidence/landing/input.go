@@ -25,12 +25,12 @@ func (from Supplier) input(reader []string, s Stretch) []Effect {
 	call := callOf(shell.Argument{Before: reader})
 	var effects []Effect
 	switch meaning := call.Input(); {
-	case from.trail.defines(call.Name()):
-		return from.intoFunction(call.Name(), s)
 	case slices.Contains(reader[:min(call.Program+1, len(reader))], "xargs"):
 		return withoutOneValue(from.throughXargs(reader, s.within(" \t\n")))
 	case meaning == catalogue.Script, shell.ReadsScript(strings.Join(reader, " ")):
 		return withoutOneValue(from.script(s))
+	case call.Program == 0 && len(reader) > 0 && from.trail.defines(reader[0]):
+		return from.intoFunction(reader[0], s)
 	case meaning == catalogue.Schedule:
 		return withoutOneValue(from.ownCronLine(s.Line()))
 	case meaning == catalogue.Variable:

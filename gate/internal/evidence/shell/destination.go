@@ -151,11 +151,24 @@ func ReadersInFunction(function, script string, outputs Outputs) (readers []*Des
 	}
 	lineage{t.file}.walk(func(at lineage) bool {
 		if declared, _ := at.node().(*syntax.FuncDecl); functionName(declared) == function {
-			readers = append(readers, t.readersIn(at)...)
+			if readers = append(readers, t.readersIn(at)...); hasSubstitution(declared) {
+				// A command within a word may read it too.
+				readers = append(readers, &Destination{Reader: []string{Unknown}})
+			}
 		}
 		return true
 	})
 	return readers
+}
+
+func hasSubstitution(function *syntax.FuncDecl) bool {
+	for node := range syntax.Preorder(function) {
+		switch node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			return true
+		}
+	}
+	return false
 }
 
 func (t *tree) outputOfCalls(function string) []*Destination {
