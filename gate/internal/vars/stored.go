@@ -55,6 +55,9 @@ func spellingOf(v *value.Value) (text string) {
 
 // withStoredFacts adds to the local facts the texts in the files that they are read from, each under the name of its file.
 func (r *Run) withStoredFacts(facts *value.Value) *value.Value {
+	if len(r.Stored) == 0 {
+		return facts
+	}
 	stored := value.NewList()
 	for _, text := range r.Stored {
 		if name, isFacts := strings.CutSuffix(text.File, ".fact"); isFacts {

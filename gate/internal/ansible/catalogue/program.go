@@ -98,7 +98,8 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 // TakesJoined reports whether the program takes an account or an address in one word with a short option, as in -uroot.
 func (c Call) TakesJoined(option string) bool {
 	_, own := c.operand(true)
-	return own.option(option) == Privilege || own.option(option) == Address
+	meaning := own.option(option)
+	return meaning == Privilege || meaning == Address
 }
 
 // settingBefore is what the last word says of the next, in a command that takes a name and then its value, as "npm config set" does.

@@ -51,10 +51,10 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		from.trail.output = argument.Output
 		return append(effects, from.command(meaning, word)...)
 	}
-	return from.withOutput(from.handedToShell(append(effects, from.argumentAs(meaning, argument, word)...), argument), call, argument)
+	return from.withOutput(from.handedToShell(append(effects, from.argumentAs(meaning, call, argument, word)...), argument), call, argument)
 }
 
-func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argument, word Stretch) []Effect {
+func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, argument shell.Argument, word Stretch) []Effect {
 	name, _, assigns := strings.Cut(word.before(), "=")
 	switch {
 	case extendsPairs(word) && !onlyPrints(argument.Before):
@@ -69,15 +69,15 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, argument shell.Argume
 		meaning = catalogue.NoMeaning
 	case meaning == catalogue.NamedImage:
 		meaning = catalogue.Image
-	case (meaning == catalogue.RemotePath || meaning == catalogue.Address) && callOf(argument).IsKnown() && isInLogin(word):
+	case (meaning == catalogue.RemotePath || meaning == catalogue.Address) && call.IsKnown() && isInLogin(word):
 		meaning = catalogue.Privilege
 	case meaning == catalogue.RemotePath:
 		if meaning = catalogue.Path; !strings.ContainsAny(word.before(), "/:") && strings.Contains(strings.Split(word.after(), "/")[0], ":") {
 			meaning = catalogue.Address
 		}
-	case meaning == catalogue.Code && from.mayBreakCode(callOf(argument), word):
+	case meaning == catalogue.Code && from.mayBreakCode(call, word):
 		return []Effect{AddsSyntax}
-	case meaning == catalogue.Code && picksLines(argument):
+	case meaning == catalogue.Code && picksLines(call, word.before()):
 		return nil
 	case meaning == catalogue.Message:
 		return []Effect{OneValue}
@@ -117,8 +117,7 @@ func isInLogin(word Stretch) bool {
 }
 
 // picksLines is true of a stretch in the pattern that starts a script of sed or awk, which is no path.
-func picksLines(argument shell.Argument) bool {
-	call, lead := callOf(argument), stretchOf(argument).before()
+func picksLines(call catalogue.Call, lead string) bool {
 	return isOneOf(call.Name(), "sed awk gawk") && strings.LastIndexByte(lead, '/') == 0 &&
 		!slices.ContainsFunc(call.Arguments(), func(word string) bool { return !isOption(word) || word == "-f" })
 }
