@@ -64,6 +64,39 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestAListThatNestedLoopsFillFromResultsIsJudged(t *testing.T) {
+	const gathering = `- {uri: {url: "https://api.example.com/sites"}, register: sites}
+- {include_tasks: site_tasks.yml, loop: "{{ sites.json }}", loop_control: {loop_var: site}}
+- {TASK, loop: "{{ ports }}"}
+-- site_tasks.yml --
+- {include_tasks: rack.yml, loop: "{{ site.racks | default([]) }}", loop_control: {loop_var: rack}}
+- {include_tasks: rack.yml, loop: "{{ site.spares | default([]) }}", loop_control: {loop_var: rack}}
+-- rack.yml --
+- {uri: {url: "https://api.example.com/ports"}, register: found}
+- set_fact:
+    ports: >-
+      {{ ports | default([]) + [{'id': item.id | default(rack.id), 'mode': item.mode | default(MODE), 'peer': item.peer if item.up else site.peer | default(none)}] }}
+  loop: "{{ found.json.ports | default([]) }}"
+- set_fact: {live: "{{ ports | selectattr('mode', 'in', rack.modes | default([])) | map(attribute='peer') | list }}"}
+- set_fact: {ports: "{{ ports + [{'id': item, 'mode': 'peer', 'peer': live | first | default(item)}] }}"}
+  loop: "{{ live }}"
+`
+	for _, test := range []struct{ mode, task, box, want string }{
+		{"'auto'", `shell: "echo {{ item.mode }} {{ v }}"`, "v=fast", ""},
+		{"v", `shell: "echo {{ item.mode }}"`, "v=fast", ""},
+		{"v", `shell: "echo {{ item.mode }}"`, "v='a;id'", "shell-injection"},
+		{"'https://' ~ v ~ '/a'", `debug: {var: item.id}`, "v=other", ""},
+		{"'https://' ~ v ~ '/a'", `shell: "fetch {{ item.mode }}"`, "v=other", "source-override"},
+		{"ansible_local.mode", `shell: "echo {{ item.mode }}", delegate_to: localhost`, "v=1", "fact-reaches-controller"},
+	} {
+		options := command(testrepo.LayOut(t, strings.NewReplacer("MODE", test.mode, "TASK", test.task).Replace(gathering)))
+		options.Box = test.box
+		if got := denials(mustCheck(t, options)); !strings.Contains(got, test.want) || test.want == "" && got != "" {
+			t.Errorf("%+v: got %q", test, got)
+		}
+	}
+}
+
 func TestCyclesEnd(t *testing.T) {
 	for _, test := range []struct{ name, repo string }{
 		{"variables", readsLast + series(5, "aN: '"+series(5, "{{ aN }}")+"'\n") + "last: '{{ a1 }}'\n"},

@@ -43,12 +43,16 @@ func Either(reason Reason, decidedBy Marks, alternatives ...*Value) *Value {
 			switch i := slices.IndexFunc(either.Items, func(kept *Value) bool { return Interchangeable(kept, one) }); {
 			case i >= 0:
 				either.Items[i] = either.Items[i].pickedAsWellAs(one)
+			case either.absorbs(one):
 			case len(either.Items) < source.Alternatives.Max-1:
 				either.Items = append(either.Items, one)
 			default:
 				surplus = append(surplus, either.makeRoomFor(one))
 			}
 		}
+	}
+	if len(surplus) > 0 {
+		surplus = append(surplus, either.takeOutGathered()...)
 	}
 	if len(surplus) == 1 {
 		either.Items = append(either.Items, surplus[0])
