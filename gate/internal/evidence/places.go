@@ -162,7 +162,7 @@ func (l *landings) inFile(at spot, step *plan.Step, template string) {
 		}
 	}
 	pattern := append(spellings(step.Arg("regexp")), "")[0]
-	named := slices.DeleteFunc(slices.Clone(dests), func(dest string) bool { return l.supplier.ScriptsNaming(dest) == nil && !landing.HoldsOneValue(dest) })
+	named := slices.DeleteFunc(slices.Clone(dests), func(dest string) bool { return l.supplier.ScriptsNaming(dest) == nil && !landing.PathTells(dest) })
 	isRun := slices.ContainsFunc(named, l.supplier.IsRun)
 	for _, one := range at.reading.Value.Forced().Alternatives() {
 		for _, at.like.Format = range formatsOf(spelling(one), dests, template, isRun) {

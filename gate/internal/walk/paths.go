@@ -23,7 +23,7 @@ func (s cursor) escapes(details plan.Details) (escaping []*vars.Reading) {
 		case meaning == catalogue.LocalTemplate || meaning == catalogue.LocalFile && !s.hasRemoteSource():
 			dirs = s.SearchDirs(folderOf(meaning))
 		case meaning == catalogue.LocalPath || s.pullsTo(arg):
-		case meaning != catalogue.Path && meaning != catalogue.LocalFile || !details.OnControlNode:
+		case meaning != catalogue.Path && meaning != catalogue.RemotePath && meaning != catalogue.LocalFile || !details.OnControlNode:
 			continue
 		}
 		if s.Run.Project.Escapes(arg.Value, dirs) {

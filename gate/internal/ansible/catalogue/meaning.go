@@ -29,6 +29,8 @@ const (
 	LocalPath     Meaning = "local-path"
 	LocalFile     Meaning = "local-file"
 	LocalTemplate Meaning = "local-template"
+	// RemotePath may start with "host:".
+	RemotePath Meaning = "remote-path"
 	// Content is written into a file or a request, and Pattern picks where.
 	Content Meaning = "content"
 	Pattern Meaning = "pattern"
@@ -66,8 +68,7 @@ const (
 	// Setting is any other input to the module's own work.
 	Setting Meaning = "setting"
 
-	// Only a program's arguments have these. RemotePath may start with "host:", and NamedImage with "name=".
-	RemotePath Meaning = "remote-path"
+	// Only a program's arguments have these. NamedImage may start with "name=".
 	NamedImage Meaning = "named-image"
 	// Schedule is the text of a crontab.
 	Schedule Meaning = "schedule"

@@ -95,11 +95,19 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 	return operand
 }
 
-// TakesJoined reports whether the program takes an account or an address in one word with a short option, as in -uroot.
-func (c Call) TakesJoined(option string) bool {
+// JoinedOption finds the short option that starts a word and takes an account, a mode or an address in the rest, as in -uroot and -Dm755.
+// It is "" if there is none.
+func (c Call) JoinedOption(start string) string {
+	if !isOption(start) || start[1] == '-' || strings.Contains(start, "=") {
+		return ""
+	}
 	_, own := c.operand(true)
-	meaning := own.option(option)
-	return meaning == Privilege || meaning == Address
+	for _, option := range []string{start[:len("-u")], start} {
+		if meaning := own.lastOfCluster(option); meaning == Privilege || meaning == Address {
+			return option
+		}
+	}
+	return ""
 }
 
 // settingBefore is what the last word says of the next, in a command that takes a name and then its value, as "npm config set" does.

@@ -68,6 +68,11 @@ func (rules programRules) has(name string, meaning Meaning) bool {
 	return slices.ContainsFunc(rules, func(r rule) bool { return r.meaning == meaning && strings.HasPrefix(r.name, "-") && r.matches(name) })
 }
 
+// areFlags is true of an option that takes no value, and of a cluster of those.
+func (rules programRules) areFlags(word string) bool {
+	return !slices.ContainsFunc(rules.optionsIn(word), func(option string) bool { return !rules.has(option, flag) })
+}
+
 // operand goes by the first rule whose subcommand is among the words, and whose place fits.
 func (rules programRules) operand(words []string, isValue bool) (meaning Meaning, rule string) {
 	for _, r := range rules {
@@ -116,7 +121,7 @@ func (rules programRules) nextOperand(words []string) (least, most int) {
 		case isOption(word), word == "--", rules.has(word, flag):
 		case option == "" && slices.Contains(unknownWords, word):
 			most++
-		case option == "", rules.has(option, flag), rules.has(option, Command), rules.has(option, Code):
+		case option == "", rules.areFlags(option), rules.has(option, Command), rules.has(option, Code):
 			// An interpreter's code stands in place of its script.
 			least, most = least+1, most+1
 		case !rules.isValued(option) && !strings.Contains(word, "="):

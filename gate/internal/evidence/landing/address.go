@@ -80,7 +80,7 @@ func (from Supplier) address(meaning catalogue.Meaning, s Stretch) []Effect {
 		// It starts where the host ends, with a port or a path.
 	case start != ownStart && !inHost, s.End <= start && !hasScheme(s.before()) && hasScheme(s.Text):
 		return []Effect{NamesAddress}
-	case s.End < start && !from.Secret && namesAccount(s, start):
+	case s.End < start && !from.Secret && namesAccount(meaning, s, start):
 		return []Effect{SetsPrivilege}
 	case s.End < start:
 		// It is in the login.
@@ -111,10 +111,15 @@ func (from Supplier) address(meaning catalogue.Meaning, s Stretch) []Effect {
 	return from.addressPath(rest, depth)
 }
 
-// namesAccount is true of a stretch in the first part of a URL's login, which ends at end. Alone, that is a token to a web server.
-func namesAccount(s Stretch, end int) bool {
+// namesAccount is true of a stretch in the first part of a login, which ends at end.
+// Alone, that is a token to a web server, and with no scheme it may be a mailbox.
+func namesAccount(meaning catalogue.Meaning, s Stretch, end int) bool {
 	scheme, lead, isURL := strings.Cut(s.before(), "://")
-	return isURL && !strings.Contains(lead, ":") && (strings.Contains(s.Text[s.End:end], ":") || !strings.Contains(scheme, "http"))
+	if !isURL {
+		lead = s.before()
+	}
+	hasPassword := strings.Contains(s.Text[s.End:end], ":")
+	return !strings.Contains(lead, ":") && (hasPassword || isURL && !strings.Contains(scheme, "http") || !isURL && meaning == catalogue.Repository)
 }
 
 // isHostAndPort is true of a stretch that holds no more of an address than its host and a port.
@@ -163,6 +168,22 @@ func (from Supplier) query(s Stretch) []Effect {
 	key, _, _ := strings.Cut(pair.before(), "=")
 	effects, isCode := from.under(key, pair.value())
 	return append(effects, when(!isCode && !strings.ContainsAny(s.supplied(), "&#=;/ \"'\\") && isOneLine(s.supplied()), OneValue)...)
+}
+
+// forwarding finds the port in a tunnel such as 8080:db:5432, which may start with an address to listen on.
+var forwarding = lazy.Regexp(`^(?:[^:/]+:)?(\d{1,5}):[^:/]+:\d+$`)
+
+func (from Supplier) inForwarding(s Stretch) []Effect {
+	at := forwarding().FindStringSubmatchIndex(s.Text)
+	switch start, end := at[2], at[3]; {
+	case s.Start >= start && s.End <= end:
+		return nil
+	case s.Start > end:
+		s = s.cut(end+1, len(s.Text))
+	case s.End > end:
+		return []Effect{NamesAddress}
+	}
+	return from.address(catalogue.Address, s)
 }
 
 // hasPort is true of a stretch that supplies the name in a word such as "db:5432". The name of an image, as in "redis:70", is guarded as well.

@@ -32,7 +32,7 @@ func callOf(argument shell.Argument) catalogue.Call {
 func (from Supplier) argument(argument shell.Argument) []Effect {
 	word := stretchOf(argument)
 	call := callOf(argument)
-	if option := word.Text[:min(len("-u"), word.Start)]; isOption(option) && !strings.Contains(word.before(), "=") && call.TakesJoined(option) {
+	if option := call.JoinedOption(word.before()); option != "" {
 		argument.Before = append(slices.Clip(argument.Before), option)
 		return from.argument(word.cut(len(option), len(word.Text)).asArgument(argument))
 	}
@@ -72,9 +72,9 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, 
 	case (meaning == catalogue.RemotePath || meaning == catalogue.Address) && call.IsKnown() && isInLogin(word):
 		meaning = catalogue.Privilege
 	case meaning == catalogue.RemotePath:
-		if meaning = catalogue.Path; !strings.ContainsAny(word.before(), "/:") && strings.Contains(strings.Split(word.after(), "/")[0], ":") {
-			meaning = catalogue.Address
-		}
+		meaning = partOfRemotePath(word)
+	case meaning == catalogue.Address && slices.Contains(call.Words, "ssh") && forwarding().MatchString(word.Text):
+		return from.inForwarding(word)
 	case meaning == catalogue.Code && from.mayBreakCode(call, word):
 		return []Effect{AddsSyntax}
 	case meaning == catalogue.Code && picksLines(call, word.before()):

@@ -84,7 +84,14 @@ func nearestKey(s Stretch) string {
 		return ""
 	}
 	name := strings.TrimRight(lead[:end], " \t\"']")
-	return name[strings.LastIndexAny(name, wordSeparators+"=$")+1:]
+	start := strings.LastIndexAny(name, wordSeparators+"=$") + 1
+	if earlier, hasBlank := strings.CutSuffix(name[:start], " "); hasBlank && catalogue.Key(name[start:]) == catalogue.NoMeaning {
+		// A key may be two words, as "User Id" is.
+		if both := lastKey(earlier) + " " + name[start:]; catalogue.Key(both) == catalogue.Privilege {
+			return both
+		}
+	}
+	return name[start:]
 }
 
 // listKey is the key on the last line of text that opens a list.

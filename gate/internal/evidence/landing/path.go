@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
@@ -47,6 +48,21 @@ func (from Supplier) pathOnAnyHost(s Stretch) []Effect {
 		return []Effect{NamesAddress}
 	}
 	return path(s)
+}
+
+// endsPathOfPlaceholder is true of a plain word in the one name after a placeholder, as in ${base}/logs. That slash is not the root.
+// With more after it, the placeholder may as well be a host, and the word an owner.
+func endsPathOfPlaceholder(s Stretch) bool {
+	name, followsOne := s.supplied()+s.word().after(), strings.HasSuffix(s.before(), "}/") || strings.HasSuffix(s.before(), ")/")
+	return followsOne && s.Start < s.End && IsPlain(name) && !strings.HasSuffix(name, ".git")
+}
+
+// partOfRemotePath tells the host from the path, in a word such as files:/export.
+func partOfRemotePath(word Stretch) catalogue.Meaning {
+	if !strings.ContainsAny(word.before(), "/:") && strings.Contains(strings.Split(word.after(), "/")[0], ":") {
+		return catalogue.Address
+	}
+	return catalogue.Path
 }
 
 // isSystemFolder is true of one that all of a machine's programs or accounts share, such as /etc and /usr/local/lib.

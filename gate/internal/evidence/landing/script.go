@@ -71,6 +71,9 @@ func (from Supplier) instruction(s Stretch) []Effect {
 	case "RUN", "CMD", "ENTRYPOINT":
 		return from.script(rest)
 	}
+	if strings.HasPrefix(rest.word().before(), "--from=") {
+		return image(rest.word().value())
+	}
 	effects, _ := from.under(keyOf(s), s.Line())
 	return effects
 }

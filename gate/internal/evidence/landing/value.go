@@ -84,6 +84,8 @@ func (from Supplier) in(meaning catalogue.Meaning, format Format, s Stretch) []E
 		return append(from.text(meaning, s), when(literalPattern().MatchString(s.supplied()) && !strings.HasSuffix(s.before(), `\`), OneValue)...)
 	case catalogue.OneValue:
 		return append(from.text(meaning, s), OneValue)
+	case catalogue.RemotePath:
+		return from.in(partOfRemotePath(s), format, s)
 	case catalogue.Path, catalogue.LocalPath:
 		if from.WasPath && s.Start == 0 && !hasScheme(s.Text) && !strings.Contains(s.supplied(), "..") {
 			return []Effect{WholePath}
@@ -109,6 +111,9 @@ func when(holds bool, effect Effect) []Effect {
 // text judges a stretch by the meaning of its value, and by the word that it is in: an address is one wherever it stands.
 func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 	word := s.word()
+	if endsPathOfPlaceholder(s) {
+		word = joined(Unknown+word.before(), word.supplied(), word.after())
+	}
 	if (meaning == catalogue.Check || meaning == catalogue.Bypass) && (isPath(word.value().before()) || word.value().Start > 0 && from.isVersion(word.supplied())) {
 		// It is in the name of what is checked, as after gpg --verify.
 		meaning = catalogue.NoMeaning

@@ -1,6 +1,7 @@
 package landing
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -10,17 +11,20 @@ import (
 // File is In for the content of a file, which is at one of some paths.
 func (from Supplier) File(paths []string, format Format, s Stretch) []Effect {
 	effects := from.sourcedAs(paths, format).In(catalogue.Content, format, s)
-	if format == NoFormat && len(paths) == 1 && HoldsOneValue(paths[0]) && s.Line().isWhole() {
+	if format == NoFormat && len(paths) == 1 && holdsOneValue(paths[0]) && s.Line().isWhole() {
 		effects = append(effects, when(isPlainPath(s.supplied()), OneValue)...)
 	}
 	for _, file := range paths {
-		effects = from.withReaders(effects, file, format, s)
+		effects = from.withReaders(append(effects, from.inColumn(file, s)...), file, format, s)
 	}
 	return from.finish(effects, s)
 }
 
-// HoldsOneValue is true of a file that is named after such a setting, as /etc/timezone is.
-func HoldsOneValue(file string) bool { return catalogue.Key(file) == catalogue.OneValue }
+// PathTells reports whether the path of a file says more of its content than a Format does.
+func PathTells(file string) bool { return holdsOneValue(file) || catalogue.ColumnsOf(file) != nil }
+
+// holdsOneValue is true of a file that is named after such a setting, as /etc/timezone is.
+func holdsOneValue(file string) bool { return catalogue.Key(file) == catalogue.OneValue }
 
 // written judges what a command writes to a file.
 func (from Supplier) written(file string, s Stretch) []Effect {
@@ -29,7 +33,7 @@ func (from Supplier) written(file string, s Stretch) []Effect {
 		format = Shell
 	}
 	if format == Shell || !from.trail.isUnsure {
-		effects = append(effects, from.sourcedAs([]string{file}, format).file(format, s)...)
+		effects = slices.Concat(effects, from.sourcedAs([]string{file}, format).file(format, s), from.inColumn(file, s))
 	}
 	return from.withReaders(effects, file, format, s)
 }
