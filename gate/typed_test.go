@@ -111,6 +111,18 @@ func TestWhereAWordIsDeniedSoIsLongerText(t *testing.T) {
 	}
 }
 
+func TestWhereEmptyTextIsDeniedSoIsNull(t *testing.T) {
+	t.Parallel()
+	for _, c := range typedCases(t) {
+		if c.typed != `""` || c.want == "" {
+			continue
+		}
+		if c.typed = "null"; c.check(t).Verdict != gate.Deny {
+			t.Errorf("%s  with null: allowed, where empty text has %s", c.task, c.want)
+		}
+	}
+}
+
 func TestAScriptThatIsSentIsReadHoweverItIsSaved(t *testing.T) {
 	for _, start := range []string{"#!/bin/sh\r\n", "\ufeff#!/bin/sh\n", "#!/bin/sh\n# caf\xe9\n"} {
 		for _, tasks := range []string{

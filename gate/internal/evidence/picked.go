@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -10,7 +11,8 @@ import (
 
 // pickedIn has the overrides that may have made a part 0, 1, nothing at all, or something that is not known.
 func pickedIn(part value.Part, start, end int) (all []supplied) {
-	for _, mark := range part.Marks.From(value.FromOverride) {
+	marks := part.Marks.From(value.FromOverride)
+	for _, mark := range marks {
 		one := supplied{start: start, end: end, text: part.Text, mark: mark, unsure: part.Hole, isPicked: true}
 		if part.Hole && mark.IsSighting() {
 			one.text, _ = mark.Spelling()
@@ -19,12 +21,37 @@ func pickedIn(part value.Part, start, end int) (all []supplied) {
 		case part.Hole && mark.Unsettled != 0:
 			one.text = landing.Unknown
 		case !part.Hole && part.Text == "":
-		case one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text), !mayBeSwitch(mark):
+		case one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text):
+			continue
+		case mayBeSwitch(mark):
+		case picksByPresence(mark, marks):
+			one.byPresence = true
+		default:
 			continue
 		}
 		all = append(all, one)
 	}
 	return all
+}
+
+// decidingIn has the overrides that have a say in a reading by being on or off, or by being there. Each has one mark.
+func decidingIn(marks value.Marks) (deciding value.Marks) {
+	for _, mark := range marks {
+		origin := mark.Origin
+		isWhole := origin.Scalar != nil || origin.Path == "" || mark.Switch
+		if mark.Via == value.Choice && origin.Kind == value.FromOverride && isWhole && (mark.Tested || isSwitch(value.Marks{mark})) {
+			deciding = deciding.Union(value.Marks{{Origin: origin, Via: value.Choice}})
+		}
+	}
+	return deciding
+}
+
+// picksByPresence is true of a scalar that is empty or was only tested, and of a list or a map that has a say with none of its values, as by lacking a key.
+func picksByPresence(mark value.Mark, among value.Marks) bool {
+	if scalar := mark.Origin.Scalar; scalar != nil {
+		return mark.Tested || !scalar.Truthy()
+	}
+	return !slices.ContainsFunc(among, func(other value.Mark) bool { return other.Origin.Name == mark.Origin.Name && other.Origin.Scalar != nil })
 }
 
 // emptyMatters reports whether a picked stretch that is empty can do harm: it is in what is removed, or a switch has taken a checksum away.
@@ -35,13 +62,25 @@ func (at spot) emptyMatters(one supplied, whole string) bool {
 	if at.like.Meaning != catalogue.Checksum {
 		return at.removes(whole[:one.start])
 	}
-	return whole == "" && isSwitch(value.Marks{one.mark}) && len(at.earlier()) > 0
+	return whole == "" && (mayBeSwitch(one.mark) || picksByPresence(one.mark, nil)) && len(at.earlier()) > 0
+}
+
+// replacesSetting reports whether a stretch is on a new line, in place of one that starts alike.
+func (at spot) replacesSetting(one supplied, whole string) bool {
+	if at.earlier == nil {
+		return false
+	}
+	line := landing.Stretch{Text: whole, Start: one.start, End: one.end}.Line()
+	return !at.earlier()[strings.TrimSpace(line.Text)] && at.earlier().mention(strings.TrimSpace(line.Text[:line.Start]))
 }
 
 // harm is the one effect for which a picked stretch counts.
 func (at spot) harm(one supplied) landing.Effect {
-	if one.text == "" && at.like.Meaning != catalogue.Checksum {
+	switch {
+	case one.text == "" && at.like.Meaning != catalogue.Checksum:
 		return landing.MeansFolder
+	case at.takesSwitch && at.like.Meaning == catalogue.Privilege:
+		return landing.SetsPrivilege
 	}
 	return landing.TurnsCheckOff
 }
@@ -54,7 +93,7 @@ func (at spot) addedBySwitch(whole string) (all []supplied) {
 	}
 	add := func(word landing.Stretch) {
 		for _, mark := range at.switches {
-			all = append(all, supplied{start: word.Start, end: word.End, text: whole[word.Start:word.End], mark: mark, isPicked: true})
+			all = append(all, supplied{start: word.Start, end: word.End, text: whole[word.Start:word.End], mark: mark, isPicked: true, byPresence: mark.Origin.Scalar == nil})
 		}
 	}
 	for _, line := range at.earlier().aloneNewIn(whole) {

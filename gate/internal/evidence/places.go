@@ -29,7 +29,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		isBoolean := like.Module == "" || module.Parameter(reading.Name).Type == "bool"
 		at.takesSwitch = like.Meaning == catalogue.Check || like.Meaning == catalogue.Bypass || like.Meaning == catalogue.Privilege && isBoolean
 		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(q, step.Hosts()) })
-		at.switches = switchesIn(marks.Where(func(mark value.Mark) bool { return mark.Via == value.Choice && isSwitch(value.Marks{mark}) }))
+		at.switches = decidingIn(marks)
 		at.earlier = func() lineSet { return l.other.linesAt(q) }
 		at.removes = func(before string) bool { return removes(step, before) }
 		at.fallbacks = sync.OnceValue(func() fallbacks { return l.fallbacks.at(q) })

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -22,6 +23,8 @@ type supplied struct {
 	at      int
 	// isPicked says that the text is the repo's own, or not known. It counts only where it turns a check off, or empties what is removed.
 	isPicked bool
+	// byPresence says that what picked it is no switch, and was only asked whether it is there. That counts only where it replaces a setting.
+	byPresence bool
 	// displaced is what a template had fallen back on in its place.
 	displaced replacedKinds
 }
@@ -73,7 +76,7 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 		}
 		switch {
 		case len(marks) > 0:
-		case anySwitch || len(part.Text) > 1 && landing.IsSwitch(part.Text):
+		case (anySwitch || len(part.Text) > 1 && landing.IsSwitch(part.Text)) && slices.ContainsFunc(part.Marks.From(value.FromOverride), mayBeSwitch):
 			marks = switchesIn(part.Marks)
 		default:
 			all = append(all, pickedIn(part, start, end)...)
@@ -110,7 +113,7 @@ func switchesIn(marks value.Marks) (switches value.Marks) {
 }
 
 func mayBeSwitch(mark value.Mark) bool {
-	return mark.Origin.Scalar != nil && (mark.Unsettled != 0 && mark.Unsettled != value.Result || isSwitch(value.Marks{mark}))
+	return mark.Switch || mark.Origin.Scalar != nil && (mark.Unsettled != 0 && mark.Unsettled != value.Result || isSwitch(value.Marks{mark}))
 }
 
 func asGiven(mark value.Mark) string {
@@ -118,6 +121,8 @@ func asGiven(mark value.Mark) string {
 	switch {
 	case !known || mark.Via == value.Inert || mark.Via == value.Choice:
 		return "0"
+	case mark.Origin.Scalar != nil && mark.Origin.Scalar.Kind == value.Null:
+		return ""
 	case mark.Via == value.Quoted && !landing.IsPlain(text):
 		return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'"
 	}

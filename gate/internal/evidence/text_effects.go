@@ -46,11 +46,15 @@ type textEffects struct {
 
 // judgeScalar judges each stretch of a scalar, and tells each result once.
 func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffects) {
+	if v.Kind == value.Null {
+		// A module takes it much as it does empty text.
+		v = value.NewString("").With(v.Marks)
+	}
 	whole, like := spelling(v), at.like
-	stretches := slices.DeleteFunc(stretchesOf(v, whole, at.takesSwitch), func(one supplied) bool {
-		return one.isPicked && one.text == "" && !at.emptyMatters(one, whole)
+	stretches := slices.DeleteFunc(append(stretchesOf(v, whole, at.takesSwitch), at.addedBySwitch(whole)...), func(one supplied) bool {
+		return one.isPicked && one.text == "" && !at.emptyMatters(one, whole) || one.byPresence && !at.replacesSetting(one, whole)
 	})
-	if stretches = append(stretches, at.addedBySwitch(whole)...); len(stretches) == 0 {
+	if len(stretches) == 0 {
 		return nil
 	}
 	for i, one := range stretches {

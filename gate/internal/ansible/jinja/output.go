@@ -16,8 +16,10 @@ type output struct {
 
 func (r *renderer) write(piece *value.Value) {
 	if piece.Kind == value.Null {
-		r.steeredBy(piece.Marks)
-		return
+		// It writes nothing. Where it is an override's own, the place still counts, as in /srv/app/{{ release }}.
+		if r.steeredBy(piece.Marks); len(piece.Marks.Overrides()) == 0 {
+			return
+		}
 	}
 	if r.out.pieces = append(r.out.pieces, piece); len(r.out.pieces) == 1 {
 		// A lone value is handed on as it is, whatever its size.
@@ -46,6 +48,11 @@ func (r *renderer) joined(pieces []*value.Value) *value.Value {
 	case 1:
 		return pieces[0]
 	}
+	if first := slices.IndexFunc(pieces, isSomething); first < 0 {
+		return nothing.With(r.Marks(value.NewList(pieces...)))
+	} else if lone := pieces[first]; lone.Known() && lone.Kind != value.String && !slices.ContainsFunc(pieces[first+1:], isSomething) {
+		return lone
+	}
 	texts := make([]*value.Value, len(pieces))
 	for i, piece := range pieces {
 		texts[i] = r.Written(piece)
@@ -68,6 +75,8 @@ func (r *renderer) joined(pieces []*value.Value) *value.Value {
 	}
 	return r.Either(pieces[slices.IndexFunc(pieces, mayBeNothing)].Reason(), text.Marks, possible...)
 }
+
+func isSomething(piece *value.Value) bool { return piece.Kind != value.Null }
 
 // mayStandAlone returns the pieces beside which all the others may turn out to be nothing.
 func mayStandAlone(pieces []*value.Value) []*value.Value {

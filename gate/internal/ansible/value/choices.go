@@ -15,20 +15,30 @@ func (m Marks) FoundAs(key string) (found Marks) {
 	return found
 }
 
-// Switches returns the Switch marks of the overrides whose text is in a scalar that is read as a boolean.
+// Switches returns the Switch marks of the overrides whose text is in a scalar that is read as a boolean, or whose own list or map it is.
 func (v *Value) Switches() (switches Marks) {
-	if v.Kind <= Date {
-		for _, mark := range v.Marks.Overrides() {
+	for _, mark := range v.Marks {
+		if v.Kind <= Date && isOverrideText(mark) || (v.Kind == List || v.Kind == Map) && mark.Origin.isContainerAt(v.Pos) {
 			switches = append(switches, Mark{Origin: mark.Origin, Via: Choice, Switch: true})
 		}
 	}
 	return switches
 }
 
+// TestedMarks returns the Tested marks of the overrides whose text is in a scalar that is a condition, and is no boolean.
+func (v *Value) TestedMarks() (tested Marks) {
+	if v.Kind <= Date && v.Kind != Bool {
+		for _, mark := range v.Marks.Overrides() {
+			tested = append(tested, Mark{Origin: mark.Origin, Via: Choice, Tested: true})
+		}
+	}
+	return tested
+}
+
 // SpellsSwitch is true of a boolean, and of the usual words for one.
 func (v *Value) SpellsSwitch() bool {
-	isSame := func(word string) bool { return strings.EqualFold(v.Text, word) }
-	return v.Kind == Bool || v.Kind == String && slices.ContainsFunc([]string{"true", "false", "yes", "no", "on", "off", "1", "0"}, isSame)
+	isSame := func(word string) bool { return strings.EqualFold(v.Str(), word) }
+	return v.Kind == Bool || (v.Kind == String || v.Kind == Int) && slices.ContainsFunc([]string{"true", "false", "yes", "no", "on", "off", "1", "0"}, isSame)
 }
 
 // pickedAsWellAs gives a word the overrides that picked an equal one, which it stands for.

@@ -49,6 +49,10 @@ type Origin struct {
 	Pos   source.Pos
 }
 
+func (o *Origin) isContainerAt(pos source.Pos) bool {
+	return o.Kind == FromOverride && o.Scalar == nil && o.Pos == pos && pos != source.Pos{}
+}
+
 // Via says how an origin shaped a value.
 type Via uint8
 
@@ -72,6 +76,8 @@ type Mark struct {
 	Found bool
 	// Switch is set on a Choice where the override's text was converted to a boolean or compared with one, as any word can be.
 	Switch bool
+	// Tested is set on a Choice where a condition asked only whether the override's word or number is empty or zero.
+	Tested bool
 	// Unsettled is set on a Choice where an override went into an operation that was not worked out, and says why it was not.
 	// Two such results look alike, whatever the override does to them.
 	Unsettled Cause

@@ -34,7 +34,7 @@ func (v *Value) isOpaque() bool {
 }
 
 // takeOutGathered removes the alternatives that are lists or maps of results. It is for a value past the cap, which may be anything already.
-// Enough of them stays to show the text of each override, fact and secret under its key.
+// One list of samples stays, to show the text of each override, fact and secret under its key.
 func (v *Value) takeOutGathered() (taken []*Value) {
 	var shown []Entry
 	addsNothing := func(part *Value) bool {
@@ -51,7 +51,7 @@ func (v *Value) takeOutGathered() (taken []*Value) {
 		}
 	}
 	if v.Items = kept; len(samples) > 0 {
-		v.Items = append(kept, NewList(samples...))
+		v.Items = append(v.Items, NewList(samples...))
 	}
 	return taken
 }

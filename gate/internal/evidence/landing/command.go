@@ -33,13 +33,7 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	switch {
 	case addsSyntax:
 		return append(when(found && callOf(argument).IsBypass(argument.Text), TurnsCheckOff), AddsSyntax)
-	case s.supplied() == quotedNothing && !from.Unsure && meaning != catalogue.ForeignScript:
-		s = joined(s.before(), "", s.after())
-		if argument, found = s.wordInScript(); found && !argument.Input {
-			return from.assigned(slices.Concat(from.argument(argument), from.scattered(s), []Effect{Plain}), argument)
-		}
-		return nil
-	case s.supplied() == "" && meaning != catalogue.ForeignScript:
+	case (s.supplied() == "" || s.supplied() == quotedNothing && !from.Unsure) && meaning != catalogue.ForeignScript:
 		return from.emptied(s)
 	case !found:
 		return from.scattered(s)
@@ -55,12 +49,15 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	return from.assigned(from.argument(argument), argument)
 }
 
-// emptied judges a place that the supplied text leaves empty. That names nothing, but with no user or no check, a program falls back on its own.
+// emptied judges a place that the supplied text leaves empty. That names no source, but with no user, check or path, a program falls back on its own.
 func (from Supplier) emptied(s Stretch) []Effect {
-	effects := from.scattered(s)
-	argument, found := s.wordInScript()
+	empty := joined(s.before(), "", s.after())
+	effects := from.scattered(empty)
+	argument, found := empty.wordInScript()
 	if found && !argument.Input {
-		effects = append(effects, slices.DeleteFunc(from.argument(argument), func(effect Effect) bool { return effect != SetsPrivilege && effect != TurnsCheckOff })...)
+		effects = append(append(effects, Plain), slices.DeleteFunc(from.argument(argument), func(effect Effect) bool {
+			return s.supplied() == "" && !slices.Contains([]Effect{SetsPrivilege, TurnsCheckOff, MeansFolder, WholePath}, effect)
+		})...)
 	}
 	return from.assigned(effects, argument)
 }

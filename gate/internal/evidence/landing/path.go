@@ -26,7 +26,7 @@ func path(s Stretch) []Effect {
 		return []Effect{LeavesFolder}
 	case s.Start == 0 && (names.End == len(names.Text) || !IsPlain(s.supplied())), folder == "/" && names.Start == 0:
 		return []Effect{WholePath}
-	case strings.Trim(names.Text, "./") == "":
+	case strings.Trim(names.Text, "./*") == "":
 		return []Effect{MeansFolder}
 	case names.Start == 0 && isSystemFolder(folder) && strings.Contains(strings.Trim(s.supplied(), "/"), "/"):
 		// It picks some program's folder and a file in it, as cron.d/a does in /etc.

@@ -126,6 +126,8 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		return when(!isOn(supplied) && supplied != "1", TurnsCheckOff)
 	case meaning == catalogue.Bypass:
 		return when(!isOff(supplied) && supplied != "0", TurnsCheckOff)
+	case meaning == catalogue.Password && word.value().Text == "":
+		return []Effect{TurnsCheckOff}
 	case meaning == catalogue.Checksum:
 		return checksum(word)
 	case meaning == catalogue.Source && hasScheme(word.before()) && from.isVersion(supplied):
@@ -176,7 +178,7 @@ func (from Supplier) anywhere(word Stretch) []Effect {
 		return []Effect{NamesHosts}
 	case from.WasAddress:
 		return []Effect{ReplacesAddress}
-	case from.WasPath && word.Start == 0, strings.Contains("/"+supplied+"/", "/../"):
+	case from.WasPath && word.Start == 0, strings.Contains("/"+supplied+"/", "/../"), supplied+word.after() == "" && strings.HasSuffix(word.Text, "/"):
 		return path(word)
 	}
 	return nil

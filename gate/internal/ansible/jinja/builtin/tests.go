@@ -53,7 +53,7 @@ func ofKinds(kinds ...value.Kind) *routine {
 func isBool(wanted bool) *routine {
 	return asks("", func(c *call) *Value {
 		if c.in.Kind != value.Bool {
-			return c.Test("boolean", c.in, Args{})
+			return c.Chosen(c.Test("boolean", c.in, Args{}), c.in.Switches())
 		}
 		return c.Chosen(value.NewBool(c.in.Bool == wanted), c.in.Marks)
 	})
@@ -91,7 +91,7 @@ func valueTests() map[string]*routine {
 		"even":                check("", func(c *call) bool { return leaves(c, newInt(2), 0) }),
 		"divisibleby":         check("num", func(c *call) bool { return leaves(c, c.required("num"), 0) }),
 		"nan isnan":           check("", func(c *call) bool { return math.IsNaN(c.in.Float) }),
-		"sameas":              check("other", sameAs),
+		"sameas":              define(judges, "other", sameAs),
 		"subset issubset":     check("b", func(c *call) bool { return c.subset(c.in, c.required("b")) }),
 		"superset issuperset": check("b", func(c *call) bool { return c.subset(c.required("b"), c.in) }),
 		"in":                  asks("?seq", func(c *call) *Value { return c.contains(c.required("seq"), c.in) }),
@@ -120,12 +120,12 @@ func textTests() map[string]*routine {
 	}
 }
 
-func sameAs(c *call) bool {
+func sameAs(c *call) *Value {
 	other := c.required("other")
 	if c.in.Kind == other.Kind && other.Kind > value.Bool && equal(c.in, other) {
 		c.giveUp()
 	}
-	return c.in.Kind == other.Kind && equal(c.in, other)
+	return c.Chosen(value.NewBool(c.in.Kind == other.Kind && equal(c.in, other)), switchesBeside(c.in, other))
 }
 
 func (c *call) subset(a, b *Value) bool { return len(c.sieve(a, b, false).Items) == 0 }

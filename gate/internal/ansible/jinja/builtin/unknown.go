@@ -150,7 +150,7 @@ func (r *Run) Truth(v *Value) *Value {
 	case v.Kind == value.Bool && len(v.Marks) == 0:
 		return v
 	case v.Known():
-		return r.Chosen(value.NewBool(v.Truthy()), v.Marks)
+		return r.Chosen(value.NewBool(v.Truthy()), v.Marks.Union(v.TestedMarks()))
 	case HasAlternatives(v):
 		return r.Apply(v, r.Truth)
 	case v.Kind == value.Unknown:
