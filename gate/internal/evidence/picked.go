@@ -7,6 +7,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // pickedIn has the overrides that may have made a part 0, 1, nothing at all, or something that is not known.
@@ -111,52 +112,21 @@ func (at spot) addedBySwitch(whole string) (all []supplied) {
 	return all
 }
 
-// lineSet has lines without their margins, and none that is blank.
-type lineSet map[string]bool
-
-// linesAt has the lines that the other plan has at a question's place. It is nil where that plan lacks the step.
-func (other *otherPlan) linesAt(q *question) lineSet {
-	all := other.answersTo(q)
-	if all.lines != nil || len(other.steps[q.place]) == 0 {
-		return all.lines
+// cutBySwitch has the end of each path that now stops at a slash where it went on, as after a block that writes nothing.
+func (at spot) cutBySwitch(whole string) (all []supplied) {
+	if len(at.switches) == 0 || at.earlier() == nil {
+		return nil
 	}
-	all.lines = lineSet{}
-	for _, one := range all.inOrder {
-		eachScalar(one.value, "", func(scalar *value.Value, _ string, _ bool) {
-			for line := range strings.Lines(spelling(scalar)) {
-				all.lines[strings.TrimSpace(line)] = true
-			}
-		})
-	}
-	delete(all.lines, "")
-	return all.lines
-}
-
-// aloneNewIn has each line of a text that the set lacks, with no other such line beside it. Blank lines and comments do not count.
-func (known lineSet) aloneNewIn(text string) (alone []landing.Stretch) {
-	end, together := 0, 0
-	for line := range strings.Lines(text) {
-		end += len(line)
-		switch trimmed := strings.TrimSpace(line); {
-		case trimmed == "" || trimmed[0] == '#':
-		case known[trimmed]:
-			together = 0
-		default:
-			if together++; together == 1 {
-				alone = append(alone, landing.Stretch{Text: text, Start: end - len(line), End: end})
-			} else if together == 2 {
-				alone = alone[:len(alone)-1]
+	for _, slash := range endOfFolder().FindAllStringIndex(whole, -1) {
+		end := slash[0] + 1
+		line := landing.Stretch{Text: whole, Start: end, End: end}.Line()
+		if start := strings.TrimSpace(line.Text[:line.Start]); !at.earlier()[strings.TrimSpace(line.Text)] && at.earlier().goOnAfter(start) {
+			for _, mark := range at.switches {
+				all = append(all, supplied{start: end, end: end, mark: mark, isPicked: true})
 			}
 		}
 	}
-	return alone
+	return all
 }
 
-func (known lineSet) mention(text string) bool {
-	for line := range known {
-		if strings.Contains(line, text) {
-			return true
-		}
-	}
-	return false
-}
+var endOfFolder = lazy.Regexp(`/\*?(?:[\s"';]|$)`)

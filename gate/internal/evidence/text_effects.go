@@ -51,7 +51,7 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 		v = value.NewString("").With(v.Marks)
 	}
 	whole, like := spelling(v), at.like
-	stretches := slices.DeleteFunc(append(stretchesOf(v, whole, at.takesSwitch), at.addedBySwitch(whole)...), func(one supplied) bool {
+	stretches := slices.DeleteFunc(slices.Concat(stretchesOf(v, whole, at.takesSwitch), at.addedBySwitch(whole), at.cutBySwitch(whole)), func(one supplied) bool {
 		return one.isPicked && one.text == "" && !at.emptyMatters(one, whole) || one.byPresence && !at.replacesSetting(one, whole)
 	})
 	if len(stretches) == 0 {

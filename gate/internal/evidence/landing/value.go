@@ -178,6 +178,9 @@ func (from Supplier) anywhere(word Stretch) []Effect {
 		return []Effect{NamesHosts}
 	case from.WasAddress:
 		return []Effect{ReplacesAddress}
+	case supplied == "" && word.Text != "" && strings.Trim(word.Text, "*") == "":
+		// The pattern now matches everything.
+		return []Effect{MeansFolder}
 	case from.WasPath && word.Start == 0, strings.Contains("/"+supplied+"/", "/../"), supplied+word.after() == "" && strings.HasSuffix(word.Text, "/"):
 		return path(word)
 	}
