@@ -26,7 +26,8 @@ func pickedIn(part value.Part, start, end int) (all []supplied) {
 			continue
 		case mayBeSwitch(mark):
 		case picksByPresence(mark, marks):
-			one.byPresence = true
+			// What stood in a hole before is not known, so it is taken to have changed.
+			one.byPresence = !part.Hole
 		default:
 			continue
 		}
@@ -52,7 +53,9 @@ func picksByPresence(mark value.Mark, among value.Marks) bool {
 	if scalar := mark.Origin.Scalar; scalar != nil {
 		return mark.Tested || !scalar.Truthy()
 	}
-	return !slices.ContainsFunc(among, func(other value.Mark) bool { return other.Origin.Name == mark.Origin.Name && other.Origin.Scalar != nil })
+	return !slices.ContainsFunc(among, func(other value.Mark) bool {
+		return other.Origin.Name == mark.Origin.Name && other.Origin.Scalar != nil
+	})
 }
 
 // emptyMatters reports whether a picked stretch that is empty can do harm: it is in what is removed, or a switch has taken a checksum away.
@@ -70,6 +73,10 @@ func (at spot) emptyMatters(one supplied, whole string) bool {
 func (at spot) replacesSetting(one supplied, whole string) bool {
 	if at.earlier == nil {
 		return false
+	}
+	if at.takesSwitch && len(at.earlier()) > 1 {
+		// It could be on as well as off.
+		return true
 	}
 	line := landing.Stretch{Text: whole, Start: one.start, End: one.end}.Line()
 	return !at.earlier()[strings.TrimSpace(line.Text)] && at.earlier().mention(strings.TrimSpace(line.Text[:line.Start]))

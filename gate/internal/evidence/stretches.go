@@ -75,6 +75,10 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 			end += len(landing.Unknown)
 		}
 		switch {
+		case len(marks) > 0 && part.Hole:
+			// Text in one setting does not hide what is picked for another.
+			part.Marks = part.Marks.Where(func(mark value.Mark) bool { return mark.Via == value.Choice && mark.IsSighting() })
+			all = append(all, pickedIn(part, start, end)...)
 		case len(marks) > 0:
 		case (anySwitch || len(part.Text) > 1 && landing.IsSwitch(part.Text)) && slices.ContainsFunc(part.Marks.From(value.FromOverride), mayBeSwitch):
 			marks = switchesIn(part.Marks)

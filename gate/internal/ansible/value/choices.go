@@ -41,9 +41,9 @@ func (v *Value) SpellsSwitch() bool {
 	return v.Kind == Bool || (v.Kind == String || v.Kind == Int) && slices.ContainsFunc([]string{"true", "false", "yes", "no", "on", "off", "1", "0"}, isSame)
 }
 
-// pickedAsWellAs gives a word the overrides that picked an equal one, which it stands for.
+// pickedAsWellAs gives a word, or the lack of one, the overrides that picked an equal one, which it stands for.
 func (v *Value) pickedAsWellAs(equal *Value) *Value {
-	if v.Kind > String || v.Parts != nil {
+	if v.Kind > String && v.Kind != Undefined || v.Parts != nil {
 		return v
 	}
 	if picks := equal.Marks.From(FromOverride); !v.Marks.HasAll(picks) {

@@ -75,7 +75,7 @@ func (v *Value) Sightings() Marks {
 	return all.marks
 }
 
-func isSighted(mark Mark) bool { return isOverrideText(mark) || mark.Switch }
+func isSighted(mark Mark) bool { return isOverrideText(mark) || mark.Switch || mark.Tested }
 
 // addSightings takes lead for the start of each text in v.
 func (s *markSet) addSightings(v *Value, lead string) {
