@@ -40,8 +40,8 @@ func pickedIn(part value.Part, start, end int) (all []supplied) {
 func decidingIn(marks value.Marks) (deciding value.Marks) {
 	for _, mark := range marks {
 		origin := mark.Origin
-		isWhole := origin.Scalar != nil || origin.Path == "" || mark.Switch
-		if mark.Via == value.Choice && origin.Kind == value.FromOverride && isWhole && (mark.Tested || isSwitch(value.Marks{mark})) {
+		isInnerListOrMap := origin.Scalar == nil && origin.Path != ""
+		if mark.Via == value.Choice && origin.Kind == value.FromOverride && (mark.Switch || !isInnerListOrMap) && (mark.Tested || isSwitch(value.Marks{mark})) {
 			deciding = deciding.Union(value.Marks{{Origin: origin, Via: value.Choice}})
 		}
 	}

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"encoding/base64"
-	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -80,9 +79,10 @@ func stretchesOf(v *value.Value, whole string, anySwitch bool) (all []supplied) 
 			part.Marks = part.Marks.Where(func(mark value.Mark) bool { return mark.Via == value.Choice && mark.IsSighting() })
 			all = append(all, pickedIn(part, start, end)...)
 		case len(marks) > 0:
-		case (anySwitch || len(part.Text) > 1 && landing.IsSwitch(part.Text)) && slices.ContainsFunc(part.Marks.From(value.FromOverride), mayBeSwitch):
+		case anySwitch || len(part.Text) > 1 && landing.IsSwitch(part.Text):
 			marks = switchesIn(part.Marks)
-		default:
+		}
+		if len(marks) == 0 {
 			all = append(all, pickedIn(part, start, end)...)
 		}
 		for _, mark := range marks {

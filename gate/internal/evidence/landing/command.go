@@ -55,9 +55,14 @@ func (from Supplier) emptied(s Stretch) []Effect {
 	effects := from.scattered(empty)
 	argument, found := empty.wordInScript()
 	if found && !argument.Input {
-		effects = append(append(effects, Plain), slices.DeleteFunc(from.argument(argument), func(effect Effect) bool {
-			return s.supplied() == "" && !slices.Contains([]Effect{SetsPrivilege, TurnsCheckOff, MeansFolder, WholePath}, effect)
-		})...)
+		own := from.argument(argument)
+		// Empty quotes are still an argument, so all their effects count.
+		if s.supplied() != quotedNothing {
+			own = slices.DeleteFunc(own, func(effect Effect) bool {
+				return !slices.Contains([]Effect{SetsPrivilege, TurnsCheckOff, MeansFolder, WholePath}, effect)
+			})
+		}
+		effects = slices.Concat(effects, []Effect{Plain}, own)
 	}
 	return from.assigned(effects, argument)
 }
