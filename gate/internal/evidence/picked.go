@@ -48,12 +48,12 @@ func decidingIn(marks value.Marks) (deciding value.Marks) {
 	return deciding
 }
 
-// picksByPresence is true of a scalar that is empty or was only tested, and of a list or a map that has a say with none of its values, as by lacking a key.
+// picksByPresence is true of what was only tested, of an empty scalar, and of a list or a map that has a say with none of its values.
 func picksByPresence(mark value.Mark, among value.Marks) bool {
 	if scalar := mark.Origin.Scalar; scalar != nil {
 		return mark.Tested || !scalar.Truthy()
 	}
-	return !slices.ContainsFunc(among, func(other value.Mark) bool {
+	return mark.Tested || !slices.ContainsFunc(among, func(other value.Mark) bool {
 		return other.Origin.Name == mark.Origin.Name && other.Origin.Scalar != nil
 	})
 }

@@ -15,24 +15,29 @@ func (m Marks) FoundAs(key string) (found Marks) {
 	return found
 }
 
-// Switches returns the Switch marks of the overrides whose text is in a scalar that is read as a boolean, or whose own list or map it is.
+// Switches returns the Switch marks of the overrides that supply a value that is read as a boolean.
 func (v *Value) Switches() (switches Marks) {
 	for _, mark := range v.Marks {
-		if v.Kind <= Date && isOverrideText(mark) || (v.Kind == List || v.Kind == Map) && mark.Origin.isContainerAt(v.Pos) {
+		if v.isSuppliedBy(mark) {
 			switches = append(switches, Mark{Origin: mark.Origin, Via: Choice, Switch: true})
 		}
 	}
 	return switches
 }
 
-// TestedMarks returns the Tested marks of the overrides whose text is in a scalar that is a condition, and is no boolean.
+// TestedMarks returns the Tested marks of the overrides that supply a condition, or a value that lacks the key that is asked for. A boolean needs none.
 func (v *Value) TestedMarks() (tested Marks) {
-	if v.Kind <= Date && v.Kind != Bool {
-		for _, mark := range v.Marks.Overrides() {
+	for _, mark := range v.Marks {
+		if v.Kind != Bool && v.isSuppliedBy(mark) {
 			tested = append(tested, Mark{Origin: mark.Origin, Via: Choice, Tested: true})
 		}
 	}
 	return tested
+}
+
+// isSuppliedBy is true of an override whose text is in a scalar, or whose own list or map v is.
+func (v *Value) isSuppliedBy(mark Mark) bool {
+	return v.Kind <= Date && isOverrideText(mark) || (v.Kind == List || v.Kind == Map) && mark.Origin.isContainerAt(v.Pos)
 }
 
 // SpellsSwitch is true of a boolean, and of the usual words for one.

@@ -76,7 +76,7 @@ type Mark struct {
 	Found bool
 	// Switch is set on a Choice where the override's text was converted to a boolean or compared with one, as any word can be.
 	Switch bool
-	// Tested is set on a Choice where a condition asked only whether the override's word or number is empty or zero.
+	// Tested is set on a Choice where the override was only asked whether it is empty or zero, or for a key that it lacks.
 	Tested bool
 	// Unsettled is set on a Choice where an override went into an operation that was not worked out, and says why it was not.
 	// Two such results look alike, whatever the override does to them.

@@ -75,7 +75,10 @@ func (v *Value) Sightings() Marks {
 	return all.marks
 }
 
-func isSighted(mark Mark) bool { return isOverrideText(mark) || mark.Switch || mark.Tested }
+// isSighted leaves out a list or a map that was tested, since it may differ only in other fields.
+func isSighted(mark Mark) bool {
+	return isOverrideText(mark) || mark.Switch || mark.Tested && mark.Origin.Scalar != nil
+}
 
 // addSightings takes lead for the start of each text in v.
 func (s *markSet) addSightings(v *Value, lead string) {

@@ -139,7 +139,7 @@ func (r *Run) noElement(of, key *Value, what string) *Value {
 	if key.Kind == value.String && !strings.HasPrefix(key.Text, "_") && (hasMethod(of, key.Text) || of.Kind == value.Date) {
 		return r.Opaque(value.NotModelled.Because("an attribute of a "+of.Kind.String()), of)
 	}
-	return value.NewUndefined(what)
+	return r.Chosen(value.NewUndefined(what), of.TestedMarks())
 }
 
 // anyElement is what a key that is not known may pick. It may also pick nothing, which default must see.

@@ -232,7 +232,7 @@ func get(c *call) *Value {
 	}
 	if c.in.Kind == value.Map && key.Known() {
 		if c.Weigh(key); c.in.Map.Lookup(key) == nil && key.Missing() == nil {
-			return c.Chosen(fallback, c.Union(c.in.Marks, key.AllMarks()))
+			return c.Chosen(fallback, c.Union(c.in.Marks.Union(c.in.TestedMarks()), key.AllMarks()))
 		}
 		if key.Missing() == nil {
 			return c.Index(c.in, key)
