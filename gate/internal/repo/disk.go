@@ -50,7 +50,8 @@ func (disk) read(path string, use func(io.Reader, int64) error) error {
 	if err := syscall.Fstat(descriptor, &info); err != nil {
 		return err
 	}
-	if info.Mode&syscall.S_IFMT != syscall.S_IFREG {
+	// Repos name the null device where they want an empty file.
+	if info.Mode&syscall.S_IFMT != syscall.S_IFREG && path != os.DevNull {
 		return errIrregular
 	}
 	return use(rawFile(descriptor), info.Size)
