@@ -93,6 +93,7 @@ func TestWhatOverridesChange(t *testing.T) {
 		"stops inner 2":         {"- {include_tasks: more.yml, when: v is undefined}\n-- more.yml --\n- {name: inner, ping: {}}", "v=1"},
 		"starts after 2":        {"- {meta: end_play, when: v is undefined}\n- {name: after, ping: {}}", "v=1"},
 		"differs maybe 2?":      {"- {name: maybe, debug: {msg: '{{ v | default(0) }}'}, when: ansible_os_family == 'Debian'}", "v=1"},
+		"differs dump 2":        {"- {name: dump, copy: {dest: /srv/all.json, content: '{{ vars | to_json }}'}}", "v=1"},
 		"differs kept 1":        {"- hosts: '{{ target }}'\n  tasks: [{name: kept, debug: {msg: '{{ v | default(0) }}'}}, ping: {}]", "target=db v=1"},
 		"differs picked 2":      {"- include_vars: '{{ env }}.yml'\n- {name: picked, debug: {msg: '{{ a }}'}}\n-- vars/prod.yml --\na: 1\n-- vars/dev.yml --\na: 2", "env=prod a=3"},
 	} {

@@ -102,7 +102,8 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 		inLast = t.withholdersOf(last)
 	}
 	further := inLast.overrideNames()
-	if len(further) == 0 {
+	// Each round leaves out at least one more override, so the rounds end.
+	if !slices.ContainsFunc(further, func(name string) bool { return last.ExtraVars.Get(name) != nil }) {
 		return nil
 	}
 	for _, entry := range t.plan.ExtraVars.Entries() {

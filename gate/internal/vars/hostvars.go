@@ -35,8 +35,19 @@ func (v variables) Get(key *value.Value) *value.Value {
 
 func (v variables) Whole() *value.Value { return v.wholeTable((*Scope).allVariables) }
 
+// Unlisted implements jinja.VariableTable. Any variable may be a secret.
+func (v variables) Unlisted() *value.Value {
+	return value.NewUnknown(value.RunTimeName.Because("every variable at once"), v.Run.sharedMark(value.Origin{Name: "that is among all variables"}))
+}
+
 func (s *Scope) allVariables() *value.Value {
-	return value.NewUnknown(value.RunTimeName.Because("every variable at once"), s.Run.overrideMarks).With(s.Run.sharedMark(value.Origin{Name: "that is among all variables"}))
+	given := s.Run.ExtraVars
+	s.noteInput(func(then *Scope) bool { return then.Run.ExtraVars == given })
+	if given.Len() > 0 && !s.Run.ended {
+		// By this reading, a run with other overrides is seen to differ.
+		s.stack.note(&Reading{Name: "vars", Value: value.NewMap(given)})
+	}
+	return variables{s}.Unlisted().With(s.Run.overrideMarks)
 }
 
 // anyVariable stands for a variable whose name is not known. It holds whatever those that the name can spell may hold of an override.

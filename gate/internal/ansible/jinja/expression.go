@@ -58,6 +58,9 @@ func (r *renderer) evalNode(node syntax.Node) *value.Value {
 	case *syntax.Call:
 		return r.call(n, nil)
 	case *syntax.Filter:
+		if picked := r.selectByPrefix(n); picked != nil {
+			return picked
+		}
 		return r.filter(n, r.eval(n.Input))
 	case *syntax.Unary:
 		if n.Op == "not" {
