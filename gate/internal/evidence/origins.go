@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -26,11 +27,14 @@ type standing struct {
 }
 
 // replacedKinds says what the repo's own text is, that an override takes the place of.
-type replacedKinds struct{ address, path bool }
+type replacedKinds struct{ address, path, option, operand bool }
 
 func (was *replacedKinds) note(text string) {
 	was.address = was.address || landing.NamesMachine(text)
 	was.path = was.path || landing.IsPath(text)
+	for word := range strings.FieldsSeq(text) {
+		was.option, was.operand = was.option || landing.IsOption(word), was.operand || !landing.IsOption(word)
+	}
 }
 
 type standings map[*value.Origin]*standing
@@ -138,7 +142,7 @@ func (all standings) compare(now, was *value.Value, hosts *inventory.HostSet) {
 		all.settle(now, was.Missing() == nil && alike(was, now), hosts)
 		one.noteUnset(was, hosts)
 		for _, before := range was.Alternatives() {
-			if before.Kind != value.Float {
+			if before.Kind != value.Float && before.Kind != value.Undefined {
 				one.was.note(spelling(before))
 			}
 		}

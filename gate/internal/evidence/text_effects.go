@@ -90,6 +90,7 @@ func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge, han
 	standing := l.standings.at(origin)
 	from.Secret, from.Unsure, from.HandedTo = origin.Secret, one.unsure, handedTo
 	from.WasAddress, from.WasPath = standing.was.address || one.displaced.address, standing.was.path || one.displaced.path
+	from.WasOptions = standing.was.option && !standing.was.operand
 	from.NamedAsVersion = namesVersion(origin.Name + " " + origin.Path)
 	effects := j.effects(from, stretch)
 	if from.IsVersionSomewhereIn(stretch) {

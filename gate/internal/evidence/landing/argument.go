@@ -119,7 +119,7 @@ func isInLogin(word Stretch) bool {
 // picksLines is true of a stretch in the pattern that starts a script of sed or awk, which is no path.
 func picksLines(call catalogue.Call, lead string) bool {
 	return isOneOf(call.Name(), "sed awk gawk") && strings.LastIndexByte(lead, '/') == 0 &&
-		!slices.ContainsFunc(call.Arguments(), func(word string) bool { return !isOption(word) || word == "-f" })
+		!slices.ContainsFunc(call.Arguments(), func(word string) bool { return !IsOption(word) || word == "-f" })
 }
 
 // onlyPrints is true of a command such as echo.

@@ -26,7 +26,7 @@ func (from Supplier) command(meaning catalogue.Meaning, s Stretch) []Effect {
 	}
 	line, start := s.forShell()
 	addsSyntax := !IsPlain(s.supplied()) && len(effects(line)) > 0
-	if addsSyntax && !isOption(s.supplied()) {
+	if addsSyntax && !IsOption(s.supplied()) {
 		return []Effect{AddsSyntax}
 	}
 	argument, found := find(line, start, start+len(s.supplied()))
@@ -58,9 +58,12 @@ func (from Supplier) emptied(s Stretch) []Effect {
 		own := from.argument(argument)
 		// Empty quotes are still an argument, so all their effects count.
 		if s.supplied() != quotedNothing {
-			own = slices.DeleteFunc(own, func(effect Effect) bool {
-				return !slices.Contains([]Effect{SetsPrivilege, TurnsCheckOff, MeansFolder, WholePath}, effect)
-			})
+			counted := []Effect{SetsPrivilege, TurnsCheckOff}
+			// Where only options go, each path keeps its place.
+			if !from.WasOptions || argument.Text != "" {
+				counted = append(counted, MeansFolder, WholePath)
+			}
+			own = slices.DeleteFunc(own, func(effect Effect) bool { return !slices.Contains(counted, effect) })
 		}
 		effects = slices.Concat(effects, []Effect{Plain}, own)
 	}

@@ -20,7 +20,7 @@ func (from Supplier) withOutput(effects []Effect, call catalogue.Call, argument 
 	before, text := call.Arguments(), word
 	switch call.Name() {
 	case "echo":
-		for len(before) > 0 && isOption(before[0]) {
+		for len(before) > 0 && IsOption(before[0]) {
 			before = before[1:]
 		}
 		text = joined(strings.Join(append(slices.Clip(before), word.before()), " "), word.supplied(), strings.Join(append([]string{word.after()}, argument.After...), " "))

@@ -14,8 +14,8 @@ type Supplier struct {
 	Secret bool
 	// NamedAsVersion says that the variable's name speaks of a version, so that 1.2.3.4 is one.
 	NamedAsVersion bool
-	// WasAddress and WasPath describe the repo's own value that it replaces.
-	WasAddress, WasPath bool
+	// WasAddress, WasPath and WasOptions describe the repo's own value that it replaces.
+	WasAddress, WasPath, WasOptions bool
 	// Unsure says that the gate could not work out the text that arrives, and the stretch holds what was supplied.
 	Unsure bool
 	// IsHost reports whether the inventory has a host of that name or address, and IsGroup a group.

@@ -56,7 +56,7 @@ func (s Stretch) Switches() iter.Seq2[string, Stretch] {
 		for text := range strings.FieldsFuncSeq(s.supplied(), func(r rune) bool { return r == '=' || strings.ContainsRune(wordSeparators, r) }) {
 			end += strings.Index(s.Text[end:], text) + len(text)
 			word, written := Stretch{s.Text, end - len(text), end}, ""
-			if isOption(text) && !strings.HasPrefix(word.after(), "=") {
+			if IsOption(text) && !strings.HasPrefix(word.after(), "=") {
 				written = text
 			} else if IsSwitch(text) || text == "0" || text == "1" {
 				_, start := word.Name()
@@ -82,4 +82,5 @@ func (s Stretch) ClearSchemes() iter.Seq2[string, Stretch] {
 
 var clearAddress = lazy.Regexp(`http://([\w.-]+)`)
 
-func isOption(word string) bool { return len(word) > 1 && word[0] == '-' && !isNumber(word[1:]) }
+// IsOption is true of a word that a program takes for an option.
+func IsOption(word string) bool { return len(word) > 1 && word[0] == '-' && !isNumber(word[1:]) }
