@@ -208,3 +208,23 @@ func TestADenialNamesTheCommandThatTextIsHandedTo(t *testing.T) {
 		}
 	}
 }
+
+func TestAFindingNamesTheLineOfATemplateThatDoesTheHarm(t *testing.T) {
+	for last, wantFiles := range map[string]string{
+		"url: https://{{ v }}.example.com/a": "templates/a.yml.j2 site.yml",
+		"url: {{ url }}":                     "group_vars/all.yml templates/a.yml.j2 site.yml",
+	} {
+		options := command(testrepo.LayOut(t, "- template: {src: a.yml.j2, dest: /etc/a.yml}\n"+
+			"-- group_vars/all.yml --\n{v: shop, url: 'https://{{ v }}.example.com/a'}\n"+
+			"-- templates/a.yml.j2 --\n# v is the shop\ntitle: {{ v }}\n{% if v %}\n"+last+"\n{% endif %}\n"))
+		options.Box = "v=evil"
+		finding := mustCheck(t, options).Findings[0]
+		var files []string
+		for _, step := range finding.Path[1:] {
+			files = append(files, step.File)
+		}
+		if finding.File != "templates/a.yml.j2" || finding.Line != 4 || strings.Join(files, " ") != wantFiles {
+			t.Errorf("%s: got %s:%d by way of %v", last, finding.File, finding.Line, files)
+		}
+	}
+}

@@ -99,7 +99,7 @@ func (l *arrival) cause() cause {
 		password: l.sink == Connection && names.Class(l.subject) == names.LoginPassword, circumstances: strings.Join(l.List, " "),
 	}
 	if origin.Kind != value.FromOverride {
-		for _, reading := range slices.Backward(trail(l.reading, origin)) {
+		for _, reading := range slices.Backward(trail(l.reading, "", origin)) {
 			if key.readAt = source.PlaceOf(reading.Pos); key.readAt.File != "" {
 				break
 			}
@@ -111,7 +111,7 @@ func (l *arrival) cause() cause {
 func (l *arrival) flow(key cause) Flow {
 	flow := Flow{
 		Place: l.place(), Circumstances: l.Circumstances, From: originNames[key.kind], Name: key.name, Via: "text", Sink: l.sink, Effect: l.effect,
-		Subject: secret.Redact(l.subject), LoginPassword: key.password, Path: pathTo(l.reading, l.mark.Origin, l.site.Task),
+		Subject: secret.Redact(l.subject), LoginPassword: key.password, Path: pathTo(l.reading, "", l.mark.Origin, l.site.Task),
 	}
 	if key.choice {
 		flow.Via = "choice"

@@ -41,7 +41,7 @@ func decidingMarks(guard *vars.Guard) value.Marks {
 	list := guard.Reading.Value
 	if guard.Kind != vars.Looping {
 		return guard.Marks.Where(func(mark value.Mark) bool {
-			return mark.Origin.Kind == value.FromFact && !throughOpaqueLoop(trail(guard.Reading, mark.Origin))
+			return mark.Origin.Kind == value.FromFact && !throughOpaqueLoop(trail(guard.Reading, "", mark.Origin))
 		})
 	}
 	// A fact that fills in a list's items, or lists the host's addresses, adapts the work.

@@ -70,7 +70,7 @@ func pickers(reading *vars.Reading, v *value.Value) value.Marks {
 		return mark.Origin.Kind == value.FromFact || mark.Origin.Kind == value.FromResult
 	})
 	choices := hosts.Where(func(mark value.Mark) bool {
-		return mark.Via == value.Choice && !throughOpaqueLoop(trail(reading, mark.Origin))
+		return mark.Via == value.Choice && !throughOpaqueLoop(trail(reading, "", mark.Origin))
 	})
 	// Where anything else chooses too, or a fact is in the text, it is not known that a claim is what brings the secret in.
 	if len(choices) < len(hosts) || slices.ContainsFunc(choices, func(mark value.Mark) bool { return claimOf(reading, mark.Origin) == names.Platform }) {
@@ -93,7 +93,7 @@ func (t *Trace) namers(site vars.Site, v *value.Value, like arrival) {
 			if !hasClaim(sent, namedBy) {
 				continue
 			}
-			readings := trail(sent, mark.Origin)
+			readings := trail(sent, "", mark.Origin)
 			like.reading = readings[len(readings)-1]
 			t.claims(site, namedBy, like)
 		}

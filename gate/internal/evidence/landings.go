@@ -70,6 +70,8 @@ type spot struct {
 	takesSwitch bool
 	// key is the nearest one above the text, where the reading is a map.
 	key string
+	// landed is the line of the reading's text that an effect arises in, if that is known.
+	landed string
 	// switches are the overrides that have a say in the reading of a step by being on or off.
 	switches value.Marks
 	// commands are handed the reading as their environment, their input or their arguments.
@@ -153,6 +155,7 @@ func (l *landings) inScalar(at spot, v *value.Value, j judge) {
 			changed = changed.Within(at.changed())
 		}
 		like.Changes = changed != nil || hosts == nil
+		at.landed = one.landed
 		l.add(at, one.origin, like, cmp.Or(changed, hosts))
 	}
 }
@@ -176,7 +179,7 @@ func (l *landings) add(at spot, origin *value.Origin, like Landing, hosts *inven
 	place := (&arrival{site: at.site, reading: at.reading}).place()
 	if l.byKind[key] == nil {
 		like.Place, like.Name, like.Subject = place, origin.Name, secret.Redact(like.Subject)
-		like.Path = pathTo(at.reading, origin, at.site.Task)
+		like.Path = pathTo(at.reading, at.landed, origin, at.site.Task)
 		if i := slices.IndexFunc(like.Path, func(step source.Step) bool { return step.File == place.File }); i >= 0 && place.Line == 0 {
 			like.Line = like.Path[i].Line
 		}

@@ -17,18 +17,27 @@ import (
 const maxNote = 160
 
 // trail leads from a reading down to the one where origin comes in, by way of its text where there is such a way.
-func trail(from *vars.Reading, origin *value.Origin) []*vars.Reading {
+// Of several, it takes the one that is likeliest to have written the line landed.
+func trail(from *vars.Reading, landed string, origin *value.Origin) []*vars.Reading {
 	readings, isOwn := []*vars.Reading{from}, func(mark value.Mark) bool { return mark.Origin == origin }
 	for {
 		var next *vars.Reading
-		for _, read := range readings[len(readings)-1].Reads {
-			if !read.Value.HasMark(isOwn) || slices.Contains(readings, read) {
+		last, tried, best := readings[len(readings)-1], map[string]bool{}, 0
+		for _, read := range last.Reads {
+			if tried[read.Name] || !read.Value.HasMark(isOwn) || slices.Contains(readings, read) {
 				continue
 			}
-			if next = cmp.Or(next, read); read.Value.HasMark(func(mark value.Mark) bool { return isOwn(mark) && mark.Via != value.Choice }) {
+			if next = cmp.Or(next, read); !read.Value.HasMark(func(mark value.Mark) bool { return isOwn(mark) && mark.Via != value.Choice }) {
+				continue
+			}
+			if landed == "" || last.Template == nil || last.Written == nil {
 				next = read
 				break
 			}
+			if _, fit := likeliestLine(last.Written.Text, read.Name, landed); len(tried) == 0 || fit > best {
+				next, best = read, fit
+			}
+			tried[read.Name] = true
 		}
 		if next == nil {
 			return readings
@@ -37,12 +46,12 @@ func trail(from *vars.Reading, origin *value.Origin) []*vars.Reading {
 	}
 }
 
-// pathTo lists the steps from origin to a sink, and on to its task.
-func pathTo(sink *vars.Reading, origin *value.Origin, task *playbook.Task) []source.Step {
+// pathTo lists the steps from origin to a sink, and on to its task. landed is the line of the sink's text that matters, or empty.
+func pathTo(sink *vars.Reading, landed string, origin *value.Origin, task *playbook.Task) []source.Step {
 	steps := []source.Step{originStep(origin)}
 	sought := origin.Name
-	for _, reading := range slices.Backward(trail(sink, origin)) {
-		if step, ok := stepOf(reading, sought); ok && step != steps[len(steps)-1] && (!reading.IsVariable() || step.Place != steps[len(steps)-1].Place) {
+	for _, reading := range slices.Backward(trail(sink, landed, origin)) {
+		if step, ok := stepOf(reading, sought, landed); ok && step != steps[len(steps)-1] && (!reading.IsVariable() || step.Place != steps[len(steps)-1].Place) {
 			steps = append(steps, step)
 		}
 		if reading.IsVariable() {
@@ -69,7 +78,7 @@ func originStep(origin *value.Origin) source.Step {
 }
 
 // stepOf shows a reading as it is written. sought is the name whose line is shown of a long text.
-func stepOf(reading *vars.Reading, sought string) (source.Step, bool) {
+func stepOf(reading *vars.Reading, sought, landed string) (source.Step, bool) {
 	step := source.Step{Place: source.PlaceOf(reading.Pos)}
 	written := reading.Written
 	switch {
@@ -89,7 +98,7 @@ func stepOf(reading *vars.Reading, sought string) (source.Step, bool) {
 		step.Note = reading.Name + ": " + value.Hidden
 		return step, true
 	}
-	line, text := lineWith(written.Text, sought)
+	line, text := lineWith(written.Text, sought, landed)
 	if step.Line == 0 {
 		return source.Step{Place: source.Place{File: step.File, Line: line}, Note: text}, true
 	}
@@ -99,10 +108,9 @@ func stepOf(reading *vars.Reading, sought string) (source.Step, bool) {
 	return step, true
 }
 
-func lineWith(text, sought string) (int, string) {
-	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	index := max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, strings.TrimPrefix(sought, "ansible_")) }))
-	line := []rune(secret.Redact(strings.TrimSpace(lines[index])))
+func lineWith(text, sought, landed string) (int, string) {
+	index, _ := likeliestLine(text, sought, landed)
+	line := []rune(secret.Redact(strings.TrimSpace(strings.SplitN(text, "\n", index+2)[index])))
 	if len(line) <= maxNote {
 		return index + 1, string(line)
 	}

@@ -61,7 +61,7 @@ func (f *secretFinder) reveal(origin *value.Origin, remark func() proposal.Remar
 
 func (f *secretFinder) lands(site vars.Site, reading *vars.Reading, origin *value.Origin, where string) {
 	f.reveal(origin, func() proposal.Remark {
-		return proposal.Remark{Place: source.PlaceOf(reading.Pos), Kind: "lands", Detail: "lands in " + where, Path: pathTo(reading, origin, site.Task)}
+		return proposal.Remark{Place: source.PlaceOf(reading.Pos), Kind: "lands", Detail: "lands in " + where, Path: pathTo(reading, "", origin, site.Task)}
 	})
 }
 

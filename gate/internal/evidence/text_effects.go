@@ -42,6 +42,8 @@ type textEffects struct {
 	unsure  bool
 	// handedTo is that of a Landing.
 	handedTo string
+	// landed is the line of the scalar that the first of them is in.
+	landed string
 }
 
 // judgeScalar judges each stretch of a scalar, and tells each result once.
@@ -78,6 +80,7 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 			return other.unsure == result.unsure && slices.Equal(other.effects, result.effects)
 		}
 		if !slices.ContainsFunc(byOrigin[result.origin], isSame) {
+			result.landed = lineAt(whole, one.start)
 			all, byOrigin[result.origin] = append(all, result), append(byOrigin[result.origin], result)
 		}
 	}
