@@ -59,8 +59,10 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 					return from.Input(strings.Join(at.commands, " "), s)
 				case meaning == catalogue.Content || meaning == catalogue.Code && key != "":
 					return from.Field(key, !isKey, s)
-				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && (key != "" || name != at.reading.Name && name != ""):
-					return from.Field(cmp.Or(key, name), false, s)
+				case (meaning == catalogue.NoMeaning || meaning == catalogue.Setting) && key != "":
+					return from.Field(landing.NestedKey(name, key), false, s)
+				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && name != at.reading.Name && name != "":
+					return from.Field(name, false, s)
 				}
 				return from.In(meaning, landing.NoFormat, s)
 			}))

@@ -37,8 +37,8 @@ func keyByWords(name string) Meaning {
 			return Bypass
 		}
 	}
-	if last := len(words) - 1; last > 0 && (words[last] == "role" || words[last] == "roles") {
-		// An account's role says what it may do. A machine's says what it is for.
+	if last := len(words) - 1; last > 0 && slices.Contains(heldWords, words[last]) && !countsAccounts(words) {
+		// An account's role says what it may do, and a machine's what it is for. So too a guest's account is not a storage account.
 		if holder := words[last-1]; listedKey("*", holder) == Privilege || listedKey("role", holder) == Privilege {
 			return Privilege
 		}
@@ -58,7 +58,7 @@ func keyByWords(name string) Meaning {
 	}
 	// Most groups that have a name or an id hold logs, rules or consumers, and no accounts.
 	if slices.Contains(namingWords, words[last]) && !strings.HasPrefix(words[last-1], "group") {
-		if named := Key(strings.Join(words[:last], "_")); named == Privilege || named == Image || named == Repository {
+		if named := Key(strings.Join(words[:last], "_")); slices.Contains([]Meaning{Privilege, Image, Repository, Namespace}, named) {
 			return named
 		}
 	}
@@ -69,7 +69,7 @@ func keyByWords(name string) Meaning {
 // countsAccounts is true of max_users, connections_per_user and the like.
 func countsAccounts(words []string) bool {
 	last := len(words) - 1
-	isPlural := words[last] == "users" || words[last] == "groups"
+	isPlural := slices.Contains([]string{"users", "groups", "accounts", "logins"}, words[last])
 	return last > 0 && (words[last-1] == "per" || isPlural && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(countingWords, word) }))
 }
 
@@ -91,6 +91,8 @@ var (
 	switchWords = strings.Fields("use enable enabled require required force only mode protection")
 	// countingWords make a number of a plural, as in max_users.
 	countingWords = strings.Fields("max maximum num")
+	// heldWords name a privilege only after a word for who holds it, as in admin_login.
+	heldWords = strings.Fields("role roles account accounts login logins")
 	// namingWords leave an account or an image what it is, as in image_name.
 	namingWords = strings.Fields("name names id ids list add")
 )

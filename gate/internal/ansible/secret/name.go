@@ -29,6 +29,9 @@ const (
 // Name reports whether the name alone says secret. Settings about secrets do not.
 func Name(name string) bool { return strengthOf(name) >= likely }
 
+// NameOrSwitch adds to Name those that take a secret or say what to do about one, such as requirepass.
+func NameOrSwitch(name string) bool { return strengthOf(name) >= switched }
+
 // Suggests reports whether the name could be a secret's, given the right value. It adds names such as service_key to Name.
 func Suggests(name string) bool { return strengthOf(name) >= weak }
 

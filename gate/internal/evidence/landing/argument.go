@@ -41,9 +41,11 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 	case call.IsBypass(word.Text):
 		return []Effect{TurnsCheckOff}
 	case argument.Variable != "":
-		meaning = catalogue.Key(argument.Variable)
+		meaning = orPassword(catalogue.Key(argument.Variable), argument.Variable, word)
 	case argument.Redirect:
 		meaning = catalogue.Path
+	case len(argument.Before) > 0 && strings.HasPrefix(argument.Before[len(argument.Before)-1], "--"):
+		meaning = orPassword(meaning, argument.Before[len(argument.Before)-1], word)
 	}
 	isProtective := shell.AnyFile(argument.Output, from.IsProtection) || meaning == catalogue.Path && from.IsProtection(word.Text)
 	effects := when(isProtective, SetsPrivilege)

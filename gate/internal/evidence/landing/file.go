@@ -68,7 +68,7 @@ var duration = lazy.Regexp(`^\d{1,5}(?:ms|[smhd])$`)
 
 // under judges a stretch by the name of the setting that it is the value of. isCode says that something runs that value.
 func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool) {
-	meaning := catalogue.Key(key)
+	meaning := orPassword(catalogue.Key(key), key, s)
 	supplied := s.supplied()
 	if (isRefusal(supplied) || isOn(supplied)) && s.word().value().isWhole() {
 		meaning = catalogue.SwitchKey(key)

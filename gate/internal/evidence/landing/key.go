@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
@@ -50,6 +51,15 @@ func keyOf(s Stretch) string {
 		}
 	}
 	return NestedKey(keyAbove(s.before(), key), key)
+}
+
+// orPassword gives an empty value that meaning under each name that plaintext-secret knows, such as dbpass.
+// Other text keeps its own, since a password may be freer than a word.
+func orPassword(meaning catalogue.Meaning, name string, s Stretch) catalogue.Meaning {
+	if meaning == catalogue.NoMeaning && s.supplied() == "" && secret.NameOrSwitch(name) {
+		return catalogue.Password
+	}
+	return meaning
 }
 
 // isLooseName is true of a check before anything but a word for off. It may be an option of its own, as ssl is in "listen 443 ssl http2".
@@ -120,7 +130,7 @@ func NestedKey(above, key string) string {
 		return version
 	}
 	switch joined := above + "." + key; catalogue.Key(joined) {
-	case catalogue.Check, catalogue.Bypass, catalogue.Privilege, catalogue.Image, catalogue.Repository:
+	case catalogue.Check, catalogue.Bypass, catalogue.Privilege, catalogue.Image, catalogue.Repository, catalogue.Namespace:
 		return joined
 	default:
 		return key
