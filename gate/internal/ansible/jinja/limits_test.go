@@ -78,6 +78,18 @@ func TestALargeFleetIsWithinLimits(t *testing.T) {
 	}
 }
 
+func TestManyAlternativesBesideAVastValueKeepTheirOrigins(t *testing.T) {
+	const text = "{% set vast = [[0] * 600] * 600 %}{% set maps = [] %}{% for i in range(20) %}{% set _ = maps.append({i: o}) %}{% endfor %}" +
+		"{{ maps[f] | combine({'b': vast}) }}"
+	result, err := parse(t, text).Render(markedEnv(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result.Known() || len(result.AllMarks().Overrides()) == 0 {
+		t.Errorf("got %v with %v", result.Kind, result.AllMarks())
+	}
+}
+
 func BenchmarkLimits(b *testing.B) {
 	for name, c := range pastLimits {
 		b.Run(name, func(b *testing.B) {

@@ -85,17 +85,25 @@ func (r *Run) combine(operands []*Value, count int, work func([]*Value) *Value) 
 	}
 	r.Enter()
 	defer r.Leave()
-	operand := operands[i]
-	if count*len(operand.Items) > source.Combinations.Max {
-		operand = value.NewUnknown(value.PastCap(source.Combinations), r.Marks(operand))
-	}
-	count *= len(operand.Alternatives())
-	return r.Apply(operand, func(alternative *Value) *Value {
+	operand, start := operands[i], r.Steps()
+	with := func(alternative *Value, count int) *Value {
 		r.tick(len(operands))
 		chosen := slices.Clone(operands)
 		chosen[i] = alternative
 		return r.combine(chosen, count, work)
-	})
+	}
+	if count*len(operand.Items) > source.Combinations.Max {
+		return with(value.NewUnknown(value.PastCap(source.Combinations), r.Marks(operand)), count)
+	}
+	results := make([]*Value, len(operand.Items))
+	for k, alternative := range operand.Items {
+		// Each turn may walk the other operands again, and those can be vast.
+		if r.Step(1); r.Steps()-start > source.ExactSteps.Max {
+			return with(value.NewUnknown(value.PastCap(source.ExactSteps), r.Marks(operand)), count)
+		}
+		results[k] = with(alternative, count*len(operand.Items))
+	}
+	return r.Either(operand.Reason(), operand.Marks, results...)
 }
 
 // like returns a value that is missing for the same reason as cause.
