@@ -82,8 +82,8 @@ func (s *Scope) recordMembership(joined membership, names []string) {
 			ids = append(ids, host)
 		}
 	}
-	joined.hosts = inventory.NewHostSet(ids...)
-	marks := Binding{}.Under(joined.guards).Marks
+	joined.hosts, joined.decided = inventory.NewHostSet(ids...), Binding{}.Under(joined.guards)
+	marks := joined.decided.Marks
 	r.References.Mark("group_names", marks.Union(joined.name.Marks))
 	r.References.Mark("groups", marks)
 	if len(marks) > 0 && len(ids) > 0 {

@@ -64,15 +64,17 @@ func (r *Run) Chosen(l *Layer, guards []*Guard) *Layer {
 
 // Under returns the binding as made under guards.
 func (b Binding) Under(guards []*Guard) Binding {
+	b.hangsOn, b.Causes = slices.Clip(b.hangsOn), slices.Clip(b.Causes)
 	for _, guard := range guards {
 		if guard.Truth != Yes && (!b.Maybe || b.hangsOn != nil) {
-			b.Maybe, b.hangsOn = true, append(slices.Clip(b.hangsOn), guard)
+			b.Maybe, b.hangsOn = true, append(b.hangsOn, guard)
 		}
 		if len(guard.Marks) > 0 || guard.Truth == Yes && guard.Reading.mayDiffer() {
-			b.Causes = append(slices.Clip(b.Causes), guard.Reading)
+			b.Causes = append(b.Causes, guard.Reading)
 			b.Marks = b.Marks.Union(guard.Marks)
 		}
 	}
+	b.hangsOn, b.Causes = slices.Clip(b.hangsOn), slices.Clip(b.Causes)
 	return b
 }
 

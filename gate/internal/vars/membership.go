@@ -15,6 +15,8 @@ type membership struct {
 	pattern value.Pattern
 	hosts   *inventory.HostSet
 	guards  []*Guard
+	// decided is a binding under those guards.
+	decided Binding
 	// madeAt is the Order of its task.
 	madeAt int
 	// isGuess says that the task may as well name another group.
@@ -54,7 +56,7 @@ func (m membership) matches(group string) bool { return m.pattern.Matches(group)
 
 // qualify returns v as something that hangs on the membership.
 func (m membership) qualify(s *Scope, v *value.Value) *value.Value {
-	decided := Binding{}.Under(m.guards)
+	decided := m.decided
 	for _, cause := range decided.Causes {
 		s.stack.note(cause)
 	}
