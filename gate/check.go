@@ -116,6 +116,10 @@ func establish(ctx context.Context, options Options, focus plan.Focus) (*checkin
 		return nil, err
 	}
 	approval := sync.OnceValues(func() (evidence.Approval, error) { return c.approval(options, waivers, ledger) })
+	if options.Expect != "" {
+		// It may walk the run again, which nothing else may do meanwhile.
+		_, _ = approval()
+	}
 	options.progress("Comparing with the run without overrides")
 	var otherErr error
 	var work sync.WaitGroup

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/evidence"
@@ -18,12 +19,37 @@ func (c *checking) approval(options Options, waivers []evidence.Waiver, ledger m
 	if err != nil {
 		return evidence.Approval{}, err
 	}
-	actual := approval.Digest(approval.Parts{
+	parts := approval.Parts{
 		Proposal: c.proposal, Waivers: waivers, Workspace: c.workspace, Settings: c.settings,
 		Snapshot: options.InventorySnapshot, Ledger: ledger, Policy: c.config.Sums(),
-	})
+	}
+	actual := approval.Digest(parts)
+	compared, err := approval.Compare(expected, actual)
+	if err == nil && slices.Equal(compared.Changed, []string{"repo"}) {
+		if parts.Ledger = c.widerLedger(options); parts.Ledger != nil {
+			if wider := approval.Digest(parts); wider.Digest == compared.Expected {
+				c.covered = wider.Covered
+				return approval.Compare(expected, wider)
+			}
+		}
+	}
 	c.covered = actual.Covered
-	return approval.Compare(expected, actual)
+	return compared, err
+}
+
+// widerLedger adds the files that a run is taken to read where less is known of it, as the first version took it.
+// A digest of that version still holds, since it covers all that decides the run. It is nil if that run cannot be planned.
+func (c *checking) widerLedger(options Options) map[string]repo.Sum {
+	dry, err := readWithoutKeys(options)
+	if err != nil {
+		return nil
+	}
+	for _, dry.project.ListsUnknown = range []bool{false, true} {
+		if _, err := c.follow(dry, options, checkFocus); err != nil {
+			return nil
+		}
+	}
+	return dry.workspace.Ledger()
 }
 
 // readExpected takes a digest, or the name of a JSON report. What is shaped like a digest is never a name, or the repo could hold that file.

@@ -271,3 +271,23 @@ func TestTheDigestCoversWhatARunOnlyLooksFor(t *testing.T) {
 		}
 	}
 }
+
+func TestADigestOfTheFirstVersionHoldsWhereThatGuessedAtFiles(t *testing.T) {
+	for task, stored := range map[string]string{
+		`{include_tasks: "{{ item }}", with_fileglob: "hooks/*.yml"}`:  "vg1-ycmdongmbxfeifsycwbz7o5yz6ztx4uz-dkperu34v3mzk5k3cxhdt7trg5lyqa6g-kellugaso3moccysceyiimsjggwvchnx",
+		`{include_tasks: other.yml, when: "query('varnames', '^zz')"}`: "vg1-ycmdongmbxfeifsycwbz7o5yz6ztx4uz-lpm3p5koc4a46nq2km3utotqgy7wqkkl-kellugaso3moccysceyiimsjggwvchnx",
+	} {
+		options := command(testrepo.LayOut(t, "- hosts: web\n  tasks:\n    - "+task+"\n-- other.yml --\n- ping:\n"))
+		if mustCheck(t, options).Digest == stored {
+			t.Errorf("%s: the run is taken to read other.yml", task)
+		}
+		options.Expect = stored
+		if result := mustCheck(t, options); result.Verdict != gate.Allow || result.Digest != stored {
+			t.Errorf("%s: got %s with %s", task, rulesOf(result), result.Digest)
+		}
+		testrepo.Write(t, options.Dir, "-- hooks/a.yml --\n- ping:\n-- group_vars/all.yml --\nzz: 1\n")
+		if got := denials(mustCheck(t, options)); got != "approval-mismatch" {
+			t.Errorf("%s: with further files, got %q", task, got)
+		}
+	}
+}

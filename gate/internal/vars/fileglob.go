@@ -64,10 +64,36 @@ func (s *Scope) noteFound(paths []string) {
 	}
 }
 
+// understandsGlob is false of sets and escapes, which Python reads in its own way, and of ~ and $, which it expands.
+func (s *Scope) understandsGlob(pattern string) bool {
+	return !s.Run.Project.ListsUnknown && !strings.ContainsAny(pattern, `[\~$`) && !strings.ContainsAny(filepath.Dir(pattern), "*?")
+}
+
+// globOutlines gives the turns of an include over files that only a run can list. The name of each fits its pattern,
+// so that an empty folder of hooks does not stand for every file of the repo. unknown is what the lookup gave.
+func (s *Scope) globOutlines(terms []*value.Value, unknown *value.Value) *value.Value {
+	var names []*value.Value
+	for _, term := range terms {
+		if term.Kind != value.String || len(term.Marks) > 0 || !s.understandsGlob(term.Text) {
+			return unknown
+		}
+		folder, pattern := filepath.Split(term.Text)
+		var pieces, outlines []*value.Value
+		for text := range strings.SplitSeq(strings.ReplaceAll(pattern, "?", "*"), "*") {
+			pieces = append(pieces, unknown, value.NewString(text))
+		}
+		for _, dir := range s.SearchDirs("files") {
+			pieces[0] = value.NewString(strings.TrimSuffix(s.Run.Workspace().Join(dir, folder), "/") + "/")
+			outlines = append(outlines, value.Concat(pieces...))
+		}
+		names = append(names, value.Either(unknown.Reason(), nil, outlines...))
+	}
+	return value.Either(unknown.Reason(), nil, value.NewList(), value.NewList(names...))
+}
+
 // surelyMatchesNothing is for a pattern that has found no file in any of dirs.
 func (s *Scope) surelyMatchesNothing(pattern string, dirs []string) bool {
-	// Python reads sets and escapes in its own way, and expands ~ and $.
-	if strings.ContainsAny(pattern, `[\~$`) || strings.ContainsAny(filepath.Dir(pattern), "*?") || s.mayHaveMadeFiles() {
+	if !s.understandsGlob(pattern) || s.mayHaveMadeFiles() {
 		return false
 	}
 	sample := strings.NewReplacer("*", "x", "?", "x").Replace(pattern)

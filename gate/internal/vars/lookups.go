@@ -131,10 +131,14 @@ func (s *Scope) LoopLookup(loop *playbook.Loop) *Reading {
 	s.within(reading, func() *value.Value {
 		return s.expand(reading.Name, loop.Terms).Apply(func(terms *value.Value) *value.Value {
 			call := jinja.LookupCall{Plugin: value.NewString(loop.Lookup), Terms: playbook.AsList(terms), Line: int(loop.Terms.Pos.Line)}
-			if terms.Kind != value.List {
-				return s.lookup(call)
+			found := s.lookup(call)
+			if !found.Known() && catalogue.BaseName(loop.Lookup) == "fileglob" && s.Task.Plugin().Is(catalogue.NamesFile) {
+				found = s.globOutlines(call.Terms, found)
 			}
-			return s.lookup(call).With(terms.Marks)
+			if terms.Kind != value.List {
+				return found
+			}
+			return found.With(terms.Marks)
 		})
 	})
 	return s.withFallbacks(reading, func(view *Scope) *Reading { return view.LoopLookup(loop) })

@@ -12,6 +12,8 @@ import (
 // Project reads each file once, so that a task is the same *Task in every walk of the run.
 type Project struct {
 	Docs *document.Loader
+	// ListsUnknown takes varnames, and a fileglob that finds nothing, to give anything at all. A stored digest may cover what such a run reads.
+	ListsUnknown bool
 
 	documents  memo[*value.Value]
 	playbooks  memo[[]*Play]
