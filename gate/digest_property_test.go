@@ -285,9 +285,13 @@ func TestADigestOfTheFirstVersionHoldsWhereThatGuessedAtFiles(t *testing.T) {
 		if result := mustCheck(t, options); result.Verdict != gate.Allow || result.Digest != stored {
 			t.Errorf("%s: got %s with %s", task, rulesOf(result), result.Digest)
 		}
-		testrepo.Write(t, options.Dir, "-- hooks/a.yml --\n- ping:\n-- group_vars/all.yml --\nzz: 1\n")
+		further := "-- group_vars/all.yml --\nzz: 1\n"
+		if strings.Contains(task, "hooks/") {
+			further = "-- hooks/a.yml --\n- ping:\n"
+		}
+		testrepo.Write(t, options.Dir, further)
 		if got := denials(mustCheck(t, options)); got != "approval-mismatch" {
-			t.Errorf("%s: with further files, got %q", task, got)
+			t.Errorf("%s: with a further file, got %q", task, got)
 		}
 	}
 }

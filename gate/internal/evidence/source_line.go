@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
@@ -13,9 +14,9 @@ const lineReach = 500
 
 // lineAt is the line of text that has the byte at offset.
 func lineAt(text string, offset int) string {
-	before := text[max(0, offset-lineReach):offset]
-	after, _, _ := strings.Cut(text[offset:min(len(text), offset+lineReach)], "\n")
-	return before[strings.LastIndexByte(before, '\n')+1:] + after
+	start := max(0, offset-lineReach)
+	near := text[start:min(len(text), offset+lineReach)]
+	return landing.Stretch{Text: near, Start: offset - start, End: offset - start}.Line().Text
 }
 
 var (
