@@ -63,7 +63,15 @@ func (t *Trace) findStandings() standings {
 func (all standings) noteDefaults(p *plan.Plan) {
 	for _, entry := range p.ExtraVars.Entries() {
 		for _, use := range p.References.Uses(entry.Key.Text) {
-			if part := partAt(entry.Value, use.Path); use.Default != "" && part != nil && all.of(part).isUnset {
+			switch part := partAt(entry.Value, use.Path); {
+			case part == nil:
+			case use.Default == "":
+				// This use may fall back on anything, a path too.
+				part.Walk(func(inner *value.Value) {
+					one := all.of(inner)
+					one.was.operand = one.was.operand || one.isUnset
+				})
+			case all.of(part).isUnset:
 				all.of(part).was.note(use.Default)
 			}
 		}

@@ -101,6 +101,9 @@ func (m Meaning) IfGuarding() Meaning {
 	return m
 }
 
+// IsOpen is true where a value may hold any setting of its own. A Namespace speaks only of the word host.
+func (m Meaning) IsOpen() bool { return m == NoMeaning || m == Namespace }
+
 // Trait is something true of a whole module or lookup.
 type Trait string
 

@@ -100,7 +100,7 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, 
 	case meaning == catalogue.Code && IsPlain(name) && isPlainPath(word.supplied()):
 		// The option that takes code for one program takes a variable for another, as -e does.
 		effects = append(effects, from.text(catalogue.Key(name), word)...)
-	case meaning == catalogue.Code || meaning == catalogue.NoMeaning || meaning == catalogue.Namespace:
+	case meaning == catalogue.Code || meaning.IsOpen():
 		// It may set something by name further on, as a script of sed does.
 		under, _ := from.under(assignedKey(word), word.cut(word.Start, word.End+strings.IndexAny(word.after()+" ", wordSeparators)))
 		if !IsPlain(word.supplied()) {

@@ -39,7 +39,7 @@ func documentFormat(name string, s Stretch) (format Format, isDocument bool) {
 
 // inDocument judges a plain word in a value that may be a manifest, a script or a line of settings, as it would in a file.
 func (from Supplier) inDocument(meaning catalogue.Meaning, name string, s Stretch) []Effect {
-	isOpen := meaning == catalogue.NoMeaning || meaning == catalogue.Setting || meaning == catalogue.Namespace
+	isOpen := meaning.IsOpen() || meaning == catalogue.Setting
 	if !IsPlain(s.supplied()) || !isOpen && meaning != catalogue.Code {
 		return nil
 	}

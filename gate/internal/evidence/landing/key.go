@@ -35,22 +35,32 @@ func keyOf(s Stretch) string {
 	end := max(0, s.Start-s.word().value().Start)
 	lead := s.Text[max(0, end-reach):end]
 	if meaning := catalogue.Key(key); meaning == catalogue.Code && IsPlain(s.supplied()) {
-		if option := listedOption().FindStringSubmatch(lead); option != nil && catalogue.Key(PairedKey(option[1], "")) != catalogue.NoMeaning {
+		if option := listedOption().FindStringSubmatch(lead); option != nil && speaksOf(PairedKey(option[1], ""), s) {
 			return option[1]
 		}
 		return key
-	} else if meaning != catalogue.NoMeaning {
+	} else if speaksOf(key, s) {
 		return key
 	}
 	if pair := pairedName().FindStringSubmatch(lead); pair != nil {
 		return PairedKey(pair[1]+pair[2], key)
 	}
 	if found := precedingName().FindStringSubmatch(lead); found != nil {
-		if name := PairedKey(strings.Join(found[1:], ""), key); catalogue.Key(name) != catalogue.NoMeaning && !isLooseName(name, s) {
+		if name := PairedKey(strings.Join(found[1:], ""), key); speaksOf(name, s) && !isLooseName(name, s) {
 			return name
 		}
 	}
 	return NestedKey(keyAbove(s.before(), key), key)
+}
+
+// speaksOf reports whether a key says anything of the value that a stretch is in.
+func speaksOf(key string, s Stretch) bool {
+	meaning := catalogue.Key(key)
+	return !meaning.IsOpen() || sharesWithHost(meaning, s)
+}
+
+func sharesWithHost(meaning catalogue.Meaning, s Stretch) bool {
+	return meaning == catalogue.Namespace && s.word().value().Text == "host"
 }
 
 // orPassword gives an empty value that meaning under each name that plaintext-secret knows, such as dbpass.
@@ -95,7 +105,7 @@ func nearestKey(s Stretch) string {
 	}
 	name := strings.TrimRight(lead[:end], " \t\"']")
 	start := strings.LastIndexAny(name, wordSeparators+"=$") + 1
-	if earlier, hasBlank := strings.CutSuffix(name[:start], " "); hasBlank && catalogue.Key(name[start:]) == catalogue.NoMeaning {
+	if earlier, hasBlank := strings.CutSuffix(name[:start], " "); hasBlank && !speaksOf(name[start:], s) {
 		// A key may be two words, as "User Id" is.
 		if both := lastKey(earlier) + " " + name[start:]; catalogue.Key(both) == catalogue.Privilege {
 			return both
@@ -119,7 +129,7 @@ func listKey(text string) string {
 
 // NestedKey joins a key that says nothing alone to the one above it, where the two guard a value, as tls and enabled do.
 func NestedKey(above, key string) string {
-	if above == "" || catalogue.Key(key) != catalogue.NoMeaning {
+	if above == "" || !catalogue.Key(key).IsOpen() {
 		return key
 	}
 	if key == "value" || key == "default" {

@@ -82,7 +82,7 @@ func (from Supplier) instruction(s Stretch) []Effect {
 var accountStatement = lazy.Regexp(`(?i)(?:^|[;"'])\s*(?:grant|revoke|(?:create|alter|drop)\s+(?:user|role|login))\s[^;]*$`)
 
 func grantsInSQL(meaning catalogue.Meaning, s Stretch) bool {
-	if meaning != catalogue.Code && meaning != catalogue.NoMeaning {
+	if meaning != catalogue.Code && !meaning.IsOpen() {
 		return false
 	}
 	lead := strings.ToLower(s.Line().before())

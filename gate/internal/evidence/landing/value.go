@@ -120,7 +120,7 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 	}
 	supplied := word.supplied()
 	switch {
-	case meaning == catalogue.Privilege, meaning == catalogue.Namespace && word.value().Text == "host", !from.Secret && grantsInSQL(meaning, s):
+	case meaning == catalogue.Privilege, sharesWithHost(meaning, s), !from.Secret && grantsInSQL(meaning, s):
 		return []Effect{SetsPrivilege}
 	case meaning == catalogue.Check:
 		return when(!isOn(supplied) && supplied != "1", TurnsCheckOff)
