@@ -149,17 +149,20 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	if err != nil {
 		return err
 	}
+	ofSeconds := make([]*compared, len(c.traces)-1)
+	for i, second := range c.traces[1:] {
+		ofSeconds[i] = compareWithout(second.plan)
+	}
 	// All the walks are done, so the plans can be read side by side.
 	c.traces[0].plan.Resolver.ForgetResults()
 	var beside sync.WaitGroup
-	beside.Go(func() { input.Landings = c.landings(switchedOn) })
-	var changes []*plan.Change
+	changes := sync.OnceValue(c.compared.changes)
+	beside.Go(func() { input.Landings = c.landings(switchedOn, changes, ofSeconds) })
 	if c.compared != nil && c.compared.err == nil {
-		changes = c.compared.changes()
-		input.Changes = evidence.ChangesOf(changes, evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective)
+		input.Changes = evidence.ChangesOf(changes(), evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective)
 	}
 	if isShown {
-		c.changes = publicChanges(changes, input.Changes, []*plan.Plan{c.traces[0].plan}, &hostSets{sets: [][]string{}})
+		c.changes = publicChanges(changes(), input.Changes, []*plan.Plan{c.traces[0].plan}, &hostSets{sets: [][]string{}})
 	}
 	beside.Wait()
 	if input, err = c.engine.WithReasons(ctx, input); err != nil {
@@ -189,15 +192,15 @@ func (j *judging) followOne(r *reading, resolver *vars.Resolver, p *proposal.Pro
 }
 
 // landings has those of the run as proposed, and those of the names that only a second reading sets.
-func (c *checking) landings(switchedOn *plan.Plan) []evidence.Landing {
+func (c *checking) landings(switchedOn *plan.Plan, changes func() []*plan.Change, ofSeconds []*compared) []evidence.Landing {
 	var without *plan.Plan
 	if c.compared != nil {
 		without = c.compared.without
 	}
 	proposed := c.traces[0]
-	all := proposed.Landings(without, switchedOn)
-	for _, second := range c.traces[1:] {
-		all = append(all, slices.DeleteFunc(second.Landings(without, nil), func(one evidence.Landing) bool {
+	all := proposed.Landings(without, switchedOn, changes)
+	for i, second := range c.traces[1:] {
+		all = append(all, slices.DeleteFunc(second.Landings(without, nil, ofSeconds[i].changes), func(one evidence.Landing) bool {
 			return proposed.Outcomes()[one.Name] != nil
 		})...)
 	}

@@ -17,7 +17,11 @@ type compared struct {
 	err error
 }
 
+// changes has none where the runs could not be compared.
 func (c *compared) changes() []*plan.Change {
+	if c == nil || c.err != nil {
+		return nil
+	}
 	return plan.Difference([]*plan.Plan{c.without}, []*plan.Plan{c.with}, func(string) bool { return false })
 }
 

@@ -17,6 +17,9 @@ _reason(kind) := "unchanged" if {
 	not kind.changes
 } else := _choice(kind) if {
 	kind.via == "choice"
+
+	# A choice has effects only where it takes something away.
+	count(kind.effects) == 0
 } else := "message" if {
 	kind.meaning == "message"
 } else := "choice" if {

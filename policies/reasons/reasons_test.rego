@@ -23,6 +23,8 @@ test_each_kind_gets_a_reason_or_a_rule if {
 		[{"effects": ["plain", "version-somewhere"], "protective": true}, "protection-override"],
 		[{"effects": ["repo-word"]}, "unvetted-text"],
 		[{"via": "choice", "protective": true}, "choice"],
+		[{"via": "choice", "effects": ["drops-part"], "protective": true}, "protection-override"],
+		[{"via": "choice", "effects": ["turns-check-off"]}, "privilege-override"],
 		[{"meaning": "message", "protective": true}, "message"],
 	]
 	judged := reasons.judgements with input as {"kinds": [_kind(case[0]) | some case in cases]}

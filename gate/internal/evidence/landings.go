@@ -3,9 +3,11 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
@@ -42,7 +44,7 @@ type Landing struct {
 // LandingKind is all that a reason for a landing rests on.
 type LandingKind struct {
 	Meaning catalogue.Meaning `json:"meaning"`
-	// Via is "text" where the override's own text arrives, and "choice" where it picks among the repo's values.
+	// Via is "text" where the override's own text arrives, and "choice" where it picks among the repo's values. That has Effects only where it takes something away.
 	Via     string           `json:"via"`
 	Effects []landing.Effect `json:"effects"`
 	// Changes is false where the run has the same there without the override.
@@ -91,6 +93,7 @@ type landings struct {
 	fallbacks *fallbackFinder
 	standings standings
 	supplier  landing.Supplier
+	decisions func() map[*playbook.Task][]vars.Decision
 	// judged has what each text was found to do at a place, since many classes of hosts have the same one there.
 	judged map[judgedKey]judgedText
 	byKind map[landingKey]*gatheredLanding
@@ -112,10 +115,10 @@ type gatheredLanding struct {
 }
 
 // Landings has every place that an override reaches. without is the plan of the run without its overrides,
-// and switchedOn that of FallbackComparison. Either may be nil.
-func (t *Trace) Landings(without, switchedOn *plan.Plan) []Landing {
+// and switchedOn that of FallbackComparison. Either may be nil. changes lie between the two runs, and are asked for last.
+func (t *Trace) Landings(without, switchedOn *plan.Plan, changes func() []*plan.Change) []Landing {
 	l := &landings{
-		Trace: t, other: index(without), standings: t.standings(), supplier: supplierOf(t.plan),
+		Trace: t, other: index(without), standings: t.standings(), supplier: supplierOf(t.plan), decisions: sync.OnceValue(t.decisionsByTask),
 		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
 	}
 	l.fallbacks = newFallbackFinder(t.plan, l.other, index(switchedOn))
@@ -131,6 +134,9 @@ func (t *Trace) Landings(without, switchedOn *plan.Plan) []Landing {
 	}
 	l.inChoices()
 	l.inUnread()
+	for _, change := range changes() {
+		l.inChange(change)
+	}
 	all := make([]Landing, len(l.order))
 	for i, one := range l.order {
 		all[i] = one.Landing

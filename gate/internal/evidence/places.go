@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -43,12 +44,9 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		flowing := marks.Flowing().Names()
 		l.inChoice(at, marks.Where(func(mark value.Mark) bool { return !slices.Contains(flowing, mark.Origin.Name) }))
 	}
-	for _, arg := range slices.Concat(step.Args, step.UnnamedArgs, step.DroppedChecksums) {
-		like := Landing{Module: module.Name, Parameter: module.Parameter(arg.Name).Name, Subject: module.Name + " " + arg.Name}
-		if like.Meaning = meaningIn(step, arg.Name); arg.Name == catalogue.FreeFormParameter {
-			like.Parameter, like.Subject = "cmd", module.Name
-		}
-		visit(arg, like, argument(arg.Name), func(at spot) { l.inArgument(at, step) })
+	checksums := slices.DeleteFunc(slices.Clone(step.Omitted), func(arg *vars.Reading) bool { return module.Parameter(arg.Name).Meaning != catalogue.Checksum })
+	for _, arg := range slices.Concat(step.Args, step.UnnamedArgs, checksums) {
+		visit(arg, argumentLanding(step, arg), argument(arg.Name), func(at spot) { l.inArgument(at, step) })
 	}
 	for _, keyword := range step.Keywords {
 		read := &stepReader{"keyword", keyword.Pos, func(other *plan.Step) *vars.Reading { return readingAt(other.Keywords, keyword.Pos) }}
@@ -57,9 +55,30 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 	}
 	for _, template := range step.Templates {
 		read := &stepReader{"template", template.Pos, func(other *plan.Step) *vars.Reading { return readingAt(other.Templates, template.Pos) }}
-		like := Landing{LandingKind: LandingKind{Meaning: catalogue.Content}, Module: module.Name, Parameter: "content", Subject: "the template"}
-		visit(template, like, read, func(at spot) { l.inFile(at, step, template.Pos.FileName()) })
+		visit(template, templateLanding(step), read, func(at spot) { l.inFile(at, step, template.Pos.FileName()) })
 	}
+}
+
+func argumentLanding(step *plan.Step, arg *vars.Reading) Landing {
+	module := step.Plugin()
+	like := Landing{Module: module.Name, Parameter: module.Parameter(arg.Name).Name, Subject: module.Name + " " + arg.Name}
+	if like.Meaning = meaningIn(step, arg.Name); arg.Name == catalogue.FreeFormParameter {
+		like.Parameter, like.Subject = "cmd", module.Name
+	}
+	return like
+}
+
+func templateLanding(step *plan.Step) Landing {
+	return Landing{LandingKind: LandingKind{Meaning: catalogue.Content}, Module: step.Plugin().Name, Parameter: "content", Subject: "the template"}
+}
+
+// shownDestination is the file that a step writes, if that is known and a report may name it.
+func shownDestination(step *plan.Step) string {
+	path := step.Arg("dest", "path")
+	if paths := spellings(path); len(paths) > 0 && step.Plugin().Name != "uri" && !path.Value.AllMarks().Secret() && !step.IsUnlogged() && path.Value.Known() {
+		return paths[0]
+	}
+	return ""
 }
 
 // commandsGiven has the commands and scripts of a step that are handed what has some meaning there.
@@ -150,9 +169,7 @@ func (l *landings) inFile(at spot, step *plan.Step, template string) {
 	dests, leads := []string{""}, []string{""}
 	path, key := step.Arg("dest", "path"), step.Arg("option", "name")
 	if paths := spellings(path); len(paths) > 0 && step.Plugin().Name != "uri" {
-		if dests = paths; !path.Value.AllMarks().Secret() && !step.IsUnlogged() && path.Value.Known() {
-			at.like.Subject = dests[0]
-		}
+		dests, at.like.Subject = paths, cmp.Or(shownDestination(step), at.like.Subject)
 	}
 	if keys := spellings(key); len(keys) > 0 && step.Plugin().Parameter(key.Name).Meaning == catalogue.Setting {
 		// The module writes the line itself.

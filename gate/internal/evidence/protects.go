@@ -19,11 +19,14 @@ import (
 
 // managesProtection is true of a task that protects a host by what it does, whatever it is called.
 func managesProtection(task *playbook.Task) bool {
+	return hasProtectiveModule(task) || slices.ContainsFunc(task.Plugin().ProtectsWith, func(given catalogue.Argued) bool { return isArgued(task, given) }) ||
+		writesProtection(task) || namesProtection(task) || runsProtection(task)
+}
+
+func hasProtectiveModule(task *playbook.Task) bool {
 	plugin := task.Plugin()
 	// The patch module edits source files.
-	return plugin.Is(catalogue.Protects) || plugin.Name != "patch" && saysProtective(withoutResourcePatches(task, plugin.Name)) ||
-		slices.ContainsFunc(plugin.ProtectsWith, func(given catalogue.Argued) bool { return isArgued(task, given) }) ||
-		writesProtection(task) || namesProtection(task) || runsProtection(task)
+	return plugin.Is(catalogue.Protects) || plugin.Name != "patch" && saysProtective(withoutResourcePatches(task, plugin.Name))
 }
 
 func isArgued(task *playbook.Task, given catalogue.Argued) bool {
@@ -70,9 +73,37 @@ func runsProtection(task *playbook.Task) bool {
 		return false
 	}
 	protects := func(program string) bool { return catalogue.IsProtection(catalogue.Program, path.Base(program)) }
-	return mentions(script.Text, protects) &&
+	return editsProtection(script.Text) || mentions(script.Text, protects) &&
 		slices.ContainsFunc(shell.Commands(withoutJinja(script.Text)), func(words []string) bool { return protects(words[0]) })
 }
+
+// editsProtection is true of a script that does no more than lineinfile would, to a file that protects.
+func editsProtection(script string) bool {
+	if !slices.ContainsFunc(systemFile().FindAllString(script, -1), protectsHost) {
+		return false
+	}
+	script = withoutJinja(script)
+	edited := shell.FilesWritten(script)
+	for _, words := range shell.Commands(script) {
+		if program := path.Base(words[0]); program != "tee" && !catalogue.ProgramPrintsFiles(program) && !catalogue.ProgramPrintsArguments(program) {
+			return false
+		}
+		if words[0] == "sed" && slices.ContainsFunc(words, inPlace().MatchString) {
+			edited = append(edited, words[len(words)-1])
+		}
+	}
+	return slices.ContainsFunc(edited, protectsHost)
+}
+
+var (
+	systemFile = lazy.Regexp(`/etc/[\w./-]+`)
+	inPlace    = lazy.Regexp(`^(?:-[Ernsz]*i|--in-place)`)
+)
+
+func protectsHost(file string) bool { return isProtectiveFile(file) && !isOfApplication(file) }
+
+// isOfApplication is true of the folder where applications keep their keys and limits.
+func isOfApplication(file string) bool { return strings.HasPrefix(file, "/etc/security/") }
 
 // mentions reports whether a script may name such a program. Few do, and the others need no parsing.
 func mentions(script string, isSuch func(program string) bool) bool {
@@ -131,8 +162,6 @@ func picksAccountsFile(file *vars.Reading) bool {
 func managesWorkedOut(step *plan.Step) bool {
 	isOwn := func(arg *vars.Reading) bool { return arg != nil && !arg.Value.HoldsOverride() }
 	file, name := step.Arg("dest", "path"), step.Arg("name", "pkg")
-	// Applications keep their keys and limits there.
-	isOfApplication := func(name string) bool { return strings.HasPrefix(name, "/etc/security/") }
 	return isOwn(file) && touchesProtection(step) && !slices.ContainsFunc(spellings(file), isOfApplication) ||
 		takesSoftware(step.Plugin()) && isOwn(name) && slices.ContainsFunc(spellings(name), func(one string) bool { return isKnownSoftware(one) || saysPlainlyProtective(one) })
 }

@@ -47,8 +47,8 @@ type Details struct {
 	Module *vars.Reading
 	// Args are named as they are written. UnnamedArgs may hold further ones, under names that only a run can tell.
 	Args, UnnamedArgs []*vars.Reading
-	// DroppedChecksums are those that omit leaves out, each as empty text with the marks of that choice.
-	DroppedChecksums []*vars.Reading
+	// Omitted are the arguments that omit leaves out, each as empty text with the marks of that choice, if an override may reach the task.
+	Omitted []*vars.Reading
 	// Checks are the conditions of an assert, if the Focus asks for Overrides or Failures.
 	Checks []*vars.Reading
 	// Keywords has those that hold a template, nearest first. Only environment can be there twice.

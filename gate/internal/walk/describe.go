@@ -95,7 +95,7 @@ func (s cursor) details(d references.Dependence) (details plan.Details) {
 	}
 	if s.followsOverrides(d) {
 		details.Escapes, details.Machines = s.escapes(details), s.machines(details)
-		details.DroppedChecksums = s.droppedChecksums(details.Args)
+		details.Omitted = s.omitted(details.Args)
 		s.noteWrittenLocally(&plan.Step{Site: s.Site, Details: details})
 	}
 	if s.focus.Overrides || s.focus.Facts || s.focus.Lookups || s.focus.Everything {
@@ -126,10 +126,10 @@ func (s cursor) arguments() (args, unnamed []*vars.Reading) {
 	return args, unnamed
 }
 
-func (s cursor) droppedChecksums(given []*vars.Reading) (dropped []*vars.Reading) {
+func (s cursor) omitted(given []*vars.Reading) (dropped []*vars.Reading) {
 	for _, entry := range s.Task.Args.Entries() {
 		name := entry.Key.Text
-		if s.Task.Plugin().Parameter(name).Meaning == catalogue.Checksum && !slices.ContainsFunc(given, func(arg *vars.Reading) bool { return arg.Name == name }) {
+		if !slices.ContainsFunc(given, func(arg *vars.Reading) bool { return arg.Name == name }) {
 			reading := s.Evaluate(name, entry.Value)
 			dropped = append(dropped, reading.Holding(value.NewString("").With(reading.Value.AllMarks())))
 		}

@@ -40,6 +40,9 @@ func (c Call) RunsCode() bool {
 // ProgramPrintsFiles reports whether a program prints the files that it is given, or parts of them.
 func ProgramPrintsFiles(name string) bool { return programIs(programName(name), PrintsFile) }
 
+// ProgramPrintsArguments is true of a program such as echo.
+func ProgramPrintsArguments(name string) bool { return programIs(programName(name), PrintsArguments) }
+
 func programIs(name string, trait Trait) bool {
 	return slices.ContainsFunc(reviewed()["program "+name], func(r *row) bool { return slices.Contains(r.traits, trait) })
 }

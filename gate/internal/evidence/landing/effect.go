@@ -30,6 +30,8 @@ const (
 	AddsSetting Effect = "adds-setting"
 	// AddsKey is a key of a map that the repo's own value lacks.
 	AddsKey Effect = "adds-key"
+	// DropsPart is a choice that takes a line, an argument or a turn of a loop out of protective work.
+	DropsPart Effect = "drops-part"
 )
 
 // What it does to where something comes from or goes to.

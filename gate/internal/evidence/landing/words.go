@@ -2,6 +2,7 @@ package landing
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -68,6 +69,21 @@ func (s Stretch) Switches() iter.Seq2[string, Stretch] {
 		}
 	}
 }
+
+// Undone has what the supplied line would be with each word for on or off turned round, and with no value at all.
+func (s Stretch) Undone() (all []Stretch) {
+	for _, word := range s.Switches() {
+		if text := word.supplied(); !IsOption(text) {
+			all = append(all, joined(word.before(), strconv.FormatBool(!isOn(text) && text != "1"), word.after()))
+		}
+	}
+	if name := leadingName().FindString(s.supplied()); name != "" && all == nil {
+		all = append(all, joined(s.before()+name, "", "\n"+s.after()))
+	}
+	return all
+}
+
+var leadingName = lazy.Regexp(`^\s*(?:export +)?["']?[\w.-]+["']?(?: *[:=] *| +)`)
 
 // ClearSchemes yields the scheme of each address in the supplied text that goes without TLS, after the name of its host.
 func (s Stretch) ClearSchemes() iter.Seq2[string, Stretch] {

@@ -1,0 +1,172 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/playbook"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// inChange records where an override switches part of a task off, as a condition would the whole:
+// it takes a line, an argument or a turn of a loop out of protective work, or a check out of any file.
+func (l *landings) inChange(change *plan.Change) {
+	before, after := change.Before, change.After
+	if after == nil && change.OfItem {
+		l.inLostTurn(change)
+	}
+	if before == nil || after == nil {
+		return
+	}
+	for _, arg := range slices.Concat(after.Args, after.Omitted, leftOutOfMap(before, after)) {
+		if like := argumentLanding(after, arg); holdsRules(after, like) {
+			l.inLostText(change, before.Arg(arg.Name), arg, like)
+		}
+	}
+	for _, template := range after.Templates {
+		l.inLostText(change, readingAt(before.Templates, template.Pos), template, templateLanding(after))
+	}
+}
+
+// leftOutOfMap has the arguments that a template of them all no longer gives, each as empty text with the choices behind the others.
+func leftOutOfMap(before, after *plan.Step) (all []*vars.Reading) {
+	for _, arg := range before.Args {
+		if after.Task.ArgsTemplate != nil && after.Arg(arg.Name) == nil {
+			all = append(all, arg.Holding(value.NewString("").With(after.Marks().Where(isChoice))))
+		}
+	}
+	return all
+}
+
+func isChoice(mark value.Mark) bool { return mark.Via == value.Choice }
+
+// holdsRules is true of an argument that says what protective work puts in place. A state is judged by the way that it turns.
+func holdsRules(step *plan.Step, like Landing) bool {
+	if hasProtectiveModule(step.Task) {
+		return like.Parameter != "state" && like.Meaning != catalogue.Message
+	}
+	return like.Meaning.Runs() || slices.Contains([]catalogue.Meaning{catalogue.Content, catalogue.LocalFile, catalogue.LocalTemplate, catalogue.Package}, like.Meaning)
+}
+
+// protects is false of work that turns protection off or grants rights, since less of that loses nothing.
+func (l *landings) protects(step *plan.Step) bool {
+	return l.protective.WorkOf(step) != "" && !weakens(step) && !grantsSudo(step.Task)
+}
+
+func (l *landings) inLostText(change *plan.Change, was, now *vars.Reading, like Landing) {
+	choices := overridesIn(now.Value).Where(isChoice)
+	if was == nil || len(choices) == 0 {
+		return
+	}
+	step, isFile := change.After, like.Meaning == catalogue.Content
+	switches := decidingIn(choices).Where(func(mark value.Mark) bool { return mark.Origin.Scalar != nil || !hasTextIn(now.Value, mark.Origin) })
+	if like.Protective = l.protects(change.Before); !like.Protective && (!isFile || len(switches) == 0) {
+		return
+	}
+	hosts := l.hostsNamed(change.Hosts)
+	differs := func(mark value.Mark) bool { return l.differs(mark.Origin, hosts) }
+	lost := lostFrom(was.Value, now.Value, func(marks value.Marks) bool { return slices.ContainsFunc(marks.Overrides(), differs) })
+	effect := landing.DropsPart
+	switch {
+	case len(lost) == 0 && like.Protective && holdsUndefined(was.Value):
+		// What a switch that must be given would write the other way round is not known.
+		switches = switches.Where(func(mark value.Mark) bool { return isScalarSwitch(mark) && l.standings.at(mark.Origin).isUnset })
+	case len(lost) == 0, !like.Protective && !l.losesCheck(step, now, lost):
+		return
+	case !like.Protective:
+		effect = landing.TurnsCheckOff
+	case (isFile || like.Meaning.Runs()) && !holdsUndefined(was.Value):
+		// A word that finds one of the repo's own keys or files picks a whole setup, and so does one that must be given.
+		switches = switches.Union(choices.Where(func(mark value.Mark) bool { return !l.standings.at(mark.Origin).isRepoWord }))
+	}
+	if isFile {
+		like.Subject = cmp.Or(shownDestination(step), like.Subject)
+	}
+	l.addLoss(spot{site: step.Site, reading: now, like: like}, effect, switches, hosts)
+}
+
+// losesCheck reports whether a line that turns a check on is lost by itself. With the lines beside it, a whole feature has gone.
+func (l *landings) losesCheck(step *plan.Step, file *vars.Reading, lost [][]saying) bool {
+	dests := append(spellings(step.Arg("dest", "path")), "")[:1]
+	return slices.ContainsFunc(lost, func(run []saying) bool {
+		return len(run) == 1 && slices.ContainsFunc(run[0].line.Undone(), func(undone landing.Stretch) bool {
+			return slices.Contains(l.supplier.File(dests, landing.FormatOf(undone.Text, dests[0], file.Pos.FileName()), undone), landing.TurnsCheckOff)
+		})
+	})
+}
+
+// inLostTurn blames only a switch. A word or a list that picks some of a loop's items leaves the others as they are.
+func (l *landings) inLostTurn(change *plan.Change) {
+	step := change.Before
+	if !l.protects(step) {
+		return
+	}
+	hosts := l.hostsNamed(change.Hosts)
+	like := Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: l.protective.WorkOf(step)}
+	for _, task := range append(step.Enclosing(), step.Task) {
+		for _, made := range l.decisions()[task] {
+			if guard := made.Guard; (guard.Truth == vars.No || guard.Kind == vars.Looping) && hosts.Within(made.Hosts()) != nil {
+				switches := guard.Marks.From(value.FromOverride).Where(isScalarSwitch)
+				l.addLoss(spot{site: made.Site, reading: guard.Reading, like: like}, landing.DropsPart, switches, hosts)
+			}
+		}
+	}
+}
+
+func isScalarSwitch(mark value.Mark) bool {
+	return mark.Origin.Scalar != nil && isSwitch(value.Marks{mark})
+}
+
+func (t *Trace) decisionsByTask() (all map[*playbook.Task][]vars.Decision) {
+	for _, made := range t.plan.Decisions {
+		lazy.Put(&all, made.Task, append(all[made.Task], made))
+	}
+	return all
+}
+
+func (l *landings) addLoss(at spot, effect landing.Effect, switches value.Marks, hosts *inventory.HostSet) {
+	like := at.like
+	like.Via, like.Changes, like.Effects = "choice", true, []landing.Effect{effect}
+	for _, mark := range switches {
+		if l.differs(mark.Origin, hosts) {
+			l.add(at, mark.Origin, like, hosts)
+		}
+	}
+}
+
+// differs reports whether a part of an override is not what the repo has, for one of the hosts.
+func (l *landings) differs(origin *value.Origin, hosts *inventory.HostSet) bool {
+	if own := l.standings.at(origin); own.same != nil || own.differing != nil {
+		return hosts == nil || hosts.Without(own.unchanged) != nil
+	}
+	// A map has no standing of its own.
+	outcome := l.Outcomes()[origin.Name]
+	return outcome == nil || len(outcome.undefinedFor) > 0 || slices.ContainsFunc(outcome.Replaced, func(was *Replaced) bool {
+		return plan.Hash(was.Value) != plan.Hash(outcome.value)
+	})
+}
+
+func (l *landings) hostsNamed(hosts *plan.Hosts) *inventory.HostSet {
+	var ids []inventory.HostID
+	for _, name := range hosts.Names {
+		if id, listed := l.plan.Inventory.Find(name); listed {
+			ids = append(ids, id)
+		}
+	}
+	return inventory.NewHostSet(ids...)
+}
+
+func hasTextIn(v *value.Value, origin *value.Origin) bool {
+	return len(namedAs(origin.Name, v.AllMarks().Overrides())) > 0
+}
+
+func holdsUndefined(v *value.Value) bool {
+	missing := v.Missing()
+	return missing != nil && missing.Kind == value.Undefined
+}

@@ -1,0 +1,139 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+)
+
+// typedText stands in a line for text that an override brings in. It counts as a letter.
+const typedText = "\U00020000"
+
+// saying is a line of a text, or a scalar of a list or map, that is not blank and no comment.
+type saying struct {
+	// words are its letters and digits, with one blank for whatever lies between them.
+	words string
+	line  landing.Stretch
+}
+
+// lostFrom has what was said and no longer is, or no longer surely is. Lines that are lost together are one run.
+// isTyped picks the parts of now that an override brings in.
+func lostFrom(was, now *value.Value, isTyped func(value.Marks) bool) [][]saying {
+	possible, sure := acrossVersions(versionsOf(was, nil))
+	versions := versionsOf(now, isTyped)
+	left, _ := acrossVersions(versions)
+	lost := lostAmong(possible, left)
+	for i := 0; len(lost) == 0 && len(versions) > 1 && i < len(versions); i++ {
+		lost = lostAmong(sure, versions[i])
+	}
+	return lost
+}
+
+// versionsOf has the sayings of each thing that v may be.
+func versionsOf(v *value.Value, isTyped func(value.Marks) bool) (versions [][]saying) {
+	for _, one := range v.Forced().Alternatives() {
+		var all []saying
+		eachScalar(one, "", func(scalar *value.Value, key string, isKey bool) {
+			text, end := knownText(scalar, isTyped), 0
+			for line := range strings.Lines(text) {
+				end += len(line)
+				if words := strings.Join(strings.FieldsFunc(line, isBetweenWords), " "); words != "" && !isKey && !isComment(line) {
+					all = append(all, saying{strings.TrimSpace(key + " " + words), landing.Stretch{Text: text, Start: end - len(line), End: end}})
+				}
+			}
+		})
+		versions = append(versions, all)
+	}
+	return versions
+}
+
+// acrossVersions has what any of them says, and what all do. A line counts as often as it stands in one.
+func acrossVersions(versions [][]saying) (possible, sure []saying) {
+	type repeat struct {
+		words string
+		count int
+	}
+	holders := map[repeat]int{}
+	for _, version := range versions {
+		counts := map[string]int{}
+		for _, one := range version {
+			counts[one.words]++
+			key := repeat{one.words, counts[one.words]}
+			if holders[key]++; holders[key] == 1 {
+				possible = append(possible, one)
+			}
+			if holders[key] == len(versions) {
+				sure = append(sure, one)
+			}
+		}
+	}
+	return possible, sure
+}
+
+func knownText(scalar *value.Value, isTyped func(value.Marks) bool) string {
+	var text strings.Builder
+	for _, part := range scalar.TextParts() {
+		switch {
+		case isTyped != nil && isTyped(part.Marks):
+			text.WriteString(typedText)
+		case part.Hole:
+			text.WriteByte(' ')
+		default:
+			text.WriteString(part.Text)
+		}
+	}
+	return text.String()
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, ";") || strings.HasPrefix(line, "//")
+}
+
+// lostAmong does not count a line that has only gained words, or a typed value.
+func lostAmong(was, now []saying) (runs [][]saying) {
+	spare := map[string]int{}
+	for _, one := range now {
+		spare[one.words]++
+	}
+	var lacking []int
+	for i, one := range was {
+		if spare[one.words] == 0 {
+			lacking = append(lacking, i)
+		} else {
+			spare[one.words]--
+		}
+	}
+	added := slices.DeleteFunc(slices.Clone(now), func(one saying) bool { return spare[one.words] == 0 })
+	last := -1
+	for _, i := range lacking {
+		if at := slices.IndexFunc(added, func(one saying) bool { return spare[one.words] > 0 && carriesOn(one.words, was[i].words) }); at >= 0 {
+			spare[added[at].words]--
+			continue
+		}
+		if runs == nil || last != i-1 {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1], last = append(runs[len(runs)-1], was[i]), i
+	}
+	return runs
+}
+
+// carriesOn reports whether a line has all the words of an earlier one, but for those in whose place it has typed text.
+func carriesOn(line, earlier string) bool {
+	if start, _, hasTyped := strings.Cut(line, typedText); hasTyped {
+		end := line[strings.LastIndex(line, typedText)+len(typedText):]
+		if strings.HasPrefix(earlier, strings.TrimSpace(start)) && strings.HasSuffix(earlier, strings.TrimSpace(end)) {
+			return true
+		}
+	}
+	rest := strings.Fields(earlier)
+	for word := range strings.FieldsSeq(line) {
+		if len(rest) > 0 && rest[0] == word {
+			rest = rest[1:]
+		}
+	}
+	return len(rest) == 0
+}
