@@ -111,11 +111,11 @@ func establish(ctx context.Context, options Options, focus plan.Focus) (*checkin
 		return nil, err
 	}
 	// The run without its overrides may read other files, which the digest must not cover.
-	ledger, err := c.ledgerWithoutKeys(options)
+	dry, err := c.withoutKeys(options)
 	if err != nil {
 		return nil, err
 	}
-	approval := sync.OnceValues(func() (evidence.Approval, error) { return c.approval(options, waivers, ledger) })
+	approval := sync.OnceValues(func() (evidence.Approval, error) { return c.approval(options, waivers, dry) })
 	if options.Expect != "" {
 		// It may walk the run again, which nothing else may do meanwhile.
 		_, _ = approval()

@@ -14,18 +14,18 @@ import (
 )
 
 // approval digests the run, and compares that with what was approved.
-func (c *checking) approval(options Options, waivers []evidence.Waiver, ledger map[string]repo.Sum) (evidence.Approval, error) {
+func (c *checking) approval(options Options, waivers []evidence.Waiver, dry dryRun) (evidence.Approval, error) {
 	expected, err := readExpected(c.workspace, options.Expect)
 	if err != nil {
 		return evidence.Approval{}, err
 	}
 	parts := approval.Parts{
 		Proposal: c.proposal, Waivers: waivers, Workspace: c.workspace, Settings: c.settings,
-		Snapshot: options.InventorySnapshot, Ledger: ledger, Policy: c.config.Sums(),
+		Snapshot: options.InventorySnapshot, Ledger: dry.ledger, Policy: c.config.Sums(),
 	}
 	actual := approval.Digest(parts)
 	compared, err := approval.Compare(expected, actual)
-	if err == nil && slices.Equal(compared.Changed, []string{"repo"}) {
+	if err == nil && dry.hasListed && slices.Equal(compared.Changed, []string{"repo"}) {
 		if parts.Ledger = c.widerLedger(options); parts.Ledger != nil {
 			if wider := approval.Digest(parts); wider.Digest == compared.Expected {
 				c.covered = wider.Covered
@@ -68,17 +68,22 @@ func readExpected(ws *repo.Workspace, expect string) (expected approval.Run, err
 	return expected, nil
 }
 
-// ledgerWithoutKeys is the files that a dry run reads. Secret values steer a walk, so with them it may read others.
-func (c *checking) ledgerWithoutKeys(options Options) (map[string]repo.Sum, error) {
-	if !c.keys.Used() && len(c.proposal.SecretEnvNames) == 0 {
-		return c.workspace.Ledger(), nil
+// dryRun is what a run without any key has read. Secret values steer a walk, so with them it may read other files.
+type dryRun struct {
+	ledger map[string]repo.Sum
+	// hasListed is false where widerLedger could add nothing.
+	hasListed bool
+}
+
+func (c *checking) withoutKeys(options Options) (_ dryRun, err error) {
+	dry := c.reading
+	if c.keys.Used() || len(c.proposal.SecretEnvNames) > 0 {
+		if dry, err = readWithoutKeys(options); err == nil {
+			_, err = c.follow(dry, options, checkFocus)
+		}
 	}
-	dry, err := readWithoutKeys(options)
 	if err != nil {
-		return nil, err
+		return dryRun{}, err
 	}
-	if _, err := c.follow(dry, options, checkFocus); err != nil {
-		return nil, err
-	}
-	return dry.workspace.Ledger(), nil
+	return dryRun{dry.workspace.Ledger(), dry.project.HasListed()}, nil
 }

@@ -66,7 +66,7 @@ func (s *Scope) noteFound(paths []string) {
 
 // understandsGlob is false of sets and escapes, which Python reads in its own way, and of ~ and $, which it expands.
 func (s *Scope) understandsGlob(pattern string) bool {
-	return !s.Run.Project.ListsUnknown && !strings.ContainsAny(pattern, `[\~$`) && !strings.ContainsAny(filepath.Dir(pattern), "*?")
+	return s.Run.Project.MayList() && !strings.ContainsAny(pattern, `[\~$`) && !strings.ContainsAny(filepath.Dir(pattern), "*?")
 }
 
 // globOutlines gives the turns of an include over files that only a run can list. The name of each fits its pattern,

@@ -23,7 +23,7 @@ var (
 // variableNames answers the varnames lookup. It is nil where facts, or something else that only a run can tell, may add a name.
 func (s *Scope) variableNames(call jinja.LookupCall) *value.Value {
 	s.readsUntracked()
-	if s.noteNamed(call); s.Run.Project.ListsUnknown || s.host == noHost || s.hostOnly || len(s.Run.unnamed) > 0 || s.doubt("", nil).Cause != 0 {
+	if s.noteNamed(call); !s.Run.Project.MayList() || s.host == noHost || s.hostOnly || len(s.Run.unnamed) > 0 || s.doubt("", nil).Cause != 0 {
 		return nil
 	}
 	candidates := s.Names()

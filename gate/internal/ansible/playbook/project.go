@@ -3,6 +3,8 @@
 package playbook
 
 import (
+	"sync/atomic"
+
 	"github.com/vargate/vargate/gate/internal/ansible/document"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -14,6 +16,7 @@ type Project struct {
 	Docs *document.Loader
 	// ListsUnknown takes varnames, and a fileglob that finds nothing, to give anything at all. A stored digest may cover what such a run reads.
 	ListsUnknown bool
+	hasListed    atomic.Bool
 
 	documents  memo[*value.Value]
 	playbooks  memo[[]*Play]
@@ -37,6 +40,15 @@ type Project struct {
 
 // New returns a project that reads through docs.
 func New(docs *document.Loader) *Project { return &Project{Docs: docs} }
+
+// MayList is asked before each answer that ListsUnknown would take away.
+func (p *Project) MayList() bool {
+	p.hasListed.Store(true)
+	return !p.ListsUnknown
+}
+
+// HasListed reports whether a walk has asked MayList.
+func (p *Project) HasListed() bool { return p.hasListed.Load() }
 
 // Document returns the content of a YAML or JSON file.
 func (p *Project) Document(path string) (*value.Value, error) {
