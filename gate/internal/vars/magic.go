@@ -125,11 +125,12 @@ func (s *Scope) templateMagic(name string) *value.Value {
 func (u *Role) magic(name string) *value.Value {
 	switch name {
 	case "role_name":
-		return value.NewString(u.Name)
+		// A role that is not installed goes by its name as written, which may hold this very variable.
+		return Freeze(value.NewString(u.Name))
 	case "role_path":
-		return value.NewString(u.Dir)
+		return Freeze(value.NewString(u.Dir))
 	case "ansible_role_name":
-		return value.NewString(u.FullName())
+		return Freeze(value.NewString(u.FullName()))
 	case "ansible_collection_name":
 		if u.Collection == "" {
 			return value.NewNull()
