@@ -51,7 +51,12 @@ func holdsRules(step *plan.Step, like Landing) bool {
 	if hasProtectiveModule(step.Task) {
 		return like.Parameter != "state" && like.Meaning != catalogue.Message
 	}
-	return like.Meaning.Runs() || slices.Contains([]catalogue.Meaning{catalogue.Content, catalogue.LocalFile, catalogue.LocalTemplate, catalogue.Package}, like.Meaning)
+	return like.Meaning.Runs() || namesSoftware(step, like) || like.Parameter == "dest" || like.Parameter == "path" ||
+		like.Meaning == catalogue.Content || like.Meaning == catalogue.LocalFile || like.Meaning == catalogue.LocalTemplate
+}
+
+func namesSoftware(step *plan.Step, like Landing) bool {
+	return takesSoftware(step.Plugin()) && (like.Parameter == "name" || like.Meaning == catalogue.Package)
 }
 
 // protects is false of work that turns protection off or grants rights, since less of that loses nothing.
@@ -72,6 +77,12 @@ func (l *landings) inLostText(change *plan.Change, was, now *vars.Reading, like 
 	hosts := l.hostsNamed(change.Hosts)
 	differs := func(mark value.Mark) bool { return l.differs(mark.Origin, hosts) }
 	lost := lostFrom(was.Value, now.Value, func(marks value.Marks) bool { return slices.ContainsFunc(marks.Overrides(), differs) })
+	if namesSoftware(step, like) {
+		// One protective package among many does not make the others so.
+		lost = slices.DeleteFunc(lost, func(run []saying) bool {
+			return !slices.ContainsFunc(run, func(one saying) bool { return isProtectiveSoftware(one.words) })
+		})
+	}
 	effect := landing.DropsPart
 	switch {
 	case len(lost) == 0 && like.Protective && holdsUndefined(was.Value):
@@ -92,10 +103,13 @@ func (l *landings) inLostText(change *plan.Change, was, now *vars.Reading, like 
 }
 
 // losesCheck reports whether a line that turns a check on is lost by itself. With the lines beside it, a whole feature has gone.
+// One that is only rewritten is judged by its new text.
 func (l *landings) losesCheck(step *plan.Step, file *vars.Reading, lost [][]saying) bool {
 	dests := append(spellings(step.Arg("dest", "path")), "")[:1]
+	left, _ := acrossVersions(versionsOf(file.Value, nil))
 	return slices.ContainsFunc(lost, func(run []saying) bool {
-		return len(run) == 1 && slices.ContainsFunc(run[0].line.Undone(), func(undone landing.Stretch) bool {
+		isRewritten := slices.ContainsFunc(left, func(one saying) bool { return one.name() == run[0].name() })
+		return len(run) == 1 && !isRewritten && slices.ContainsFunc(run[0].line.Undone(), func(undone landing.Stretch) bool {
 			return slices.Contains(l.supplier.File(dests, landing.FormatOf(undone.Text, dests[0], file.Pos.FileName()), undone), landing.TurnsCheckOff)
 		})
 	})

@@ -3,19 +3,27 @@ package evidence
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
 )
 
-// typedText stands in a line for text that an override brings in. It counts as a letter.
-const typedText = "\U00020000"
+// typedText stands in a line for text that an override brings in.
+const typedText = "\x00"
 
 // saying is a line of a text, or a scalar of a list or map, that is not blank and no comment.
 type saying struct {
-	// words are its letters and digits, with one blank for whatever lies between them.
+	// words has one blank for whatever blanks, quotes, commas and brackets lie between them.
 	words string
 	line  landing.Stretch
+}
+
+func (s saying) name() string {
+	if end := strings.IndexAny(s.words, " =:"); end > 0 {
+		return s.words[:end]
+	}
+	return s.words
 }
 
 // lostFrom has what was said and no longer is, or no longer surely is. Lines that are lost together are one run.
@@ -39,7 +47,7 @@ func versionsOf(v *value.Value, isTyped func(value.Marks) bool) (versions [][]sa
 			text, end := knownText(scalar, isTyped), 0
 			for line := range strings.Lines(text) {
 				end += len(line)
-				if words := strings.Join(strings.FieldsFunc(line, isBetweenWords), " "); words != "" && !isKey && !isComment(line) {
+				if words := strings.Join(strings.FieldsFunc(line, separatesItems), " "); words != "" && !isKey && !isComment(line) {
 					all = append(all, saying{strings.TrimSpace(key + " " + words), landing.Stretch{Text: text, Start: end - len(line), End: end}})
 				}
 			}
@@ -87,12 +95,14 @@ func knownText(scalar *value.Value, isTyped func(value.Marks) bool) string {
 	return text.String()
 }
 
+func separatesItems(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"'()[]{}`, r) }
+
 func isComment(line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, ";") || strings.HasPrefix(line, "//")
 }
 
-// lostAmong does not count a line that has only gained words, or a typed value.
+// lostAmong does not count a line that has only gained numbers, as a list of ports may, or a typed value.
 func lostAmong(was, now []saying) (runs [][]saying) {
 	spare := map[string]int{}
 	for _, one := range now {
@@ -121,7 +131,6 @@ func lostAmong(was, now []saying) (runs [][]saying) {
 	return runs
 }
 
-// carriesOn reports whether a line has all the words of an earlier one, but for those in whose place it has typed text.
 func carriesOn(line, earlier string) bool {
 	if start, _, hasTyped := strings.Cut(line, typedText); hasTyped {
 		end := line[strings.LastIndex(line, typedText)+len(typedText):]
@@ -133,6 +142,8 @@ func carriesOn(line, earlier string) bool {
 	for word := range strings.FieldsSeq(line) {
 		if len(rest) > 0 && rest[0] == word {
 			rest = rest[1:]
+		} else if strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsDigit(r) && r != ':' && r != '-' }) {
+			return false
 		}
 	}
 	return len(rest) == 0

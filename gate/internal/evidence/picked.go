@@ -100,8 +100,11 @@ func (at spot) addedBySwitch(whole string) (all []supplied) {
 		return nil
 	}
 	add := func(word landing.Stretch) {
+		text := whole[word.Start:word.End]
+		// In protective work, "PermitRootLogin yes" is as much the switch's own text whether it writes the word or the line.
+		isOwn := at.like.Protective && len(text) > 1 && landing.IsSwitch(text)
 		for _, mark := range at.switches {
-			all = append(all, supplied{start: word.Start, end: word.End, text: whole[word.Start:word.End], mark: mark, isPicked: true, byPresence: mark.Origin.Scalar == nil})
+			all = append(all, supplied{start: word.Start, end: word.End, text: text, mark: mark, isPicked: !isOwn, byPresence: mark.Origin.Scalar == nil})
 		}
 	}
 	for _, line := range at.earlier().aloneNewIn(whole) {

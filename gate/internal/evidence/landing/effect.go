@@ -30,7 +30,7 @@ const (
 	AddsSetting Effect = "adds-setting"
 	// AddsKey is a key of a map that the repo's own value lacks.
 	AddsKey Effect = "adds-key"
-	// DropsPart is a choice that takes a line, an argument or a turn of a loop out of protective work.
+	// DropsPart is a choice that drops or rewrites a line, an argument or a turn of a loop in protective work.
 	DropsPart Effect = "drops-part"
 )
 
