@@ -84,17 +84,18 @@ func (l *landings) inLostText(change *plan.Change, was, now *vars.Reading, like 
 		})
 	}
 	effect := landing.DropsPart
+	mustBeGiven := func(mark value.Mark) bool { return l.standings.at(mark.Origin).isUnset && holdsUndefined(was.Value) }
 	switch {
-	case len(lost) == 0 && like.Protective && holdsUndefined(was.Value):
+	case len(lost) == 0 && like.Protective:
 		// What a switch that must be given would write the other way round is not known.
-		switches = switches.Where(func(mark value.Mark) bool { return isScalarSwitch(mark) && l.standings.at(mark.Origin).isUnset })
+		switches = switches.Where(func(mark value.Mark) bool { return isScalarSwitch(mark) && mustBeGiven(mark) })
 	case len(lost) == 0, !like.Protective && !l.losesCheck(step, now, lost):
 		return
 	case !like.Protective:
 		effect = landing.TurnsCheckOff
-	case (isFile || like.Meaning.Runs()) && !holdsUndefined(was.Value):
+	case isFile || like.Meaning.Runs():
 		// A word that finds one of the repo's own keys or files picks a whole setup, and so does one that must be given.
-		switches = switches.Union(choices.Where(func(mark value.Mark) bool { return !l.standings.at(mark.Origin).isRepoWord }))
+		switches = switches.Union(choices.Where(func(mark value.Mark) bool { return !l.standings.at(mark.Origin).isRepoWord && !mustBeGiven(mark) }))
 	}
 	if isFile {
 		like.Subject = cmp.Or(shownDestination(step), like.Subject)
@@ -106,11 +107,15 @@ func (l *landings) inLostText(change *plan.Change, was, now *vars.Reading, like 
 // One that is only rewritten is judged by its new text.
 func (l *landings) losesCheck(step *plan.Step, file *vars.Reading, lost [][]saying) bool {
 	dests := append(spellings(step.Arg("dest", "path")), "")[:1]
+	format := landing.FormatOf(lost[0][0].line.Text, dests[0], file.Pos.FileName())
 	left, _ := acrossVersions(versionsOf(file.Value, nil))
+	stays := map[string]bool{}
+	for _, one := range left {
+		stays[one.name()] = true
+	}
 	return slices.ContainsFunc(lost, func(run []saying) bool {
-		isRewritten := slices.ContainsFunc(left, func(one saying) bool { return one.name() == run[0].name() })
-		return len(run) == 1 && !isRewritten && slices.ContainsFunc(run[0].line.Undone(), func(undone landing.Stretch) bool {
-			return slices.Contains(l.supplier.File(dests, landing.FormatOf(undone.Text, dests[0], file.Pos.FileName()), undone), landing.TurnsCheckOff)
+		return len(run) == 1 && !stays[run[0].name()] && slices.ContainsFunc(run[0].line.Undone(), func(undone landing.Stretch) bool {
+			return slices.Contains(l.supplier.File(dests, format, undone), landing.TurnsCheckOff)
 		})
 	})
 }

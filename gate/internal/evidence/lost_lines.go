@@ -7,6 +7,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // typedText stands in a line for text that an override brings in.
@@ -116,13 +117,24 @@ func lostAmong(was, now []saying) (runs [][]saying) {
 			spare[one.words]--
 		}
 	}
-	added := slices.DeleteFunc(slices.Clone(now), func(one saying) bool { return spare[one.words] == 0 })
-	last := -1
+	var added []string
+	for _, one := range now {
+		if spare[one.words] > 0 {
+			added = append(added, one.words)
+			spare[one.words]--
+		}
+	}
+	last, tries := -1, source.LinePairs.Max
 	for _, i := range lacking {
-		if at := slices.IndexFunc(added, func(one saying) bool { return spare[one.words] > 0 && carriesOn(one.words, was[i].words) }); at >= 0 {
-			spare[added[at].words]--
+		searched := added[:min(len(added), tries)]
+		at := slices.IndexFunc(searched, func(line string) bool { return carriesOn(line, was[i].words) })
+		if at >= 0 {
+			// Lines mostly keep their order, so the next is found at once.
+			copy(added[1:], added[:at])
+			added, tries = added[1:], tries-at
 			continue
 		}
+		tries -= len(searched)
 		if runs == nil || last != i-1 {
 			runs = append(runs, nil)
 		}

@@ -66,6 +66,7 @@ var (
 	RegexWork        = Limit{"regex work", 30_000_000, "characters scanned"}
 	NameGuesses      = Limit{"variables for one name", 200, "variables"}
 	DistantFiles     = Limit{"files in unknown folders", 8, "files"}
+	LinePairs        = Limit{"line pairs", 20_000, "pairs"}
 	ExactBatches     = Limit{"exact batches", 16, "batches"}
 	ExactClasses     = Limit{"exact classes", 16, "classes of hosts"}
 	ShownVariables   = Limit{"derived variables", 20, "variables"}

@@ -21,7 +21,7 @@ func TestTheManualStatesEveryLimit(t *testing.T) {
 		FileSize, SnapshotSize, SnapshotEntry, OptionField, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
 		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PipelineDepth, PolicyWork, PatternWork,
 		Alternatives, Combinations, ExactSteps, UnknownLoopTurns, UnsureRecursion, NestedGuesses, RegexWork, NameGuesses,
-		DistantFiles, ExactBatches, ExactClasses, ShownVariables, SampledClasses, IgnoreChecks, QueryText, RangeItems, ShellDepth, ShellUses, ShellText,
+		DistantFiles, LinePairs, ExactBatches, ExactClasses, ShownVariables, SampledClasses, IgnoreChecks, QueryText, RangeItems, ShellDepth, ShellUses, ShellText,
 	}
 	if declared := len(regexp.MustCompile(`= Limit\{`).FindAll(code, -1)); declared != len(limits) {
 		t.Errorf("limits.go has %d limits, and this test knows %d", declared, len(limits))

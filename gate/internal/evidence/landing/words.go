@@ -71,14 +71,16 @@ func (s Stretch) Switches() iter.Seq2[string, Stretch] {
 }
 
 // Undone has what the supplied line would be with each word for on or off turned round, and with no value at all.
+// Of the text around it, only what may hold its section is kept.
 func (s Stretch) Undone() (all []Stretch) {
+	s = s.cut(strings.LastIndexByte(s.Text[:max(0, s.Start-keyReach)], '\n')+1, s.End)
 	for _, word := range s.Switches() {
 		if text := word.supplied(); !IsOption(text) {
 			all = append(all, joined(word.before(), strconv.FormatBool(!isOn(text) && text != "1"), word.after()))
 		}
 	}
 	if name := leadingName().FindString(s.supplied()); name != "" && all == nil {
-		all = append(all, joined(s.before()+name, "", "\n"+s.after()))
+		all = append(all, joined(s.before()+name, "", "\n"))
 	}
 	return all
 }
