@@ -3,11 +3,9 @@ package evidence
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
-	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/secret"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
@@ -93,7 +91,6 @@ type landings struct {
 	fallbacks *fallbackFinder
 	standings standings
 	supplier  landing.Supplier
-	decisions func() map[*playbook.Task][]vars.Decision
 	// judged has what each text was found to do at a place, since many classes of hosts have the same one there.
 	judged map[judgedKey]judgedText
 	byKind map[landingKey]*gatheredLanding
@@ -118,7 +115,7 @@ type gatheredLanding struct {
 // and switchedOn that of FallbackComparison. Either may be nil. changes lie between the two runs, and are asked for last.
 func (t *Trace) Landings(without, switchedOn *plan.Plan, changes func() []*plan.Change) []Landing {
 	l := &landings{
-		Trace: t, other: index(without), standings: t.standings(), supplier: supplierOf(t.plan), decisions: sync.OnceValue(t.decisionsByTask),
+		Trace: t, other: index(without), standings: t.standings(), supplier: supplierOf(t.plan),
 		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
 	}
 	l.fallbacks = newFallbackFinder(t.plan, l.other, index(switchedOn))
@@ -134,9 +131,7 @@ func (t *Trace) Landings(without, switchedOn *plan.Plan, changes func() []*plan.
 	}
 	l.inChoices()
 	l.inUnread()
-	for _, change := range changes() {
-		l.inChange(change)
-	}
+	l.inLosses(changes())
 	all := make([]Landing, len(l.order))
 	for i, one := range l.order {
 		all[i] = one.Landing

@@ -9,21 +9,23 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
-	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
-// inChange records where an override switches part of a task off, as a condition would the whole:
+// inLosses records where an override switches part of a task off, as a condition would the whole:
 // it takes a line, an argument or a turn of a loop out of protective work, or a check out of any file.
-func (l *landings) inChange(change *plan.Change) {
+func (l *landings) inLosses(changes []*plan.Change) {
+	l.inLostTurns(changes)
+	for _, change := range changes {
+		if change.Before != nil && change.After != nil {
+			l.inChangedStep(change)
+		}
+	}
+}
+
+func (l *landings) inChangedStep(change *plan.Change) {
 	before, after := change.Before, change.After
-	if after == nil && change.OfItem {
-		l.inLostTurn(change)
-	}
-	if before == nil || after == nil {
-		return
-	}
 	for _, arg := range slices.Concat(after.Args, after.Omitted, leftOutOfMap(before, after)) {
 		if like := argumentLanding(after, arg); holdsRules(after, like) {
 			l.inLostText(change, before.Arg(arg.Name), arg, like)
@@ -120,19 +122,25 @@ func (l *landings) losesCheck(step *plan.Step, file *vars.Reading, lost [][]sayi
 	})
 }
 
-// inLostTurn blames only a switch. A word or a list that picks some of a loop's items leaves the others as they are.
-func (l *landings) inLostTurn(change *plan.Change) {
-	step := change.Before
-	if !l.protects(step) {
-		return
+// inLostTurns blames only a switch. A word or a list that picks some of a loop's items leaves the others as they are.
+func (l *landings) inLostTurns(changes []*plan.Change) {
+	work, losers := map[*playbook.Task]string{}, map[*playbook.Task][]*inventory.HostSet{}
+	for _, change := range changes {
+		if step := change.Before; change.After == nil && change.OfItem && l.protects(step) {
+			hosts := l.hostsNamed(change.Hosts)
+			for _, task := range append(step.Enclosing(), step.Task) {
+				work[task], losers[task] = l.protective.WorkOf(step), append(losers[task], hosts)
+			}
+		}
 	}
-	hosts := l.hostsNamed(change.Hosts)
-	like := Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: l.protective.WorkOf(step)}
-	for _, task := range append(step.Enclosing(), step.Task) {
-		for _, made := range l.decisions()[task] {
-			if guard := made.Guard; (guard.Truth == vars.No || guard.Kind == vars.Looping) && hosts.Within(made.Hosts()) != nil {
-				switches := guard.Marks.From(value.FromOverride).Where(isScalarSwitch)
-				l.addLoss(spot{site: made.Site, reading: guard.Reading, like: like}, landing.DropsPart, switches, hosts)
+	for task, sets := range losers {
+		losers[task] = []*inventory.HostSet{inventory.Union(sets...)}
+	}
+	for _, made := range l.plan.Decisions {
+		if guard := made.Guard; losers[made.Task] != nil && (guard.Truth == vars.No || guard.Kind == vars.Looping) {
+			like := Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: work[made.Task]}
+			if hosts := made.Hosts().Within(losers[made.Task][0]); hosts != nil {
+				l.addLoss(spot{site: made.Site, reading: guard.Reading, like: like}, landing.DropsPart, guard.Marks.From(value.FromOverride).Where(isScalarSwitch), hosts)
 			}
 		}
 	}
@@ -140,13 +148,6 @@ func (l *landings) inLostTurn(change *plan.Change) {
 
 func isScalarSwitch(mark value.Mark) bool {
 	return mark.Origin.Scalar != nil && isSwitch(value.Marks{mark})
-}
-
-func (t *Trace) decisionsByTask() (all map[*playbook.Task][]vars.Decision) {
-	for _, made := range t.plan.Decisions {
-		lazy.Put(&all, made.Task, append(all[made.Task], made))
-	}
-	return all
 }
 
 func (l *landings) addLoss(at spot, effect landing.Effect, switches value.Marks, hosts *inventory.HostSet) {
