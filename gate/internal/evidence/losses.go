@@ -20,6 +20,8 @@ func (l *landings) inLosses(changes []*plan.Change) {
 	for _, change := range changes {
 		if change.Before != nil && change.After != nil {
 			l.inChangedStep(change)
+		} else if change.Before == nil && !change.OfItem {
+			l.inStartedStep(change)
 		}
 	}
 }
@@ -33,6 +35,30 @@ func (l *landings) inChangedStep(change *plan.Change) {
 	}
 	for _, template := range after.Templates {
 		l.inLostText(change, readingAt(before.Templates, template.Pos), template, templateLanding(after))
+	}
+}
+
+// inStartedStep has no earlier text to go by, so it blames each switch in protective work but those that start it.
+func (l *landings) inStartedStep(change *plan.Change) {
+	step := change.After
+	visit := func(reading *vars.Reading, like Landing) {
+		switches := overridesIn(reading.Value).Where(func(mark value.Mark) bool {
+			starts := func(guard *vars.Guard) bool {
+				return slices.ContainsFunc(guard.Marks, func(other value.Mark) bool { return other.Origin == mark.Origin })
+			}
+			return isChoice(mark) && isScalarSwitch(mark) && !l.repeatsAsText(mark.Origin) && !slices.ContainsFunc(step.Guards, starts)
+		})
+		if like.Protective = len(switches) > 0 && l.protects(step); like.Protective {
+			l.addLoss(spot{site: step.Site, reading: reading, like: like}, landing.DropsPart, switches, l.hostsNamed(change.Hosts))
+		}
+	}
+	for _, arg := range slices.Concat(step.Args, step.Omitted) {
+		if like := argumentLanding(step, arg); holdsRules(step, like) && !namesSoftware(step, like) {
+			visit(arg, like)
+		}
+	}
+	for _, template := range step.Templates {
+		visit(template, templateLanding(step))
 	}
 }
 
@@ -144,32 +170,6 @@ func (l *landings) inLostTurns(changes []*plan.Change) {
 			}
 		}
 	}
-}
-
-func isScalarSwitch(mark value.Mark) bool {
-	return mark.Origin.Scalar != nil && isSwitch(value.Marks{mark})
-}
-
-func (l *landings) addLoss(at spot, effect landing.Effect, switches value.Marks, hosts *inventory.HostSet) {
-	like := at.like
-	like.Via, like.Changes, like.Effects = "choice", true, []landing.Effect{effect}
-	for _, mark := range switches {
-		if l.differs(mark.Origin, hosts) {
-			l.add(at, mark.Origin, like, hosts)
-		}
-	}
-}
-
-// differs reports whether a part of an override is not what the repo has, for one of the hosts.
-func (l *landings) differs(origin *value.Origin, hosts *inventory.HostSet) bool {
-	if own := l.standings.at(origin); own.same != nil || own.differing != nil {
-		return hosts == nil || hosts.Without(own.unchanged) != nil
-	}
-	// A map has no standing of its own.
-	outcome := l.Outcomes()[origin.Name]
-	return outcome == nil || len(outcome.undefinedFor) > 0 || slices.ContainsFunc(outcome.Replaced, func(was *Replaced) bool {
-		return plan.Hash(was.Value) != plan.Hash(outcome.value)
-	})
 }
 
 func (l *landings) hostsNamed(hosts *plan.Hosts) *inventory.HostSet {
