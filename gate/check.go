@@ -149,6 +149,7 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	if err != nil {
 		return err
 	}
+	withoutChoosers := compareWithoutOnly(c.traces[0].plan, c.traces[0].ChoosersInProtection(), c.compared)
 	ofSeconds := make([]*compared, len(c.traces)-1)
 	for i, second := range c.traces[1:] {
 		ofSeconds[i] = compareWithout(second.plan)
@@ -157,7 +158,9 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	c.traces[0].plan.Resolver.ForgetResults()
 	var beside sync.WaitGroup
 	changes := sync.OnceValue(c.compared.changes)
-	beside.Go(func() { input.Landings = c.landings(switchedOn, changes, ofSeconds) })
+	beside.Go(func() {
+		input.Landings = c.landings(switchedOn, func() []*plan.Change { return slices.Concat(changes(), withoutChoosers.changes()) }, ofSeconds)
+	})
 	if c.compared != nil && c.compared.err == nil {
 		input.Changes = evidence.ChangesOf(changes(), evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective)
 	}

@@ -32,6 +32,28 @@ func compareWithout(proposed *plan.Plan) *compared {
 	for _, play := range proposed.Plays {
 		kept = append(kept, play.Pattern.Value.AllMarks().From(value.FromOverride).Names()...)
 	}
+	return compareKeepingAtLeast(proposed, kept)
+}
+
+// compareWithoutOnly plans the run without some of its overrides. It returns nil if there are none, or if whole has left out just those.
+func compareWithoutOnly(proposed *plan.Plan, names []string, whole *compared) *compared {
+	var kept []string
+	isSame := whole != nil
+	for _, entry := range proposed.ExtraVars.Entries() {
+		name := entry.Key.Text
+		stays := !slices.Contains(names, name)
+		if stays {
+			kept = append(kept, name)
+		}
+		isSame = isSame && stays == (whole.without.ExtraVars.Get(name) != nil)
+	}
+	if len(names) == 0 || isSame {
+		return nil
+	}
+	return compareKeepingAtLeast(proposed, kept)
+}
+
+func compareKeepingAtLeast(proposed *plan.Plan, kept []string) *compared {
 	for {
 		c, needed := compareKeeping(proposed, kept)
 		if len(needed) == 0 {

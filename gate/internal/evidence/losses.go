@@ -13,6 +13,31 @@ import (
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
+// ChoosersInProtection names the overrides that pick some text or turn of protective work.
+// A run without just those shows what they take away from work that another override starts.
+func (t *Trace) ChoosersInProtection() []string {
+	var choices value.Marks
+	for step := range t.plan.Described() {
+		for _, reading := range slices.Concat(step.Args, step.Omitted, step.Templates) {
+			if own := overridesIn(reading.Value).Where(isChoice); len(own) > 0 && t.protects(step) {
+				choices = choices.Union(own)
+			}
+		}
+	}
+	for _, made := range t.plan.Decisions {
+		if own := droppingTurns(made.Guard); len(own) > 0 && made.Task != nil && made.Task.Loop != nil &&
+			(made.Task.Plugin().Is(catalogue.Steers) || t.protective.mayBeWork(made.Site)) {
+			choices = choices.Union(own)
+		}
+	}
+	for _, play := range t.plan.Plays {
+		// Without the word that names the hosts, there would be others to compare.
+		targets := overridesIn(play.Pattern.Value)
+		choices = choices.Where(func(mark value.Mark) bool { return isScalarSwitch(mark) || len(namedAs(mark.Origin.Name, targets)) == 0 })
+	}
+	return choices.Names()
+}
+
 // inLosses records where an override switches part of a task off, as a condition would the whole:
 // it takes a line, an argument or a turn of a loop out of protective work, or a check out of any file.
 func (l *landings) inLosses(changes []*plan.Change) {
@@ -87,9 +112,9 @@ func namesSoftware(step *plan.Step, like Landing) bool {
 	return takesSoftware(step.Plugin()) && (like.Parameter == "name" || like.Meaning == catalogue.Package)
 }
 
-// protects is false of work that turns protection off or grants rights, since less of that loses nothing.
-func (l *landings) protects(step *plan.Step) bool {
-	return l.protective.WorkOf(step) != "" && !weakens(step) && !grantsSudo(step.Task)
+// protects is false of work that turns protection off, since less of that loses nothing.
+func (t *Trace) protects(step *plan.Step) bool {
+	return t.protective.WorkOf(step) != "" && !weakens(step)
 }
 
 func (l *landings) inLostText(change *plan.Change, was, now *vars.Reading, like Landing) {
@@ -150,26 +175,28 @@ func (l *landings) losesCheck(step *plan.Step, file *vars.Reading, lost [][]sayi
 
 // inLostTurns blames only a switch. A word or a list that picks some of a loop's items leaves the others as they are.
 func (l *landings) inLostTurns(changes []*plan.Change) {
-	work, losers := map[*playbook.Task]string{}, map[*playbook.Task][]*inventory.HostSet{}
+	work := map[*playbook.Task]string{}
 	for _, change := range changes {
 		if step := change.Before; change.After == nil && change.OfItem && l.protects(step) {
-			hosts := l.hostsNamed(change.Hosts)
 			for _, task := range append(step.Enclosing(), step.Task) {
-				work[task], losers[task] = l.protective.WorkOf(step), append(losers[task], hosts)
+				work[task] = l.protective.WorkOf(step)
 			}
 		}
-	}
-	for task, sets := range losers {
-		losers[task] = []*inventory.HostSet{inventory.Union(sets...)}
 	}
 	for _, made := range l.plan.Decisions {
-		if guard := made.Guard; losers[made.Task] != nil && (guard.Truth == vars.No || guard.Kind == vars.Looping) {
+		if work[made.Task] != "" {
 			like := Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: work[made.Task]}
-			if hosts := made.Hosts().Within(losers[made.Task][0]); hosts != nil {
-				l.addLoss(spot{site: made.Site, reading: guard.Reading, like: like}, landing.DropsPart, guard.Marks.From(value.FromOverride).Where(isScalarSwitch), hosts)
-			}
+			l.addLoss(spot{site: made.Site, reading: made.Guard.Reading, like: like}, landing.DropsPart, droppingTurns(made.Guard), made.Hosts())
 		}
 	}
+}
+
+// droppingTurns has the switches by which a guard may leave out turns of a loop.
+func droppingTurns(guard *vars.Guard) value.Marks {
+	if guard.Truth != vars.No && guard.Kind != vars.Looping {
+		return nil
+	}
+	return guard.Marks.From(value.FromOverride).Where(isScalarSwitch)
 }
 
 func (l *landings) hostsNamed(hosts *plan.Hosts) *inventory.HostSet {

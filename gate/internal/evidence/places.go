@@ -252,7 +252,7 @@ func (l *landings) inChoices() {
 		choose(play.Site, play.Pattern, catalogue.Target, play.Pattern.Value.AllMarks())
 	}
 	for _, c := range l.plan.Connections {
-		choose(c.Site, c.Reading, catalogue.Connection, c.Reading.Value.AllMarks().Where(func(mark value.Mark) bool { return mark.Via == value.Choice }))
+		choose(c.Site, c.Reading, catalogue.Connection, c.Reading.Value.AllMarks().Where(isChoice))
 	}
 }
 
