@@ -33,7 +33,9 @@ func (t *Trace) ChoosersInProtection() []string {
 	for _, play := range t.plan.Plays {
 		// Without the word that names the hosts, there would be others to compare.
 		targets := overridesIn(play.Pattern.Value)
-		choices = choices.Where(func(mark value.Mark) bool { return isScalarSwitch(mark) || len(namedAs(mark.Origin.Name, targets)) == 0 })
+		choices = choices.Where(func(mark value.Mark) bool {
+			return isScalarSwitch(mark) || len(namedAs(mark.Origin.Name, targets)) == 0
+		})
 	}
 	return choices.Names()
 }
