@@ -47,9 +47,7 @@ func check(ctx context.Context, options Options, focus plan.Focus) (*Result, err
 			result.Kept = append(result.Kept, override.Name)
 		}
 	}
-	if c.compared != nil && c.compared.err != nil {
-		result.NotCompared = append(result.NotCompared, Step{Note: "the run without its overrides cannot be planned: " + c.compared.err.Error()})
-	}
+	result.NotCompared = append(result.NotCompared, c.compared.notCompared()...)
 	result.Record = c.record()
 	result.judged = &judged{c.workspace, c.proposal}
 	return result, nil
@@ -159,7 +157,7 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	var beside sync.WaitGroup
 	changes := sync.OnceValue(c.compared.changes)
 	beside.Go(func() {
-		input.Landings = c.landings(switchedOn, func() []*plan.Change { return slices.Concat(changes(), withoutChoosers.changes()) }, ofSeconds)
+		input.Landings = c.landings(switchedOn, func() evidence.Difference { return differenceOf(c.compared, changes(), withoutChoosers) }, ofSeconds)
 	})
 	if c.compared != nil && c.compared.err == nil {
 		input.Changes = evidence.ChangesOf(changes(), evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective)
@@ -195,15 +193,16 @@ func (j *judging) followOne(r *reading, resolver *vars.Resolver, p *proposal.Pro
 }
 
 // landings has those of the run as proposed, and those of the names that only a second reading sets.
-func (c *checking) landings(switchedOn *plan.Plan, changes func() []*plan.Change, ofSeconds []*compared) []evidence.Landing {
+func (c *checking) landings(switchedOn *plan.Plan, difference func() evidence.Difference, ofSeconds []*compared) []evidence.Landing {
 	var without *plan.Plan
 	if c.compared != nil {
 		without = c.compared.without
 	}
 	proposed := c.traces[0]
-	all := proposed.Landings(without, switchedOn, changes)
+	all := proposed.Landings(without, switchedOn, difference)
 	for i, second := range c.traces[1:] {
-		all = append(all, slices.DeleteFunc(second.Landings(without, nil, ofSeconds[i].changes), func(one evidence.Landing) bool {
+		ofSecond := func() evidence.Difference { return differenceOf(ofSeconds[i], ofSeconds[i].changes(), nil) }
+		all = append(all, slices.DeleteFunc(second.Landings(without, nil, ofSecond), func(one evidence.Landing) bool {
 			return proposed.Outcomes()[one.Name] != nil
 		})...)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 	"github.com/vargate/vargate/gate/internal/walk"
@@ -23,6 +24,25 @@ func (c *compared) changes() []*plan.Change {
 		return nil
 	}
 	return plan.Difference([]*plan.Plan{c.without}, []*plan.Plan{c.with}, func(string) bool { return false })
+}
+
+// cutShort is true where a limit ended one of the runs, so that nothing shows what the overrides take away.
+func (c *compared) cutShort() bool { return c != nil && c.err != nil }
+
+// notCompared says what the changes leave out.
+func (c *compared) notCompared() []Step {
+	switch {
+	case c.cutShort():
+		return []Step{{Note: "the run without its overrides cannot be planned: " + c.err.Error()}}
+	case c != nil && c.without.PassedFault != nil:
+		return []Step{{Note: "a part of the run without its overrides cannot be planned: " + c.without.PassedFault.Error()}}
+	}
+	return nil
+}
+
+// differenceOf has the changes of all the comparisons. Those of the first are given, since the report has them too.
+func differenceOf(first *compared, changes []*plan.Change, narrower *compared) evidence.Difference {
+	return evidence.Difference{Changes: slices.Concat(changes, narrower.changes()), CutShort: first.cutShort() || narrower.cutShort()}
 }
 
 // compareWithout plans the run without its overrides. Those that pick its hosts stay, as --limit does,
@@ -76,7 +96,8 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 	with.coverage = plan.CoverageOf(with.plan)
 	// What only a wary verdict allows for is no change, and costs many times as much to walk.
 	with.options, without.options = with.options.Unwary(), without.options.Unwary()
-	without.options.ExtraVars, without.options.Watched, without.options.Lenient = value.NewMapping(0), map[string]bool{}, true
+	without.options.ExtraVars, without.options.Watched = value.NewMapping(0), map[string]bool{}
+	without.options.Lenient, without.options.PassesFaults = true, true
 	for _, entry := range proposed.ExtraVars.Entries() {
 		if slices.Contains(kept, entry.Key.Text) {
 			without.options.ExtraVars.Set(entry.Key, entry.Value)

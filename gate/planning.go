@@ -14,7 +14,6 @@ import (
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/policy"
 	"github.com/vargate/vargate/gate/internal/proposal"
-	"github.com/vargate/vargate/gate/internal/source"
 	"github.com/vargate/vargate/gate/internal/vars"
 	"github.com/vargate/vargate/gate/internal/walk"
 )
@@ -144,23 +143,18 @@ func withRepoSecrets(resolver *vars.Resolver, p *proposal.Proposal) (*proposal.P
 	return cmp.Or(marked, p), nil
 }
 
-// planWithout makes the plan that a comparison asks for. Where the run fails without the overrides,
-// that plan ends early, and what comes after counts as changed.
+// planWithout makes the plan that a comparison asks for. Only a limit ends it early.
 func planWithout(proposed *plan.Plan, comparison *evidence.Comparison) (*plan.Plan, error) {
 	if comparison == nil {
 		return nil, nil
 	}
-	options := vars.Options{ExtraVars: value.NewMapping(0), SealedExtraVars: proposed.SealedExtraVars, Lenient: true, OpenInputs: true}
+	options := vars.Options{ExtraVars: value.NewMapping(0), SealedExtraVars: proposed.SealedExtraVars, Lenient: true, PassesFaults: true, OpenInputs: true}
 	for _, entry := range proposed.ExtraVars.Entries() {
 		if !slices.Contains(comparison.Without, entry.Key.Text) {
 			options.ExtraVars.Set(entry.Key, entry.Value)
 		}
 	}
-	other, err := walk.Plan(proposed.Resolver, options, comparison.Focus)
-	if source.IsLimit(err) {
-		return nil, err
-	}
-	return other, nil
+	return walk.Plan(proposed.Resolver, options, comparison.Focus)
 }
 
 // traced is one plan with what became of its overrides.

@@ -112,8 +112,8 @@ type gatheredLanding struct {
 }
 
 // Landings has every place that an override reaches. without is the plan of the run without its overrides,
-// and switchedOn that of FallbackComparison. Either may be nil. changes lie between the two runs, and are asked for last.
-func (t *Trace) Landings(without, switchedOn *plan.Plan, changes func() []*plan.Change) []Landing {
+// and switchedOn that of FallbackComparison. Either may be nil. difference lies between the two runs, and is asked for last.
+func (t *Trace) Landings(without, switchedOn *plan.Plan, difference func() Difference) []Landing {
 	l := &landings{
 		Trace: t, other: index(without), standings: t.standings(), supplier: supplierOf(t.plan),
 		judged: map[judgedKey]judgedText{}, byKind: map[landingKey]*gatheredLanding{},
@@ -131,7 +131,7 @@ func (t *Trace) Landings(without, switchedOn *plan.Plan, changes func() []*plan.
 	}
 	l.inChoices()
 	l.inUnread()
-	l.inLosses(changes())
+	l.inLosses(difference())
 	all := make([]Landing, len(l.order))
 	for i, one := range l.order {
 		all[i] = one.Landing

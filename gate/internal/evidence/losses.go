@@ -25,10 +25,7 @@ func (t *Trace) ChoosersInProtection() []string {
 		}
 	}
 	for _, made := range t.plan.Decisions {
-		if own := droppingTurns(made.Guard); len(own) > 0 && made.Task != nil && made.Task.Loop != nil &&
-			(made.Task.Plugin().Is(catalogue.Steers) || t.protective.mayBeWork(made.Site)) {
-			choices = choices.Union(own)
-		}
+		choices = choices.Union(t.droppingProtectiveTurns(made))
 	}
 	for _, play := range t.plan.Plays {
 		// Without the word that names the hosts, there would be others to compare.
@@ -40,16 +37,61 @@ func (t *Trace) ChoosersInProtection() []string {
 	return choices.Names()
 }
 
+// Difference is what the overrides change in a run.
+type Difference struct {
+	Changes []*plan.Change
+	// CutShort says that a limit ended a comparison, so that Changes may lack anything.
+	CutShort bool
+}
+
 // inLosses records where an override switches part of a task off, as a condition would the whole:
 // it takes a line, an argument or a turn of a loop out of protective work, or a check out of any file.
-func (l *landings) inLosses(changes []*plan.Change) {
-	l.inLostTurns(changes)
-	for _, change := range changes {
+func (l *landings) inLosses(difference Difference) {
+	if difference.CutShort {
+		l.inUncompared()
+	}
+	l.inLostTurns(difference.Changes)
+	for _, change := range difference.Changes {
 		if change.Before != nil && change.After != nil {
 			l.inChangedStep(change)
 		} else if change.Before == nil && !change.OfItem {
 			l.inStartedStep(change)
 		}
+	}
+}
+
+// inUncompared blames every choice that could take something away, since nothing shows that it does not.
+func (l *landings) inUncompared() {
+	blame := func(site vars.Site, reading *vars.Reading, like Landing, choices value.Marks) {
+		like.Unknown = value.Cap.String()
+		l.addLoss(spot{site: site, reading: reading, like: like}, landing.NotCompared, choices, site.Hosts())
+	}
+	for step := range l.plan.Described() {
+		eachRuleText(step, func(reading *vars.Reading, like Landing) {
+			choices := overridesIn(reading.Value).Where(isChoice)
+			if like.Protective = len(choices) > 0 && l.protects(step); like.Protective {
+				blame(step.Site, reading, like, choices.Where(func(mark value.Mark) bool { return !l.standings.at(mark.Origin).isRepoWord }))
+			} else if like.Meaning == catalogue.Content {
+				blame(step.Site, reading, like, decidingIn(choices))
+			}
+		})
+	}
+	for _, made := range l.plan.Decisions {
+		if switches := l.droppingProtectiveTurns(made); len(switches) > 0 {
+			blame(made.Site, made.Guard.Reading, Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: quoteTask(made.Task)}, switches)
+		}
+	}
+}
+
+// eachRuleText visits the arguments and files of a step from which a rule could be lost.
+func eachRuleText(step *plan.Step, visit func(*vars.Reading, Landing)) {
+	for _, arg := range slices.Concat(step.Args, step.Omitted) {
+		if like := argumentLanding(step, arg); holdsRules(step, like) {
+			visit(arg, like)
+		}
+	}
+	for _, template := range step.Templates {
+		visit(template, templateLanding(step))
 	}
 }
 
@@ -68,25 +110,17 @@ func (l *landings) inChangedStep(change *plan.Change) {
 // inStartedStep has no earlier text to go by, so it blames each switch in protective work but those that start it.
 func (l *landings) inStartedStep(change *plan.Change) {
 	step := change.After
-	visit := func(reading *vars.Reading, like Landing) {
+	eachRuleText(step, func(reading *vars.Reading, like Landing) {
 		switches := overridesIn(reading.Value).Where(func(mark value.Mark) bool {
 			starts := func(guard *vars.Guard) bool {
 				return slices.ContainsFunc(guard.Marks, func(other value.Mark) bool { return other.Origin == mark.Origin })
 			}
 			return isChoice(mark) && isScalarSwitch(mark) && !l.repeatsAsText(mark.Origin) && !slices.ContainsFunc(step.Guards, starts)
 		})
-		if like.Protective = len(switches) > 0 && l.protects(step); like.Protective {
+		if like.Protective = len(switches) > 0 && !namesSoftware(step, like) && l.protects(step); like.Protective {
 			l.addLoss(spot{site: step.Site, reading: reading, like: like}, landing.DropsPart, switches, l.hostsNamed(change.Hosts))
 		}
-	}
-	for _, arg := range slices.Concat(step.Args, step.Omitted) {
-		if like := argumentLanding(step, arg); holdsRules(step, like) && !namesSoftware(step, like) {
-			visit(arg, like)
-		}
-	}
-	for _, template := range step.Templates {
-		visit(template, templateLanding(step))
-	}
+	})
 }
 
 // leftOutOfMap has the arguments that a template of them all no longer gives, each as empty text with the choices behind the others.
@@ -191,6 +225,15 @@ func (l *landings) inLostTurns(changes []*plan.Change) {
 			l.addLoss(spot{site: made.Site, reading: made.Guard.Reading, like: like}, landing.DropsPart, droppingTurns(made.Guard), made.Hosts())
 		}
 	}
+}
+
+// droppingProtectiveTurns is droppingTurns for a loop that may be, or include, protective work.
+func (t *Trace) droppingProtectiveTurns(made vars.Decision) value.Marks {
+	switches := droppingTurns(made.Guard)
+	if len(switches) > 0 && made.Task != nil && made.Task.Loop != nil && (made.Task.Plugin().Is(catalogue.Steers) || t.protective.mayBeWork(made.Site)) {
+		return switches
+	}
+	return nil
 }
 
 // droppingTurns has the switches by which a guard may leave out turns of a loop.

@@ -8,6 +8,8 @@ type Record struct {
 	Gaps []value.Gap
 	// Failure is the first thing, such as a missing include, that would surely fail the run.
 	Failure error
+	// PassedFault is the first error that Options.PassesFaults let the run go on from.
+	PassedFault error
 	// Lookups has each call that was given an override's or a host's text.
 	Lookups []Lookup
 	// Escapes has each path that an override leads out of the repo. Such a file is never read.

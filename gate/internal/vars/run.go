@@ -75,6 +75,8 @@ type Options struct {
 	SealedExtraVars bool
 	// Lenient goes on where Ansible would stop for want of a variable, a role or a file.
 	Lenient bool
+	// PassesFaults goes on past a file, a role or a play that Ansible would refuse, so that the work after it can be compared.
+	PassesFaults bool
 	// OpenInputs allows for facts that nothing in the run has gathered, and for answers to prompts.
 	OpenInputs bool
 	// RepoAlone judges the repo and no command, so it allows for no unseen setter of variables.
@@ -185,8 +187,12 @@ func (r *Resolver) Start(options Options) *Run {
 	return run
 }
 
-// Fail keeps the first error, and reports whether there is one.
+// Fail keeps the first error, and reports whether the work at hand must be left.
 func (r *Run) Fail(err error) bool {
+	if err != nil && r.PassesFaults && !source.IsLimit(err) {
+		r.PassedFault = cmp.Or(r.PassedFault, err)
+		return true
+	}
 	r.Err = cmp.Or(r.Err, err)
 	return r.Err != nil
 }

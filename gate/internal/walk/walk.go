@@ -5,6 +5,7 @@
 package walk
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -112,7 +113,7 @@ func (w *walker) finish() *plan.Plan {
 func (w *walker) spend(pos source.Pos) bool {
 	if w.spent++; w.focus.Until != nil {
 		if slices.ContainsFunc(w.run.Decisions[w.decisionsSeen:], w.focus.Until) {
-			w.run.Fail(errAnswered)
+			w.run.Err = cmp.Or(w.run.Err, errAnswered)
 		}
 		w.decisionsSeen = len(w.run.Decisions)
 	}

@@ -54,7 +54,11 @@ _found := [landing | some landing in lib.objections("protection-override"); not 
 
 _switching := {flow.name | some flow in _landings}
 
-_words := {"drops-part": "drops or rewrites a part of protective work", "": "changes a setting of protective work"}
+_words := {
+	"drops-part": "drops or rewrites a part of protective work",
+	"not-compared": "may drop a part of protective work, in a run that is too large to compare",
+	"": "changes a setting of protective work",
+}
 
 _advice := {
 	"why": "One plain word there can open a port or allow a login, and the run still ends green.",

@@ -41,6 +41,8 @@ _has_own_rule(landing) if {
 
 _words(landing) := "has a key that the repo's own value lacks" if {
 	"adds-key" in landing.effects
+} else := "may drop a check from a file, in a run that is too large to compare" if {
+	"not-compared" in landing.effects
 } else := "changes the syntax around it" if {
 	"adds-syntax" in landing.effects
 } else := "brings a setting of its own, as name=value" if {
@@ -52,6 +54,12 @@ _words(landing) := "has a key that the repo's own value lacks" if {
 } else := "is more than a plain word, at a place that may act on its text"
 
 _advice(landing) := {
+	"why": "The run without overrides passes a limit, so nothing shows which lines the file loses.",
+	"fix": "Narrow the command with --tags, or list the values that you accept.",
+	"remedy": {"kind": "vet"},
+} if {
+	"not-compared" in landing.effects
+} else := {
 	"why": "Nothing shows that the text stays one value there, so it may be code or a further setting.",
 	"fix": _fix(landing),
 	"remedy": {"kind": "vet"},

@@ -32,6 +32,8 @@ const (
 	AddsKey Effect = "adds-key"
 	// DropsPart is a choice that drops or rewrites a line, an argument or a turn of a loop in protective work.
 	DropsPart Effect = "drops-part"
+	// NotCompared is a choice that may drop such a part, or a check from any file, in a run that could not be compared with the repo's own.
+	NotCompared Effect = "not-compared"
 )
 
 // What it does to where something comes from or goes to.
