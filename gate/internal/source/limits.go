@@ -60,6 +60,7 @@ var (
 	Alternatives     = Limit{"alternatives", 24, "values"}
 	Combinations     = Limit{"combinations", 96, "ways"}
 	ExactSteps       = Limit{"exact template steps", 250_000, "steps"}
+	ExactRunSteps    = Limit{"exact template steps in a run", 5_000_000, "steps"}
 	UnknownLoopTurns = Limit{"turns of an unknown loop", 4, "turns"}
 	UnsureRecursion  = Limit{"unsure recursion", 2, "levels"}
 	NestedGuesses    = Limit{"nested guesses", 2, "levels"}

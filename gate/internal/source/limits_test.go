@@ -20,7 +20,7 @@ func TestTheManualStatesEveryLimit(t *testing.T) {
 	limits := []Limit{
 		FileSize, SnapshotSize, SnapshotEntry, OptionField, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
 		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PipelineDepth, PolicyWork, PatternWork,
-		Alternatives, Combinations, ExactSteps, UnknownLoopTurns, UnsureRecursion, NestedGuesses, RegexWork, NameGuesses,
+		Alternatives, Combinations, ExactSteps, ExactRunSteps, UnknownLoopTurns, UnsureRecursion, NestedGuesses, RegexWork, NameGuesses,
 		DistantFiles, LinePairs, ExactBatches, ExactClasses, ShownVariables, SampledClasses, IgnoreChecks, QueryText, RangeItems, ShellDepth, ShellUses, ShellText,
 	}
 	if declared := len(regexp.MustCompile(`= Limit\{`).FindAll(code, -1)); declared != len(limits) {

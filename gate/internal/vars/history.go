@@ -5,6 +5,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/source"
 )
 
 // Each read of a variable weighs every write that may have been the last. This file keeps those few,
@@ -67,6 +68,9 @@ func (s *Scope) absorbs(now, earlier *Binding, mayWiden bool) bool {
 		return false
 	}
 	now.Value, now.Marks = value.Either(undecided(*now), nil, own.value, other.value), now.Marks.Union(earlier.Marks)
+	if s.Run.templateSteps > source.ExactRunSteps.Max && isCostlyToCarry(now.Value) {
+		now.Value = value.GiveUp(value.PastCap(source.ExactRunSteps), now.Value)
+	}
 	now.Causes = slices.Clip(now.Causes)
 	for _, cause := range earlier.Causes {
 		if !slices.ContainsFunc(now.Causes, cause.addsNothingTo) {
@@ -90,4 +94,11 @@ func (b *Binding) staysInDoubt() bool {
 func (b *Binding) repeats(earlier *Binding) bool {
 	return slices.EqualFunc(b.Causes, earlier.Causes, func(x, y *Reading) bool { return x.Doubt == y.Doubt && x.Unsteady == y.Unsteady }) &&
 		b.Marks.HasAll(earlier.Marks) && b.Value.Covers(earlier.Value)
+}
+
+// isCostlyToCarry is true of a choice among many lists or maps, each of which the next turn would grow and compare with all the others.
+func isCostlyToCarry(v *value.Value) bool {
+	all := v.Alternatives()
+	return len(all) > source.Alternatives.Max/2 &&
+		slices.ContainsFunc(all, func(one *value.Value) bool { return one.Kind == value.List || one.Kind == value.Map })
 }
