@@ -42,7 +42,11 @@ func (c *compared) notCompared() []Step {
 
 // differenceOf has the changes of all the comparisons. Those of the first are given, since the report has them too.
 func differenceOf(first *compared, changes []*plan.Change, narrower *compared) evidence.Difference {
-	return evidence.Difference{Changes: slices.Concat(changes, narrower.changes()), CutShort: first.cutShort() || narrower.cutShort()}
+	if narrower == nil {
+		return evidence.Difference{Changes: changes, OfChoosers: changes, CutShort: first.cutShort()}
+	}
+	own := narrower.changes()
+	return evidence.Difference{Changes: slices.Concat(changes, own), OfChoosers: own, CutShort: first.cutShort() || narrower.cutShort()}
 }
 
 // compareWithout plans the run without its overrides. Those that pick its hosts stay, as --limit does,

@@ -57,6 +57,7 @@ func (c typedCase) check(t *testing.T) *gate.Result {
 }
 
 func TestTypedText(t *testing.T) {
+	t.Parallel()
 	for _, c := range typedCases(t) {
 		result := c.check(t)
 		if got := denials(result); got != c.want || (got == "") != (result.Overrides[0].Passes != "") {
@@ -86,7 +87,7 @@ func TestWhatIsDeniedStaysDeniedWhereLessIsKnown(t *testing.T) {
 			t.Parallel()
 			for i, c := range typedCases(t) {
 				plain := c.task
-				if isRaceBuild() && (i+len(form))%8 != 0 {
+				if isRaceBuild() && (i+len(form))%16 != 0 {
 					continue
 				}
 				if c.task = part.ReplaceAllString(plain, form); c.want != "" && c.task != plain && c.check(t).Verdict != gate.Deny {

@@ -47,6 +47,11 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 			at.key = key
 			l.inScalar(at, scalar, judgeOf(fmt.Sprint(key, isKey, name, at.commands), known, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
 				switch {
+				case meaning == catalogue.Environment && !known && scalar == one && landing.IsPlain(s.Text):
+					// One word is a stage, as in the notice of a deploy.
+					return from.Field("", false, s)
+				case meaning == catalogue.Code && key == "" && at.site.Task != nil && at.site.Task.Plugin().Is(catalogue.TakesYAML):
+					return from.Manifest(s)
 				case meaning == catalogue.Environment && (isKey || key == ""):
 					return []landing.Effect{landing.NamesEnvironment}
 				case meaning == catalogue.Environment:

@@ -131,7 +131,9 @@ func (t *Trace) Landings(without, switchedOn *plan.Plan, difference func() Diffe
 	}
 	l.inChoices()
 	l.inUnread()
-	l.inLosses(difference())
+	changed := difference()
+	l.inLosses(changed)
+	l.inNamedChecks(changed)
 	all := make([]Landing, len(l.order))
 	for i, one := range l.order {
 		all[i] = one.Landing

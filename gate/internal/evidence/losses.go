@@ -13,10 +13,10 @@ import (
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
-// ChoosersInProtection names the overrides that pick some text or turn of protective work.
+// ChoosersInProtection names the overrides that pick some text or turn of protective work, or that turn a check off by name.
 // A run without just those shows what they take away from work that another override starts.
 func (t *Trace) ChoosersInProtection() []string {
-	var choices value.Marks
+	choices := t.checksTurnedOff()
 	for step := range t.plan.Described() {
 		for _, reading := range slices.Concat(step.Args, step.Omitted, step.Templates) {
 			if own := overridesIn(reading.Value).Where(isChoice); len(own) > 0 && t.protects(step) {
@@ -40,6 +40,8 @@ func (t *Trace) ChoosersInProtection() []string {
 // Difference is what the overrides change in a run.
 type Difference struct {
 	Changes []*plan.Change
+	// OfChoosers are those of ChoosersInProtection alone.
+	OfChoosers []*plan.Change
 	// CutShort says that a limit ended a comparison, so that Changes may lack anything.
 	CutShort bool
 }

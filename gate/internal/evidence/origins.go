@@ -27,7 +27,21 @@ type standing struct {
 }
 
 // replacedKinds says what the repo's own text is, that an override takes the place of.
-type replacedKinds struct{ address, path, option, operand bool }
+type replacedKinds struct {
+	address, path, option, operand bool
+	// on and off are for a switch, and other is for any further value, or none.
+	on, off, other bool
+	// encrypted is the name of a protocol with TLS.
+	encrypted bool
+}
+
+func (was *replacedKinds) noteSwitch(v *value.Value) {
+	on, off := vars.FlagOf(v) == vars.Yes, v.Known() && saysOff(v)
+	was.on, was.off, was.other = was.on || on, was.off || off, was.other || !on && !off
+	was.encrypted = was.encrypted || v.Kind == value.String && namesEncryptedProtocol(v)
+}
+
+func saysOff(v *value.Value) bool { return !v.Truthy() || v.Text == "0" || landing.IsRefusal(v.Text) }
 
 func (was *replacedKinds) note(text string) {
 	was.address = was.address || landing.NamesMachine(text)
@@ -150,6 +164,9 @@ func (all standings) compare(now, was *value.Value, hosts *inventory.HostSet) {
 		all.settle(now, was.Missing() == nil && alike(was, now), hosts)
 		one.noteUnset(was, hosts)
 		for _, before := range was.Alternatives() {
+			if hosts != nil {
+				one.was.noteSwitch(before)
+			}
 			if before.Kind != value.Float && before.Kind != value.Undefined {
 				one.was.note(spelling(before))
 			}

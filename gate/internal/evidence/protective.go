@@ -35,7 +35,7 @@ func (p Protective) isByItself(task *playbook.Task) bool {
 
 // protectiveWords make work protective where its name, file, role, tags or module hold one.
 // A word that ends in * stands for any that holds it.
-var protectiveWords = strings.Fields(`harden* security secure complian* firewall* iptables ip6tables nftables ufw ferm fail2ban
+var protectiveWords = strings.Fields(`harden* security* secure complian* firewall* iptables ip6tables nftables ufw ferm fail2ban
 	selinux seboolean sefcontext seport selogin apparmor audit auditd auditing patch patching patches unattended sshd sudo sudoers
 	cis stig hipaa fips lockdown aide clamav antivirus malware pam pamd vulnerab* cve openscap oscap ossec`)
 

@@ -59,7 +59,18 @@ func namesProtection(task *playbook.Task) bool {
 	return takesSoftware(task.Plugin()) && slices.ContainsFunc(names, func(name *value.Value) bool { return isProtectiveSoftware(name.Text) })
 }
 
-func isProtectiveSoftware(name string) bool { return saysProtective(name) || isKnownSoftware(name) }
+func isProtectiveSoftware(name string) bool {
+	protects := func(one string) bool { return saysProtective(one) && !isForBuilding(one) }
+	// One text may list several.
+	return saysProtective(name) && slices.ContainsFunc(strings.FieldsFunc(name, isBetweenNames), protects) || isKnownSoftware(name)
+}
+
+// isForBuilding is true of headers and bindings, such as pam-devel and python3-selinux, and of the tool that edits source files.
+func isForBuilding(name string) bool {
+	return name == "patch" || slices.ContainsFunc(wordsOf(name), func(word string) bool {
+		return word == "dev" || word == "devel" || strings.TrimRight(word, "0123456789") == "python"
+	})
+}
 
 func isKnownSoftware(name string) bool {
 	return catalogue.IsProtection(catalogue.Software, strings.TrimSuffix(strings.TrimSuffix(name, ".service"), ".timer"))

@@ -141,6 +141,11 @@ func (s supplied) narrowed() (all []supplied) {
 		return []supplied{s}
 	}
 	given := scalar.Str()
+	if landing.IsPlain(given) && escapedInPattern.Replace(text) == given {
+		// The backslashes of regex_escape only keep the word as it is.
+		s.text = given
+		return []supplied{s}
+	}
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && strings.Contains(string(decoded), given) {
 		// Whatever reads it will decode it.
 		all = []supplied{{start: s.start, end: s.end, text: given, mark: s.mark, unsure: true}}
@@ -157,6 +162,8 @@ func (s supplied) narrowed() (all []supplied) {
 	}
 	return all
 }
+
+var escapedInPattern = strings.NewReplacer(`\.`, ".", `\+`, "+", `\-`, "-")
 
 // placesOfWord has each place of a word in a text, or none if it is not plain.
 func placesOfWord(word, text string) (all []int) {

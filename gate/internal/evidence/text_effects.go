@@ -99,6 +99,11 @@ func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge, han
 	if from.IsVersionSomewhereIn(stretch) {
 		effects = append(effects, landing.VersionSomewhere)
 	}
+	if namesSuperuser(origin) && !one.isPicked {
+		effects = append(effects, landing.SetsPrivilege)
+		slices.Sort(effects)
+		effects = slices.Compact(effects)
+	}
 	if standing.isRepoWord {
 		return append(effects, landing.RepoWord)
 	}
@@ -106,6 +111,13 @@ func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge, han
 		return append(effects, landing.AddsKey)
 	}
 	return effects
+}
+
+// namesSuperuser is true of root, or a group that may become it, under the name of an account. That holds whatever the place is called.
+func namesSuperuser(origin *value.Origin) bool {
+	name := origin.Name + "." + origin.Path
+	return origin.Scalar != nil && catalogue.Key(name) == catalogue.Privilege &&
+		(slices.Contains([]string{"root", "wheel", "sudo"}, origin.Scalar.Str()) || origin.Scalar.Str() == "0" && says(name, "uid", "gid"))
 }
 
 // namesVersion goes by the noun of a name, so that build_number is a version and build_host is not.

@@ -141,6 +141,8 @@ const (
 	Unprotective Trait = "unprotective"
 	// RemoteSource has remote_src on unless it is turned off.
 	RemoteSource Trait = "remote-source"
+	// TakesYAML reads a parameter that is code as a document, where that is given as text.
+	TakesYAML Trait = "takes-yaml"
 )
 
 // The traits of lookups.

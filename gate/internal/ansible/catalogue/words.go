@@ -43,6 +43,9 @@ func keyByWords(name string) Meaning {
 			return Privilege
 		}
 	}
+	if namesWayToProtect(words) {
+		return Privilege
+	}
 	if stem := strings.TrimRight(name, "0123456789._-"); stem != name && stem != "" && name[len(name)-1] <= '9' && (Key(stem) == Address || Key(stem) == Privilege) {
 		// It is one of several, as host2 is.
 		return Key(stem)
@@ -71,14 +74,6 @@ func countsAccounts(words []string) bool {
 	last := len(words) - 1
 	isPlural := slices.Contains([]string{"users", "groups", "accounts", "logins"}, words[last])
 	return last > 0 && (words[last-1] == "per" || isPlural && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(countingWords, word) }))
-}
-
-// SwitchKey is Key for a setting whose value is on or off.
-func SwitchKey(name string) Meaning {
-	if meaning := Key(name); meaning != NoMeaning {
-		return meaning
-	}
-	return Key(name + "_enabled")
 }
 
 // NamesCommand reports whether the value of a key starts with the name of a program.

@@ -24,6 +24,14 @@ func (from Supplier) Field(key string, keptWhole bool, s Stretch) []Effect {
 	return from.finish(append(effects, when(isHeld && isHarmless, OneValue)...), s)
 }
 
+// Manifest is In for code that a module reads as YAML. Text can be one value only under a key that the repo wrote.
+func (from Supplier) Manifest(s Stretch) []Effect {
+	if IsPlain(s.supplied()) || !strings.Contains(s.before(), ":") {
+		return from.In(catalogue.Code, NoFormat, s)
+	}
+	return from.File(nil, YAML, s)
+}
+
 // documentFormat tells whether a value is a whole file, as in a ConfigMap, by its name or its start.
 func documentFormat(name string, s Stretch) (format Format, isDocument bool) {
 	hasLines, ending := strings.Contains(s.before()+s.after(), "\n"), slashpath.Ext(name)

@@ -70,8 +70,10 @@ var duration = lazy.Regexp(`^\d{1,5}(?:ms|[smhd])$`)
 func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool) {
 	meaning := orPassword(catalogue.Key(key), key, s)
 	supplied := s.supplied()
-	if (isRefusal(supplied) || isOn(supplied)) && s.word().value().isWhole() {
+	if (IsRefusal(supplied) || isOn(supplied)) && s.word().value().isWhole() {
 		meaning = catalogue.SwitchKey(key)
+	} else if (supplied == "0" || supplied == "1") && meaning == catalogue.NoMeaning && s.word().value().isWhole() {
+		meaning = catalogue.SwitchByPhrase(key)
 	}
 	isSmall := IsSwitch(supplied) || isNumber(supplied) && len(supplied) <= len("65535") || isAddress(meaning) && duration().MatchString(supplied)
 	if isSmall && s.word().value().isWhole() && (isAddress(meaning) || meaning == catalogue.Path || meaning == catalogue.Image || meaning == catalogue.Package) {

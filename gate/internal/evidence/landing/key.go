@@ -74,7 +74,7 @@ func orPassword(meaning catalogue.Meaning, name string, s Stretch) catalogue.Mea
 
 // isLooseName is true of a check before anything but a word for off. It may be an option of its own, as ssl is in "listen 443 ssl http2".
 func isLooseName(name string, s Stretch) bool {
-	return catalogue.Key(name) == catalogue.Check && !isRefusal(s.supplied()) && s.supplied() != "0"
+	return catalogue.Key(name) == catalogue.Check && !IsRefusal(s.supplied()) && s.supplied() != "0"
 }
 
 // PairedKey is the name in a pair, unless that would let more pass than the value's own key does: they may be no pair at all.
@@ -107,7 +107,7 @@ func nearestKey(s Stretch) string {
 	start := strings.LastIndexAny(name, wordSeparators+"=$") + 1
 	if earlier, hasBlank := strings.CutSuffix(name[:start], " "); hasBlank && !speaksOf(name[start:], s) {
 		// A key may be two words, as "User Id" is.
-		if both := lastKey(earlier) + " " + name[start:]; catalogue.Key(both) == catalogue.Privilege {
+		if both := lastKey(earlier) + " " + name[start:]; catalogue.Key(both) == catalogue.Privilege || catalogue.SwitchByPhrase(both) != catalogue.NoMeaning {
 			return both
 		}
 	}

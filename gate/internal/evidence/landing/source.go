@@ -16,9 +16,11 @@ var (
 	imageDigest    = lazy.Regexp(`^sha\d+:[0-9a-f]+$`)
 )
 
-// isVersion is true of text that starts as 1.2 does, and of a number or a commit in a variable that is named as a version.
+var versionOfAPI = lazy.Regexp(`^v\d{1,3}(?:(?:alpha|beta)\d{0,2})?$`)
+
+// isVersion is true of text that starts as 1.2 does, and of a number, a commit or v2 in a variable that is named as a version.
 func (from Supplier) isVersion(text string) bool {
-	if from.NamedAsVersion && text != "" && (text == "latest" || strings.Trim(text, "0123456789abcdef") == "") {
+	if from.NamedAsVersion && text != "" && (text == "latest" || strings.Trim(text, "0123456789abcdef") == "" || versionOfAPI().MatchString(text)) {
 		return true
 	}
 	return IsPlain(text) && versionStart().MatchString(text) && strings.Contains(text, ".") &&

@@ -106,8 +106,8 @@ func IsSwitch(text string) bool { return isOn(text) || isOff(text) }
 func isOn(text string) bool  { return isOneOf(strings.ToLower(text), "true yes on y t") }
 func isOff(text string) bool { return isOneOf(strings.ToLower(text), "false no off n f") }
 
-// isRefusal is true of the words for off, and for none.
-func isRefusal(text string) bool {
+// IsRefusal is true of the words for off, and for none.
+func IsRefusal(text string) bool {
 	return isOff(text) || isOneOf(strings.ToLower(text), "none never disable disabled")
 }
 

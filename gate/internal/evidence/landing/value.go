@@ -128,10 +128,10 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		return when(!isOff(supplied) && supplied != "0", TurnsCheckOff)
 	case meaning == catalogue.Password && word.value().Text == "":
 		return []Effect{TurnsCheckOff}
+	case (meaning == catalogue.Source || meaning == catalogue.Checksum) && hasScheme(word.before()) && from.isVersion(supplied):
+		return from.address(catalogue.Address, word.value())
 	case meaning == catalogue.Checksum:
 		return checksum(word)
-	case meaning == catalogue.Source && hasScheme(word.before()) && from.isVersion(supplied):
-		return from.address(catalogue.Address, word.value())
 	case meaning == catalogue.Source:
 		return []Effect{NamesSource}
 	case meaning == catalogue.Message || meaning == catalogue.Password && from.Secret:
