@@ -10,6 +10,9 @@ func SwitchKey(name string) Meaning {
 	if meaning := SwitchByPhrase(name); meaning != NoMeaning {
 		return meaning
 	}
+	if namesWayToProtect(strings.Split(snakeCase(name), "_")) {
+		return Check
+	}
 	if meaning := Key(name); meaning != NoMeaning {
 		return meaning
 	}
@@ -19,9 +22,6 @@ func SwitchKey(name string) Meaning {
 // SwitchVariable is SwitchKey for the name of a variable. There, verify alone mostly starts a smoke test, and so says nothing.
 func SwitchVariable(name string) Meaning {
 	words := strings.Split(snakeCase(name), "_")
-	if namesWayToProtect(words) {
-		return Check
-	}
 	if meaning := SwitchKey(name); (meaning == Check || meaning == Bypass) && (!hasAny(words, checkingWords) || hasAny(words, checkedWords)) {
 		return meaning
 	}
