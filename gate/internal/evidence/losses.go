@@ -211,22 +211,33 @@ func (l *landings) losesCheck(step *plan.Step, file *vars.Reading, lost [][]sayi
 	})
 }
 
-// inLostTurns blames only a switch. A word or a list that picks some of a loop's items leaves the others as they are.
+// inLostTurns is for work that still runs, but less often. Within a loop it blames only a switch: a word or a list that picks some
+// of the items leaves the others as they are. One of several calls of a role or a file may be dropped by any value.
 func (l *landings) inLostTurns(changes []*plan.Change) {
-	work := map[*playbook.Task]string{}
+	lost := map[*playbook.Task]*plan.Step{}
 	for _, change := range changes {
 		if step := change.Before; change.After == nil && change.OfItem && l.protects(step) {
 			for _, task := range append(step.Enclosing(), step.Task) {
-				work[task] = l.protective.WorkOf(step)
+				lost[task] = step
 			}
 		}
 	}
 	for _, made := range l.plan.Decisions {
-		if work[made.Task] != "" {
-			like := Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: work[made.Task]}
-			l.addLoss(spot{site: made.Site, reading: made.Guard.Reading, like: like}, landing.DropsPart, droppingTurns(made.Guard), made.Hosts())
+		step := lost[made.Task]
+		if step == nil {
+			continue
 		}
+		blamed := droppingTurns(made.Guard)
+		if !isInLoop(made.Site) && made.Guard.Truth == vars.No && !isLeftOpen(step.Site, made.Guard) {
+			blamed = made.Guard.Marks.From(value.FromOverride)
+		}
+		like := Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: l.protective.WorkOf(step)}
+		l.addLoss(spot{site: made.Site, reading: made.Guard.Reading, like: like}, landing.DropsPart, blamed, made.Hosts())
 	}
+}
+
+func isInLoop(site vars.Site) bool {
+	return slices.ContainsFunc(append(site.Enclosing(), site.Task), func(task *playbook.Task) bool { return task.Loop != nil })
 }
 
 // droppingProtectiveTurns is droppingTurns for a loop that may be, or include, protective work.

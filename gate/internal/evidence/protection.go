@@ -45,6 +45,8 @@ type withholding struct {
 	withholders
 	reached  map[*playbook.Task]*inventory.HostSet
 	selected map[*playbook.Play]*inventory.HostSet
+	// loosenedSteps has every step of the tasks that are loosened.
+	loosenedSteps map[*playbook.Task][]*plan.Step
 	// byTask has the decisions.
 	byTask map[*playbook.Task][]vars.Decision
 	// regrouped are the hosts whose groups, or whose playbook, such a decision picked.
@@ -66,6 +68,9 @@ func (t *Trace) findWithholding() *withholding {
 	for _, step := range t.plan.Steps {
 		if !step.Doubted() {
 			reached[step.Task] = append(reached[step.Task], step.Hosts())
+		}
+		if w.loosened[step.Task] != nil {
+			lazy.Put(&w.loosenedSteps, step.Task, append(w.loosenedSteps[step.Task], step))
 		}
 	}
 	for task, sets := range reached {
@@ -142,7 +147,7 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 			switchOff(made.Guard, made.Guard.Marks, arrival{hosts: hosts})
 		}
 		for _, one := range w.loosened[step.Task] {
-			hosts := step.Hosts().Within(one.hosts)
+			hosts := one.hostsAt(step, w.loosenedSteps[step.Task])
 			if one.guard.Kind == vars.Testing && !isAsOpenAt(step, one.guard) {
 				switchOff(one.guard, one.guard.Marks, arrival{hosts: hosts})
 				continue

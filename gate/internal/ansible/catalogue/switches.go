@@ -72,7 +72,7 @@ var (
 
 	admittingWords  = strings.Fields("allow allowed permit access ok")
 	forbiddingWords = strings.Fields("block deny disallow forbid prevent restrict")
-	strangerWords   = strings.Fields("anon anonymous guest guests public unauthenticated unsigned untrusted unencrypted plaintext cleartext")
+	strangerWords   = strings.Fields("anon anonymous guest guests public root unauthenticated unsigned untrusted unencrypted plaintext cleartext")
 	warningWords    = strings.Fields("unsafe dangerous dangerously")
 
 	protectionWords = strings.Fields("auth authentication authorization sasl ssl tls https cipher encryption security")
