@@ -47,20 +47,20 @@ func skippedProtection(run *plan.Plan, protective evidence.Protective) (all []ev
 			own := *run.Resolver
 			own.Command = own.Command.WithOwnTags()
 			whole, err := walk.Plan(&own, options, focus)
-			all = protective.Skipped(whole, err, focus, evidence.Skipped{Source: proposal.FromBox, Option: "tags", Tags: picked})
+			all = protective.Skipped(last, whole, err, focus, evidence.Skipped{Source: proposal.FromBox, Option: "tags", Tags: picked})
 		}
 	}
 	if len(byField) > 0 {
-		focus := protective.Unguarded(last, byField)
+		skipping, focus := last, protective.Unguarded(last, byField)
 		if last, err = walk.Plan(last.Resolver.WithoutSkipping(byField), options, focus); err != nil {
 			return nil, err
 		}
-		all = append(all, protective.Skipped(last, nil, focus, evidence.Skipped{Source: proposal.FromBox, Option: "skip-tags", Tags: byField})...)
+		all = append(all, protective.Skipped(skipping, last, nil, focus, evidence.Skipped{Source: proposal.FromBox, Option: "skip-tags", Tags: byField})...)
 	}
 	if len(byCommand) > 0 {
 		focus := protective.Unreached(last)
 		whole, err := walk.Plan(last.Resolver.WithoutSkipping(byCommand), options, focus)
-		all = append(all, protective.Skipped(whole, err, focus, evidence.Skipped{Source: proposal.FromCommand, Option: "skip-tags", Tags: byCommand})...)
+		all = append(all, protective.Skipped(last, whole, err, focus, evidence.Skipped{Source: proposal.FromCommand, Option: "skip-tags", Tags: byCommand})...)
 	}
 	return all, nil
 }

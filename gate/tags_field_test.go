@@ -72,3 +72,29 @@ func TestAFieldMayNotSkipACheckThatIsTaggedAlways(t *testing.T) {
 		t.Errorf("--skip-tags: got %q", got)
 	}
 }
+
+func TestAFieldMayNotSkipOneOfSeveralCallsOfProtectiveWork(t *testing.T) {
+	dir := testrepo.LayOut(t, `- hosts: web
+  roles: [{role: block, number: 23}, {role: cache, tags: cache}, shop]
+  tasks:
+    - {import_role: {name: block}, vars: {number: 25}, tags: mail}
+- hosts: db
+  roles: [{role: block, number: 21, tags: db}]
+-- roles/block/tasks/main.yml --
+- ufw: {rule: deny, port: "{{ number }}"}
+-- roles/base/tasks/main.yml --
+- ufw: {state: enabled}
+-- roles/cache/meta/main.yml --
+dependencies: [base]
+-- roles/shop/meta/main.yml --
+dependencies: [base]
+`)
+	// Where cache is skipped, shop brings in the role that both depend on.
+	for typed, want := range map[string]string{"mail": "protection-override", "db": "protection-override", "cache": ""} {
+		options := command(dir)
+		options.OptionFields = map[string]string{"skip-tags": typed}
+		if got := denials(mustCheck(t, options)); got != want {
+			t.Errorf("skip-tags=%s: want %q, got %q", typed, want, got)
+		}
+	}
+}

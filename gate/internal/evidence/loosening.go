@@ -16,18 +16,17 @@ import (
 type loosening struct {
 	guard *vars.Guard
 	hosts *inventory.HostSet
-	// route has what encloses the task, which tells apart the calls of one file.
-	route []*playbook.Task
+	call  call
 }
 
-// hostsAt returns those for which the condition stands in the way of another plan's step. A host that still takes that very route has lost nothing by this one.
+// hostsAt returns those for which the condition stands in the way of another plan's step. A host that still takes that very call has lost nothing by this one.
 func (one loosening) hostsAt(other *plan.Step, own []*plan.Step) *inventory.HostSet {
-	hosts, route := other.Hosts().Within(one.hosts), other.Enclosing()
-	if slices.Equal(route, one.route) {
+	hosts, call := other.Hosts().Within(one.hosts), callAt(other.Site)
+	if call == one.call {
 		return hosts
 	}
 	for _, step := range own {
-		if !step.Doubted() && slices.Equal(step.Enclosing(), route) {
+		if !step.Doubted() && callAt(step.Site) == call {
 			hosts = hosts.Without(step.Hosts())
 		}
 	}
@@ -48,7 +47,7 @@ func (t *Trace) loosenings(p *plan.Plan) (byTask map[*playbook.Task][]loosening)
 						hosts = hosts.Without(steps[i].Hosts())
 					}
 				}
-				lazy.Put(&byTask, step.Task, append(byTask[step.Task], loosening{guard, hosts, step.Enclosing()}))
+				lazy.Put(&byTask, step.Task, append(byTask[step.Task], loosening{guard, hosts, callAt(step.Site)}))
 			}
 		}
 	}

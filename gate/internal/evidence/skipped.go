@@ -45,13 +45,10 @@ func SkippedTags(p *plan.Plan) (byField, byCommand []string) {
 	return slices.DeleteFunc(slices.Clone(field), func(tag string) bool { return slices.Contains(byCommand, tag) }), byCommand
 }
 
-// Unreached returns a Focus on the protective work that no host of a plan comes to.
+// Unreached returns a Focus on the calls of protective work that no host of a plan comes to.
 func (p Protective) Unreached(skipping *plan.Plan) plan.Focus {
-	reached := map[*playbook.Task]bool{}
-	for _, step := range skipping.Steps {
-		reached[step.Task] = true
-	}
-	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && p.mayBeWork(site) }}
+	reached := callsOf(skipping)
+	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[callAt(site)] && p.mayBeWork(site) }}
 }
 
 // Unguarded is Unreached with the checks that the repo tags always, and so means for every run.
@@ -68,7 +65,8 @@ func (p Protective) Unguarded(skipping *plan.Plan, tags []string) plan.Focus {
 		return site.Task != nil && (site.Task.Module == "assert" || site.Task.Module == "fail") && slices.Contains(site.Tags, "always") &&
 			!skipped.Selects(site.Tags) && (site.Frame.Role == nil || roles[site.Frame.Role.Dir] || slices.Contains(tags, "always"))
 	}
-	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[site.Task] && (p.mayBeWork(site) || isGuard(site)) }}
+	unreached := p.Unreached(skipping)
+	return plan.Focus{Tasks: func(site vars.Site) bool { return unreached.Tasks(site) || !reached[site.Task] && isGuard(site) }}
 }
 
 // Settling is a Focus that settles the conditions of protective work, which may hang on a task that tags leave out.
@@ -80,10 +78,7 @@ func (p Protective) Settling() plan.Focus {
 // and what would turn on again a protection that it turns off. settled is the same run, with the Focus of Settling.
 // It is false if there can be no such work.
 func (p Protective) Undone(run, settled *plan.Plan) (plan.Focus, bool) {
-	visited, turnsOff := map[*playbook.Task]bool{}, map[string]bool{}
-	for _, step := range run.Steps {
-		visited[step.Task] = true
-	}
+	visited, turnsOff := callsOf(run), map[string]bool{}
 	for step := range settled.Described() {
 		if step.Task != nil && weakens(step) {
 			turnsOff[switchedBy(step.Task)] = true
@@ -92,7 +87,7 @@ func (p Protective) Undone(run, settled *plan.Plan) (plan.Focus, bool) {
 	unreached := p.Unreached(settled)
 	atStake := len(turnsOff) > 0 || slices.ContainsFunc(run.Steps, func(step *plan.Step) bool { return unreached.Tasks(step.Site) })
 	return plan.Focus{Tasks: func(site vars.Site) bool {
-		return unreached.Tasks(site) && (visited[site.Task] || turnsOff[switchedBy(site.Task)])
+		return unreached.Tasks(site) && (visited[callAt(site)] || turnsOff[switchedBy(site.Task)])
 	}}, atStake
 }
 
@@ -105,20 +100,22 @@ func switchedBy(task *playbook.Task) string {
 }
 
 // Skipped finds the work that a plan with such a Focus has, now that the tags of found leave nothing out.
-// stopped is why that plan ends early, if it does.
-func (p Protective) Skipped(unskipped *plan.Plan, stopped error, focus plan.Focus, found Skipped) []Skipped {
+// stopped is why that plan ends early, if it does. skipping is the one that the Focus was made from.
+func (p Protective) Skipped(skipping, unskipped *plan.Plan, stopped error, focus plan.Focus, found Skipped) []Skipped {
 	found.Tags = secret.RedactEach(found.Tags)
 	var hosts []*inventory.HostSet
 	seen := map[*playbook.Task]bool{}
-	for _, step := range cmp.Or(unskipped, &plan.Plan{}).Steps {
+	unskipped = cmp.Or(unskipped, &plan.Plan{})
+	rerouted := reroutedIn(skipping, unskipped)
+	for _, step := range unskipped.Steps {
 		if step.Depth == plan.Passed || step.Doubted() || step.Frame.InHandler || !focus.Tasks(step.Site) || weakens(step) || grantsSudo(step.Task) {
 			continue
 		}
-		work := p.WorkOf(step)
-		if work == "" && !step.Plugin().Is(catalogue.Bookkeeping) {
+		work, without := p.WorkOf(step), step.Hosts().Without(rerouted[step.Task])
+		if work == "" && !step.Plugin().Is(catalogue.Bookkeeping) || without == nil && rerouted[step.Task] != nil {
 			continue
 		}
-		if hosts = append(hosts, step.Hosts()); len(seen) == 0 {
+		if hosts = append(hosts, without); len(seen) == 0 {
 			found.Place, found.Subject = source.PlaceOf(step.Task.Pos), cmp.Or(work, quoteTask(step.Task))
 		}
 		seen[step.Task], found.Files = true, append(found.Files, step.Task.Pos.FileName())
