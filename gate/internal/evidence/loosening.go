@@ -16,17 +16,17 @@ import (
 type loosening struct {
 	guard *vars.Guard
 	hosts *inventory.HostSet
-	call  call
+	call  plan.Call
 }
 
 // hostsAt returns those for which the condition stands in the way of another plan's step. A host that still takes that very call has lost nothing by this one.
 func (one loosening) hostsAt(other *plan.Step, own []*plan.Step) *inventory.HostSet {
-	hosts, call := other.Hosts().Within(one.hosts), callAt(other.Site)
+	hosts, call := other.Hosts().Within(one.hosts), plan.CallAt(other.Site)
 	if call == one.call {
 		return hosts
 	}
 	for _, step := range own {
-		if !step.Doubted() && callAt(step.Site) == call {
+		if !step.Doubted() && plan.CallAt(step.Site) == call {
 			hosts = hosts.Without(step.Hosts())
 		}
 	}
@@ -47,7 +47,7 @@ func (t *Trace) loosenings(p *plan.Plan) (byTask map[*playbook.Task][]loosening)
 						hosts = hosts.Without(steps[i].Hosts())
 					}
 				}
-				lazy.Put(&byTask, step.Task, append(byTask[step.Task], loosening{guard, hosts, callAt(step.Site)}))
+				lazy.Put(&byTask, step.Task, append(byTask[step.Task], loosening{guard, hosts, plan.CallAt(step.Site)}))
 			}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
-	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
 	"github.com/vargate/vargate/gate/internal/plan"
@@ -157,6 +156,10 @@ func (t *Trace) protects(step *plan.Step) bool {
 
 func (l *landings) inLostText(change *plan.Change, was, now *vars.Reading, like Landing) {
 	choices := overridesIn(now.Value).Where(isChoice)
+	listsSoftware := namesSoftware(change.After, like) && now.Value.Kind == value.List
+	if listsSoftware {
+		choices = choices.Union(now.Value.Marks.From(value.FromOverride))
+	}
 	if was == nil || len(choices) == 0 {
 		return
 	}
@@ -184,6 +187,8 @@ func (l *landings) inLostText(change *plan.Change, was, now *vars.Reading, like 
 		return
 	case !like.Protective:
 		effect = landing.TurnsCheckOff
+	case listsSoftware:
+		switches = choices
 	case isFile || like.Meaning.Runs():
 		// A word that finds one of the repo's own keys or files picks a whole setup, and so does one that must be given.
 		switches = switches.Union(choices.Where(func(mark value.Mark) bool { return !l.standings.at(mark.Origin).isRepoWord && !mustBeGiven(mark) }))
@@ -209,52 +214,6 @@ func (l *landings) losesCheck(step *plan.Step, file *vars.Reading, lost [][]sayi
 			return slices.Contains(l.supplier.File(dests, format, undone), landing.TurnsCheckOff)
 		})
 	})
-}
-
-// inLostTurns is for work that still runs, but less often. Within a loop it blames only a switch: a word or a list that picks some
-// of the items leaves the others as they are. One of several calls of a role or a file may be dropped by any value.
-func (l *landings) inLostTurns(changes []*plan.Change) {
-	lost := map[*playbook.Task]*plan.Step{}
-	for _, change := range changes {
-		if step := change.Before; change.After == nil && change.OfItem && l.protects(step) {
-			for _, task := range append(step.Enclosing(), step.Task) {
-				lost[task] = step
-			}
-		}
-	}
-	for _, made := range l.plan.Decisions {
-		step := lost[made.Task]
-		if step == nil {
-			continue
-		}
-		blamed := droppingTurns(made.Guard)
-		if !isInLoop(made.Site) && made.Guard.Truth == vars.No && !isLeftOpen(step.Site, made.Guard) {
-			blamed = made.Guard.Marks.From(value.FromOverride)
-		}
-		like := Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: l.protective.WorkOf(step)}
-		l.addLoss(spot{site: made.Site, reading: made.Guard.Reading, like: like}, landing.DropsPart, blamed, made.Hosts())
-	}
-}
-
-func isInLoop(site vars.Site) bool {
-	return slices.ContainsFunc(append(site.Enclosing(), site.Task), func(task *playbook.Task) bool { return task.Loop != nil })
-}
-
-// droppingProtectiveTurns is droppingTurns for a loop that may be, or include, protective work.
-func (t *Trace) droppingProtectiveTurns(made vars.Decision) value.Marks {
-	switches := droppingTurns(made.Guard)
-	if len(switches) > 0 && made.Task != nil && made.Task.Loop != nil && (made.Task.Plugin().Is(catalogue.Steers) || t.protective.mayBeWork(made.Site)) {
-		return switches
-	}
-	return nil
-}
-
-// droppingTurns has the switches by which a guard may leave out turns of a loop.
-func droppingTurns(guard *vars.Guard) value.Marks {
-	if guard.Truth != vars.No && guard.Kind != vars.Looping {
-		return nil
-	}
-	return guard.Marks.From(value.FromOverride).Where(isScalarSwitch)
 }
 
 func (l *landings) hostsNamed(hosts *plan.Hosts) *inventory.HostSet {

@@ -69,7 +69,9 @@ func (l *landings) inNamedChecks(difference Difference) {
 		like := Landing{LandingKind: LandingKind{Meaning: Condition, Via: "choice", Changes: true}, Subject: quoteTask(site.Task)}
 		like.Effects = []landing.Effect{landing.TurnsCheckOff}
 		for _, own := range switches {
-			turnsOff := func(mark value.Mark) bool { return mark.Origin == own.Origin && l.turnsNamedCheckOff(mark.Origin, isChoice(mark) && !mark.Switch) }
+			turnsOff := func(mark value.Mark) bool {
+				return mark.Origin == own.Origin && l.turnsNamedCheckOff(mark.Origin, isChoice(mark) && !mark.Switch)
+			}
 			if first := firstAt[own.Origin]; (first == nil || first == site.Task) && slices.ContainsFunc(marks, turnsOff) {
 				firstAt[own.Origin] = site.Task
 				l.add(spot{site: site, reading: reading}, own.Origin, like, site.Hosts())

@@ -30,7 +30,11 @@ func hasProtectiveModule(task *playbook.Task) bool {
 }
 
 func isArgued(task *playbook.Task, given catalogue.Argued) bool {
-	return slices.ContainsFunc(playbook.AsList(task.Arg(given.Parameter)), func(v *value.Value) bool {
+	return isGivenAs(task.Arg(given.Parameter), given)
+}
+
+func isGivenAs(arg *value.Value, given catalogue.Argued) bool {
+	return slices.ContainsFunc(playbook.AsList(arg), func(v *value.Value) bool {
 		if given.Value == "true" {
 			return !slices.Contains(falseWords, strings.ToLower(v.Str()))
 		}

@@ -47,8 +47,8 @@ func SkippedTags(p *plan.Plan) (byField, byCommand []string) {
 
 // Unreached returns a Focus on the calls of protective work that no host of a plan comes to.
 func (p Protective) Unreached(skipping *plan.Plan) plan.Focus {
-	reached := callsOf(skipping)
-	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[callAt(site)] && p.mayBeWork(site) }}
+	reached := skipping.Calls()
+	return plan.Focus{Tasks: func(site vars.Site) bool { return !reached[plan.CallAt(site)] && p.mayBeWork(site) }}
 }
 
 // Unguarded is Unreached with the checks that the repo tags always, and so means for every run.
@@ -78,7 +78,7 @@ func (p Protective) Settling() plan.Focus {
 // and what would turn on again a protection that it turns off. settled is the same run, with the Focus of Settling.
 // It is false if there can be no such work.
 func (p Protective) Undone(run, settled *plan.Plan) (plan.Focus, bool) {
-	visited, turnsOff := callsOf(run), map[string]bool{}
+	visited, turnsOff := run.Calls(), map[string]bool{}
 	for step := range settled.Described() {
 		if step.Task != nil && weakens(step) {
 			turnsOff[switchedBy(step.Task)] = true
@@ -87,7 +87,7 @@ func (p Protective) Undone(run, settled *plan.Plan) (plan.Focus, bool) {
 	unreached := p.Unreached(settled)
 	atStake := len(turnsOff) > 0 || slices.ContainsFunc(run.Steps, func(step *plan.Step) bool { return unreached.Tasks(step.Site) })
 	return plan.Focus{Tasks: func(site vars.Site) bool {
-		return unreached.Tasks(site) && (visited[callAt(site)] || turnsOff[switchedBy(site.Task)])
+		return unreached.Tasks(site) && (visited[plan.CallAt(site)] || turnsOff[switchedBy(site.Task)])
 	}}, atStake
 }
 
@@ -106,7 +106,7 @@ func (p Protective) Skipped(skipping, unskipped *plan.Plan, stopped error, focus
 	var hosts []*inventory.HostSet
 	seen := map[*playbook.Task]bool{}
 	unskipped = cmp.Or(unskipped, &plan.Plan{})
-	rerouted := reroutedIn(skipping, unskipped)
+	rerouted := skipping.Rerouted(unskipped)
 	for _, step := range unskipped.Steps {
 		if step.Depth == plan.Passed || step.Doubted() || step.Frame.InHandler || !focus.Tasks(step.Site) || weakens(step) || grantsSudo(step.Task) {
 			continue

@@ -25,6 +25,8 @@ type Coverage map[Spot]*covered
 type covered struct {
 	// turns counts the described steps, host by host.
 	turns int
+	// furtherCalls counts, host by host, the calls of it after the first that are not described.
+	furtherCalls int
 	// partly has the hosts for which its arguments are lacking, and then those for which only the content of its file is.
 	partly [2][]*Hosts
 }
@@ -33,8 +35,18 @@ type covered struct {
 func CoverageOf(plans ...*Plan) Coverage {
 	all, book := map[Spot]*covered{}, newHostBook()
 	for _, p := range plans {
+		undescribed := map[*covered][]*Step{}
 		for _, step := range p.Steps {
-			lazy.At(&all, SpotOf(step.Task.Pos)).add(step, func() *Hosts { return book.of(p, step.Hosts()) })
+			task := lazy.At(&all, SpotOf(step.Task.Pos))
+			task.add(step, func() *Hosts { return book.of(p, step.Hosts()) })
+			if step.Depth != Described && !step.OnStandby() {
+				undescribed[task] = append(undescribed[task], step)
+			}
+		}
+		for task, steps := range undescribed {
+			if steps[0].Frame != steps[len(steps)-1].Frame {
+				task.furtherCalls += furtherCalls(steps)
+			}
 		}
 	}
 	return all
@@ -55,13 +67,13 @@ func (c *covered) add(step *Step, hosts func() *Hosts) {
 
 // Lacking has the tasks that must be described in full before the plans can be set against others:
 // those that they have worked out less of for some host, or that the host does not reach in the others.
-// So are those that the hosts come to more than once, where the two describe different numbers of those times.
+// So are those that the hosts come to more than once, where the two have or describe different numbers of those times.
 func (c Coverage) Lacking(others Coverage) map[Spot]bool {
 	lacking := map[Spot]bool{}
 	for spot, own := range c {
 		theirs := cmp.Or(others[spot], &covered{})
 		for i, hosts := range own.partly {
-			if hosts != nil && (own.turns != theirs.turns || !isAmong(hosts, theirs.partly[i])) {
+			if hosts != nil && (own.turns != theirs.turns || own.furtherCalls != theirs.furtherCalls || !isAmong(hosts, theirs.partly[i])) {
 				lacking[spot] = true
 			}
 		}

@@ -13,7 +13,9 @@ deny contains _finding(flow) if {
 	lib.boxed[flow.name]
 }
 
-deny contains finding if some finding in lib.box_findings(_found, _words, _advice)
+deny contains finding if some finding in lib.box_findings(_setting, _words, _advice)
+
+deny contains finding if some finding in lib.box_findings(_dropping, _words, _dropping_advice)
 
 deny contains _skipping(skipped, sprintf("the %s field", [skipped.option]), advice) if {
 	some skipped in input.skipped
@@ -35,7 +37,9 @@ warn contains _finding(flow) if {
 	not lib.boxed[flow.name]
 }
 
-warn contains finding if some finding in lib.owner_findings(_found, _words, _advice)
+warn contains finding if some finding in lib.owner_findings(_setting, _words, _advice)
+
+warn contains finding if some finding in lib.owner_findings(_dropping, _words, _dropping_advice)
 
 _vetted_fields := {field.name | some field in input.option_fields; field.vetted}
 
@@ -51,6 +55,12 @@ _unseen := "The gate finds skipped work by planning the whole run, and never cal
 _silent := "The run still ends green, and nothing in the repo shows that the work was skipped."
 
 _found := [landing | some landing in lib.objections("protection-override"); not _switching[landing.name]]
+
+_setting := [landing | some landing in _found; landing.via != "choice"]
+
+_dropping := [landing | some landing in _found; landing.via == "choice"]
+
+_dropping_advice := object.union(_advice, {"why": "The rest of the work still runs, so nothing shows that a rule has gone."})
 
 _switching := {flow.name | some flow in _landings}
 
