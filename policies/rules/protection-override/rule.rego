@@ -56,11 +56,11 @@ _silent := "The run still ends green, and nothing in the repo shows that the wor
 
 _found := [landing | some landing in lib.objections("protection-override"); not _switching[landing.name]]
 
-_setting := [landing | some landing in _found; landing.via != "choice"]
+_setting := [landing | some landing in _found; not landing in _dropping]
 
 _dropping := [landing | some landing in _found; landing.via == "choice"]
 
-_dropping_advice := object.union(_advice, {"why": "The rest of the work still runs, so nothing shows that a rule has gone."})
+_dropping_advice := object.union(_advice, {"why": "The rest still runs, so nothing shows that a rule has gone."})
 
 _switching := {flow.name | some flow in _landings}
 
