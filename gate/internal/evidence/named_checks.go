@@ -63,7 +63,11 @@ func (l *landings) inNamedChecks(difference Difference) {
 	}
 	changed, firstAt := changedWork(difference.OfChoosers), map[*value.Origin]*playbook.Task{}
 	blame := func(site vars.Site, reading *vars.Reading, marks value.Marks) {
-		if site.Task == nil || !changed[site.Task] && !difference.CutShort {
+		if site.Task == nil {
+			return
+		}
+		// What a set_fact or the like does shows only in the tasks after it.
+		if steers := site.Task.Plugin().Is(catalogue.Steers); !changed[site.Task] && (!steers || len(changed) == 0) && !difference.CutShort {
 			return
 		}
 		like := Landing{LandingKind: LandingKind{Meaning: Condition, Via: "choice", Changes: true}, Subject: quoteTask(site.Task)}
@@ -79,7 +83,7 @@ func (l *landings) inNamedChecks(difference Difference) {
 		}
 	}
 	for step := range l.plan.Described() {
-		for _, reading := range slices.Concat(step.Args, step.Omitted, step.Templates) {
+		for _, reading := range slices.Concat(step.Args, step.Omitted, step.Keywords, step.Templates) {
 			blame(step.Site, reading, reading.Value.AllMarks())
 		}
 	}
