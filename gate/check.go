@@ -152,12 +152,22 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	for i, second := range c.traces[1:] {
 		ofSeconds[i] = compareWithout(second.plan)
 	}
+	passedOver, err := c.compared.tracePassedOver(c.protective)
+	if err != nil {
+		return err
+	} else if passedOver != nil {
+		input.Flows = evidence.WithFurtherChoices(input.Flows, passedOver.flows, passedOver.plan)
+	}
 	// All the walks are done, so the plans can be read side by side.
 	c.traces[0].plan.Resolver.ForgetResults()
 	var beside sync.WaitGroup
 	changes := sync.OnceValue(c.compared.changes)
 	beside.Go(func() {
-		input.Landings = c.landings(switchedOn, func() evidence.Difference { return differenceOf(c.compared, changes(), withoutChoosers) }, ofSeconds)
+		difference := sync.OnceValue(func() evidence.Difference { return differenceOf(c.compared, changes(), withoutChoosers) })
+		if input.Landings = c.landings(switchedOn, difference, ofSeconds); passedOver != nil {
+			further := passedOver.Landings(c.compared.without, switchedOn, difference)
+			input.Landings = evidence.WithFurtherLandings(input.Landings, further, passedOver.plan)
+		}
 	})
 	if c.compared != nil && c.compared.err == nil {
 		input.Changes = evidence.ChangesOf(changes(), evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 	"github.com/vargate/vargate/gate/internal/walk"
@@ -47,6 +48,14 @@ func differenceOf(first *compared, changes []*plan.Change, narrower *compared) e
 	}
 	own := narrower.changes()
 	return evidence.Difference{Changes: slices.Concat(changes, own), OfChoosers: own, CutShort: first.cutShort() || narrower.cutShort()}
+}
+
+// tracePassedOver follows the variables that an override keeps from being set. It returns nil if the run reads none.
+func (c *compared) tracePassedOver(protective evidence.Protective) (*traced, error) {
+	if c == nil || c.err != nil || !evidence.ReadsPassedOver(c.with) {
+		return nil, nil
+	}
+	return trace(c.with, protective)
 }
 
 // compareWithout plans the run without its overrides. Those that pick its hosts stay, as --limit does,
@@ -137,15 +146,24 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 // catchUp takes in where the other plan shows that this one may differ, and reports whether it must be walked again.
 func (s *side) catchUp(other *side) bool {
 	tasks, watched, own := s.coverage.Lacking(other.coverage), map[string]bool{}, s.plan.References.Markings()
-	for marking := range other.plan.References.Markings() {
-		if !own[marking] {
+	passedOver, steering := maps.Clone(s.options.PassedOver), evidence.Steering(s.plan)
+	for marking, theirs := range other.plan.References.Markings() {
+		if own[marking] != nil && own[marking].Writes >= theirs.Writes {
+			continue
+		}
+		names := theirs.By.Names()
+		cause := steering.Where(func(mark value.Mark) bool { return slices.Contains(names, mark.Origin.Name) })
+		if len(cause) > 0 {
+			lazy.Put(&passedOver, marking.Name, passedOver[marking.Name].Union(cause))
+		}
+		if len(cause) > 0 || own[marking] == nil {
 			watched[marking.Name] = false
 		}
 	}
 	maps.Copy(tasks, s.tasks)
 	maps.Copy(watched, s.options.Watched)
-	lacks := s.plan.HasFallbacks || len(tasks) > len(s.tasks) || len(watched) > len(s.options.Watched)
-	s.tasks, s.options.Watched = tasks, watched
+	lacks := s.plan.HasFallbacks || len(tasks) > len(s.tasks) || len(watched) > len(s.options.Watched) || len(passedOver) > len(s.options.PassedOver)
+	s.tasks, s.options.Watched, s.options.PassedOver = tasks, watched, passedOver
 	return lacks
 }
 

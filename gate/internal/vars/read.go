@@ -312,6 +312,9 @@ type watchKey struct {
 
 // watched marks the value of a variable that the run watches.
 func (r *Run) watched(name string, v *value.Value) *value.Value {
+	if marks := r.PassedOver[name]; marks != nil {
+		return v.With(marks)
+	}
 	if hidden, is := r.Watched[name]; is {
 		return v.With(r.watchMarksOf(name, hidden))
 	}

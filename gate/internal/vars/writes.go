@@ -8,6 +8,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/vars/references"
 )
 
 // Write is a variable that a task sets.
@@ -90,6 +91,7 @@ func (s *Scope) noteLateWrite(binding Binding) {
 
 // Commit stores a write for hosts. possibly says that they may not receive it.
 func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
+	s.Run.References.CountWrites(references.Marking{Name: w.Name, Pos: w.Pos}, cmp.Or(w.Hosts, hosts).Len())
 	if w.absorbed {
 		return
 	}

@@ -101,7 +101,7 @@ type Graph struct {
 	seen      map[definition]bool
 	bits      map[string]uint64
 	read      map[string]bool
-	marked    map[Marking]bool
+	marked    map[Marking]*Marked
 	tables    []*value.Mapping
 	// connection has the defined names that Ansible itself may read.
 	connection []string
@@ -114,7 +114,7 @@ type Graph struct {
 func New(project *playbook.Project, extraVars *value.Mapping, watched []string) *Graph {
 	g := &Graph{
 		project: project, variables: map[string]*node{}, seen: map[definition]bool{}, defined: map[*value.Mapping]bool{},
-		bits: map[string]uint64{}, read: map[string]bool{}, marked: map[Marking]bool{},
+		bits: map[string]uint64{}, read: map[string]bool{}, marked: map[Marking]*Marked{},
 	}
 	for i, name := range watched {
 		g.bits[name] = 1 << (63 - i%64)
@@ -190,6 +190,21 @@ type Marking struct {
 	Pos source.Pos
 }
 
+// Marked is what a run has done at a Marking.
+type Marked struct {
+	// By are the overrides.
+	By value.Marks
+	// Writes counts the times that it was set, host by host.
+	Writes int
+}
+
+// CountWrites adds to the Writes of a marking, if there is one.
+func (g *Graph) CountWrites(at Marking, hosts int) {
+	if marked := g.marked[at]; marked != nil {
+		marked.Writes += hosts
+	}
+}
+
 // Mark records that a value of name has marks.
 func (g *Graph) Mark(name string, marks value.Marks) { g.MarkAt(name, source.Pos{}, marks) }
 
@@ -198,13 +213,14 @@ func (g *Graph) MarkAt(name string, pos source.Pos, marks value.Marks) {
 	if len(marks) > 0 {
 		d := g.OfMarks(marks)
 		if g.variable(name).raise(d); d.overrides != 0 {
-			g.marked[Marking{name, pos}] = true
+			at := lazy.At(&g.marked, Marking{name, pos})
+			at.By = at.By.Union(marks.From(value.FromOverride))
 		}
 	}
 }
 
 // Markings has those so far. The caller must not change them.
-func (g *Graph) Markings() map[Marking]bool { return g.marked }
+func (g *Graph) Markings() map[Marking]*Marked { return g.marked }
 
 // OfMarks is the dependence of a value that has the marks.
 func (g *Graph) OfMarks(marks value.Marks) Dependence {
