@@ -170,6 +170,9 @@ func (s *Scope) Decide(kind GuardKind, truth Truth, reading *Reading) []*Guard {
 	}
 	if s.records() && (len(marks) > 0 || s.Run.EveryGuard) {
 		s.Run.Decisions = append(s.Run.Decisions, Decision{s.Site, guard})
+		if s.Task != nil && s.Task.Module == "meta" {
+			s.Run.mayEndEarly = s.Run.mayEndEarly.Union(guard.Marks.From(value.FromOverride))
+		}
 	}
 	return []*Guard{guard}
 }

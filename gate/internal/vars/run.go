@@ -130,6 +130,8 @@ type Run struct {
 
 	// overrideMarks are those of everything in the extra vars. Whatever was not read may hold any of them.
 	overrideMarks value.Marks
+	// mayEndEarly are the overrides that have had a say in a meta task, and so in whether any later variable is set.
+	mayEndEarly value.Marks
 
 	setFacts, includeVars store
 	cachedFacts           store

@@ -61,6 +61,7 @@ func (s *Scope) Set(w Write) {
 		graph.DefineUnnamed(w.Pattern, w.Value, marks)
 	} else {
 		graph.MarkAt(w.Name, w.Pos, marks)
+		graph.NoteMarking(references.Marking{Name: w.Name, Pos: w.Pos}, s.Run.mayEndEarly)
 	}
 	if w.Pattern != "" || graph.IsReferredTo(w.Name) {
 		s.noteLateWrite(w.Binding)

@@ -213,9 +213,16 @@ func (g *Graph) MarkAt(name string, pos source.Pos, marks value.Marks) {
 	if len(marks) > 0 {
 		d := g.OfMarks(marks)
 		if g.variable(name).raise(d); d.overrides != 0 {
-			at := lazy.At(&g.marked, Marking{name, pos})
-			at.By = at.By.Union(marks.From(value.FromOverride))
+			g.NoteMarking(Marking{name, pos}, marks.From(value.FromOverride))
 		}
+	}
+}
+
+// NoteMarking records that some overrides have a say in a write, and leaves what the variable depends on as it is.
+func (g *Graph) NoteMarking(at Marking, by value.Marks) {
+	if len(by) > 0 {
+		marked := lazy.At(&g.marked, at)
+		marked.By = marked.By.Union(by)
 	}
 }
 
