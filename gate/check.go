@@ -152,10 +152,8 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	for i, second := range c.traces[1:] {
 		ofSeconds[i] = compareWithout(second.plan)
 	}
-	passedOver, err := c.compared.tracePassedOver(c.protective)
-	if err != nil {
-		return err
-	} else if passedOver != nil {
+	passedOver := c.compared.tracePassedOver(c.protective)
+	if passedOver != nil {
 		input.Flows = evidence.WithFurtherChoices(input.Flows, passedOver.flows, passedOver.plan)
 	}
 	// All the walks are done, so the plans can be read side by side.

@@ -51,11 +51,12 @@ func differenceOf(first *compared, changes []*plan.Change, narrower *compared) e
 }
 
 // tracePassedOver follows the variables that an override keeps from being set. It returns nil if the run reads none.
-func (c *compared) tracePassedOver(protective evidence.Protective) (*traced, error) {
+func (c *compared) tracePassedOver(protective evidence.Protective) *traced {
 	if c == nil || c.err != nil || !evidence.ReadsPassedOver(c.with) {
-		return nil, nil
+		return nil
 	}
-	return trace(c.with, protective)
+	t := evidence.Follow(c.with, protective)
+	return &traced{t, c.with, t.Flows(c.without, c.without)}
 }
 
 // compareWithout plans the run without its overrides. Those that pick its hosts stay, as --limit does,

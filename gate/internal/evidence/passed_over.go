@@ -37,14 +37,14 @@ func ReadsPassedOver(p *plan.Plan) bool {
 	return false
 }
 
-// WithFurtherChoices adds to the flows of a run those that a plan with such variables shows of the overrides behind them.
+// WithFurtherChoices adds to the flows of a run what the overrides behind such variables do to protective work.
 func WithFurtherChoices(flows, further []Flow, p *plan.Plan) []Flow {
 	names := passingOver(p)
 	for _, flow := range further {
 		isKnown := func(known Flow) bool {
 			return known.Name == flow.Name && known.Sink == flow.Sink && known.Effect == flow.Effect && reflect.DeepEqual(known.Circumstances, flow.Circumstances)
 		}
-		if flow.Via == "choice" && flow.From == "override" && slices.Contains(names, flow.Name) && !slices.ContainsFunc(flows, isKnown) {
+		if flow.Sink == Protection && flow.From == "override" && slices.Contains(names, flow.Name) && !slices.ContainsFunc(flows, isKnown) {
 			flows = append(flows, flow)
 		}
 	}

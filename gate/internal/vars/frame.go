@@ -57,7 +57,7 @@ func (f *Frame) AddLoopItem(turn *Scope) {
 	items.like.Level = value.IncludeParams
 	f.includeParams = above(f.includeParams, items)
 	for _, entry := range items.vars.Entries() {
-		turn.Run.References.Mark(entry.Key.Text, entry.Value.AllMarks())
+		turn.Run.References.MarkLocal(entry.Key.Text, entry.Value.AllMarks())
 	}
 }
 

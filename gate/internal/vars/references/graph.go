@@ -208,6 +208,13 @@ func (g *Graph) CountWrites(at Marking, hosts int) {
 // Mark records that a value of name has marks.
 func (g *Graph) Mark(name string, marks value.Marks) { g.MarkAt(name, source.Pos{}, marks) }
 
+// MarkLocal is Mark for a loop's variable. It makes no Marking, since nothing outside the loop can read it.
+func (g *Graph) MarkLocal(name string, marks value.Marks) {
+	if len(marks) > 0 {
+		g.variable(name).raise(g.OfMarks(marks))
+	}
+}
+
 // MarkAt is Mark for a value that a task sets.
 func (g *Graph) MarkAt(name string, pos source.Pos, marks value.Marks) {
 	if len(marks) > 0 {
