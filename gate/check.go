@@ -152,19 +152,16 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	for i, second := range c.traces[1:] {
 		ofSeconds[i] = compareWithout(second.plan)
 	}
-	passedOver := c.compared.tracePassedOver(c.protective)
-	if passedOver != nil {
-		input.Flows = evidence.WithFurtherChoices(input.Flows, passedOver.flows, passedOver.plan)
-	}
 	// All the walks are done, so the plans can be read side by side.
 	c.traces[0].plan.Resolver.ForgetResults()
 	var beside sync.WaitGroup
 	changes := sync.OnceValue(c.compared.changes)
 	beside.Go(func() {
 		difference := sync.OnceValue(func() evidence.Difference { return differenceOf(c.compared, changes(), withoutChoosers) })
-		if input.Landings = c.landings(switchedOn, difference, ofSeconds); passedOver != nil {
-			further := passedOver.Landings(c.compared.without, switchedOn, difference)
-			input.Landings = evidence.WithFurtherLandings(input.Landings, further, passedOver.plan)
+		input.Landings = c.landings(switchedOn, difference, ofSeconds)
+		c.compared.addPassedOver(input, c.protective, difference)
+		for _, second := range ofSeconds {
+			second.addPassedOver(input, c.protective, second.difference)
 		}
 	})
 	if c.compared != nil && c.compared.err == nil {
@@ -209,8 +206,7 @@ func (c *checking) landings(switchedOn *plan.Plan, difference func() evidence.Di
 	proposed := c.traces[0]
 	all := proposed.Landings(without, switchedOn, difference)
 	for i, second := range c.traces[1:] {
-		ofSecond := func() evidence.Difference { return differenceOf(ofSeconds[i], ofSeconds[i].changes(), nil) }
-		all = append(all, slices.DeleteFunc(second.Landings(without, nil, ofSecond), func(one evidence.Landing) bool {
+		all = append(all, slices.DeleteFunc(second.Landings(without, nil, ofSeconds[i].difference), func(one evidence.Landing) bool {
 			return proposed.Outcomes()[one.Name] != nil
 		})...)
 	}

@@ -50,14 +50,18 @@ func differenceOf(first *compared, changes []*plan.Change, narrower *compared) e
 	return evidence.Difference{Changes: slices.Concat(changes, own), OfChoosers: own, CutShort: first.cutShort() || narrower.cutShort()}
 }
 
-// tracePassedOver follows the variables that an override keeps from being set. It returns nil if the run reads none.
-func (c *compared) tracePassedOver(protective evidence.Protective) *traced {
+// addPassedOver adds to the evidence what follows from the variables that an override keeps from being set.
+func (c *compared) addPassedOver(input *evidence.Input, protective evidence.Protective, difference func() evidence.Difference) {
 	if c == nil || c.err != nil || !evidence.ReadsPassedOver(c.with) {
-		return nil
+		return
 	}
 	t := evidence.Follow(c.with, protective)
-	return &traced{t, c.with, t.Flows(c.without, c.without)}
+	input.Flows = evidence.WithFurtherChoices(input.Flows, t.Flows(c.without, c.without), c.with)
+	input.Landings = evidence.WithFurtherLandings(input.Landings, t.Landings(c.without, nil, difference), c.with)
 }
+
+// difference is for a comparison that stands alone.
+func (c *compared) difference() evidence.Difference { return differenceOf(c, c.changes(), nil) }
 
 // compareWithout plans the run without its overrides. Those that pick its hosts stay, as --limit does,
 // and so do those without which it cannot name its files. It returns nil if no other is left.
@@ -149,7 +153,7 @@ func (s *side) catchUp(other *side) bool {
 	tasks, watched, own := s.coverage.Lacking(other.coverage), map[string]bool{}, s.plan.References.Markings()
 	passedOver, steering := maps.Clone(s.options.PassedOver), evidence.Steering(s.plan)
 	for marking, theirs := range other.plan.References.Markings() {
-		if own[marking] != nil && own[marking].Writes >= theirs.Writes {
+		if ours := own[marking]; ours != nil && (ours.Uncounted || ours.Writes >= theirs.Writes) {
 			continue
 		}
 		names := theirs.By.Names()

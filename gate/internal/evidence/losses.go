@@ -80,6 +80,9 @@ func (l *landings) inUncompared() {
 	for _, made := range l.plan.Decisions {
 		if switches := l.droppingProtectiveTurns(made); len(switches) > 0 {
 			blame(made.Site, made.Guard.Reading, Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: quoteTask(made.Task)}, switches)
+		} else if made.Guard.Truth == vars.No && made.Task != nil && made.Task.Plugin().Is(catalogue.Steers) {
+			// It may keep any variable from being set.
+			blame(made.Site, made.Guard.Reading, Landing{LandingKind: LandingKind{Meaning: Condition}, Subject: quoteTask(made.Task)}, made.Guard.Marks.From(value.FromOverride))
 		}
 	}
 }

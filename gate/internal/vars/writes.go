@@ -92,7 +92,7 @@ func (s *Scope) noteLateWrite(binding Binding) {
 
 // Commit stores a write for hosts. possibly says that they may not receive it.
 func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
-	s.Run.References.CountWrites(references.Marking{Name: w.Name, Pos: w.Pos}, cmp.Or(w.Hosts, hosts).Len())
+	s.Run.References.CountWrites(references.Marking{Name: w.Name, Pos: w.Pos}, cmp.Or(w.Hosts, hosts).Len(), s.isInOpenLoopOfOverride)
 	if w.absorbed {
 		return
 	}
@@ -126,6 +126,12 @@ func (s *Scope) Commit(w Write, hosts *inventory.HostSet, possibly bool) {
 			s.Run.cachedFacts.put(s.Task, hosts, w.Binding)
 		}
 	}
+}
+
+func (s *Scope) isInOpenLoopOfOverride() bool {
+	return slices.ContainsFunc(s.Guards, func(guard *Guard) bool {
+		return guard.Kind == Looping && guard.Truth == Maybe && len(guard.Marks.From(value.FromOverride)) > 0
+	})
 }
 
 // unnamedWrites offers what tasks have set under a name that may be this one.

@@ -41,7 +41,7 @@ _has_own_rule(landing) if {
 
 _words(landing) := "has a key that the repo's own value lacks" if {
 	"adds-key" in landing.effects
-} else := "may drop a check from a file, in a run that is too large to compare" if {
+} else := "may drop a check, in a run that is too large to compare" if {
 	"not-compared" in landing.effects
 } else := "changes the syntax around it" if {
 	"adds-syntax" in landing.effects
@@ -54,7 +54,7 @@ _words(landing) := "has a key that the repo's own value lacks" if {
 } else := "is more than a plain word, at a place that may act on its text"
 
 _advice(landing) := {
-	"why": "The run without overrides passes a limit, so nothing shows which lines the file loses.",
+	"why": "The run without overrides passes a limit, so nothing shows what the run loses.",
 	"fix": "Narrow the command with --tags, or list the values that you accept.",
 	"remedy": {"kind": "vet"},
 } if {

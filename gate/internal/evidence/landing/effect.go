@@ -32,7 +32,7 @@ const (
 	AddsKey Effect = "adds-key"
 	// DropsPart is a choice that drops or rewrites a line, an argument or a turn of a loop in protective work.
 	DropsPart Effect = "drops-part"
-	// NotCompared is a choice that may drop such a part, or a check from any file, in a run that could not be compared with the repo's own.
+	// NotCompared is a choice that may drop such a part, or a check from any work, in a run that could not be compared with the repo's own.
 	NotCompared Effect = "not-compared"
 )
 

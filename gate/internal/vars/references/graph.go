@@ -196,12 +196,14 @@ type Marked struct {
 	By value.Marks
 	// Writes counts the times that it was set, host by host.
 	Writes int
+	// Uncounted says that an override gives a loop around it that only a run can count. The variable then has its marks anyway.
+	Uncounted bool
 }
 
 // CountWrites adds to the Writes of a marking, if there is one.
-func (g *Graph) CountWrites(at Marking, hosts int) {
+func (g *Graph) CountWrites(at Marking, hosts int, uncounted func() bool) {
 	if marked := g.marked[at]; marked != nil {
-		marked.Writes += hosts
+		marked.Writes, marked.Uncounted = marked.Writes+hosts, marked.Uncounted || uncounted()
 	}
 }
 
