@@ -21,7 +21,8 @@ func SwitchKey(name string) Meaning {
 
 // SwitchVariable is SwitchKey for the name of a variable. There, verify alone mostly starts a smoke test, and so says nothing.
 func SwitchVariable(name string) Meaning {
-	words := strings.Split(snakeCase(name), "_")
+	name = snakeCase(name)
+	words := strings.Split(name, "_")
 	if meaning := SwitchKey(name); (meaning == Check || meaning == Bypass) && (!hasAny(words, checkingWords) || hasAny(words, checkedWords)) {
 		return meaning
 	}

@@ -119,6 +119,10 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		meaning = catalogue.NoMeaning
 	}
 	supplied := word.supplied()
+	if meaning == catalogue.Privilege && isPath(word.value().before()) && from.isVersion(supplied) {
+		// It is in a folder that the repo names, as an account's home may be.
+		meaning = catalogue.Path
+	}
 	switch {
 	case meaning == catalogue.Privilege, sharesWithHost(meaning, s), !from.Secret && grantsInSQL(meaning, s):
 		return []Effect{SetsPrivilege}
