@@ -10,7 +10,7 @@ func SwitchKey(name string) Meaning {
 	if meaning := SwitchByPhrase(name); meaning != NoMeaning {
 		return meaning
 	}
-	if namesWayToProtect(strings.Split(snakeCase(name), "_")) {
+	if words := strings.Split(snakeCase(name), "_"); namesWayToProtect(words) && !hasAny(words, negations) && Key(name) == Privilege {
 		return Check
 	}
 	if meaning := Key(name); meaning != NoMeaning {
@@ -33,7 +33,11 @@ func SwitchVariable(name string) Meaning {
 // It must end in one of the two, or it is about something else, as ssl_check_logging is.
 func SwitchByPhrase(name string) Meaning {
 	all := strings.Split(snakeCase(name), "_")
-	words := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(negations, word) })
+	if slices.Contains(all, "insecure") {
+		// That word decides, whatever follows it; see Key.
+		return NoMeaning
+	}
+	words := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(negations, word) || word == "bypass" })
 	isNegated := (len(all)-len(words))%2 == 1
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "enable" || word == "enabled" })
 	// The words before the phrase name the program.
@@ -42,7 +46,7 @@ func SwitchByPhrase(name string) Meaning {
 		return hasAny(words, deeds) && hasAny(words, things) && hasAny(words[len(words)-1:], slices.Concat(deeds, things))
 	}
 	checks, admits := pairs(slices.Concat(checkingWords, demandingWords), checkedWords), pairs(admittingWords, strangerWords) || hasAny(words, warningWords)
-	if admits && hasAny(all[max(0, len(all)-phraseLength-1):], forbiddingWords) {
+	if admits && forbidsStrangers(all) {
 		checks, admits = true, false
 	}
 	switch {
@@ -55,6 +59,12 @@ func SwitchByPhrase(name string) Meaning {
 }
 
 const phraseLength = 3
+
+// forbidsStrangers is true of block_public_access. In block_storage_public_access, the same word names the program.
+func forbidsStrangers(words []string) bool {
+	at := slices.IndexFunc(words, func(word string) bool { return slices.Contains(strangerWords, word) || slices.Contains(warningWords, word) })
+	return at > 0 && slices.Contains(forbiddingWords, words[at-1])
+}
 
 // namesWayToProtect is true of a name such as auth_method, cipher_type and tls_security_level.
 func namesWayToProtect(words []string) bool {
@@ -72,7 +82,7 @@ var (
 	checkedWords   = strings.Fields("ssl tls mtls https cert certs certificate certificates peer signature signatures gpg dnssec auth authentication signin password")
 
 	admittingWords  = strings.Fields("allow allowed permit access ok")
-	forbiddingWords = strings.Fields("block deny disallow forbid prevent restrict")
+	forbiddingWords = strings.Fields("block deny disallow forbid prevent remove restrict")
 	strangerWords   = strings.Fields("anon anonymous guest guests public root unauthenticated unsigned untrusted unencrypted plaintext cleartext")
 	warningWords    = strings.Fields("unsafe dangerous dangerously")
 

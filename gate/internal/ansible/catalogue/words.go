@@ -81,7 +81,7 @@ func NamesCommand(key string) bool { return listedKey("program", snakeCase(key))
 
 var (
 	// negations turn a switch round, as in disable_ssl_verify.
-	negations = strings.Fields("disable disabled skip no ignore without remove")
+	negations = strings.Fields("disable disabled skip no ignore without")
 	// switchWords add nothing to what a switch is about, as in tls_enabled.
 	switchWords = strings.Fields("use enable enabled require required force only mode protection")
 	// countingWords make a number of a plural, as in max_users.
