@@ -155,20 +155,19 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	// All the walks are done, so the plans can be read side by side.
 	c.traces[0].plan.Resolver.ForgetResults()
 	var beside sync.WaitGroup
-	changes := sync.OnceValue(c.compared.changes)
 	beside.Go(func() {
-		difference := sync.OnceValue(func() evidence.Difference { return differenceOf(c.compared, changes(), withoutChoosers) })
+		difference := c.compared.differenceWith(withoutChoosers)
 		input.Landings = c.landings(switchedOn, difference, ofSeconds)
 		c.compared.addPassedOver(input, c.protective, difference)
 		for _, second := range ofSeconds {
-			second.addPassedOver(input, c.protective, second.difference)
+			second.addPassedOver(input, c.protective, second.differenceWith(nil))
 		}
 	})
 	if c.compared != nil && c.compared.err == nil {
-		input.Changes = evidence.ChangesOf(changes(), evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective)
+		input.Changes = evidence.ChangesOf(c.compared.changes(), evidence.Versions{After: []*plan.Plan{c.compared.with}}, c.protective)
 	}
 	if isShown {
-		c.changes = publicChanges(changes(), input.Changes, []*plan.Plan{c.traces[0].plan}, &hostSets{sets: [][]string{}})
+		c.changes = publicChanges(c.compared.changes(), input.Changes, []*plan.Plan{c.traces[0].plan}, &hostSets{sets: [][]string{}})
 	}
 	beside.Wait()
 	if input, err = c.engine.WithReasons(ctx, input); err != nil {
@@ -206,7 +205,7 @@ func (c *checking) landings(switchedOn *plan.Plan, difference func() evidence.Di
 	proposed := c.traces[0]
 	all := proposed.Landings(without, switchedOn, difference)
 	for i, second := range c.traces[1:] {
-		all = append(all, slices.DeleteFunc(second.Landings(without, nil, ofSeconds[i].difference), func(one evidence.Landing) bool {
+		all = append(all, slices.DeleteFunc(second.Landings(without, nil, ofSeconds[i].differenceWith(nil)), func(one evidence.Landing) bool {
 			return proposed.Outcomes()[one.Name] != nil
 		})...)
 	}

@@ -1,8 +1,10 @@
 package gate
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence"
@@ -17,6 +19,9 @@ type compared struct {
 	with, without *plan.Plan
 	// err is why one of them ends early.
 	err error
+
+	comparing sync.Once
+	changed   []*plan.Change
 }
 
 // changes has none where the runs could not be compared.
@@ -24,7 +29,10 @@ func (c *compared) changes() []*plan.Change {
 	if c == nil || c.err != nil {
 		return nil
 	}
-	return plan.Difference([]*plan.Plan{c.without}, []*plan.Plan{c.with}, func(string) bool { return false })
+	c.comparing.Do(func() {
+		c.changed = plan.Difference([]*plan.Plan{c.without}, []*plan.Plan{c.with}, func(string) bool { return false })
+	})
+	return c.changed
 }
 
 // cutShort is true where a limit ended one of the runs, so that nothing shows what the overrides take away.
@@ -41,13 +49,13 @@ func (c *compared) notCompared() []Step {
 	return nil
 }
 
-// differenceOf has the changes of all the comparisons. Those of the first are given, since the report has them too.
-func differenceOf(first *compared, changes []*plan.Change, narrower *compared) evidence.Difference {
-	if narrower == nil {
-		return evidence.Difference{Changes: changes, OfChoosers: changes, CutShort: first.cutShort()}
+// differenceWith takes in a comparison without fewer overrides, which may be nil.
+func (c *compared) differenceWith(narrower *compared) func() evidence.Difference {
+	return func() evidence.Difference {
+		return evidence.Difference{
+			Changes: slices.Concat(c.changes(), narrower.changes()), OfChoosers: cmp.Or(narrower, c).changes(), CutShort: c.cutShort() || narrower.cutShort(),
+		}
 	}
-	own := narrower.changes()
-	return evidence.Difference{Changes: slices.Concat(changes, own), OfChoosers: own, CutShort: first.cutShort() || narrower.cutShort()}
 }
 
 // addPassedOver adds to the evidence what follows from the variables that an override keeps from being set.
@@ -59,9 +67,6 @@ func (c *compared) addPassedOver(input *evidence.Input, protective evidence.Prot
 	input.Flows = evidence.WithFurtherChoices(input.Flows, t.Flows(c.without, c.without), c.with)
 	input.Landings = evidence.WithFurtherLandings(input.Landings, t.Landings(c.without, nil, difference), c.with)
 }
-
-// difference is for a comparison that stands alone.
-func (c *compared) difference() evidence.Difference { return differenceOf(c, c.changes(), nil) }
 
 // compareWithout plans the run without its overrides. Those that pick its hosts stay, as --limit does,
 // and so do those without which it cannot name its files. It returns nil if no other is left.
@@ -145,19 +150,19 @@ func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []s
 	}
 	// Nothing after the walks reads it, and that of a large run takes megabytes.
 	without.plan.References = nil
-	return &compared{with.plan, without.plan, err}, nil
+	return &compared{with: with.plan, without: without.plan, err: err}, nil
 }
 
 // catchUp takes in where the other plan shows that this one may differ, and reports whether it must be walked again.
 func (s *side) catchUp(other *side) bool {
 	tasks, watched, own := s.coverage.Lacking(other.coverage), map[string]bool{}, s.plan.References.Markings()
-	passedOver, steering := maps.Clone(s.options.PassedOver), evidence.Steering(s.plan)
+	passedOver, steering := maps.Clone(s.options.PassedOver), sync.OnceValue(func() value.Marks { return evidence.Steering(s.plan) })
 	for marking, theirs := range other.plan.References.Markings() {
 		if ours := own[marking]; ours != nil && (ours.Uncounted || ours.Writes >= theirs.Writes) {
 			continue
 		}
 		names := theirs.By.Names()
-		cause := steering.Where(func(mark value.Mark) bool { return slices.Contains(names, mark.Origin.Name) })
+		cause := steering().Where(func(mark value.Mark) bool { return slices.Contains(names, mark.Origin.Name) })
 		if len(cause) > 0 {
 			lazy.Put(&passedOver, marking.Name, passedOver[marking.Name].Union(cause))
 		}

@@ -19,20 +19,6 @@ type loosening struct {
 	call  plan.Call
 }
 
-// hostsAt returns those for which the condition stands in the way of another plan's step. A host that still takes that very call has lost nothing by this one.
-func (one loosening) hostsAt(other *plan.Step, own []*plan.Step) *inventory.HostSet {
-	hosts, call := other.Hosts().Within(one.hosts), plan.CallAt(other.Site)
-	if call == one.call {
-		return hosts
-	}
-	for _, step := range own {
-		if !step.Doubted() && plan.CallAt(step.Site) == call {
-			hosts = hosts.Without(step.Hosts())
-		}
-	}
-	return hosts
-}
-
 func (t *Trace) loosenings(p *plan.Plan) (byTask map[*playbook.Task][]loosening) {
 	for steps := range p.Visits() {
 		for _, step := range steps {

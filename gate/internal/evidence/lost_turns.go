@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -17,7 +16,6 @@ import (
 // So it may for a turn that forbids something. For another turn only a switch is: a word or a list that picks one application leaves the others as they are.
 func (l *landings) inLostTurns(changes []*plan.Change) {
 	work, forbidding := map[*playbook.Task]string{}, map[*playbook.Task]bool{}
-	taken := sync.OnceValue(func() map[plan.Call]*inventory.HostSet { return plan.HostsByCall(l.plan.Steps) })
 	blame := func(made vars.Decision, subject string, marks value.Marks, hosts *inventory.HostSet) {
 		like := Landing{LandingKind: LandingKind{Meaning: Condition, Protective: true}, Subject: subject}
 		l.addLoss(spot{site: made.Site, reading: made.Guard.Reading, like: like}, landing.DropsPart, marks, hosts)
@@ -27,7 +25,7 @@ func (l *landings) inLostTurns(changes []*plan.Change) {
 		if change.After != nil || !change.OfItem || !l.protects(step) {
 			continue
 		}
-		subject, hosts := l.protective.WorkOf(step), l.hostsNamed(change.Hosts).Without(taken()[plan.CallAt(step.Site)])
+		subject, hosts := l.protective.WorkOf(step), l.hostsNamed(change.Hosts).Without(l.hostsByCall()[plan.CallAt(step.Site)])
 		if made, found := l.withholding().blame(step.Site, hosts); found && !isLeftOpen(step.Site, made.Guard) {
 			blame(made, subject, made.Guard.Marks.From(value.FromOverride), hosts)
 		}
@@ -50,7 +48,7 @@ func forbids(step *plan.Step) bool {
 	return takesSoftware(step.Plugin()) && !restarts && slices.ContainsFunc(spellings(step.Arg("name", "pkg")), isProtectiveSoftware) ||
 		slices.ContainsFunc(step.Plugin().ProtectsWith, func(given catalogue.Argued) bool {
 			arg := step.Arg(given.Parameter)
-			return arg != nil && arg.Value.Known() && isGivenAs(arg.Value, given)
+			return arg != nil && arg.Value.Known() && isArgued(arg.Value, given)
 		})
 }
 

@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -40,29 +39,30 @@ func ReadsPassedOver(p *plan.Plan) bool {
 // WithFurtherChoices adds to the flows of a run what the overrides behind such variables do to protective work.
 func WithFurtherChoices(flows, further []Flow, p *plan.Plan) []Flow {
 	names := passingOver(p)
-	for _, flow := range further {
-		isKnown := func(known Flow) bool {
-			return known.Name == flow.Name && known.Sink == flow.Sink && known.Effect == flow.Effect && reflect.DeepEqual(known.Circumstances, flow.Circumstances)
-		}
-		if flow.Sink == Protection && flow.From == "override" && slices.Contains(names, flow.Name) && !slices.ContainsFunc(flows, isKnown) {
-			flows = append(flows, flow)
-		}
-	}
-	return flows
+	further = slices.DeleteFunc(further, func(flow Flow) bool {
+		return flow.Sink != Protection || flow.From != "override" || !slices.Contains(names, flow.Name)
+	})
+	return appendUnlike(flows, further, func(a, b Flow) bool {
+		return a.Name == b.Name && a.Sink == b.Sink && a.Effect == b.Effect && slices.Equal(a.List, b.List)
+	})
 }
 
 // WithFurtherLandings does the same for landings.
 func WithFurtherLandings(landings, further []Landing, p *plan.Plan) []Landing {
 	names := passingOver(p)
+	further = slices.DeleteFunc(further, func(one Landing) bool { return len(one.Effects) == 0 || !slices.Contains(names, one.Name) })
+	return appendUnlike(landings, further, func(a, b Landing) bool {
+		return a.Name == b.Name && a.Changes == b.Changes && a.Protective == b.Protective && slices.Equal(a.Effects, b.Effects)
+	})
+}
+
+func appendUnlike[T any](known, further []T, isLike func(a, b T) bool) []T {
 	for _, one := range further {
-		isKnown := func(known Landing) bool {
-			return known.Name == one.Name && known.Changes == one.Changes && known.Protective == one.Protective && slices.Equal(known.Effects, one.Effects)
-		}
-		if len(one.Effects) > 0 && slices.Contains(names, one.Name) && !slices.ContainsFunc(landings, isKnown) {
-			landings = append(landings, one)
+		if !slices.ContainsFunc(known, func(other T) bool { return isLike(other, one) }) {
+			known = append(known, one)
 		}
 	}
-	return landings
+	return known
 }
 
 func passingOver(p *plan.Plan) (names []string) {

@@ -45,8 +45,6 @@ type withholding struct {
 	withholders
 	reached  map[*playbook.Task]*inventory.HostSet
 	selected map[*playbook.Play]*inventory.HostSet
-	// loosenedSteps has every step of the tasks that are loosened.
-	loosenedSteps map[*playbook.Task][]*plan.Step
 	// byTask has the decisions.
 	byTask map[*playbook.Task][]vars.Decision
 	// regrouped are the hosts whose groups, or whose playbook, such a decision picked.
@@ -68,9 +66,6 @@ func (t *Trace) findWithholding() *withholding {
 	for _, step := range t.plan.Steps {
 		if !step.Doubted() {
 			reached[step.Task] = append(reached[step.Task], step.Hosts())
-		}
-		if w.loosened[step.Task] != nil {
-			lazy.Put(&w.loosenedSteps, step.Task, append(w.loosenedSteps[step.Task], step))
 		}
 	}
 	for task, sets := range reached {
@@ -147,7 +142,11 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 			switchOff(made.Guard, made.Guard.Marks, arrival{hosts: hosts})
 		}
 		for _, one := range w.loosened[step.Task] {
-			hosts := one.hostsAt(step, w.loosenedSteps[step.Task])
+			hosts := step.Hosts().Within(one.hosts)
+			if call := plan.CallAt(step.Site); call != one.call {
+				// A host that still takes this call has lost nothing by a condition on another.
+				hosts = hosts.Without(t.hostsByCall()[call])
+			}
 			if one.guard.Kind == vars.Testing && !isAsOpenAt(step, one.guard) {
 				switchOff(one.guard, one.guard.Marks, arrival{hosts: hosts})
 				continue

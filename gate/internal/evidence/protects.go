@@ -19,7 +19,8 @@ import (
 
 // managesProtection is true of a task that protects a host by what it does, whatever it is called.
 func managesProtection(task *playbook.Task) bool {
-	return hasProtectiveModule(task) || slices.ContainsFunc(task.Plugin().ProtectsWith, func(given catalogue.Argued) bool { return isArgued(task, given) }) ||
+	isGiven := func(given catalogue.Argued) bool { return isArgued(task.Arg(given.Parameter), given) }
+	return hasProtectiveModule(task) || slices.ContainsFunc(task.Plugin().ProtectsWith, isGiven) ||
 		writesProtection(task) || namesProtection(task) || runsProtection(task)
 }
 
@@ -29,11 +30,7 @@ func hasProtectiveModule(task *playbook.Task) bool {
 	return plugin.Is(catalogue.Protects) || plugin.Name != "patch" && saysProtective(withoutResourcePatches(task, plugin.Name))
 }
 
-func isArgued(task *playbook.Task, given catalogue.Argued) bool {
-	return isGivenAs(task.Arg(given.Parameter), given)
-}
-
-func isGivenAs(arg *value.Value, given catalogue.Argued) bool {
+func isArgued(arg *value.Value, given catalogue.Argued) bool {
 	return slices.ContainsFunc(playbook.AsList(arg), func(v *value.Value) bool {
 		if given.Value == "true" {
 			return !slices.Contains(falseWords, strings.ToLower(v.Str()))

@@ -115,9 +115,11 @@ func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge, han
 
 // namesSuperuser is true of root, or a group that may become it, under the name of an account. That holds whatever the place is called.
 func namesSuperuser(origin *value.Origin) bool {
+	if origin.Scalar == nil || !slices.Contains([]string{"root", "wheel", "sudo", "0"}, origin.Scalar.Str()) {
+		return false
+	}
 	name := origin.Name + "." + origin.Path
-	return origin.Scalar != nil && catalogue.Key(name) == catalogue.Privilege &&
-		(slices.Contains([]string{"root", "wheel", "sudo"}, origin.Scalar.Str()) || origin.Scalar.Str() == "0" && says(name, "uid", "gid"))
+	return catalogue.Key(name) == catalogue.Privilege && (origin.Scalar.Str() != "0" || says(name, "uid", "gid"))
 }
 
 // namesVersion goes by the noun of a name, so that build_number is a version and build_host is not.

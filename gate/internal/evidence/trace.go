@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/names"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/parallel"
@@ -23,6 +24,7 @@ type Trace struct {
 	selected    map[string][]Note
 	deciding    map[guardKey]value.Marks
 	withholding func() *withholding
+	hostsByCall func() map[plan.Call]*inventory.HostSet
 	// Outcomes has what became of each extra var, by name.
 	Outcomes  func() map[string]*Outcome
 	standings func() standings
@@ -32,6 +34,7 @@ type Trace struct {
 func Follow(p *plan.Plan, protective Protective) *Trace {
 	t := &Trace{plan: p, protective: protective, selected: map[string][]Note{}}
 	t.withholding, t.Outcomes, t.standings = sync.OnceValue(t.findWithholding), sync.OnceValue(t.findOutcomes), sync.OnceValue(t.findStandings)
+	t.hostsByCall = sync.OnceValue(func() map[plan.Call]*inventory.HostSet { return plan.HostsByCall(p.Steps) })
 	for _, play := range p.Plays {
 		t.targets(play)
 	}

@@ -3,6 +3,8 @@ package catalogue
 import (
 	"slices"
 	"strings"
+
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // SwitchKey is Key for a setting whose value is on or off.
@@ -32,6 +34,12 @@ func SwitchVariable(name string) Meaning {
 // SwitchByPhrase reads a name that says what is done and to what, in any order, as no_ssl_check and allow_blob_public_access do.
 // It must end in one of the two, or it is about something else, as ssl_check_logging is.
 func SwitchByPhrase(name string) Meaning {
+	return phrases.Get(name, func() Meaning { return switchByWords(name) })
+}
+
+var phrases lazy.Table[string, Meaning]
+
+func switchByWords(name string) Meaning {
 	all := strings.Split(snakeCase(name), "_")
 	if slices.Contains(all, "insecure") {
 		// That word decides, whatever follows it; see Key.
@@ -62,7 +70,9 @@ const phraseLength = 3
 
 // forbidsStrangers is true of block_public_access. In block_storage_public_access, the same word names the program.
 func forbidsStrangers(words []string) bool {
-	at := slices.IndexFunc(words, func(word string) bool { return slices.Contains(strangerWords, word) || slices.Contains(warningWords, word) })
+	at := slices.IndexFunc(words, func(word string) bool {
+		return slices.Contains(strangerWords, word) || slices.Contains(warningWords, word)
+	})
 	return at > 0 && slices.Contains(forbiddingWords, words[at-1])
 }
 
