@@ -30,6 +30,9 @@ func keyByWords(name string) Meaning {
 		if meaning == NoMeaning {
 			meaning = listedKey("*", subject)
 		}
+		if meaning == NoMeaning {
+			meaning = keyOfTwoWords(rest)
+		}
 		switch {
 		case meaning == Check && !negated, meaning == Bypass && negated:
 			return Check
@@ -65,8 +68,12 @@ func keyByWords(name string) Meaning {
 			return named
 		}
 	}
-	// One word may be written as two, as in user_name.
-	return listedKey("*", words[last-1]+words[last])
+	return keyOfTwoWords(words)
+}
+
+// keyOfTwoWords is for a word that is written as two, as in user_name and gpg_check.
+func keyOfTwoWords(words []string) Meaning {
+	return listedKey("*", strings.Join(words[max(0, len(words)-2):], ""))
 }
 
 // countsAccounts is true of max_users, connections_per_user and the like.
