@@ -243,7 +243,7 @@ func (l *landings) inChoices() {
 	}
 	for _, made := range l.plan.Decisions {
 		meaning := catalogue.Include
-		if made.Guard.Kind == vars.Testing {
+		if made.Guard.Kind == vars.Testing || made.Guard.Kind == vars.Failing {
 			meaning = Condition
 		}
 		choose(made.Site, made.Guard.Reading, meaning, made.Guard.Marks)

@@ -21,7 +21,7 @@ type withholders struct {
 }
 
 func (t *Trace) withholdersOf(p *plan.Plan) withholders {
-	return withholders{t.withholdingDecisions(p), t.loosenings(p), t.delegations(p)}
+	return withholders{append(t.withholdingDecisions(p), playsSwitchedOff(p)...), t.loosenings(p), t.delegations(p)}
 }
 
 func (all withholders) overrideNames() (names []string) {
@@ -43,36 +43,33 @@ func (all withholders) overrideNames() (names []string) {
 type withholding struct {
 	*Trace
 	withholders
-	reached  map[*playbook.Task]*inventory.HostSet
-	selected map[*playbook.Play]*inventory.HostSet
+	reached map[*playbook.Task]*inventory.HostSet
 	// byTask has the decisions.
 	byTask map[*playbook.Task][]vars.Decision
-	// regrouped are the hosts whose groups, or whose playbook, such a decision picked.
-	regrouped *inventory.HostSet
+	// mayRegroup says that one of them may change the groups of a host.
+	mayRegroup bool
+	// inRun are the hosts that could lose work, and targeted has those of each play whose pattern holds an override.
+	inRun    *inventory.HostSet
+	targeted map[*playbook.Play]*inventory.HostSet
 }
 
 func (t *Trace) findWithholding() *withholding {
 	w := &withholding{Trace: t, withholders: t.withholdersOf(t.plan)}
-	var regrouped []*inventory.HostSet
 	for _, made := range w.decisions {
-		if lazy.Put(&w.byTask, made.Task, append(w.byTask[made.Task], made)); made.Task != nil && made.Task.Module == "group_by" {
-			regrouped = append(regrouped, made.Hosts())
-		}
+		lazy.Put(&w.byTask, made.Task, append(w.byTask[made.Task], made))
 	}
-	if w.regrouped = inventory.Union(regrouped...); len(w.decisions)+len(w.loosened)+len(w.delegated) == 0 {
+	if len(w.decisions)+len(w.loosened)+len(w.delegated) == 0 {
 		return w
 	}
+	w.noteAudiences()
 	reached := map[*playbook.Task][]*inventory.HostSet{}
-	for _, step := range t.plan.Steps {
+	for _, step := range t.plan.Unfailed() {
 		if !step.Doubted() {
 			reached[step.Task] = append(reached[step.Task], step.Hosts())
 		}
 	}
 	for task, sets := range reached {
 		lazy.Put(&w.reached, task, inventory.Union(sets...))
-	}
-	for _, play := range t.plan.Plays {
-		lazy.Put(&w.selected, play.Play, inventory.Union(w.selected[play.Play], play.Selected))
 	}
 	return w
 }
@@ -84,7 +81,7 @@ func (t *Trace) withholdingDecisions(p *plan.Plan) []vars.Decision {
 		switch {
 		case len(guard.Marks.From(value.FromOverride)) == 0:
 			return true
-		case guard.Kind == vars.Choosing || guard.Kind == vars.Grouping || task == nil:
+		case guard.Kind == vars.Choosing || guard.Kind == vars.Grouping || guard.Kind == vars.Failing || task == nil:
 			return false
 		case guard.Truth == vars.No || guard.Doubted:
 			return !isIndirect(task) && !t.protective.mayBeWork(made.Site)
@@ -111,9 +108,30 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 			further = append(further, entry.Key.Text)
 		}
 	}
-	return &Comparison{further, plan.Focus{Tasks: func(site vars.Site) bool {
-		return site.Task != nil && (w.unreached(site) != nil || w.loosened[site.Task] != nil || w.delegated[site.Task] != nil) && t.protective.mayBeWork(site)
-	}}}
+	return &Comparison{further, plan.Focus{Tasks: w.mustCompare, Files: slices.ContainsFunc(w.decisions, isFailure)}}
+}
+
+// mustCompare is true of protective work that may be lost, and of the tasks that show whether it is.
+func (w *withholding) mustCompare(site vars.Site) bool {
+	if site.Task == nil {
+		return false
+	}
+	mayBeLost := w.unreached(site, site.Hosts()) != nil || w.loosened[site.Task] != nil || w.delegated[site.Task] != nil || w.mayLosePlay(site)
+	return mayBeLost && w.protective.mayBeWork(site) || isGroupBy(site.Task) && w.mayLosePlay(site) || slices.ContainsFunc(w.byTask[site.Task], isFailure)
+}
+
+func isFailure(made vars.Decision) bool { return made.Guard.Kind == vars.Failing }
+
+// brokenAnyway has the failures whose tasks cannot be filled in without the overrides either.
+func (w *withholding) brokenAnyway(without *plan.Plan) (failures []*vars.Guard) {
+	for step := range without.Described() {
+		for _, made := range w.byTask[step.Task] {
+			if isFailure(made) && !step.Doubted() && readsBroken(step) {
+				failures = append(failures, made.Guard)
+			}
+		}
+	}
+	return failures
 }
 
 // switchedOff finds protective work that the plan without the overrides reaches, on hosts where it no longer runs.
@@ -122,14 +140,16 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 		return nil
 	}
 	w, found := t.withholding(), &Trace{}
+	playsLost, blameless := w.playsLostByStandIn(without), w.brokenAnyway(without)
 	for _, step := range without.Steps {
 		if step.Depth == plan.Passed || step.Doubted() {
 			continue
 		}
-		work, hosts := t.protective.WorkOf(step), w.unreached(step.Site)
+		work := t.protective.WorkOf(step)
 		if work == "" || weakens(step) {
 			continue
 		}
+		hosts := inventory.Union(w.unreached(step.Site, w.sameHosts(without, step.Hosts())), step.Hosts().Within(playsLost[step.Play]))
 		switchOff := func(guard *vars.Guard, marks value.Marks, like arrival) {
 			like.sink, like.effect, like.subject, like.reading = Protection, SwitchesOff, work, guard.Reading
 			like.Note(keepsLocalFacts(step), "keeps-local-facts")
@@ -138,7 +158,7 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 				found.arrive(step.Site, marks.From(value.FromOverride), like)
 			}
 		}
-		if made, ok := w.blame(step.Site, hosts); ok {
+		if made, ok := w.blame(step.Site, hosts, blameless); ok {
 			switchOff(made.Guard, made.Guard.Marks, arrival{hosts: hosts})
 		}
 		for _, one := range w.loosened[step.Task] {
@@ -168,31 +188,28 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 	return found.arrivals
 }
 
-// unreached returns the hosts of another plan's site that its task does not reach with the overrides.
-// A host that the run no longer selects has lost nothing, unless a task took it out of the play's group.
-func (w *withholding) unreached(site vars.Site) *inventory.HostSet {
-	inRun := inventory.Union(w.selected[site.Play], w.regrouped)
-	// The choice of a playbook is made for no host, and so for all.
-	picksPlaybook := func(made vars.Decision) bool { return made.Guard.Reading.Name == "import_playbook" }
-	if w.selected[site.Play] == nil && slices.ContainsFunc(w.byTask[nil], picksPlaybook) {
-		inRun = w.plan.Hosts()
-	}
-	return site.Hosts().Within(inRun).Without(w.reached[site.Task])
+// unreached returns those hosts of another plan's site that its task does not reach with the overrides, and that could lose it.
+func (w *withholding) unreached(site vars.Site, hosts *inventory.HostSet) *inventory.HostSet {
+	return hosts.Within(w.audienceOf(site.Play)).Without(w.reached[site.Task])
 }
 
 // blame finds the decision that keeps a task from hosts: its own, an enclosing one, or else any that steers the run.
-func (w *withholding) blame(site vars.Site, hosts *inventory.HostSet) (vars.Decision, bool) {
+func (w *withholding) blame(site vars.Site, hosts *inventory.HostSet, blameless []*vars.Guard) (vars.Decision, bool) {
 	if hosts == nil {
 		return vars.Decision{}, false
 	}
-	applies := func(made vars.Decision) bool { return made.Hosts() == nil || hosts.Within(made.Hosts()) != nil }
+	applies := func(made vars.Decision) bool {
+		// What add_host decides is about other hosts than its own.
+		isOfOthers := made.Task != nil && made.Task.Module == "add_host"
+		return (made.Hosts() == nil || hosts.Within(made.Hosts()) != nil || isOfOthers) && !slices.Contains(blameless, made.Guard)
+	}
 	for _, task := range append([]*playbook.Task{site.Task}, site.Enclosing()...) {
 		if i := slices.IndexFunc(w.byTask[task], applies); i >= 0 {
 			return w.byTask[task][i], true
 		}
 	}
 	for _, made := range w.decisions {
-		if applies(made) && (made.Task == nil || isIndirect(made.Task)) && dependsOn(site, made) {
+		if applies(made) && (isFailure(made) || (made.Task == nil || isIndirect(made.Task)) && dependsOn(site, made)) {
 			return made, true
 		}
 	}

@@ -34,7 +34,7 @@ type Trace struct {
 func Follow(p *plan.Plan, protective Protective) *Trace {
 	t := &Trace{plan: p, protective: protective, selected: map[string][]Note{}}
 	t.withholding, t.Outcomes, t.standings = sync.OnceValue(t.findWithholding), sync.OnceValue(t.findOutcomes), sync.OnceValue(t.findStandings)
-	t.hostsByCall = sync.OnceValue(func() map[plan.Call]*inventory.HostSet { return plan.HostsByCall(p.Steps) })
+	t.hostsByCall = sync.OnceValue(func() map[plan.Call]*inventory.HostSet { return plan.HostsByCall(p.Unfailed()) })
 	for _, play := range p.Plays {
 		t.targets(play)
 	}

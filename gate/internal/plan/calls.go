@@ -2,6 +2,7 @@ package plan
 
 import (
 	"hash/maphash"
+	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
@@ -34,6 +35,22 @@ func (p *Plan) Calls() map[Call]bool {
 		calls[CallAt(step.Site)] = true
 	}
 	return calls
+}
+
+// Unfailed has the steps that no failure keeps from running, of those that an override causes and the hosts get over.
+func (p *Plan) Unfailed() []*Step {
+	var failures []*vars.Guard
+	for _, made := range p.Decisions {
+		if made.Guard.Kind == vars.Failing {
+			failures = append(failures, made.Guard)
+		}
+	}
+	if len(failures) == 0 {
+		return p.Steps
+	}
+	return slices.DeleteFunc(slices.Clone(p.Steps), func(step *Step) bool {
+		return slices.ContainsFunc(step.Guards, func(guard *vars.Guard) bool { return guard.Kind == vars.Failing && slices.Contains(failures, guard) })
+	})
 }
 
 // HostsByCall has the hosts that come to each call among some steps, unless only a doubt leads them there.

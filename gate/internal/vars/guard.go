@@ -36,6 +36,8 @@ const (
 	Choosing
 	// Grouping is a group that group_by or add_host puts hosts in.
 	Grouping
+	// Failing is a failure that an override causes, and that the hosts may get over. It is a Decision once they do.
+	Failing
 )
 
 // Guard is one decision on the way to a task.

@@ -41,6 +41,11 @@ func (s Site) OnStandby() bool { return anyStandby(s.Guards) }
 // IsConditional reports whether the task has or inherits a condition.
 func (s Site) IsConditional() bool { return len(s.Frame.When)+len(s.Task.When) > 0 }
 
+// IsUnder reports whether a guard, or the condition that it is of, holds for everything at this place.
+func (s Site) IsUnder(guard *Guard) bool {
+	return slices.Contains(s.Guards, guard) || slices.Contains(s.Frame.When, guard.condition)
+}
+
 // Enclosing returns the blocks, includes, imports and role entries around the task, innermost first.
 func (s Site) Enclosing() []*playbook.Task {
 	var tasks []*playbook.Task

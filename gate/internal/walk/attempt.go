@@ -46,6 +46,8 @@ func (s cursor) mayHaveLeft(a *attempt) bool {
 type rescuing struct {
 	start   cursor
 	givesUp bool
+	// byOverride is that of the block's body.
+	byOverride []vars.Decision
 }
 
 // noteGivingUp is told of each task of a rescue section.

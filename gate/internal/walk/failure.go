@@ -14,12 +14,15 @@ import (
 // rescue is a block that a failure inside it comes to next. It is set only where some rescue section will take that failure.
 type rescue struct {
 	outer *rescue
+	block vars.Site
 	// handles is false of a block that only runs its always section, and hands the failure on.
 	handles bool
 	// mayFail has the hosts that come to the rescue section only if a run says so.
 	mayFail *inventory.HostSet
 	// mayTurnOff has those of them that a check may send there. That is a branch of the play, and no accident.
 	mayTurnOff *inventory.HostSet
+	// byOverride are the failures in it that an override causes.
+	byOverride []vars.Decision
 }
 
 func (s cursor) runBlock(block *node) *inventory.HostSet {
@@ -30,13 +33,15 @@ func (s cursor) runBlock(block *node) *inventory.HostSet {
 	ran := body.nodes(block.body)
 	var failed []stop
 	if body.rescue != s.rescue {
-		failed = s.play.resume(body.rescue)
+		failed = slices.DeleteFunc(s.play.resume(body.rescue), isQuietFailure)
 	}
 	if len(block.rescue) > 0 {
-		failed, body.attempt.recovers = s.runRescue(block, failed, body.rescue.mayFail)
+		failed, body.attempt.recovers = s.runRescue(block, failed, body.rescue)
 	}
 	ran = inventory.Union(ran, s.nodes(block.always))
-	body.settle(s)
+	if body.settle(s); body.rescue != s.rescue {
+		s.settleQuietFailures(body.rescue, body.attempt.recovers)
+	}
 	for _, one := range failed {
 		s.play.stop(one.hosts, s.rescue, one.guards)
 	}
@@ -46,19 +51,19 @@ func (s cursor) runBlock(block *node) *inventory.HostSet {
 // within moves into the body or the rescue section of a block.
 func (s cursor) within(block *node, handles bool) cursor {
 	if handles || s.rescue != nil && len(block.always) > 0 {
-		s.rescue = &rescue{outer: s.rescue, handles: handles}
+		s.rescue = &rescue{outer: s.rescue, block: s.Site, handles: handles}
 	}
 	return s
 }
 
 // runRescue returns the failures of the rescue section itself that have to wait for the always section, and whether any host may get through it.
-func (s cursor) runRescue(block *node, failed []stop, unsure *inventory.HostSet) (waiting []stop, recovers bool) {
-	inner := s.within(block, false)
+func (s cursor) runRescue(block *node, failed []stop, ofBody *rescue) (waiting []stop, recovers bool) {
+	inner, unsure := s.within(block, false), ofBody.mayFail
 	if !s.focus.Exact && mayFail(block.body) {
 		unsure = s.Hosts()
 	}
 	rescue := func(start cursor) {
-		start.rescuing = &rescuing{start: start}
+		start.rescuing = &rescuing{start: start, byOverride: ofBody.byOverride}
 		start.nodes(block.rescue)
 		recovers = recovers || start.Hosts() != nil && !start.rescuing.givesUp
 	}
@@ -71,6 +76,7 @@ func (s cursor) runRescue(block *node, failed []stop, unsure *inventory.HostSet)
 	rescue(inner.over(unsure).guarded(vars.Unsure(value.Outcome.Because("a rescue"))))
 	if inner.rescue != s.rescue {
 		waiting = s.play.resume(inner.rescue)
+		s.rescue.byOverride = append(s.rescue.byOverride, inner.rescue.byOverride...)
 	}
 	return waiting, recovers
 }
@@ -102,28 +108,42 @@ type ending struct {
 	fails  vars.Truth
 	// broken is an argument, a condition or a loop that cannot be filled in.
 	broken *vars.Reading
+	// causes are the conditions by which it is sure to fail, where nothing is broken.
+	causes []*vars.Reading
 	// marks are those of what decides it.
 	marks value.Marks
 }
 
 func (s cursor) ending() ending {
 	module := s.Task.Plugin()
-	if !s.failureMatters() && (!module.Is(catalogue.Bookkeeping) || s.Task.Keywords.Get("register") == nil && (!s.focus.Exact || !s.survivesFailure())) {
+	if !s.failureMatters() && (!module.Is(catalogue.Bookkeeping) || s.Task.Keywords.Get("register") == nil && !s.dropsBrokenTask()) {
 		return ending{fails: vars.Maybe}
 	}
-	var given []*vars.Reading
-	for _, guard := range s.Guards {
-		if guard.Task == s.Task && guard.Kind != vars.Choosing {
-			given = append(given, guard.Reading)
-		}
+	return s.endingWith(func() []*vars.Reading { return slices.Concat(s.Args()) })
+}
+
+// ownGuards are the conditions and the loop of the task itself.
+func (s cursor) ownGuards() []*vars.Guard {
+	return slices.DeleteFunc(slices.Clone(s.Guards), func(guard *vars.Guard) bool {
+		return guard.Task != s.Task || guard.Kind != vars.Testing && guard.Kind != vars.Looping
+	})
+}
+
+func readingsOf(guards []*vars.Guard) (readings []*vars.Reading) {
+	for _, guard := range guards {
+		readings = append(readings, guard.Reading)
 	}
+	return readings
+}
+
+func (s cursor) endingWith(args func() []*vars.Reading) ending {
+	given := readingsOf(s.ownGuards())
 	if s.Task.Module == "assert" {
 		if that := s.Task.Arg("that"); that != nil {
 			return s.judged(given, s.expressions("that", that))
 		}
 	}
-	args, unnamed := s.Args()
-	return s.judged(slices.Concat(given, args, unnamed), nil)
+	return s.judged(slices.Concat(given, args()), nil)
 }
 
 // judged gives the ending of a turn that fills in given, and then asserts checks in order.
@@ -142,7 +162,7 @@ func (s cursor) judged(given, checks []*vars.Reading) ending {
 			e.fails, e.broken = vars.Yes, reading
 			return e
 		case i >= len(given) && !reading.Value.Truthy():
-			e.fails = vars.Yes
+			e.fails, e.causes = vars.Yes, []*vars.Reading{reading}
 			return s.overruled(e)
 		}
 	}
@@ -158,15 +178,21 @@ func (s cursor) judged(given, checks []*vars.Reading) ending {
 	return s.overruled(e)
 }
 
-func (s cursor) lacksFile() vars.Truth {
+// namedFiles are those that an include may find.
+func (s cursor) namedFiles() (name *vars.Reading, files []string, sure bool) {
 	name, dirs := s.Arg(catalogue.FreeFormParameter, "file"), s.TaskDirs()
 	if s.Task.Module == "include_vars" {
 		dirs = s.SearchDirs("vars")
 	}
 	if name == nil {
-		return vars.Maybe
+		return nil, nil, false
 	}
-	switch files, sure := s.Without().Locate(name, dirs, s.Run.Project.DataFile); {
+	files, sure = s.Without().Locate(name, dirs, s.Run.Project.DataFile)
+	return name, files, sure
+}
+
+func (s cursor) lacksFile() vars.Truth {
+	switch _, files, sure := s.namedFiles(); {
 	case sure && len(files) > 0:
 		return vars.No
 	case sure && s.Task.Module == "include_vars" && !s.Run.MayHaveMadeFiles():
@@ -186,7 +212,7 @@ func (s cursor) overruled(e ending) ending {
 	case !holds && e.fails != vars.Maybe, !holds && !s.Task.Plugin().Is(catalogue.Bookkeeping):
 		e.fails = vars.No
 	case holds && vars.AllSure(guards):
-		e.fails = vars.Yes
+		e.fails, e.causes = vars.Yes, readingsOf(guards)
 	default:
 		e.fails = vars.Maybe
 	}
@@ -196,6 +222,11 @@ func (s cursor) overruled(e ending) ending {
 // survivesFailure reports whether the hosts go on after the task has failed.
 func (s cursor) survivesFailure() bool {
 	return s.rescue != nil || s.Flag(s.Keyword("ignore_errors"), vars.No) != vars.No
+}
+
+// dropsBrokenTask is true where a task that cannot be filled in is taken to do nothing, and the hosts to go on.
+func (s cursor) dropsBrokenTask() bool {
+	return (s.focus.Exact || s.focus.Failures) && s.survivesFailure()
 }
 
 // fail sends the hosts that fail towards a rescue. With none they go on, so that a check which the gate misjudges cannot hide the tasks after it.

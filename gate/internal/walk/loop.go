@@ -21,7 +21,7 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks v
 	}
 	list := s.loopList()
 	items, truth := loopItems(s.Stored(list))
-	if list.Value.Known() && list.Value.Kind != value.List && !list.InDoubt() && !s.IsConditional() {
+	if isNoList(list) && !s.IsConditional() {
 		s.WouldFail(source.Errorf(list.Pos, "Ansible would fail here: the loop is over a %s, and not a list", list.Value.Kind))
 	}
 	if list.Value.Kind == value.String && !list.InDoubt() && list.Unsteady == vars.Steady && !s.focus.Exact {
@@ -66,6 +66,10 @@ func (s cursor) turns(outcome *outcome, apart bool, visit func(cursor) (breaks v
 	}
 }
 
+func isNoList(list *vars.Reading) bool {
+	return list.Value.Known() && list.Value.Kind != value.List && !list.InDoubt()
+}
+
 // anyNumberOfTurns walks a loop whose turns only a run can count. A variable that one turn reads and then sets may
 // hold anything in a later one: doubt is handed a write that says so, and the walk goes round again.
 func (s cursor) anyNumberOfTurns(round func(again bool), doubt func(vars.Write)) {
@@ -100,10 +104,17 @@ func (s cursor) breaks() vars.Truth {
 	if len(written) == 0 {
 		return vars.No
 	}
-	switch guards, holds := s.testResult(written); {
-	case !holds:
+	guards, holds := s.testResult(written)
+	if !holds {
 		return vars.No
-	case vars.AllSure(vars.Unless(guards)):
+	}
+	for _, guard := range guards {
+		if guard.Truth == vars.Yes {
+			// To the turns that are left, it is a condition that fails.
+			s.Decide(vars.Testing, vars.No, guard.Reading)
+		}
+	}
+	if vars.AllSure(vars.Unless(guards)) {
 		return vars.Yes
 	}
 	return vars.Maybe

@@ -81,6 +81,10 @@ func (s cursor) assignments(level value.Level) (writes []vars.Write) {
 		stored = s.AsFact
 	}
 	args, unnamed := s.Args()
+	for _, dropped := range s.omitted(args) {
+		// To its variable, omit is a condition that fails.
+		s.Decide(vars.Testing, vars.No, dropped)
+	}
 	for _, arg := range args {
 		if s.Task.Plugin().Parameter(arg.Name).Type != "" {
 			continue

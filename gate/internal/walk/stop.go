@@ -101,8 +101,10 @@ func (v *visit) meta(s cursor) {
 			v.later(func() { s.over(s.Hosts()).flushHandlers() })
 		}
 	case "end_host":
+		v.endAfterQuietFailures(s)
 		v.later(func() { s.play.stop(s.Hosts(), nil, vars.Unless(s.Guards)) })
 	case "end_play", "end_batch":
+		v.endAfterQuietFailures(s)
 		v.later(func() { s.endBatch(action.Value.Text == "end_play") })
 	case "clear_host_errors":
 		s.Run.DoubtWrites()

@@ -152,7 +152,8 @@ func (v *visit) turn(s cursor) ending {
 		s.readFacts()
 	}
 	written, ended := len(s.Pending()), s.ending()
-	if v.fail(s, ended); ended.broken != nil && s.focus.Exact && s.survivesFailure() {
+	v.noteQuietFailure(s, step)
+	if v.fail(s, ended); ended.broken != nil && s.dropsBrokenTask() {
 		return ended
 	}
 	if effect := effectOf(s.Task.Module); effect != nil {
