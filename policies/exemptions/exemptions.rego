@@ -24,6 +24,7 @@ _reasons := {
 		"reached-only-in-doubt": "The task runs only if something that was not read changes its condition.",
 		"repo-leaves-it-open": "The repo itself leaves this choice to whoever starts the run.",
 		"compared-with-result": "The override is only set against what a task found, to skip work that is done.",
+		"sets-protection-up": "The override also starts work that protects, so the task only clears the way for that.",
 		"keeps-local-facts": "The task only records what was done, in the host's facts.d.",
 		"handler-reloads": "The handler only has a service read its config again.",
 		"handler-only-in-protective-role": "The handler belongs to protective work, and protects nothing itself.",

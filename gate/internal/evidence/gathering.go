@@ -76,16 +76,18 @@ func hangsOnFact(guards []*vars.Guard, fact string) bool {
 }
 
 func isExpected(read vars.UngatheredRead) bool {
-	if hangsOnFact(read.Guards, read.Fact) {
-		return true
-	}
-	template := read.Reading.Template
+	return hangsOnFact(read.Guards, read.Fact) || allowsAbsence(read.Reading, read.Fact)
+}
+
+// allowsAbsence is true of a template that reads a fact with a default or a test.
+func allowsAbsence(reading *vars.Reading, fact string) bool {
+	template := reading.Template
 	if template == nil {
 		return false
 	}
-	words := jinja.Identifiers(read.Reading.Written.Text)
+	words := jinja.Identifiers(reading.Written.Text)
 	return slices.ContainsFunc(template.References(), func(use jinja.Reference) bool {
-		if use.Name == read.Fact {
+		if use.Name == fact {
 			return use.AllowsAbsence()
 		}
 		// Through a table, a default may stand anywhere after it.

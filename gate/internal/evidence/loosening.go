@@ -41,15 +41,23 @@ func (t *Trace) loosenings(p *plan.Plan) (byTask map[*playbook.Task][]loosening)
 }
 
 func mayLoosen(guard *vars.Guard) bool {
+	if endsForSome(guard) {
+		return len(guard.Marks.From(value.FromOverride)) > 0
+	}
 	if guard.Truth != vars.Maybe || guard.Doubted {
 		return false
 	}
 	return guard.Kind == vars.Testing && len(overridesIn(guard.Reading.Value)) > 0 || guard.Kind == vars.Choosing && len(unsettledIn(guard.Reading.Value)) > 0
 }
 
+// endsForSome is true of a condition that holds for an end_host or the like. A later step is under it only where another is open.
+func endsForSome(guard *vars.Guard) bool {
+	return guard.Kind == vars.Testing && guard.Truth == vars.Yes && guard.Task != nil && guard.Task.Module == "meta"
+}
+
 // isAsOpenAt is isOpenAt, where the step's own condition also hangs on every fact that the guard does.
 func isAsOpenAt(step *plan.Step, condition *vars.Guard) bool {
-	if len(condition.Marks.From(value.FromResult)) > 0 {
+	if endsForSome(condition) || len(condition.Marks.From(value.FromResult)) > 0 {
 		// Which facts show in a result hangs on how far a plan has worked its task out.
 		return isOpenAt(step, condition)
 	}
@@ -65,5 +73,5 @@ func isOpenAt(step *plan.Step, condition *vars.Guard) bool {
 }
 
 func isOpenFor(guard, condition *vars.Guard) bool {
-	return guard.Truth != vars.Yes && guard.Reading.Written == condition.Reading.Written
+	return guard.Truth != vars.Yes && guard.Reading.Written == condition.Reading.Written || endsForSome(condition) && guard.Task == condition.Task
 }

@@ -23,7 +23,7 @@ func (w *withholding) noteAudiences() {
 			regrouped = append(regrouped, made.Hosts())
 		}
 	}
-	w.inRun, w.mayRegroup = w.plan.Hosts(), slices.ContainsFunc(w.decisions, mayRegroup)
+	w.inRun = w.plan.Hosts()
 	for _, play := range w.plan.Plays {
 		if len(overridesIn(play.Pattern.Value)) > 0 && len(switchingOff(play)) == 0 {
 			lazy.Put(&w.targeted, play.Play, inventory.Union(append(regrouped, w.targeted[play.Play], play.Selected)...))

@@ -46,8 +46,8 @@ type withholding struct {
 	reached map[*playbook.Task]*inventory.HostSet
 	// byTask has the decisions.
 	byTask map[*playbook.Task][]vars.Decision
-	// mayRegroup says that one of them may change the groups of a host.
-	mayRegroup bool
+	// mayRegroup says that one of them may change the groups of a host, and skipsGathering that one leaves facts out.
+	mayRegroup, skipsGathering bool
 	// inRun are the hosts that could lose work, and targeted has those of each play whose pattern holds an override.
 	inRun    *inventory.HostSet
 	targeted map[*playbook.Play]*inventory.HostSet
@@ -61,6 +61,7 @@ func (t *Trace) findWithholding() *withholding {
 	if len(w.decisions)+len(w.loosened)+len(w.delegated) == 0 {
 		return w
 	}
+	w.mayRegroup, w.skipsGathering = slices.ContainsFunc(w.decisions, mayRegroup), slices.ContainsFunc(w.decisions, skipsGathering)
 	w.noteAudiences()
 	reached := map[*playbook.Task][]*inventory.HostSet{}
 	for _, step := range t.plan.Unfailed() {
@@ -81,7 +82,7 @@ func (t *Trace) withholdingDecisions(p *plan.Plan) []vars.Decision {
 		switch {
 		case len(guard.Marks.From(value.FromOverride)) == 0:
 			return true
-		case guard.Kind == vars.Choosing || guard.Kind == vars.Grouping || guard.Kind == vars.Failing || task == nil:
+		case guard.Kind == vars.Choosing || guard.Kind == vars.Grouping || guard.Kind == vars.Failing || task == nil || skipsGathering(made):
 			return false
 		case guard.Truth == vars.No || guard.Doubted:
 			return !isIndirect(task) && !t.protective.mayBeWork(made.Site)
@@ -117,7 +118,8 @@ func (w *withholding) mustCompare(site vars.Site) bool {
 		return false
 	}
 	mayBeLost := w.unreached(site, site.Hosts()) != nil || w.loosened[site.Task] != nil || w.delegated[site.Task] != nil || w.mayLosePlay(site)
-	return mayBeLost && w.protective.mayBeWork(site) || isGroupBy(site.Task) && w.mayLosePlay(site) || slices.ContainsFunc(w.byTask[site.Task], isFailure)
+	showsLoss := isGroupBy(site.Task) && w.mayLosePlay(site) || slices.ContainsFunc(w.byTask[site.Task], isFailure) || w.skipsGathering && gathererOf(site.Task) != ""
+	return showsLoss || (mayBeLost || w.skipsGathering) && w.protective.mayBeWork(site)
 }
 
 func isFailure(made vars.Decision) bool { return made.Guard.Kind == vars.Failing }
@@ -140,7 +142,7 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 		return nil
 	}
 	w, found := t.withholding(), &Trace{}
-	playsLost, blameless := w.playsLostByStandIn(without), w.brokenAnyway(without)
+	playsLost, gatheringsLost, blameless := w.playsLostByStandIn(without), w.gatheringsLost(without), w.brokenAnyway(without)
 	for _, step := range without.Steps {
 		if step.Depth == plan.Passed || step.Doubted() {
 			continue
@@ -160,6 +162,11 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 		}
 		if made, ok := w.blame(step.Site, hosts, blameless); ok {
 			switchOff(made.Guard, made.Guard.Marks, arrival{hosts: hosts})
+		}
+		for _, lost := range gatheringsLost {
+			if lost.leavesUnmet(step) {
+				switchOff(lost.Guard, lost.Guard.Marks, arrival{hosts: w.sameHosts(without, step.Hosts()).Within(lost.hosts)})
+			}
 		}
 		for _, one := range w.loosened[step.Task] {
 			hosts := step.Hosts().Within(one.hosts)
@@ -222,7 +229,7 @@ func isIndirect(task *playbook.Task) bool {
 
 // dependsOn reports whether a decision made elsewhere can bear on the other plan's task.
 func dependsOn(site vars.Site, made vars.Decision) bool {
-	if made.Task != nil && !made.Task.Plugin().Is(catalogue.Steers) {
+	if made.Task != nil && !made.Task.Plugin().Is(catalogue.Steers) || skipsGathering(made) {
 		// A handler that no longer runs because an ordinary task changed nothing has not been switched off.
 		return false
 	}

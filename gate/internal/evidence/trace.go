@@ -25,6 +25,7 @@ type Trace struct {
 	deciding    map[guardKey]value.Marks
 	withholding func() *withholding
 	hostsByCall func() map[plan.Call]*inventory.HostSet
+	protecting  func() []string
 	// Outcomes has what became of each extra var, by name.
 	Outcomes  func() map[string]*Outcome
 	standings func() standings
@@ -35,6 +36,7 @@ func Follow(p *plan.Plan, protective Protective) *Trace {
 	t := &Trace{plan: p, protective: protective, selected: map[string][]Note{}}
 	t.withholding, t.Outcomes, t.standings = sync.OnceValue(t.findWithholding), sync.OnceValue(t.findOutcomes), sync.OnceValue(t.findStandings)
 	t.hostsByCall = sync.OnceValue(func() map[plan.Call]*inventory.HostSet { return plan.HostsByCall(p.Unfailed()) })
+	t.protecting = sync.OnceValue(t.findProtecting)
 	for _, play := range p.Plays {
 		t.targets(play)
 	}
@@ -69,7 +71,7 @@ func Follow(p *plan.Plan, protective Protective) *Trace {
 
 // ofSteps is a trace of some of the plan's steps alone.
 func (t *Trace) ofSteps(steps []*plan.Step) *Trace {
-	part := &Trace{plan: t.plan, protective: t.protective, selected: map[string][]Note{}}
+	part := &Trace{plan: t.plan, protective: t.protective, protecting: t.protecting, selected: map[string][]Note{}}
 	for _, step := range steps {
 		part.step(step)
 	}
@@ -89,6 +91,7 @@ func (t *Trace) step(step *plan.Step) {
 	}
 	t.hostPaths(step)
 	t.weakened(step)
+	t.cleared(step)
 	t.undone(step)
 	t.rehearsed(step)
 }

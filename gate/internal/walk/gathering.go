@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
@@ -20,7 +21,10 @@ func (s cursor) gatherFacts() {
 	if s.Run.Settings().Gathering == "explicit" {
 		fallback = vars.No
 	}
-	if s.Flag(s.Play.Keywords.Get("gather_facts"), fallback) == vars.No {
+	if written := s.Play.Keywords.Get("gather_facts"); s.Flag(written, fallback) == vars.No {
+		if written != nil && jinja.IsTemplate(written) {
+			s.Decide(vars.Testing, vars.No, s.Evaluate("gather_facts", written))
+		}
 		return
 	}
 	s.play.NoteGathering()

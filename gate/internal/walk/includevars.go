@@ -20,6 +20,7 @@ func (*visit) includeVars(s cursor) {
 	s = s.guarded(guards...)
 	var boxed *value.Value
 	box := s.Arg("name")
+	s.noteChosenName(box)
 	for _, file := range files {
 		variables, err := s.Run.Project.Vars(file)
 		switch {
@@ -109,6 +110,8 @@ func (s cursor) varsToInclude() ([]string, []*vars.Guard) {
 	for _, name := range []string{"files_matching", "ignore_files", "extensions", "depth"} {
 		if filter := s.Arg(name); filter != nil && filter.Value.Missing() != nil {
 			guards = append(guards, s.Decide(vars.Choosing, vars.Maybe, filter)...)
+		} else if filter != nil {
+			guards = append(guards, s.Decide(vars.Choosing, vars.Yes, filter)...)
 		}
 	}
 	return files, guards

@@ -101,6 +101,7 @@ func (s cursor) assignments(level value.Level) (writes []vars.Write) {
 			continue
 		}
 		name := s.Evaluate("name", key)
+		s.noteChosenName(name)
 		binding.Causes = append(binding.Causes, name)
 		writes = append(writes, s.named(binding, name.Value)...)
 	}
@@ -110,6 +111,13 @@ func (s cursor) assignments(level value.Level) (writes []vars.Write) {
 		writes = append(writes, s.named(binding, value.GiveUp(held.Reason()))...)
 	}
 	return writes
+}
+
+// noteChosenName records an override that picks which variables a task sets, and so which it does not.
+func (s cursor) noteChosenName(name *vars.Reading) {
+	if name != nil && len(name.Value.AllMarks().From(value.FromOverride)) > 0 {
+		s.Decide(vars.Testing, vars.No, name)
+	}
 }
 
 // named gives a binding each name that a template may make.

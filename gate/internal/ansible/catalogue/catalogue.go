@@ -25,6 +25,8 @@ type Plugin struct {
 	OffSwitches []OffSwitch
 	// ProtectsWith has the arguments that make its work protective.
 	ProtectsWith []Argued
+	// ClearsWith has those by which it empties or opens a protection.
+	ClearsWith []Argued
 
 	traits     []Trait
 	parameters map[string]*Parameter
@@ -78,6 +80,7 @@ func newPlugin(kind, name string) *Plugin {
 	for _, row := range slices.Concat(reviewed()[kind+" "+p.Name], reviewed()[kind+" *"]) {
 		p.rules, p.OffSwitches = append(p.rules, row.rules...), append(p.OffSwitches, row.offSwitches...)
 		p.traits, p.ProtectsWith = append(p.traits, row.traits...), append(p.ProtectsWith, row.protectsWith...)
+		p.ClearsWith = append(p.ClearsWith, row.clearsWith...)
 	}
 	if reviewed()[kind+" "+p.Name] == nil {
 		if p.guessed = rulesOf(kind, p.Name); slices.ContainsFunc(words, updatesPackages) {

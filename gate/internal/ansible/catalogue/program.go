@@ -174,7 +174,7 @@ func (c Call) operand(isValue bool) (operand Meaning, rules programRules) {
 			// In "psql test -c", test is no program.
 			own = slices.DeleteFunc(own, hidesCode)
 		}
-		if i < c.Program && c.isSureOfProgram() || own.haveStartedCommand(c.Words[i+1:]) {
+		if i < c.Program && c.isSureOfProgram() || own.haveStartedCommand(c.Words[i+1:]) || rulesOfAnyProgram().haveStartedCommand(c.Words[i+1:]) {
 			// In "sudo journalctl -u", the option is no longer sudo's.
 			runsFile := i < c.Program && strings.ContainsAny(c.Words[c.Program], "/.")
 			own = slices.DeleteFunc(own, func(r rule) bool {

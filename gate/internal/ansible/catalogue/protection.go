@@ -49,3 +49,16 @@ func ProgramOffSwitches(program string) (all []OffSwitch) {
 	}
 	return all
 }
+
+// MayClear is true of a program that has a way to empty or open a protection.
+func MayClear(program string) bool {
+	return slices.ContainsFunc(reviewed()["program "+path.Base(program)], func(r *row) bool { return r.clearsWith != nil })
+}
+
+// Clears reports whether a command does so. In the table, a+b needs both words, and * none.
+func Clears(command []string) bool {
+	isLacking := func(word string) bool { return word != "*" && !slices.Contains(command[1:], word) }
+	return slices.ContainsFunc(reviewed()["program "+path.Base(command[0])], func(r *row) bool {
+		return slices.ContainsFunc(r.clearsWith, func(way Argued) bool { return !slices.ContainsFunc(strings.Split(way.Value, "+"), isLacking) })
+	})
+}

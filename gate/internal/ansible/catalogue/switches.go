@@ -45,8 +45,7 @@ func switchByWords(name string) Meaning {
 		// That word decides, whatever follows it; see Key.
 		return NoMeaning
 	}
-	words := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(negations, word) || word == "bypass" })
-	isNegated := (len(all)-len(words))%2 == 1
+	words, isNegated := withoutNegations(all, "bypass")
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "enable" || word == "enabled" })
 	// The words before the phrase name the program.
 	words = words[max(0, len(words)-phraseLength):]
@@ -67,6 +66,12 @@ func switchByWords(name string) Meaning {
 }
 
 const phraseLength = 3
+
+// AdmitsStrangers is true of a name that says so anywhere, as PermitRootLogin does.
+func AdmitsStrangers(name string) bool {
+	words, isNegated := withoutNegations(strings.Split(snakeCase(name), "_"))
+	return hasAny(words, admittingWords) && hasAny(words, strangerWords) && isNegated == forbidsStrangers(words)
+}
 
 // forbidsStrangers is true of block_public_access. In block_storage_public_access, the same word names the program.
 func forbidsStrangers(words []string) bool {

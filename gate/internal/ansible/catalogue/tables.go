@@ -79,6 +79,7 @@ type row struct {
 	rules        []rule
 	offSwitches  []OffSwitch
 	protectsWith []Argued
+	clearsWith   []Argued
 }
 
 // rule gives a meaning to the parameters that name matches.
@@ -149,6 +150,8 @@ func (r *row) add(word string, general bool) {
 	for item := range strings.SplitSeq(list, ",") {
 		if parameter, off, isSwitch := strings.Cut(item, "="); isSwitch && label == "+protects" {
 			r.protectsWith = append(r.protectsWith, Argued{parameter, off})
+		} else if isSwitch && label == "+clears" {
+			r.clearsWith = append(r.clearsWith, Argued{parameter, off})
 		} else if isSwitch {
 			r.offSwitches = append(r.offSwitches, OffSwitch{parameter, off, label == "+stops"})
 		} else {

@@ -1,0 +1,123 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
+	"github.com/vargate/vargate/gate/internal/plan"
+	"github.com/vargate/vargate/gate/internal/vars"
+)
+
+// To flush a firewall or remove a file of rules takes protection away. It is also how work that sets protection up often begins,
+// so it matters whether the same override starts any such work.
+
+// clearings find the ways in which a step does so.
+var clearings = []*stepReader{
+	{name: "clearing argument", find: clearingArgument}, {name: "removal", find: removal},
+	{name: "clearing command", find: clearingCommand}, {name: "opening line", find: openingLine},
+}
+
+func clearingArgument(step *plan.Step) *vars.Reading {
+	for _, given := range step.Plugin().ClearsWith {
+		if arg := step.Arg(given.Parameter); arg != nil && isSetTo(arg.Value, catalogue.OffSwitch{Parameter: given.Parameter, Value: given.Value}) {
+			return arg
+		}
+	}
+	return nil
+}
+
+// removal is the argument by which a step deletes a file that protects, or a rule that forbids. A file that grants rights is neither.
+func removal(step *plan.Step) *vars.Reading {
+	state, deletes := step.Arg("state"), step.Arg("delete")
+	isAbsent := slices.Contains(spellings(state), "absent")
+	switch module := step.Plugin(); {
+	case isAbsent && module.Is(catalogue.Contentless):
+		if file := step.Arg("dest", "path"); slices.ContainsFunc(spellings(file), onlyProtects) {
+			return file
+		}
+	case !module.Is(catalogue.Protects):
+	case isAbsent && forbids(step):
+		return state
+	case deletes != nil && vars.FlagOf(deletes.Value) == vars.Yes && forbids(step):
+		return deletes
+	}
+	return nil
+}
+
+func onlyProtects(file string) bool {
+	return protectsHost(file) && landing.FormatOf("", file) != landing.Keys && !says(file, "sudoers", "allow")
+}
+
+func clearingCommand(step *plan.Step) *vars.Reading {
+	line := step.Arg(catalogue.FreeFormParameter, "cmd")
+	if !step.Plugin().Is(catalogue.FreeForm) || !slices.ContainsFunc(spellings(line), func(script string) bool {
+		return mentions(script, catalogue.MayClear) && slices.ContainsFunc(shell.Commands(script), catalogue.Clears)
+	}) {
+		return nil
+	}
+	return line
+}
+
+var settingOnLine = lazy.Regexp(`([A-Za-z][\w.-]*)(?: *= *["']?| +)(\w+)`)
+
+// openingLine is a line for a file of the system that turns a protection off by its name, as SELINUX=disabled does, or that lets strangers in.
+func openingLine(step *plan.Step) *vars.Reading {
+	line := step.Arg("line", "replace", "block", "content")
+	if line == nil || slices.Contains(spellings(step.Arg("state")), "absent") || !touchesProtection(step) {
+		return nil
+	}
+	if !slices.ContainsFunc(strings.Split(strings.Join(spellings(line), "\n"), "\n"), opens) {
+		return nil
+	}
+	return line
+}
+
+func opens(line string) bool {
+	line, _, _ = strings.Cut(line, "#")
+	return slices.ContainsFunc(settingOnLine().FindAllStringSubmatch(line, -1), func(setting []string) bool {
+		key, word := setting[1], value.NewString(strings.ToLower(setting[2]))
+		return (saysOff(word) || word.Text == "permissive") && isProtectiveSoftware(key) || vars.FlagOf(word) == vars.Yes && catalogue.AdmitsStrangers(key)
+	})
+}
+
+// findProtecting has the overrides on which some work hangs that puts protection in place.
+func (t *Trace) findProtecting() (names []string) {
+	for step := range t.plan.Described() {
+		var own []string
+		for _, guard := range step.Guards {
+			own = append(own, guard.Marks.From(value.FromOverride).Names()...)
+		}
+		if len(own) == 0 || step.Doubted() || step.Frame.InHandler || step.Plugin().Is(catalogue.Bookkeeping) || step.Plugin().Is(catalogue.Unchanging) {
+			continue
+		}
+		takesAway := func(read *stepReader) bool { return read.find(step) != nil }
+		if t.protective.WorkOf(step) != "" && !slices.ContainsFunc(clearings, takesAway) && !slices.ContainsFunc(weakenings, takesAway) {
+			names = sortedSet(append(names, own...))
+		}
+	}
+	return names
+}
+
+// cleared records such a step that an override lets run. One in its arguments is judged as in any protective work.
+func (t *Trace) cleared(step *plan.Step) {
+	for _, guard := range step.Guards {
+		all := guard.Marks.From(value.FromOverride)
+		for i := 0; i < len(clearings) && len(all) > 0; i++ {
+			arg := clearings[i].find(step)
+			if arg == nil {
+				continue
+			}
+			for _, name := range all.Names() {
+				like := arrival{sink: Protection, effect: SwitchesOff, subject: quoteTask(step.Task), reading: guard.Reading, question: ask(step, clearings[i], arg)}
+				like.Note(step.Doubted(), "reached-only-in-doubt")
+				like.Note(slices.Contains(t.protecting(), name), "sets-protection-up")
+				t.arrive(step.Site, namedAs(name, all), like)
+			}
+		}
+	}
+}
