@@ -19,7 +19,7 @@ import (
 // clearings find the ways in which a step does so.
 var clearings = []*stepReader{
 	{name: "clearing argument", find: clearingArgument}, {name: "removal", find: removal},
-	{name: "clearing command", find: clearingCommand}, {name: "opening line", find: openingLine},
+	{name: "clearing command", find: clearingCommand}, {name: "opening line", find: openingLine}, {name: "disabling name", find: disablingName},
 }
 
 func clearingArgument(step *plan.Step) *vars.Reading {
@@ -83,6 +83,20 @@ func opens(line string) bool {
 		key, word := setting[1], value.NewString(strings.ToLower(setting[2]))
 		return (saysOff(word) || word.Text == "permissive") && isProtectiveSoftware(key) || vars.FlagOf(word) == vars.Yes && catalogue.AdmitsStrangers(key)
 	})
+}
+
+var disablingTitle = lazy.Regexp(`(?i)\b(?:disabl(?:e|ing)|deactivate|stop|turn off|flush) (?:the )?(\w+)`)
+
+// disablingName is the name of a task that says it turns a protection off, in whatever way. To take one rule away may only close a port.
+func disablingName(step *plan.Step) *vars.Reading {
+	name := step.Task.Keywords.Get("name")
+	if name == nil || step.Plugin().Is(catalogue.Bookkeeping) || step.Plugin().Is(catalogue.Unchanging) || says(name.Text, "rule", "port", "ports") {
+		return nil
+	}
+	if found := disablingTitle().FindStringSubmatch(name.Text); found == nil || !saysPlainlyProtective(found[1]) {
+		return nil
+	}
+	return &vars.Reading{Name: "name", Value: name, Pos: name.Pos}
 }
 
 // findProtecting has the overrides on which some work hangs that puts protection in place.
