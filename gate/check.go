@@ -152,15 +152,16 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	for i, second := range c.traces[1:] {
 		ofSeconds[i] = compareWithout(second.plan)
 	}
-	// All the walks are done, so the plans can be read side by side.
+	// The plans can be read side by side while nothing walks the run.
 	c.traces[0].plan.Resolver.ForgetResults()
 	var beside sync.WaitGroup
+	found := evidence.Objections{Flows: input.Flows}
 	beside.Go(func() {
 		difference := c.compared.differenceWith(withoutChoosers)
-		input.Landings = c.landings(switchedOn, difference, ofSeconds)
-		c.compared.addPassedOver(input, c.protective, difference)
+		found.Landings = c.landings(switchedOn, difference, ofSeconds)
+		found = found.With(c.compared.passedOver(c.protective, difference))
 		for _, second := range ofSeconds {
-			second.addPassedOver(input, c.protective, second.differenceWith(nil))
+			found = found.With(second.passedOver(c.protective, second.differenceWith(nil)))
 		}
 	})
 	if c.compared != nil && c.compared.err == nil {
@@ -170,6 +171,12 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 		c.changes = publicChanges(c.compared.changes(), input.Changes, []*plan.Plan{c.traces[0].plan}, &hostSets{sets: [][]string{}})
 	}
 	beside.Wait()
+	for i, whole := range append([]*compared{c.compared}, ofSeconds...) {
+		if found, err = c.unmasked(found, c.traces[i], whole, switchedOn); err != nil {
+			return err
+		}
+	}
+	input.Flows, input.Landings = found.Flows, found.Landings
 	if input, err = c.engine.WithReasons(ctx, input); err != nil {
 		return err
 	}

@@ -58,14 +58,12 @@ func (c *compared) differenceWith(narrower *compared) func() evidence.Difference
 	}
 }
 
-// addPassedOver adds to the evidence what follows from the variables that an override keeps from being set.
-func (c *compared) addPassedOver(input *evidence.Input, protective evidence.Protective, difference func() evidence.Difference) {
+// passedOver has what follows from the variables that an override keeps from being set.
+func (c *compared) passedOver(protective evidence.Protective, difference func() evidence.Difference) evidence.Objections {
 	if c == nil || c.err != nil || !evidence.ReadsPassedOver(c.with) {
-		return
+		return evidence.Objections{}
 	}
-	t := evidence.Follow(c.with, protective)
-	input.Flows = evidence.WithFurtherChoices(input.Flows, t.Flows(c.without, c.without), c.with)
-	input.Landings = evidence.WithFurtherLandings(input.Landings, t.Landings(c.without, nil, difference), c.with)
+	return evidence.Follow(c.with, protective).PassedOver(c.without, difference)
 }
 
 // compareWithout plans the run without its overrides. Those that pick its hosts stay, as --limit does,
@@ -80,20 +78,22 @@ func compareWithout(proposed *plan.Plan) *compared {
 
 // compareWithoutOnly plans the run without some of its overrides. It returns nil if there are none, or if whole has left out just those.
 func compareWithoutOnly(proposed *plan.Plan, names []string, whole *compared) *compared {
-	var kept []string
-	isSame := whole != nil
-	for _, entry := range proposed.ExtraVars.Entries() {
-		name := entry.Key.Text
-		stays := !slices.Contains(names, name)
-		if stays {
-			kept = append(kept, name)
-		}
-		isSame = isSame && stays == (whole.without.ExtraVars.Get(name) != nil)
-	}
-	if len(names) == 0 || isSame {
+	if len(names) == 0 || whole.leavesOutOnly(proposed, names) {
 		return nil
 	}
+	var kept []string
+	for _, entry := range proposed.ExtraVars.Entries() {
+		if !slices.Contains(names, entry.Key.Text) {
+			kept = append(kept, entry.Key.Text)
+		}
+	}
 	return compareKeepingAtLeast(proposed, kept)
+}
+
+func (c *compared) leavesOutOnly(proposed *plan.Plan, names []string) bool {
+	return c != nil && !slices.ContainsFunc(proposed.ExtraVars.Entries(), func(entry value.Entry) bool {
+		return slices.Contains(names, entry.Key.Text) == (c.without.ExtraVars.Get(entry.Key.Text) != nil)
+	})
 }
 
 func compareKeepingAtLeast(proposed *plan.Plan, kept []string) *compared {

@@ -40,12 +40,12 @@ func (l *landings) repeatsAsText(origin *value.Origin) bool {
 }
 
 // differs reports whether a part of an override is not what the repo has, for one of the hosts.
-func (l *landings) differs(origin *value.Origin, hosts *inventory.HostSet) bool {
-	if own := l.standings.at(origin); own.same != nil || own.differing != nil {
+func (t *Trace) differs(origin *value.Origin, hosts *inventory.HostSet) bool {
+	if own := t.standings().at(origin); own.same != nil || own.differing != nil {
 		return hosts == nil || hosts.Without(own.unchanged) != nil
 	}
 	// A map has no standing of its own.
-	outcome := l.Outcomes()[origin.Name]
+	outcome := t.Outcomes()[origin.Name]
 	return outcome == nil || len(outcome.undefinedFor) > 0 || slices.ContainsFunc(outcome.Replaced, func(was *Replaced) bool {
 		return plan.Hash(was.Value) != plan.Hash(outcome.value)
 	})

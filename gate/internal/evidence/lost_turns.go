@@ -26,7 +26,7 @@ func (l *landings) inLostTurns(changes []*plan.Change) {
 			continue
 		}
 		subject, hosts := l.protective.WorkOf(step), l.hostsNamed(change.Hosts).Without(l.hostsByCall()[plan.CallAt(step.Site)])
-		if made, found := l.withholding().blame(step.Site, hosts, nil); found && !isLeftOpen(step.Site, made.Guard) {
+		if made, found := l.withholding().blame(step.Site, hosts, func(vars.Decision) bool { return true }); found && !isLeftOpen(step.Site, made.Guard) {
 			blame(made, subject, made.Guard.Marks.From(value.FromOverride), hosts)
 		}
 		for _, task := range append(step.Enclosing(), step.Task) {

@@ -36,38 +36,15 @@ func ReadsPassedOver(p *plan.Plan) bool {
 	return false
 }
 
-// WithFurtherChoices adds to the flows of a run what the overrides behind such variables do to protective work.
-func WithFurtherChoices(flows, further []Flow, p *plan.Plan) []Flow {
-	names := passingOver(p)
-	further = slices.DeleteFunc(further, func(flow Flow) bool {
-		return flow.Sink != Protection || flow.From != "override" || !slices.Contains(names, flow.Name)
-	})
-	return appendUnlike(flows, further, func(a, b Flow) bool {
-		return a.Name == b.Name && a.Sink == b.Sink && a.Effect == b.Effect && slices.Equal(a.List, b.List)
-	})
-}
-
-// WithFurtherLandings does the same for landings.
-func WithFurtherLandings(landings, further []Landing, p *plan.Plan) []Landing {
-	names := passingOver(p)
-	further = slices.DeleteFunc(further, func(one Landing) bool { return len(one.Effects) == 0 || !slices.Contains(names, one.Name) })
-	return appendUnlike(landings, further, func(a, b Landing) bool {
-		return a.Name == b.Name && a.Changes == b.Changes && a.Protective == b.Protective && slices.Equal(a.Effects, b.Effects)
-	})
-}
-
-func appendUnlike[T any](known, further []T, isLike func(a, b T) bool) []T {
-	for _, one := range further {
-		if !slices.ContainsFunc(known, func(other T) bool { return isLike(other, one) }) {
-			known = append(known, one)
-		}
-	}
-	return known
-}
-
-func passingOver(p *plan.Plan) (names []string) {
-	for _, marks := range p.PassedOver {
+// PassedOver has what the overrides behind such variables do to protective work and to checks.
+// The trace is of a comparison, which knows less of other places than the verdict's own.
+func (t *Trace) PassedOver(without *plan.Plan, difference func() Difference) Objections {
+	var names []string
+	for _, marks := range t.plan.PassedOver {
 		names = append(names, marks.Names()...)
 	}
-	return names
+	return Objections{
+		slices.DeleteFunc(t.Flows(without, without), func(flow Flow) bool { return flow.Sink != Protection }),
+		slices.DeleteFunc(t.Landings(without, nil, difference), func(one Landing) bool { return len(one.Effects) == 0 }),
+	}.To(names)
 }

@@ -143,8 +143,12 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 	}
 	w, found := t.withholding(), &Trace{}
 	playsLost, gatheringsLost, blameless := w.playsLostByStandIn(without), w.gatheringsLost(without), w.brokenAnyway(without)
+	isLeftOut := func(mark value.Mark) bool { return without.ExtraVars.Get(mark.Origin.Name) == nil }
+	isSuspect := func(made vars.Decision) bool {
+		return slices.ContainsFunc(made.Guard.Marks.From(value.FromOverride), isLeftOut) && !slices.Contains(blameless, made.Guard)
+	}
 	for _, step := range without.Steps {
-		if step.Depth == plan.Passed || step.Doubted() {
+		if step.Depth == plan.Passed {
 			continue
 		}
 		work := t.protective.WorkOf(step)
@@ -160,7 +164,17 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 				found.arrive(step.Site, marks.From(value.FromOverride), like)
 			}
 		}
-		if made, ok := w.blame(step.Site, hosts, blameless); ok {
+		if step.Doubted() {
+			// What was not read may start the work. Only a switch that is there to stop it counts then.
+			stopsIt := func(made vars.Decision) bool {
+				return isSuspect(made) && made.Guard.Truth == vars.No && (made.Task == step.Task || slices.Contains(step.Enclosing(), made.Task))
+			}
+			if made, ok := w.blame(step.Site, hosts, stopsIt); ok {
+				switchOff(made.Guard, made.Guard.Marks.Where(isScalarSwitch), arrival{hosts: hosts})
+			}
+			continue
+		}
+		if made, ok := w.blame(step.Site, hosts, isSuspect); ok {
 			switchOff(made.Guard, made.Guard.Marks, arrival{hosts: hosts})
 		}
 		for _, lost := range gatheringsLost {
@@ -201,14 +215,14 @@ func (w *withholding) unreached(site vars.Site, hosts *inventory.HostSet) *inven
 }
 
 // blame finds the decision that keeps a task from hosts: its own, an enclosing one, or else any that steers the run.
-func (w *withholding) blame(site vars.Site, hosts *inventory.HostSet, blameless []*vars.Guard) (vars.Decision, bool) {
+func (w *withholding) blame(site vars.Site, hosts *inventory.HostSet, isSuspect func(vars.Decision) bool) (vars.Decision, bool) {
 	if hosts == nil {
 		return vars.Decision{}, false
 	}
 	applies := func(made vars.Decision) bool {
 		// What add_host decides is about other hosts than its own.
 		isOfOthers := made.Task != nil && made.Task.Module == "add_host"
-		return (made.Hosts() == nil || hosts.Within(made.Hosts()) != nil || isOfOthers) && !slices.Contains(blameless, made.Guard)
+		return (made.Hosts() == nil || hosts.Within(made.Hosts()) != nil || isOfOthers) && isSuspect(made)
 	}
 	for _, task := range append([]*playbook.Task{site.Task}, site.Enclosing()...) {
 		if i := slices.IndexFunc(w.byTask[task], applies); i >= 0 {

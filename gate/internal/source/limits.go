@@ -31,6 +31,7 @@ var (
 	PipelineSize  = Limit{"pipeline size", 1_000_000, "steps"}
 	PipelineDepth = Limit{"pipeline depth", 100, "calls within one another"}
 	OptionField   = Limit{"option field", 64 << 10, "bytes"}
+	TypedChoices  = Limit{"typed choices", 32, "overrides that each pick or skip some work"}
 	PolicyWork    = Limit{"policy work", 10_000_000, "steps"}
 	PatternWork   = Limit{"pattern work", 100_000_000, "steps for one name, at worst"}
 )

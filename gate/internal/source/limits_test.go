@@ -18,7 +18,7 @@ func TestTheManualStatesEveryLimit(t *testing.T) {
 		t.Fatal(err)
 	}
 	limits := []Limit{
-		FileSize, SnapshotSize, SnapshotEntry, OptionField, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
+		FileSize, SnapshotSize, SnapshotEntry, OptionField, TypedChoices, Nesting, DocumentSize, HostRange, IncludeDepth, RunSteps, VariableDepth,
 		TemplateSteps, RunTemplates, TemplateOutput, SecretSearch, PipelineSize, PipelineDepth, PolicyWork, PatternWork,
 		Alternatives, Combinations, ExactSteps, ExactRunSteps, UnknownLoopTurns, UnsureRecursion, NestedGuesses, RegexWork, NameGuesses,
 		DistantFiles, LinePairs, ExactBatches, ExactClasses, ShownVariables, SampledClasses, IgnoreChecks, QueryText, RangeItems, ShellDepth, ShellUses, ShellText,
