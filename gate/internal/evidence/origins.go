@@ -66,6 +66,11 @@ func (t *Trace) findStandings() standings {
 		}
 		all.compare(outcome.value, value.NewUndefined(""), vars.HostsOf(outcome.undefinedFor))
 	}
+	for _, replacement := range t.plan.Replacements {
+		if beside := replacement.Beside; beside != nil {
+			all.compare(t.Outcomes()[replacement.Now.Name].value, beside.Value.Forced(), vars.HostsOf([]*vars.Class{replacement.Class}))
+		}
+	}
 	for _, one := range all {
 		one.unchanged = inventory.Union(one.same...).Without(inventory.Union(one.differing...))
 	}

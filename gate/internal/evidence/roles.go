@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
@@ -55,7 +56,7 @@ func (t *Trace) deciders() []string {
 		marks = marks.Union(overridesIn(play.Pattern.Value))
 	}
 	for _, replacement := range t.plan.Replacements {
-		marks = marks.Union(overridesIn(replacement.Was.Value))
+		marks = marks.Union(overridesIn(cmp.Or(replacement.Beside, replacement.Was).Value))
 	}
 	return marks.Names()
 }

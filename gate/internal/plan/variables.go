@@ -62,6 +62,8 @@ type Replacement struct {
 	// AtTask is false at the start of a play.
 	AtTask   bool
 	Was, Now *vars.Reading
+	// Beside is what it would be with the other overrides, where Was leaves those out too. Otherwise it is nil.
+	Beside *vars.Reading
 }
 
 // Derivation is a variable that holds an override, on the first host where it does.

@@ -49,14 +49,15 @@ func (s cursor) recordReplacements() {
 			continue
 		}
 		s.Each(func(one *vars.Scope) {
-			was := one.Without(name).Read(name)
-			if len(all) > 1 && len(was.Value.AllMarks().From(value.FromOverride)) > 0 {
+			found := &plan.Replacement{Class: one.Class, AtTask: s.Task != nil, Was: one.Without(name).Read(name)}
+			if len(all) > 1 && len(found.Was.Value.AllMarks().From(value.FromOverride)) > 0 {
 				// The repo's own value, unless it cannot do without the other overrides.
 				if alone := one.Without(all...).Read(name); alone.Value.Missing() == nil {
-					was = alone
+					found.Was, found.Beside = alone, found.Was
 				}
 			}
-			s.plan.Replacements = append(s.plan.Replacements, &plan.Replacement{Class: one.Class, AtTask: s.Task != nil, Was: was, Now: one.Read(name)})
+			found.Now = one.Read(name)
+			s.plan.Replacements = append(s.plan.Replacements, found)
 		})
 	}
 }
