@@ -17,32 +17,37 @@ func (c *checking) unmasked(known evidence.Objections, t *traced, whole *compare
 	if t.plan.ExtraVars.Len() < 2 {
 		return known, nil
 	}
-	roles := t.Roles(known)
-	groups, err := groupsToLeaveOut(c.proposal, roles)
-	if err != nil {
-		return known, err
+	groups := typedGroups(c.proposal, t.Maskable(known))
+	if len(groups) > source.TypedChoices.Max {
+		return known, source.TypedChoices.Exceeded(source.Pos{})
 	}
 	for _, names := range groups {
-		if !slices.ContainsFunc(roles.Masking, func(other string) bool { return !slices.Contains(names, other) }) {
-			continue
+		for len(names) < t.plan.ExtraVars.Len() {
+			narrower := whole
+			if !whole.leavesOutOnly(t.plan, names) {
+				narrower = compareWithoutOnly(t.plan, names, whole)
+			}
+			if narrower == nil {
+				break
+			}
+			further, err := c.objectionsAgainst(narrower, names, t, switchedOn)
+			if err != nil {
+				return known, err
+			}
+			known = known.With(further.To(names))
+			more := slices.Concat(typedGroups(c.proposal, t.Uncovered(narrower.without))...)
+			if more = slices.DeleteFunc(more, func(name string) bool { return slices.Contains(names, name) }); len(more) == 0 {
+				break
+			}
+			names = slices.Concat(names, more)
 		}
-		further, err := c.objectionsWithout(names, t, whole, switchedOn)
-		if err != nil {
-			return known, err
-		}
-		known = known.With(further.To(names))
 	}
 	return known, nil
 }
 
-func (c *checking) objectionsWithout(names []string, t *traced, whole *compared, switchedOn *plan.Plan) (evidence.Objections, error) {
-	narrower := whole
-	if !whole.leavesOutOnly(t.plan, names) {
-		narrower = compareWithoutOnly(t.plan, names, whole)
-	}
-	if narrower == nil {
-		return evidence.Objections{}, nil
-	} else if narrower.cutShort() {
+// objectionsAgainst judges a trace by a comparison that leaves out names.
+func (c *checking) objectionsAgainst(narrower *compared, names []string, t *traced, switchedOn *plan.Plan) (evidence.Objections, error) {
+	if narrower.cutShort() {
 		return evidence.Objections{}, narrower.err
 	}
 	inQuestion := t.SettingsComparison()
@@ -58,37 +63,19 @@ func (c *checking) objectionsWithout(names []string, t *traced, whole *compared,
 	return found.With(narrower.passedOver(c.protective, difference)), nil
 }
 
-// groupsToLeaveOut has each typed override that may be masked. Those of one file go together, since nobody typed them.
-func groupsToLeaveOut(p *proposal.Proposal, roles evidence.Roles) (groups [][]string, err error) {
-	var typed, switches []string
-	byFile := map[string][]string{}
+// typedGroups has each of the names that the box or a field sets. Those of one file go together, since nobody typed them.
+func typedGroups(p *proposal.Proposal, names []string) (groups [][]string) {
+	byFile := map[string]int{}
 	for _, override := range p.Overrides {
-		if name, file := override.Name, override.Pos.FileName(); override.Source == proposal.FromBox && slices.Contains(roles.Differing, name) {
-			if typed, byFile[file] = append(typed, name), append(byFile[file], name); slices.Contains(roles.Switches, name) {
-				switches = append(switches, name)
-			}
+		if override.Source != proposal.FromBox || override.Outranked || !slices.Contains(names, override.Name) {
+			continue
+		}
+		file := override.Pos.FileName()
+		if at, known := byFile[file]; known && file != "" {
+			groups[at] = append(groups[at], override.Name)
+		} else {
+			byFile[file], groups = len(groups), append(groups, []string{override.Name})
 		}
 	}
-	add := func(names []string) {
-		isMaskable := func(name string) bool { return slices.Contains(roles.Maskable, name) }
-		if slices.ContainsFunc(names, isMaskable) && !slices.ContainsFunc(groups, func(known []string) bool { return slices.Equal(known, names) }) {
-			groups = append(groups, names)
-		}
-	}
-	for _, override := range p.Overrides {
-		switch file := override.Pos.FileName(); {
-		case !slices.Contains(byFile[file], override.Name):
-		case file == "":
-			add([]string{override.Name})
-		default:
-			add(byFile[file])
-		}
-	}
-	if len(groups) > source.TypedChoices.Max {
-		return nil, source.TypedChoices.Exceeded(source.Pos{})
-	}
-	// Either of two may be enough to stop some work, as in "a and b".
-	add(switches)
-	add(typed)
-	return groups, nil
+	return groups
 }
