@@ -17,9 +17,13 @@ func (c *checking) unmasked(known evidence.Objections, t *traced, whole *compare
 	if t.plan.ExtraVars.Len() < 2 {
 		return known, nil
 	}
-	groups := typedGroups(c.proposal, t.Maskable(known))
+	changing, repeating := t.Maskable(known)
+	groups := typedGroups(c.proposal, changing)
 	if len(groups) > source.TypedChoices.Max {
 		return known, source.TypedChoices.Exceeded(source.Pos{})
+	}
+	if defaults := slices.Concat(typedGroups(c.proposal, repeating)...); len(defaults) > 0 {
+		groups = append(groups, defaults)
 	}
 	for _, names := range groups {
 		for len(names) < t.plan.ExtraVars.Len() {

@@ -20,7 +20,7 @@ func (l *landings) addLoss(at spot, effect landing.Effect, switches value.Marks,
 	like.Via, like.Changes, like.Effects = "choice", true, []landing.Effect{effect}
 	switches = switches.Where(func(mark value.Mark) bool { return l.differs(mark.Origin, hosts) })
 	// Text may count otherwise than a boolean does, so it is blamed where nothing else is.
-	if turned := switches.Where(func(mark value.Mark) bool { return !l.repeatsAsText(mark.Origin) }); len(turned) > 0 {
+	if turned := switches.Where(func(mark value.Mark) bool { return !l.repeatsAsText(mark.Origin.Name) }); len(turned) > 0 {
 		switches = turned
 	}
 	for _, mark := range switches {
@@ -29,8 +29,8 @@ func (l *landings) addLoss(at spot, effect landing.Effect, switches value.Marks,
 }
 
 // repeatsAsText is true of a word such as "true" in the place of the repo's own true, which is how a form gives its defaults.
-func (l *landings) repeatsAsText(origin *value.Origin) bool {
-	outcome := l.Outcomes()[origin.Name]
+func (t *Trace) repeatsAsText(name string) bool {
+	outcome := t.Outcomes()[name]
 	if outcome == nil || outcome.value.Kind != value.String || len(outcome.undefinedFor) > 0 || !landing.IsSwitch(outcome.value.Text) {
 		return false
 	}

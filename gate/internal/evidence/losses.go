@@ -119,7 +119,7 @@ func (l *landings) inStartedStep(change *plan.Change) {
 			starts := func(guard *vars.Guard) bool {
 				return slices.ContainsFunc(guard.Marks, func(other value.Mark) bool { return other.Origin == mark.Origin })
 			}
-			return isChoice(mark) && isScalarSwitch(mark) && !l.repeatsAsText(mark.Origin) && !slices.ContainsFunc(step.Guards, starts)
+			return isChoice(mark) && isScalarSwitch(mark) && !l.repeatsAsText(mark.Origin.Name) && !slices.ContainsFunc(step.Guards, starts)
 		})
 		if like.Protective = len(switches) > 0 && !namesSoftware(step, like) && l.protects(step); like.Protective {
 			l.addLoss(spot{site: step.Site, reading: reading, like: like}, landing.DropsPart, switches, l.hostsNamed(change.Hosts))

@@ -6,14 +6,22 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
 )
 
 // Maskable names the overrides that differ from the repo's values, and whose verdict hangs on the run that they are set against.
-// known is the evidence so far.
-func (t *Trace) Maskable(known Objections) []string {
-	return t.differing(slices.Concat(t.choosingInWork(), t.withholding().overrideNames(), foundUnchanged(known)))
+// repeating has those that only give the repo's own switch as text, as a form's defaults do. known is the evidence so far.
+func (t *Trace) Maskable(known Objections) (changing, repeating []string) {
+	for _, name := range t.differing(slices.Concat(t.choosingInWork(), t.withholding().overrideNames(), foundUnchanged(known))) {
+		if t.repeatsAsText(name) {
+			repeating = append(repeating, name)
+		} else {
+			changing = append(changing, name)
+		}
+	}
+	return changing, repeating
 }
 
 func (t *Trace) differing(names []string) []string {
@@ -45,7 +53,7 @@ func foundUnchanged(known Objections) (names []string) {
 		}
 	}
 	for _, one := range known.Landings {
-		if !one.Changes {
+		if isOnlyPlain := !one.Protective && slices.Equal(one.Effects, []landing.Effect{landing.Plain}); !one.Changes && !isOnlyPlain {
 			names = append(names, one.Name)
 		}
 	}
