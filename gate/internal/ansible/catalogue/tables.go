@@ -148,14 +148,15 @@ func (r *row) add(word string, general bool) {
 		return
 	}
 	for item := range strings.SplitSeq(list, ",") {
-		if parameter, off, isSwitch := strings.Cut(item, "="); isSwitch && label == "+protects" {
-			r.protectsWith = append(r.protectsWith, Argued{parameter, off})
-		} else if isSwitch && label == "+clears" {
-			r.clearsWith = append(r.clearsWith, Argued{parameter, off})
-		} else if isSwitch {
-			r.offSwitches = append(r.offSwitches, OffSwitch{parameter, off, label == "+stops"})
-		} else {
+		switch parameter, given, hasValue := strings.Cut(item, "="); {
+		case !hasValue:
 			r.rules = append(r.rules, rule{parameterName(item), Meaning(label), general})
+		case label == "+protects":
+			r.protectsWith = append(r.protectsWith, Argued{parameter, given})
+		case label == "+clears":
+			r.clearsWith = append(r.clearsWith, Argued{parameter, given})
+		default:
+			r.offSwitches = append(r.offSwitches, OffSwitch{parameter, given, label == "+stops"})
 		}
 	}
 }
