@@ -172,7 +172,11 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 	}
 	beside.Wait()
 	for i, whole := range append([]*compared{c.compared}, ofSeconds...) {
-		if found, err = c.unmasked(found, c.traces[i], whole, switchedOn); err != nil {
+		further, err := c.traces[i].furtherFlows(whole)
+		if err != nil {
+			return err
+		}
+		if found, err = c.unmasked(found.With(evidence.Objections{Flows: further}), c.traces[i], whole, switchedOn); err != nil {
 			return err
 		}
 	}

@@ -27,3 +27,22 @@ func TestManyTypedChoicesAreRefusedUnlessAFileHoldsThem(t *testing.T) {
 		t.Errorf("from a file: got %q", got)
 	}
 }
+
+func TestTheDigestLeavesOutWhatOnlyALaterComparisonReads(t *testing.T) {
+	t.Parallel()
+	dir := testrepo.LayOut(t, `
+- block: [{fail: {}, when: quick | default(false)}, {include_tasks: slow.yml}]
+  rescue: [{ping: {}}]
+-- slow.yml --
+- ufw: {state: enabled}
+`)
+	options := command(dir, "-e", "quick=yes")
+	before := mustCheck(t, options)
+	if got := rulesOf(before); got != "protection-override?" {
+		t.Fatalf("got %q", got)
+	}
+	testrepo.Write(t, dir, "-- slow.yml --\n- ufw: {state: reloaded}\n")
+	if after := mustCheck(t, options); after.Digest != before.Digest {
+		t.Errorf("the digest went from %s to %s", before.Digest, after.Digest)
+	}
+}

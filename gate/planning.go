@@ -164,9 +164,15 @@ type traced struct {
 	flows []evidence.Flow
 }
 
-// trace follows a plan, and sets it against the plans without some overrides that this calls for.
+// trace follows a plan, with the comparisons that come before the digest.
 func trace(proposed *plan.Plan, protective evidence.Protective) (*traced, error) {
 	t := evidence.Follow(proposed, protective)
+	flows, err := comparedFlows(t.Digested(), proposed)
+	return &traced{t, proposed, flows}, err
+}
+
+// comparedFlows sets a trace against the plans without some overrides that it calls for.
+func comparedFlows(t *evidence.Trace, proposed *plan.Plan) ([]evidence.Flow, error) {
 	settings, err := planWithout(proposed, t.SettingsComparison())
 	if err != nil {
 		return nil, err
@@ -177,7 +183,19 @@ func trace(proposed *plan.Plan, protective evidence.Protective) (*traced, error)
 			return nil, err
 		}
 	}
-	return &traced{t, proposed, t.Flows(settings, protection)}, nil
+	return t.Flows(settings, protection), nil
+}
+
+// furtherFlows has those that need a comparison after the digest. whole is that without any override, and may be nil.
+func (t *traced) furtherFlows(whole *compared) ([]evidence.Flow, error) {
+	var without *plan.Plan
+	if whole != nil && !whole.cutShort() {
+		without = whole.without
+	}
+	if !t.GoesFurther(without) {
+		return nil, nil
+	}
+	return comparedFlows(t.Trace, t.plan)
 }
 
 // sureFailures walks the run again for the tasks that may fail. A run that cannot be planned that far shows none.

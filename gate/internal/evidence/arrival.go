@@ -31,6 +31,8 @@ type arrival struct {
 	factClass string
 	// question, if set, asks whether the run would have the same there without the override.
 	question *question
+	// isAfterDigest keeps it out of Digested.
+	isAfterDigest bool
 }
 
 // arrive records an arrival for each origin among marks. like gives the rest of it.

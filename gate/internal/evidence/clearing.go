@@ -128,6 +128,7 @@ func (t *Trace) cleared(step *plan.Step) {
 			}
 			for _, name := range all.Names() {
 				like := arrival{sink: Protection, effect: SwitchesOff, subject: quoteTask(step.Task), reading: guard.Reading, question: ask(step, clearings[i], arg)}
+				like.isAfterDigest = true
 				like.Note(step.Doubted(), "reached-only-in-doubt")
 				like.Note(slices.Contains(t.protecting(), name), "sets-protection-up")
 				t.arrive(step.Site, namedAs(name, all), like)

@@ -23,7 +23,7 @@ func (t *Trace) loosenings(p *plan.Plan) (byTask map[*playbook.Task][]loosening)
 	for steps := range p.Visits() {
 		for _, step := range steps {
 			for _, guard := range step.Guards {
-				if !mayLoosen(guard) || t.protective.WorkOf(step) == "" {
+				if !mayLoosen(guard) || t.isDigested && endsForSome(guard) || t.protective.WorkOf(step) == "" {
 					continue
 				}
 				hosts := step.Hosts()

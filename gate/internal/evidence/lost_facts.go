@@ -32,7 +32,7 @@ func mayGive(gatherer, fact string) bool {
 }
 
 func skipsGathering(made vars.Decision) bool {
-	return made.Guard.Kind == vars.Testing && made.Guard.Truth == vars.No && gathererOf(made.Task) != ""
+	return (made.Guard.Kind == vars.Testing || made.Guard.Kind == vars.Omitting) && made.Guard.Truth == vars.No && gathererOf(made.Task) != ""
 }
 
 // gatheredHosts has those whose facts each module gathers anywhere in a plan.

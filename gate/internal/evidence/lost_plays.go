@@ -23,9 +23,17 @@ func (w *withholding) noteAudiences() {
 			regrouped = append(regrouped, made.Hosts())
 		}
 	}
-	w.inRun = w.plan.Hosts()
+	// The choice of a playbook is made for no host, and so for all.
+	picksPlaybook := slices.ContainsFunc(w.byTask[nil], func(made vars.Decision) bool { return made.Guard.Reading.Name == "import_playbook" })
+	if w.inRun = w.plan.Hosts(); w.isDigested && !picksPlaybook {
+		w.inRun = inventory.Union(regrouped...)
+	}
 	for _, play := range w.plan.Plays {
-		if len(overridesIn(play.Pattern.Value)) > 0 && len(switchingOff(play)) == 0 {
+		isTargeted := len(overridesIn(play.Pattern.Value)) > 0 && len(switchingOff(play)) == 0
+		if w.isDigested {
+			isTargeted = play.Selected != nil
+		}
+		if isTargeted {
 			lazy.Put(&w.targeted, play.Play, inventory.Union(append(regrouped, w.targeted[play.Play], play.Selected)...))
 		}
 	}
@@ -128,6 +136,8 @@ func groupsLeft(host inventory.HostID, before, after []*plan.Step) map[string]bo
 }
 
 func isGroupBy(task *playbook.Task) bool { return task != nil && task.Module == "group_by" }
+
+func addsHost(task *playbook.Task) bool { return task != nil && task.Module == "add_host" }
 
 // groupsNamedBy are those that a play's pattern selects from, with all below them.
 func groupsNamedBy(play *plan.Play) (groups []string) {

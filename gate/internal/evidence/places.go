@@ -243,7 +243,7 @@ func (l *landings) inChoices() {
 	}
 	for _, made := range l.plan.Decisions {
 		meaning := catalogue.Include
-		if made.Guard.Kind == vars.Testing || made.Guard.Kind == vars.Failing {
+		if kind := made.Guard.Kind; kind == vars.Testing || kind == vars.Failing || kind == vars.Omitting {
 			meaning = Condition
 		}
 		choose(made.Site, made.Guard.Reading, meaning, made.Guard.Marks)

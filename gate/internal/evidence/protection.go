@@ -20,7 +20,11 @@ type withholders struct {
 }
 
 func (t *Trace) withholdersOf(p *plan.Plan) withholders {
-	return withholders{append(t.withholdingDecisions(p), playsSwitchedOff(p)...), t.loosenings(p), t.delegations(p)}
+	all := withholders{t.withholdingDecisions(p), t.loosenings(p), t.delegations(p)}
+	if !t.isDigested {
+		all.decisions = append(all.decisions, playsSwitchedOff(p)...)
+	}
+	return all
 }
 
 func (all withholders) overrideNames() (names []string) {
@@ -60,10 +64,12 @@ func (t *Trace) findWithholding() *withholding {
 	if len(w.decisions)+len(w.loosened)+len(w.delegated) == 0 {
 		return w
 	}
-	w.mayRegroup, w.skipsGathering = slices.ContainsFunc(w.decisions, mayRegroup), slices.ContainsFunc(w.decisions, skipsGathering)
-	w.noteAudiences()
-	reached := map[*playbook.Task][]*inventory.HostSet{}
-	for _, step := range t.plan.Unfailed() {
+	steps, reached := t.plan.Steps, map[*playbook.Task][]*inventory.HostSet{}
+	if w.noteAudiences(); !t.isDigested {
+		steps = t.plan.Unfailed()
+		w.mayRegroup, w.skipsGathering = slices.ContainsFunc(w.decisions, mayRegroup), slices.ContainsFunc(w.decisions, skipsGathering)
+	}
+	for _, step := range steps {
 		if !step.Doubted() {
 			reached[step.Task] = append(reached[step.Task], step.Hosts())
 		}
@@ -79,9 +85,9 @@ func (t *Trace) withholdingDecisions(p *plan.Plan) []vars.Decision {
 	return slices.DeleteFunc(slices.Clone(p.Decisions), func(made vars.Decision) bool {
 		guard, task := made.Guard, made.Task
 		switch {
-		case len(guard.Marks.From(value.FromOverride)) == 0:
+		case len(guard.Marks.From(value.FromOverride)) == 0, t.isDigested && isAfterDigest(made):
 			return true
-		case guard.Kind == vars.Choosing || guard.Kind == vars.Grouping || guard.Kind == vars.Failing || task == nil || skipsGathering(made):
+		case guard.Kind == vars.Choosing || guard.Kind == vars.Grouping || guard.Kind == vars.Failing || task == nil || !t.isDigested && skipsGathering(made):
 			return false
 		case guard.Truth == vars.No || guard.Doubted:
 			return !isIndirect(task) && !t.protective.mayBeWork(made.Site)

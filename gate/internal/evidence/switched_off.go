@@ -130,8 +130,7 @@ func (w *withholding) blame(site vars.Site, hosts *inventory.HostSet, isSuspect 
 	}
 	applies := func(made vars.Decision) bool {
 		// What add_host decides is about other hosts than its own.
-		isOfOthers := made.Task != nil && made.Task.Module == "add_host"
-		return (made.Hosts() == nil || hosts.Within(made.Hosts()) != nil || isOfOthers) && isSuspect(made)
+		return (made.Hosts() == nil || hosts.Within(made.Hosts()) != nil || addsHost(made.Task)) && isSuspect(made)
 	}
 	for _, task := range append([]*playbook.Task{site.Task}, site.Enclosing()...) {
 		if i := slices.IndexFunc(w.byTask[task], applies); i >= 0 {

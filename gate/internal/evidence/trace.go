@@ -20,6 +20,8 @@ type Trace struct {
 	plan       *plan.Plan
 	protective Protective
 	arrivals   []*arrival
+	// isDigested is true of the result of Digested.
+	isDigested bool
 	// selected has what each override picks among the repo's own hosts, files and settings.
 	selected    map[string][]Note
 	deciding    map[guardKey]value.Marks

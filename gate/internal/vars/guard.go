@@ -38,6 +38,8 @@ const (
 	Grouping
 	// Failing is a failure that an override causes, and that the hosts may get over. It is a Decision once they do.
 	Failing
+	// Omitting leaves something out with no when: the rest of a loop, the gathering of a play, or a variable that a task could set.
+	Omitting
 )
 
 // Guard is one decision on the way to a task.

@@ -23,7 +23,7 @@ func (s cursor) gatherFacts() {
 	}
 	if written := s.Play.Keywords.Get("gather_facts"); s.Flag(written, fallback) == vars.No {
 		if written != nil && jinja.IsTemplate(written) {
-			s.Decide(vars.Testing, vars.No, s.Evaluate("gather_facts", written))
+			s.Decide(vars.Omitting, vars.No, s.Evaluate("gather_facts", written))
 		}
 		return
 	}

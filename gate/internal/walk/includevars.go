@@ -111,7 +111,7 @@ func (s cursor) varsToInclude() ([]string, []*vars.Guard) {
 		if filter := s.Arg(name); filter != nil && filter.Value.Missing() != nil {
 			guards = append(guards, s.Decide(vars.Choosing, vars.Maybe, filter)...)
 		} else if filter != nil {
-			guards = append(guards, s.Decide(vars.Choosing, vars.Yes, filter)...)
+			guards = append(guards, s.Decide(vars.Omitting, vars.Yes, filter)...)
 		}
 	}
 	return files, guards

@@ -110,8 +110,7 @@ func (s cursor) breaks() vars.Truth {
 	}
 	for _, guard := range guards {
 		if guard.Truth == vars.Yes {
-			// To the turns that are left, it is a condition that fails.
-			s.Decide(vars.Testing, vars.No, guard.Reading)
+			s.Decide(vars.Omitting, vars.No, guard.Reading)
 		}
 	}
 	if vars.AllSure(vars.Unless(guards)) {

@@ -70,8 +70,8 @@ func (s cursor) unusableReading() *vars.Reading {
 		if name, files, sure := s.namedFiles(); sure && len(files) == 0 {
 			return name
 		}
-	} else if file := s.sentFile(); file != nil && file.isChosen() {
-		// An earlier task may have made a file that a whole path names.
+	} else if file := s.sentFile(); file != nil && file.isTemplate && file.isChosen() {
+		// A build or an earlier task may make any other file, and one that a whole path names.
 		if name := s.nameOf(file); name != nil && name.Value.Known() && !filepath.IsAbs(name.Value.Str()) && len(s.sourceFiles(file, name)) == 0 {
 			return name
 		}

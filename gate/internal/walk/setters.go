@@ -82,8 +82,7 @@ func (s cursor) assignments(level value.Level) (writes []vars.Write) {
 	}
 	args, unnamed := s.Args()
 	for _, dropped := range s.omitted(args) {
-		// To its variable, omit is a condition that fails.
-		s.Decide(vars.Testing, vars.No, dropped)
+		s.Decide(vars.Omitting, vars.No, dropped)
 	}
 	for _, arg := range args {
 		if s.Task.Plugin().Parameter(arg.Name).Type != "" {
@@ -116,7 +115,7 @@ func (s cursor) assignments(level value.Level) (writes []vars.Write) {
 // noteChosenName records an override that picks which variables a task sets, and so which it does not.
 func (s cursor) noteChosenName(name *vars.Reading) {
 	if name != nil && len(name.Value.AllMarks().From(value.FromOverride)) > 0 {
-		s.Decide(vars.Testing, vars.No, name)
+		s.Decide(vars.Omitting, vars.No, name)
 	}
 }
 
