@@ -26,7 +26,7 @@ func (all Objections) With(further Objections) Objections {
 		}),
 		appendUnlike(all.Landings, further.Landings, func(a, b Landing) bool {
 			return a.Name == b.Name && a.Changes == b.Changes && a.Protective == b.Protective && slices.Equal(a.Effects, b.Effects) &&
-				(len(a.Effects) > 0 && a.Via == "choice" || a.Meaning == b.Meaning)
+				(len(a.Effects) > 0 && a.Via == "choice" || a.Meaning == b.Meaning && a.Via == b.Via)
 		}),
 	}
 }

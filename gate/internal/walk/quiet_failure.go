@@ -25,6 +25,7 @@ func (v *visit) noteQuietFailure(s cursor, step *plan.Step) {
 		step.Guards = append(slices.Clip(step.Guards), guard)
 	}
 	made, ignored := vars.Decision{Site: s.Site, Guard: guard}, s.Flag(s.Keyword("ignore_errors"), vars.No)
+	guard.Standby = guard.Standby && ignored != vars.Maybe
 	if ignored != vars.No && doesNoWork {
 		s.Run.Decisions = append(s.Run.Decisions, made)
 	}
@@ -37,6 +38,8 @@ func (v *visit) noteQuietFailure(s cursor, step *plan.Step) {
 // failingByOverride is nil unless an override makes the step fail wherever it runs. doesNoWork says that its module is never called.
 func (s cursor) failingByOverride(step *plan.Step) (guard *vars.Guard, doesNoWork bool) {
 	e := s.endingWith(func() []*vars.Reading { return slices.Concat(step.Args, step.Templates) })
+	// Only a sure failure may take work out of the changes. A run may make a file that is missing.
+	isSure := s.Sure() && e.fails == vars.Yes
 	if e.broken != nil {
 		e.causes = []*vars.Reading{e.broken.Holding(e.broken.Value.Missing())}
 	} else if e.broken = s.unusableReading(); e.broken != nil {
@@ -47,7 +50,7 @@ func (s cursor) failingByOverride(step *plan.Step) (guard *vars.Guard, doesNoWor
 	if inside := s.guardsInsideRescue(); vars.AllSure(inside) {
 		e.causes = append(e.causes, readingsOf(inside)...)
 	}
-	guard = &vars.Guard{Kind: vars.Failing, Truth: vars.Maybe, Task: s.Task, Standby: s.Sure()}
+	guard = &vars.Guard{Kind: vars.Failing, Truth: vars.Maybe, Task: s.Task, Standby: isSure}
 	for _, cause := range slices.Backward(e.causes) {
 		if marks := cause.Value.AllMarks().From(value.FromOverride); len(marks) > 0 {
 			guard.Reading, guard.Marks = cause, guard.Marks.Union(marks.As(value.Choice))
@@ -65,6 +68,10 @@ func (s cursor) unusableReading() *vars.Reading {
 		if list := s.loopList(); isNoList(list) {
 			return list
 		}
+	}
+	// Only this module reports a missing file as a result, which failed_when can overrule.
+	if fails := s.Keyword("failed_when"); s.Task.Module == "include_vars" && fails != nil && fails.Kind == value.Bool && !fails.Bool {
+		return nil
 	}
 	if s.Task.Module == "include_vars" || s.Task.Module == "include_tasks" {
 		if name, files, sure := s.namedFiles(); sure && len(files) == 0 {
