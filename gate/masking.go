@@ -26,27 +26,37 @@ func (c *checking) unmasked(known evidence.Objections, t *traced, whole *compare
 		groups = append(groups, defaults)
 	}
 	for _, names := range groups {
-		for len(names) < t.plan.ExtraVars.Len() {
-			narrower := whole
-			if !whole.leavesOutOnly(t.plan, names) {
-				narrower = compareWithoutOnly(t.plan, names, whole)
-			}
-			if narrower == nil {
-				break
-			}
-			further, err := c.objectionsAgainst(narrower, names, t, switchedOn)
-			if err != nil {
-				return known, err
-			}
-			known = known.With(further.To(names))
-			more := slices.Concat(typedGroups(c.proposal, t.Uncovered(narrower.without))...)
-			if more = slices.DeleteFunc(more, func(name string) bool { return slices.Contains(names, name) }); len(more) == 0 {
-				break
-			}
-			names = slices.Concat(names, more)
+		further, err := c.objectionsWithout(names, t, whole, switchedOn)
+		if err != nil {
+			return known, err
 		}
+		known = known.With(further)
 	}
 	return known, nil
+}
+
+// objectionsWithout leaves out some overrides, and then with them each typed one that this uncovers.
+func (c *checking) objectionsWithout(names []string, t *traced, whole *compared, switchedOn *plan.Plan) (evidence.Objections, error) {
+	if len(names) >= t.plan.ExtraVars.Len() {
+		return evidence.Objections{}, nil
+	}
+	narrower := whole
+	if !whole.leavesOutOnly(t.plan, names) {
+		narrower = compareWithoutOnly(t.plan, names, nil)
+	}
+	if narrower == nil {
+		return evidence.Objections{}, nil
+	}
+	found, err := c.objectionsAgainst(narrower, names, t, switchedOn)
+	if err != nil {
+		return found, err
+	}
+	more := slices.Concat(typedGroups(c.proposal, t.Uncovered(narrower.without))...)
+	if more = slices.DeleteFunc(more, func(name string) bool { return slices.Contains(names, name) }); len(more) == 0 {
+		return found, nil
+	}
+	further, err := c.objectionsWithout(slices.Concat(names, more), t, whole, switchedOn)
+	return found.With(further), err
 }
 
 // objectionsAgainst judges a trace by a comparison that leaves out names.
@@ -54,9 +64,9 @@ func (c *checking) objectionsAgainst(narrower *compared, names []string, t *trac
 	if narrower.cutShort() {
 		return evidence.Objections{}, narrower.err
 	}
-	inQuestion := t.SettingsComparison()
-	if inQuestion != nil {
-		inQuestion.Without = names
+	var inQuestion *evidence.Comparison
+	if all := t.SettingsComparison(); all != nil && slices.ContainsFunc(names, func(name string) bool { return slices.Contains(all.Without, name) }) {
+		inQuestion = &evidence.Comparison{Without: names, Focus: all.Focus}
 	}
 	settings, err := planWithout(t.plan, inQuestion)
 	if err != nil {
@@ -64,7 +74,7 @@ func (c *checking) objectionsAgainst(narrower *compared, names []string, t *trac
 	}
 	difference := narrower.differenceWith(nil)
 	found := evidence.Objections{Flows: t.Flows(settings, narrower.without), Landings: t.Landings(narrower.without, switchedOn, difference)}
-	return found.With(narrower.passedOver(c.protective, difference)), nil
+	return found.With(narrower.passedOver(c.protective, difference)).To(names), nil
 }
 
 // typedGroups has each of the names that the box or a field sets. Those of one file go together, since nobody typed them.

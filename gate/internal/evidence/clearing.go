@@ -24,7 +24,7 @@ var clearings = []*stepReader{
 
 func clearingArgument(step *plan.Step) *vars.Reading {
 	for _, given := range step.Plugin().ClearsWith {
-		if arg := step.Arg(given.Parameter); arg != nil && isSetTo(arg.Value, catalogue.OffSwitch{Parameter: given.Parameter, Value: given.Value}) {
+		if arg := step.Arg(given.Parameter); arg != nil && isSetTo(arg.Value, given.Value) {
 			return arg
 		}
 	}
@@ -54,13 +54,9 @@ func onlyProtects(file string) bool {
 }
 
 func clearingCommand(step *plan.Step) *vars.Reading {
-	line := step.Arg(catalogue.FreeFormParameter, "cmd")
-	if !step.Plugin().Is(catalogue.FreeForm) || !slices.ContainsFunc(spellings(line), func(script string) bool {
+	return commandThat(step, func(script string) bool {
 		return mentions(script, catalogue.MayClear) && slices.ContainsFunc(shell.Commands(script), catalogue.Clears)
-	}) {
-		return nil
-	}
-	return line
+	})
 }
 
 var settingOnLine = lazy.Regexp(`([A-Za-z][\w.-]*)(?: *= *["']?| +)(\w+)`)
@@ -99,39 +95,48 @@ func disablingName(step *plan.Step) *vars.Reading {
 	return &vars.Reading{Name: "name", Value: name, Pos: name.Pos}
 }
 
+func overridesDeciding(step *plan.Step) (marks value.Marks) {
+	for _, guard := range step.Guards {
+		marks = marks.Union(guard.Marks.From(value.FromOverride))
+	}
+	return marks
+}
+
 // findProtecting has the overrides on which some work hangs that puts protection in place.
-func (t *Trace) findProtecting() (names []string) {
+func (t *Trace) findProtecting() []string {
+	var all value.Marks
 	for step := range t.plan.Described() {
-		var own []string
-		for _, guard := range step.Guards {
-			own = append(own, guard.Marks.From(value.FromOverride).Names()...)
-		}
+		own := overridesDeciding(step)
 		if len(own) == 0 || step.Doubted() || step.Frame.InHandler || step.Plugin().Is(catalogue.Bookkeeping) || step.Plugin().Is(catalogue.Unchanging) {
 			continue
 		}
 		takesAway := func(read *stepReader) bool { return read.find(step) != nil }
 		if t.protective.WorkOf(step) != "" && !slices.ContainsFunc(clearings, takesAway) && !slices.ContainsFunc(weakenings, takesAway) {
-			names = sortedSet(append(names, own...))
+			all = all.Union(own)
 		}
 	}
-	return names
+	return all.Names()
 }
 
 // cleared records such a step that an override lets run. One in its arguments is judged as in any protective work.
 func (t *Trace) cleared(step *plan.Step) {
-	for _, guard := range step.Guards {
-		all := guard.Marks.From(value.FromOverride)
-		for i := 0; i < len(clearings) && len(all) > 0; i++ {
-			arg := clearings[i].find(step)
-			if arg == nil {
-				continue
-			}
-			for _, name := range all.Names() {
-				like := arrival{sink: Protection, effect: SwitchesOff, subject: quoteTask(step.Task), reading: guard.Reading, question: ask(step, clearings[i], arg)}
-				like.isAfterDigest = true
-				like.Note(step.Doubted(), "reached-only-in-doubt")
-				like.Note(slices.Contains(t.protecting(), name), "sets-protection-up")
-				t.arrive(step.Site, namedAs(name, all), like)
+	if len(overridesDeciding(step)) == 0 {
+		return
+	}
+	for _, read := range clearings {
+		arg := read.find(step)
+		if arg == nil {
+			continue
+		}
+		like := arrival{sink: Protection, effect: SwitchesOff, subject: quoteTask(step.Task), question: ask(step, read, arg), isAfterDigest: true}
+		like.Note(step.Doubted(), "reached-only-in-doubt")
+		for _, guard := range step.Guards {
+			marks := guard.Marks.From(value.FromOverride)
+			for _, name := range marks.Names() {
+				one := like
+				one.reading = guard.Reading
+				one.Note(slices.Contains(t.protecting(), name), "sets-protection-up")
+				t.arrive(step.Site, namedAs(name, marks), one)
 			}
 		}
 	}

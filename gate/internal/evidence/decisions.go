@@ -164,7 +164,7 @@ func asksIfInstalled(reading *vars.Reading, origin *value.Origin) bool {
 func (t *Trace) factWeakens(step *plan.Step, like arrival) {
 	for _, off := range offSwitches(step) {
 		arg := step.Arg(off.Parameter)
-		if arg != nil && !arg.Value.Known() && slices.ContainsFunc(arg.Value.Alternatives(), func(one *value.Value) bool { return !one.Known() || isSetTo(one, off) }) {
+		if arg != nil && !arg.Value.Known() && slices.ContainsFunc(arg.Value.Alternatives(), func(one *value.Value) bool { return !one.Known() || isSetTo(one, off.Value) }) {
 			like.subject, like.reading = quoteTask(step.Task), arg
 			t.claims(step.Site, arg.Value.Marks, like)
 		}

@@ -20,12 +20,12 @@ func offSwitches(step *plan.Step) []catalogue.OffSwitch {
 	})
 }
 
-func isSetTo(v *value.Value, off catalogue.OffSwitch) bool {
+func isSetTo(v *value.Value, word string) bool {
 	if !v.Known() {
 		return false
 	}
 	text := strings.ToLower(v.Str())
-	return text == off.Value || off.Value == "false" && slices.Contains(falseWords, text) || off.Value == "true" && vars.FlagOf(v) == vars.Yes
+	return text == word || word == "false" && slices.Contains(falseWords, text) || word == "true" && vars.FlagOf(v) == vars.Yes
 }
 
 // weakens reports whether the step surely turns a protection off.
@@ -37,7 +37,7 @@ func weakens(step *plan.Step) bool {
 // weakeningArgument returns the one by which the step may turn a protection off, if it does.
 func weakeningArgument(step *plan.Step) *vars.Reading {
 	for _, off := range offSwitches(step) {
-		if arg := step.Arg(off.Parameter); arg != nil && slices.ContainsFunc(arg.Value.Alternatives(), func(one *value.Value) bool { return isSetTo(one, off) }) {
+		if arg := step.Arg(off.Parameter); arg != nil && slices.ContainsFunc(arg.Value.Alternatives(), func(one *value.Value) bool { return isSetTo(one, off.Value) }) {
 			return arg
 		}
 	}
@@ -53,9 +53,11 @@ func weakeningName(step *plan.Step) *vars.Reading {
 }
 
 // weakeningCommand returns the step's command line, if that turns a protection off.
-func weakeningCommand(step *plan.Step) *vars.Reading {
+func weakeningCommand(step *plan.Step) *vars.Reading { return commandThat(step, turnsProtectionOff) }
+
+func commandThat(step *plan.Step, does func(script string) bool) *vars.Reading {
 	line := step.Arg(catalogue.FreeFormParameter, "cmd")
-	if !step.Plugin().Is(catalogue.FreeForm) || !slices.ContainsFunc(spellings(line), turnsProtectionOff) {
+	if !step.Plugin().Is(catalogue.FreeForm) || !slices.ContainsFunc(spellings(line), does) {
 		return nil
 	}
 	return line

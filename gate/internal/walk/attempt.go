@@ -50,6 +50,11 @@ type rescuing struct {
 	byOverride []vars.Decision
 }
 
+// surelyLeadsTo reports whether no guard that is open lies between the start of the section and a task in it.
+func (r *rescuing) surelyLeadsTo(s cursor) bool {
+	return vars.AllSure(s.Guards[min(len(s.Guards), len(r.start.Guards)):])
+}
+
 // noteGivingUp is told of each task of a rescue section.
 func (s cursor) noteGivingUp() {
 	r, task := s.rescuing, s.Task
@@ -57,7 +62,7 @@ func (s cursor) noteGivingUp() {
 		return
 	}
 	r.givesUp = r.givesUp || s.attempt == r.start.attempt && !s.Frame.InHandler && len(s.Frame.When) == len(r.start.Frame.When) &&
-		vars.AllSure(s.Guards[min(len(s.Guards), len(r.start.Guards)):]) && r.start.Hosts().Without(s.Hosts()) == nil
+		r.surelyLeadsTo(s) && r.start.Hosts().Without(s.Hosts()) == nil
 }
 
 func (s cursor) forcesHandlers() bool {

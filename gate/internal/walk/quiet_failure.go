@@ -102,7 +102,7 @@ func (s cursor) guardsInsideRescue() []*vars.Guard {
 
 // endAfterQuietFailures is told that a rescue section ends the play for the cursor's hosts.
 func (v *visit) endAfterQuietFailures(s cursor) {
-	if r := s.rescuing; r != nil && vars.AllSure(s.Guards[min(len(s.Guards), len(r.start.Guards)):]) {
+	if r := s.rescuing; r != nil && r.surelyLeadsTo(s) {
 		for _, made := range r.byOverride {
 			v.later(func() { s.play.stop(made.Hosts().Within(s.Hosts()), nil, []*vars.Guard{made.Guard}) })
 		}
