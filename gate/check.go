@@ -176,7 +176,8 @@ func (c *checking) gather(ctx context.Context, options Options, waivers []eviden
 		if err != nil {
 			return err
 		}
-		if found, err = c.unmasked(found.With(evidence.Objections{Flows: further}), c.traces[i], whole, switchedOn); err != nil {
+		apart := unmasking{c.traces[i], c.protective, typedNames(c.proposal, input.Overrides), whole, switchedOn}
+		if found, err = apart.addTo(found.With(evidence.Objections{Flows: further})); err != nil {
 			return err
 		}
 	}

@@ -73,7 +73,7 @@ func compareWithout(proposed *plan.Plan) *compared {
 	for _, play := range proposed.Plays {
 		kept = append(kept, play.Pattern.Value.AllMarks().From(value.FromOverride).Names()...)
 	}
-	return compareKeepingAtLeast(proposed, kept)
+	return compareKeepingAtLeast(proposed, kept, nil)
 }
 
 // compareWithoutOnly plans the run without some of its overrides. It returns nil if there are none, or if whole has left out just those.
@@ -81,13 +81,17 @@ func compareWithoutOnly(proposed *plan.Plan, names []string, whole *compared) *c
 	if len(names) == 0 || whole.leavesOutOnly(proposed, names) {
 		return nil
 	}
+	return compareOmitting(proposed, evidence.Omission{Names: names})
+}
+
+func compareOmitting(proposed *plan.Plan, omission evidence.Omission) *compared {
 	var kept []string
 	for _, entry := range proposed.ExtraVars.Entries() {
-		if !slices.Contains(names, entry.Key.Text) {
+		if !slices.Contains(omission.Names, entry.Key.Text) {
 			kept = append(kept, entry.Key.Text)
 		}
 	}
-	return compareKeepingAtLeast(proposed, kept)
+	return compareKeepingAtLeast(proposed, kept, omission.KeptKeys)
 }
 
 func (c *compared) leavesOutOnly(proposed *plan.Plan, names []string) bool {
@@ -96,9 +100,9 @@ func (c *compared) leavesOutOnly(proposed *plan.Plan, names []string) bool {
 	})
 }
 
-func compareKeepingAtLeast(proposed *plan.Plan, kept []string) *compared {
+func compareKeepingAtLeast(proposed *plan.Plan, kept []string, keptKeys map[string]*value.Value) *compared {
 	for {
-		c, needed := compareKeeping(proposed, kept)
+		c, needed := compareKeeping(proposed, kept, keptKeys)
 		if len(needed) == 0 {
 			return c
 		}
@@ -114,13 +118,13 @@ type side struct {
 	tasks    map[plan.Spot]bool
 }
 
-func compareKeeping(proposed *plan.Plan, kept []string) (c *compared, needed []string) {
+func compareKeeping(proposed *plan.Plan, kept []string, keptKeys map[string]*value.Value) (c *compared, needed []string) {
 	with, without := &side{options: proposed.Options, plan: proposed.WithinReach()}, &side{options: proposed.Options}
 	with.coverage = plan.CoverageOf(with.plan)
 	// What only a wary verdict allows for is no change, and costs many times as much to walk.
 	with.options, without.options = with.options.Unwary(), without.options.Unwary()
 	without.options.ExtraVars, without.options.Watched = value.NewMapping(0), map[string]bool{}
-	without.options.Lenient, without.options.PassesFaults = true, true
+	without.options.Lenient, without.options.PassesFaults, without.options.KeptKeys = true, true, keptKeys
 	for _, entry := range proposed.ExtraVars.Entries() {
 		if slices.Contains(kept, entry.Key.Text) {
 			without.options.ExtraVars.Set(entry.Key, entry.Value)

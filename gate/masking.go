@@ -3,6 +3,7 @@ package gate
 import (
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/proposal"
@@ -11,22 +12,52 @@ import (
 
 // One override can mask what another does. With env=prod firewall=false, the run without both may never come to the firewall,
 // and with env=prod owner=root it may have the lab's root. So what is typed is also left out by itself, while the rest stays.
+// The same holds for the keys of one map.
 
-// unmasked adds to what is known of a trace. whole is its comparison without any override, and may be nil.
-func (c *checking) unmasked(known evidence.Objections, t *traced, whole *compared, switchedOn *plan.Plan) (evidence.Objections, error) {
-	if t.plan.ExtraVars.Len() < 2 {
+// unmasking sets one trace against runs that lack only a part of what is typed.
+type unmasking struct {
+	*traced
+	protective evidence.Protective
+	typed      []string
+	// whole is the comparison without any override, and switchedOn the plan of FallbackComparison. Either may be nil.
+	whole      *compared
+	switchedOn *plan.Plan
+}
+
+// typedNames are those that the box or a field sets, unless by naming a trusted file.
+func typedNames(p *proposal.Proposal, described []evidence.Override) (names []string) {
+	for i, override := range p.Overrides {
+		if override.Source == proposal.FromBox && !override.Outranked && !described[i].Trusted {
+			names = append(names, override.Name)
+		}
+	}
+	return names
+}
+
+func (u unmasking) typedAmong(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(u.typed), func(name string) bool { return !slices.Contains(names, name) })
+}
+
+// addTo adds to what is known of the trace.
+func (u unmasking) addTo(known evidence.Objections) (evidence.Objections, error) {
+	if all := u.plan.ExtraVars.Entries(); len(u.typed) == 0 || len(all) == 1 && all[0].Value.Kind != value.Map {
 		return known, nil
 	}
-	changing, repeating := t.Maskable(known)
-	groups := typedGroups(c.proposal, changing)
-	if len(groups) > source.TypedChoices.Max {
+	var omissions []evidence.Omission
+	changing, repeating := u.Maskable(known)
+	choices := 0
+	for _, name := range u.typedAmong(changing) {
+		keys := u.MaskableKeys(name, known)
+		omissions, choices = append(append(omissions, evidence.Omission{Names: []string{name}}), keys...), choices+max(1, len(keys))
+	}
+	if choices > source.TypedChoices.Max {
 		return known, source.TypedChoices.Exceeded(source.Pos{})
 	}
-	if defaults := slices.Concat(typedGroups(c.proposal, repeating)...); len(defaults) > 0 {
-		groups = append(groups, defaults)
+	if defaults := u.typedAmong(repeating); len(defaults) > 0 {
+		omissions = append(omissions, evidence.Omission{Names: defaults})
 	}
-	for _, names := range groups {
-		further, err := c.objectionsWithout(names, t, whole, switchedOn)
+	for _, omission := range omissions {
+		further, err := u.objectionsWithout(omission)
 		if err != nil {
 			return known, err
 		}
@@ -35,61 +66,47 @@ func (c *checking) unmasked(known evidence.Objections, t *traced, whole *compare
 	return known, nil
 }
 
-// objectionsWithout leaves out some overrides, and then with them each typed one that this uncovers.
-func (c *checking) objectionsWithout(names []string, t *traced, whole *compared, switchedOn *plan.Plan) (evidence.Objections, error) {
-	if len(names) >= t.plan.ExtraVars.Len() {
-		return evidence.Objections{}, nil
-	}
-	narrower := whole
-	if !whole.leavesOutOnly(t.plan, names) {
-		narrower = compareWithoutOnly(t.plan, names, nil)
+// objectionsWithout makes an omission, and then a wider one with whatever typed this uncovers.
+func (u unmasking) objectionsWithout(omission evidence.Omission) (evidence.Objections, error) {
+	narrower := u.whole
+	switch isOfNames := len(omission.KeptKeys) == 0; {
+	case isOfNames && len(omission.Names) >= u.plan.ExtraVars.Len():
+		narrower = nil
+	case !isOfNames || !u.whole.leavesOutOnly(u.plan, omission.Names):
+		narrower = compareOmitting(u.plan, omission)
 	}
 	if narrower == nil {
 		return evidence.Objections{}, nil
 	}
-	found, err := c.objectionsAgainst(narrower, names, t, switchedOn)
+	found, err := u.objectionsAgainst(narrower, omission)
 	if err != nil {
 		return found, err
 	}
-	more := slices.Concat(typedGroups(c.proposal, t.Uncovered(narrower.without))...)
-	if more = slices.DeleteFunc(more, func(name string) bool { return slices.Contains(names, name) }); len(more) == 0 {
+	uncovered := u.Uncovered(narrower.without)
+	wider, hasMoreKeys := omission.WithKeys(uncovered)
+	more := slices.DeleteFunc(u.typedAmong(uncovered.Names()), func(name string) bool { return slices.Contains(omission.Names, name) })
+	if len(more) == 0 && !hasMoreKeys {
 		return found, nil
 	}
-	further, err := c.objectionsWithout(slices.Concat(names, more), t, whole, switchedOn)
+	wider.Names = slices.Concat(omission.Names, more)
+	further, err := u.objectionsWithout(wider)
 	return found.With(further), err
 }
 
-// objectionsAgainst judges a trace by a comparison that leaves out names.
-func (c *checking) objectionsAgainst(narrower *compared, names []string, t *traced, switchedOn *plan.Plan) (evidence.Objections, error) {
+// objectionsAgainst judges the trace by the comparison that makes an omission.
+func (u unmasking) objectionsAgainst(narrower *compared, omission evidence.Omission) (evidence.Objections, error) {
 	if narrower.cutShort() {
 		return evidence.Objections{}, narrower.err
 	}
 	var inQuestion *evidence.Comparison
-	if all := t.SettingsComparison(); all != nil && slices.ContainsFunc(names, func(name string) bool { return slices.Contains(all.Without, name) }) {
-		inQuestion = &evidence.Comparison{Without: names, Focus: all.Focus}
+	if all := u.SettingsComparison(); all != nil && slices.ContainsFunc(omission.Names, func(name string) bool { return slices.Contains(all.Names, name) }) {
+		inQuestion = &evidence.Comparison{Omission: omission, Focus: all.Focus}
 	}
-	settings, err := planWithout(t.plan, inQuestion)
+	settings, err := planWithout(u.plan, inQuestion)
 	if err != nil {
 		return evidence.Objections{}, err
 	}
 	difference := narrower.differenceWith(nil)
-	found := evidence.Objections{Flows: t.Flows(settings, narrower.without), Landings: t.Landings(narrower.without, switchedOn, difference)}
-	return found.With(narrower.passedOver(c.protective, difference)).To(names), nil
-}
-
-// typedGroups has each of the names that the box or a field sets. Those of one file go together, since nobody typed them.
-func typedGroups(p *proposal.Proposal, names []string) (groups [][]string) {
-	byFile := map[string]int{}
-	for _, override := range p.Overrides {
-		if override.Source != proposal.FromBox || override.Outranked || !slices.Contains(names, override.Name) {
-			continue
-		}
-		file := override.Pos.FileName()
-		if at, known := byFile[file]; known && file != "" {
-			groups[at] = append(groups[at], override.Name)
-		} else {
-			byFile[file], groups = len(groups), append(groups, []string{override.Name})
-		}
-	}
-	return groups
+	found := evidence.Objections{Flows: u.Flows(settings, narrower.without), Landings: u.Landings(narrower.without, u.switchedOn, difference)}
+	return found.With(narrower.passedOver(u.protective, difference)).To(omission.Names), nil
 }

@@ -10,21 +10,23 @@ import (
 	"github.com/vargate/vargate/gate/internal/testrepo"
 )
 
-func TestManyTypedChoicesAreRefusedUnlessAFileHoldsThem(t *testing.T) {
+func TestManyTypedChoicesAreRefusedUnlessATrustedFileHoldsThem(t *testing.T) {
 	t.Parallel()
 	var tasks, typed strings.Builder
 	for i := range source.TypedChoices.Max + 1 {
 		fmt.Fprintf(&tasks, "- command: \"app {{ 'fast' if quick%d | default(false) else 'slow' }}\"\n", i)
 		fmt.Fprintf(&typed, "quick%d: true\n", i)
 	}
-	options := command(testrepo.LayOut(t, tasks.String()+"-- quick.yml --\n"+typed.String()))
-	options.Box = typed.String()
-	if _, err := gate.Check(t.Context(), options); !source.IsLimit(err) || !strings.Contains(err.Error(), source.TypedChoices.Name) {
-		t.Errorf("typed: got %v", err)
+	dir := testrepo.LayOut(t, tasks.String()+"-- quick.yml --\n"+typed.String())
+	options := command(dir)
+	for _, options.Box = range []string{typed.String(), "@quick.yml"} {
+		if _, err := gate.Check(t.Context(), options); !source.IsLimit(err) || !strings.Contains(err.Error(), source.TypedChoices.Name) {
+			t.Errorf("%.10s: got %v", options.Box, err)
+		}
 	}
-	options.Box = "@quick.yml"
+	testrepo.Write(t, dir, "-- .vargate.yml --\ntrusted_files: [quick.yml]\n")
 	if got := rulesOf(mustCheck(t, options)); got != "" {
-		t.Errorf("from a file: got %q", got)
+		t.Errorf("from a trusted file: got %q", got)
 	}
 }
 

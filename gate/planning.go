@@ -149,8 +149,9 @@ func planWithout(proposed *plan.Plan, comparison *evidence.Comparison) (*plan.Pl
 		return nil, nil
 	}
 	options := vars.Options{ExtraVars: value.NewMapping(0), SealedExtraVars: proposed.SealedExtraVars, Lenient: true, PassesFaults: true, OpenInputs: true}
+	options.KeptKeys = comparison.KeptKeys
 	for _, entry := range proposed.ExtraVars.Entries() {
-		if !slices.Contains(comparison.Without, entry.Key.Text) {
+		if !slices.Contains(comparison.Names, entry.Key.Text) {
 			options.ExtraVars.Set(entry.Key, entry.Value)
 		}
 	}

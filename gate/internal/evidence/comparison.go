@@ -12,8 +12,8 @@ import (
 
 // Comparison asks for the plan of the same run without some overrides. That plan must go on where the run would fail without them.
 type Comparison struct {
-	Without []string
-	Focus   plan.Focus
+	Omission
+	Focus plan.Focus
 }
 
 // stepReader finds one reading of a step, in this plan or another. Two with the same name and pos find the same.
@@ -66,7 +66,7 @@ func (t *Trace) SettingsComparison() *Comparison {
 	if without == nil {
 		return nil
 	}
-	return &Comparison{without, plan.Focus{Settings: settings, Tasks: func(site vars.Site) bool { return places[plan.PlaceOf(site)] }}}
+	return &Comparison{Omission{Names: without}, plan.Focus{Settings: settings, Tasks: func(site vars.Site) bool { return places[plan.PlaceOf(site)] }}}
 }
 
 // compared returns the arrivals, each for the hosts where it changes something, or else noted as unchanged.

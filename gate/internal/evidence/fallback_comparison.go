@@ -40,7 +40,7 @@ func (t *Trace) FallbackComparison() *Comparison {
 	if len(places) == 0 {
 		return nil
 	}
-	return &Comparison{slices.Collect(maps.Keys(without)), plan.Focus{Files: true, Tasks: func(site vars.Site) bool { return places[plan.PlaceOf(site)] }}}
+	return &Comparison{Omission{Names: slices.Collect(maps.Keys(without))}, plan.Focus{Files: true, Tasks: func(site vars.Site) bool { return places[plan.PlaceOf(site)] }}}
 }
 
 // steeringNames are the overrides that pick hosts, files or tasks.

@@ -37,6 +37,9 @@ type Landing struct {
 	// Reason and Rule come from policies/reasons: why the text may land here, or else the rule that objects unless the key is vetted.
 	Reason string `json:"reason"`
 	Rule   string `json:"rule"`
+
+	// coinciding has the parts of the override that are not the repo's own, but change nothing at these places.
+	coinciding value.Marks
 }
 
 // LandingKind is all that a reason for a landing rests on.
@@ -155,7 +158,9 @@ func (l *landings) inScalar(at spot, v *value.Value, j judge) {
 		}
 		changed := hosts.Without(l.standings.at(one.origin).unchanged)
 		if changed != nil && at.changed != nil && len(namedAs(one.origin.Name, unsettledIn(v))) == 0 {
-			changed = changed.Within(at.changed())
+			if changed = changed.Within(at.changed()); changed == nil {
+				like.coinciding = value.MarkOf(one.origin)
+			}
 		}
 		like.Changes = changed != nil || hosts == nil
 		at.landed = one.landed
@@ -190,6 +195,7 @@ func (l *landings) add(at spot, origin *value.Origin, like Landing, hosts *inven
 		l.order = append(l.order, l.byKind[key])
 	}
 	all := l.byKind[key]
+	all.coinciding = all.coinciding.Union(like.coinciding)
 	if all.hosts = append(all.hosts, hosts); !all.seen[place] {
 		all.seen[place], all.Places = true, append(all.Places, place)
 		if last := len(all.Files) - 1; (last < 0 || all.Files[last] != place.File) && !slices.Contains(all.Files, place.File) {

@@ -14,7 +14,7 @@ import (
 // Maskable names the overrides that differ from the repo's values, and whose verdict hangs on the run that they are set against.
 // repeating has those that only give the repo's own switch as text, as a form's defaults do. known is the evidence so far.
 func (t *Trace) Maskable(known Objections) (changing, repeating []string) {
-	for _, name := range t.differing(slices.Concat(t.choosingInWork(), t.withholding().overrideNames(), foundUnchanged(known))) {
+	for _, name := range t.differing(slices.Concat(t.choosingOrWithholding().Names(), foundUnchanged(known))) {
 		if t.repeatsAsText(name) {
 			repeating = append(repeating, name)
 		} else {
@@ -33,9 +33,9 @@ func (t *Trace) differing(names []string) []string {
 	})
 }
 
-// choosingInWork names the overrides that pick a part of what some task asks of a host.
-func (t *Trace) choosingInWork() []string {
-	var choices value.Marks
+// choosingOrWithholding has the overrides that pick a part of what some task asks of a host, or that may keep work from running.
+func (t *Trace) choosingOrWithholding() value.Marks {
+	choices := t.withholding().overrides()
 	for step := range t.plan.Described() {
 		if !step.Plugin().Is(catalogue.Bookkeeping) {
 			for _, reading := range slices.Concat(step.Readings(), step.Omitted) {
@@ -43,7 +43,7 @@ func (t *Trace) choosingInWork() []string {
 			}
 		}
 	}
-	return choices.Names()
+	return choices
 }
 
 func foundUnchanged(known Objections) (names []string) {
@@ -53,35 +53,39 @@ func foundUnchanged(known Objections) (names []string) {
 		}
 	}
 	for _, one := range known.Landings {
-		if isOnlyPlain := !one.Protective && slices.Equal(one.Effects, []landing.Effect{landing.Plain}); !one.Changes && !isOnlyPlain {
+		if isUnchangedAndTelling(one) {
 			names = append(names, one.Name)
 		}
 	}
 	return names
 }
 
-// Uncovered names the overrides that are seen to skip a task only in a plan without some others, as b is in "a and b".
-func (t *Trace) Uncovered(without *plan.Plan) []string {
+// isUnchangedAndTelling leaves out plain text outside protective work, which would pass even if it were a change.
+func isUnchangedAndTelling(one Landing) bool {
+	return !one.Changes && (one.Protective || !slices.Equal(one.Effects, []landing.Effect{landing.Plain}))
+}
+
+// Uncovered has the overrides, and parts of them, that are seen to skip a task only in a plan without some others, as b is in "a and b".
+func (t *Trace) Uncovered(without *plan.Plan) (marks value.Marks) {
 	type skip struct {
-		task *playbook.Task
-		name string
+		task   *playbook.Task
+		origin *value.Origin
 	}
 	known, byTask := map[skip]bool{}, t.withholding().byTask
 	for _, made := range t.withholding().decisions {
-		for _, name := range made.Guard.Marks.From(value.FromOverride).Names() {
-			known[skip{made.Task, name}] = true
+		for _, mark := range made.Guard.Marks {
+			known[skip{made.Task, mark.Origin}] = true
 		}
 	}
-	var names []string
 	for _, made := range t.withholdingDecisions(without) {
 		if made.Guard.Truth != vars.No || byTask[made.Task] == nil && !t.protective.mayBeWork(made.Site) {
 			continue
 		}
-		for _, name := range made.Guard.Marks.From(value.FromOverride).Names() {
-			if !known[skip{made.Task, name}] && without.ExtraVars.Get(name) != nil {
-				names = append(names, name)
-			}
-		}
+		marks = marks.Union(made.Guard.Marks.From(value.FromOverride).Where(func(mark value.Mark) bool {
+			name := mark.Origin.Name
+			isKept := without.ExtraVars.Get(name) != nil || without.KeptKeys[name] != nil
+			return isKept && !known[skip{made.Task, mark.Origin}] && t.differs(mark.Origin, nil)
+		}))
 	}
-	return t.differing(names)
+	return marks
 }

@@ -27,19 +27,19 @@ func (t *Trace) withholdersOf(p *plan.Plan) withholders {
 	return all
 }
 
-func (all withholders) overrideNames() (names []string) {
+func (all withholders) overrides() (marks value.Marks) {
 	for _, made := range all.decisions {
-		names = append(names, made.Guard.Marks.From(value.FromOverride).Names()...)
+		marks = marks.Union(made.Guard.Marks.From(value.FromOverride))
 	}
 	for _, ofTask := range all.loosened {
 		for _, one := range ofTask {
-			names = append(names, one.guard.Marks.From(value.FromOverride).Names()...)
+			marks = marks.Union(one.guard.Marks.From(value.FromOverride))
 		}
 	}
 	for _, one := range all.delegated {
-		names = append(names, one.overrides.Names()...)
+		marks = marks.Union(one.overrides)
 	}
-	return names
+	return marks
 }
 
 // withholding is what the plan with the overrides does, to be set against the plan without.
@@ -104,7 +104,7 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 	if last != t.plan {
 		inLast = t.withholdersOf(last)
 	}
-	further := inLast.overrideNames()
+	further := inLast.overrides().Names()
 	// Each round leaves out at least one more override, so the rounds end.
 	if !slices.ContainsFunc(further, func(name string) bool { return last.ExtraVars.Get(name) != nil }) {
 		return nil
@@ -114,7 +114,7 @@ func (t *Trace) ProtectionComparison(last *plan.Plan) *Comparison {
 			further = append(further, entry.Key.Text)
 		}
 	}
-	return &Comparison{further, plan.Focus{Tasks: w.mustCompare, Files: slices.ContainsFunc(w.decisions, isFailure)}}
+	return &Comparison{Omission{Names: further}, plan.Focus{Tasks: w.mustCompare, Files: slices.ContainsFunc(w.decisions, isFailure)}}
 }
 
 // mustCompare is true of protective work that may be lost, and of the tasks that show whether it is.

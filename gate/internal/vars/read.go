@@ -146,7 +146,7 @@ func (s *Scope) readAnew(name string, variable *dependency) *Reading {
 	made := newVariableReading(name)
 	reading := &made.Reading
 	s.stack.filling, l.reader = nil, variable
-	s.within(reading, func() *value.Value { return s.Run.watched(name, s.orAnother(reading, s.resolve(made, s.expand))) })
+	s.within(reading, func() *value.Value { return s.Run.watched(name, s.underKeptKeys(name, s.orAnother(reading, s.resolve(made, s.expand)))) })
 	s.stack.filling, l.reader = filling, reader
 	if cycles != s.stack.cycles {
 		// It holds only while the template that it needs is under way.
@@ -303,6 +303,14 @@ func (s *Scope) MergedOver(name string, upper *value.Value) (merged []*value.Val
 // replaces is true of the rungs within which Ansible does not merge.
 func replaces(upper, lower value.Level) bool {
 	return lower == value.BlockVars && upper <= value.TaskVars || lower == value.IncludeParams && upper == lower
+}
+
+func (s *Scope) underKeptKeys(name string, v *value.Value) *value.Value {
+	kept := s.Run.KeptKeys[name]
+	if kept == nil {
+		return v
+	}
+	return v.Apply(func(one *value.Value) *value.Value { return value.Merge(one.Forced(), s.expand(name, kept)) })
 }
 
 type watchKey struct {

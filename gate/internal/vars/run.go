@@ -89,6 +89,8 @@ type Options struct {
 	Stored []StoredText
 	// Watched are variables to follow as if an override chose them, in a run that is set against another. Those that are true are hidden.
 	Watched map[string]bool
+	// KeptKeys has maps to lay over the repo's own, in a run that lacks only some keys of an override.
+	KeptKeys map[string]*value.Value
 	// PassedOver has those of the watched variables that an override keeps from being set, with its marks. They carry these in place of their own.
 	PassedOver map[string]value.Marks
 	// Edited, if set, says which plays and tasks may differ in the version that the run is set against. They are followed as Watched is.
