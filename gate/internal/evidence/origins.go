@@ -24,6 +24,25 @@ type standing struct {
 	isUnset bool
 	// isRepoWord says that the run finds one of the repo's own keys, files or groups by just this text.
 	isRepoWord bool
+	// revision is what it keeps of every text that it replaces. It is nil until there is one.
+	revision *landing.Revision
+	// isUndefined says that the repo defines nothing in its place for some host, so that a default filter has the say.
+	isUndefined bool
+}
+
+// noteRevised takes in a value that the scalar replaces for some hosts. Of a list, it may replace any item.
+func (s *standing) noteRevised(now *value.Value, candidates ...*value.Value) {
+	var best landing.Revision
+	for _, was := range candidates {
+		if was.Kind == value.String && now.Kind == value.String && !was.Marks.Secret() {
+			own := landing.RevisionOf(was.Text, now.Text)
+			best.AllButVersions, best.AllButTag = best.AllButVersions || own.AllButVersions, best.AllButTag || own.AllButTag
+		}
+	}
+	if known := s.revision; known != nil {
+		best.AllButVersions, best.AllButTag = best.AllButVersions && known.AllButVersions, best.AllButTag && known.AllButTag
+	}
+	s.revision = &best
 }
 
 // replacedKinds says what the repo's own text is, that an override takes the place of.
@@ -82,7 +101,11 @@ func (t *Trace) findStandings() standings {
 func (all standings) noteDefaults(p *plan.Plan) {
 	for _, entry := range p.ExtraVars.Entries() {
 		for _, use := range p.References.Uses(entry.Key.Text) {
-			switch part := partAt(entry.Value, use.Path); {
+			part := partAt(entry.Value, use.Path)
+			if part != nil && all.of(part).isUndefined {
+				all.of(part).noteRevised(part, value.NewString(use.Default))
+			}
+			switch {
 			case part == nil:
 			case use.Default == "":
 				// This use may fall back on anything, a path too.
@@ -158,6 +181,9 @@ func (all standings) compare(now, was *value.Value, hosts *inventory.HostSet) {
 			for _, before := range was.Items[:min(len(was.Items), source.SampledClasses.Max)] {
 				all.compare(item, before, nil)
 			}
+			if hosts != nil {
+				all.of(item).noteRevised(item, was.Items[:min(len(was.Items), source.SampledClasses.Max)]...)
+			}
 			isOwn := was.Kind == value.List && slices.ContainsFunc(was.Items, func(before *value.Value) bool { return alike(before, item) })
 			item.Walk(func(part *value.Value) {
 				all.settle(part, isOwn, hosts)
@@ -171,6 +197,11 @@ func (all standings) compare(now, was *value.Value, hosts *inventory.HostSet) {
 		for _, before := range was.Alternatives() {
 			if hosts != nil {
 				one.was.noteSwitch(before)
+				if before.Kind == value.Undefined {
+					one.isUndefined = true
+				} else {
+					one.noteRevised(now, before)
+				}
 			}
 			if before.Kind != value.Float && before.Kind != value.Undefined {
 				one.was.note(spelling(before))

@@ -44,6 +44,12 @@ func (s supplied) in(whole string) landing.Stretch {
 	return landing.Stretch{Text: whole, Start: s.start, End: s.start + len(s.text)}
 }
 
+// isAsGiven is true of all of an override's scalar, where that is known to arrive unchanged.
+func (s supplied) isAsGiven() bool {
+	scalar := s.mark.Origin.Scalar
+	return !s.unsure && !s.isPicked && scalar != nil && s.text == scalar.Text
+}
+
 // spelling is a value as text, with a word for each hole.
 func spelling(v *value.Value) string { return v.Spelt(landing.Unknown) }
 

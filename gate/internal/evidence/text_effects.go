@@ -92,10 +92,14 @@ func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge, han
 	origin, from := one.mark.Origin, l.supplier
 	standing := l.standings.at(origin)
 	from.Secret, from.Unsure, from.HandedTo = origin.Secret, one.unsure, handedTo
+	from.NamedAsVersion = namesVersion(origin.Name + " " + origin.Path)
+	ofPart := from
 	from.WasAddress, from.WasPath = standing.was.address || one.displaced.address, standing.was.path || one.displaced.path
 	from.WasOptions = standing.was.option && !standing.was.operand
-	from.NamedAsVersion = namesVersion(origin.Name + " " + origin.Path)
 	effects := j.effects(from, stretch)
+	if standing.revision != nil && one.isAsGiven() && !origin.Secret {
+		effects = standing.revision.Narrow(effects, stretch, func(part landing.Stretch) []landing.Effect { return j.effects(ofPart, part) })
+	}
 	if from.IsVersionSomewhereIn(stretch) {
 		effects = append(effects, landing.VersionSomewhere)
 	}
