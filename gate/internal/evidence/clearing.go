@@ -20,6 +20,7 @@ import (
 var clearings = []*stepReader{
 	{name: "clearing argument", find: clearingArgument}, {name: "removal", find: removal},
 	{name: "clearing command", find: clearingCommand}, {name: "opening line", find: openingLine}, {name: "disabling name", find: disablingName},
+	{name: "kernel setting", find: openingKernelSetting},
 }
 
 func clearingArgument(step *plan.Step) *vars.Reading {
@@ -79,6 +80,30 @@ func opens(line string) bool {
 		key, word := setting[1], value.NewString(strings.ToLower(setting[2]))
 		return (saysOff(word) || word.Text == "permissive") && isProtectiveSoftware(key) || vars.FlagOf(word) == vars.Yes && catalogue.AdmitsStrangers(key)
 	})
+}
+
+var kernelSetting = lazy.Regexp(`\b((?:kernel|net|fs)\.[\w.]+) *= *["']?(\d+)`)
+
+// openingKernelSetting is the argument by which a step turns off a protection of the kernel: as the module, in a command or on a line.
+func openingKernelSetting(step *plan.Step) *vars.Reading {
+	arg, isModule := step.Arg("line", "replace", "block", "content", catalogue.FreeFormParameter, "cmd"), step.Plugin().Name == "sysctl"
+	if isModule {
+		arg = step.Arg("value")
+	}
+	if arg == nil || slices.Contains(spellings(step.Arg("state")), "absent") {
+		return nil
+	}
+	for line := range strings.Lines(strings.Join(spellings(arg), "\n")) {
+		if line, _, _ = strings.Cut(line, "#"); isModule {
+			line = strings.Join(spellings(step.Arg("name")), "") + "=" + line
+		} else if step.Plugin().Is(catalogue.FreeForm) && !says(line, "sysctl") || says(line, "grep") {
+			continue
+		}
+		if slices.ContainsFunc(kernelSetting().FindAllStringSubmatch(line, -1), func(set []string) bool { return catalogue.OpensKernel(set[1], set[2]) }) {
+			return arg
+		}
+	}
+	return nil
 }
 
 var disablingTitle = lazy.Regexp(`(?i)\b(?:disabl(?:e|ing)|deactivate|stop|turn off|flush) (?:the )?(\w+)`)

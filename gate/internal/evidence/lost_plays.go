@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
@@ -13,7 +14,7 @@ import (
 )
 
 // A host that the run no longer selects has lost nothing, and nor has one that a typed pattern leaves out, as --limit would.
-// Any other can lose a whole play: by a group that it no longer joins, by a switch in the pattern, or with the playbook.
+// Any other can lose a whole play: by a group that it no longer joins, by a switch or an exception in the pattern, or with the playbook.
 
 // noteAudiences finds the hosts that could lose the work of each play.
 func (w *withholding) noteAudiences() {
@@ -46,12 +47,24 @@ func (w *withholding) audienceOf(play *playbook.Play) *inventory.HostSet {
 	return w.inRun
 }
 
-// switchingOff has the switches in the pattern of a play that is left with no host.
-func switchingOff(play *plan.Play) value.Marks {
-	if play.Selected != nil {
-		return nil
+// switchingOff has the overrides that follow the repo's own ! in the pattern of a play, and the switches that leave it with no host.
+func switchingOff(play *plan.Play) (marks value.Marks) {
+	for _, pattern := range vars.Patterns(play.Pattern.Value) {
+		excepts := false
+		for _, part := range pattern.TextParts() {
+			if excepts {
+				marks = marks.Union(part.Marks.From(value.FromOverride).As(value.Choice))
+			}
+			if len(part.Marks.Overrides()) == 0 {
+				term := part.Text[strings.LastIndexAny(part.Text, ":,")+1:]
+				excepts = strings.HasPrefix(strings.TrimSpace(term), "!") || excepts && term == part.Text
+			}
+		}
 	}
-	return overridesIn(play.Pattern.Value).Where(func(mark value.Mark) bool { return isChoice(mark) && isScalarSwitch(mark) })
+	if play.Selected != nil {
+		return marks
+	}
+	return marks.Union(overridesIn(play.Pattern.Value).Where(func(mark value.Mark) bool { return isChoice(mark) && isScalarSwitch(mark) }))
 }
 
 // playsSwitchedOff has a decision for each such play.

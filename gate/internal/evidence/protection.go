@@ -47,8 +47,9 @@ type withholding struct {
 	*Trace
 	withholders
 	reached map[*playbook.Task]*inventory.HostSet
-	// byTask has the decisions.
-	byTask map[*playbook.Task][]vars.Decision
+	// byTask has the decisions, and runningOnce those of them that make an include run once.
+	byTask      map[*playbook.Task][]vars.Decision
+	runningOnce []vars.Decision
 	// mayRegroup says that one of them may change the groups of a host, and skipsGathering that one leaves facts out.
 	mayRegroup, skipsGathering bool
 	// inRun are the hosts that could lose work, and targeted has those of each play whose pattern holds an override.
@@ -60,6 +61,9 @@ func (t *Trace) findWithholding() *withholding {
 	w := &withholding{Trace: t, withholders: t.withholdersOf(t.plan)}
 	for _, made := range w.decisions {
 		lazy.Put(&w.byTask, made.Task, append(w.byTask[made.Task], made))
+		if t.makesRunOnce(made) {
+			w.runningOnce = append(w.runningOnce, made)
+		}
 	}
 	if len(w.decisions)+len(w.loosened)+len(w.delegated) == 0 {
 		return w
@@ -71,13 +75,29 @@ func (t *Trace) findWithholding() *withholding {
 	}
 	for _, step := range steps {
 		if !step.Doubted() {
-			reached[step.Task] = append(reached[step.Task], step.Hosts())
+			reached[step.Task] = append(reached[step.Task], w.withoutBystanders(step))
 		}
 	}
 	for task, sets := range reached {
 		lazy.Put(&w.reached, task, inventory.Union(sets...))
 	}
 	return w
+}
+
+// withoutBystanders gives the hosts of a step, but for those that a changed run_once keeps out of an include above it.
+func (w *withholding) withoutBystanders(step *plan.Step) *inventory.HostSet {
+	hosts := step.Hosts()
+	for _, made := range w.runningOnce {
+		if slices.Contains(step.Enclosing(), made.Task) {
+			hosts = hosts.Without(made.Hosts())
+		}
+	}
+	return hosts
+}
+
+func (t *Trace) makesRunOnce(made vars.Decision) bool {
+	return made.Guard.Kind == vars.Omitting && made.Guard.Reading.Name == "run_once" &&
+		slices.ContainsFunc(t.differing(made.Guard.Marks.From(value.FromOverride).Names()), func(name string) bool { return !t.repeatsAsText(name) })
 }
 
 // withholdingDecisions leaves out the many that cannot keep protective work from running, and so need no comparison.

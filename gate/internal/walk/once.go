@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/inventory"
+	"github.com/vargate/vargate/gate/internal/ansible/jinja"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -47,6 +49,10 @@ func (s cursor) runsOnce() *once {
 func (o *once) taker(s cursor) cursor {
 	if o == nil || s.IsIn(o.firsts) {
 		return s
+	}
+	if written := s.Keyword("run_once"); written != nil && jinja.IsTemplate(written) && s.Task.Plugin().Is(catalogue.NamesFile) {
+		// An override that makes an include run once keeps all its tasks from this host.
+		s.Decide(vars.Omitting, vars.No, s.Evaluate("run_once", written))
 	}
 	return s.guarded(o.others)
 }

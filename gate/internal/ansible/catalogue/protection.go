@@ -33,12 +33,22 @@ var protections = sync.OnceValue(func() map[Subject][]string {
 
 // IsProtection reports whether the thing of that name is there to protect a host. A folder stands for all under it.
 func IsProtection(subject Subject, name string) bool {
-	return slices.ContainsFunc(protections()[subject], func(pattern string) bool {
-		if fixed, _, _ := strings.Cut(pattern, "*"); !strings.HasPrefix(name, fixed) {
-			return false
-		}
-		matches, _ := path.Match(pattern, name)
-		return matches || strings.HasPrefix(name, pattern+"/")
+	return slices.ContainsFunc(protections()[subject], func(pattern string) bool { return covers(pattern, name) })
+}
+
+func covers(pattern, name string) bool {
+	if fixed, _, _ := strings.Cut(pattern, "*"); !strings.HasPrefix(name, fixed) {
+		return false
+	}
+	matches, _ := path.Match(pattern, name)
+	return matches || strings.HasPrefix(name, pattern+"/")
+}
+
+// OpensKernel reports whether a value turns off the protection of a kernel setting.
+func OpensKernel(setting, given string) bool {
+	opens := func(r *row) bool { return slices.Contains(r.clearsWith, Argued{"value", given}) }
+	return slices.ContainsFunc(protections()[Sysctl], func(pattern string) bool {
+		return covers(pattern, setting) && slices.ContainsFunc(reviewed()[string(Sysctl)+" "+pattern], opens)
 	})
 }
 
