@@ -8,6 +8,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/policies"
 )
 
@@ -65,8 +66,17 @@ func findBuiltin(id string) *builtin {
 
 func parseBuiltin(name string) (*ast.Module, error) { return parseModule(name, embedded(name), false) }
 
-// compileBuiltin leaves out the stages that only find mistakes, since the tests run them all.
+var compiled lazy.Table[string, func() (*ast.Compiler, error)]
+
+// compileBuiltin compiles each set of files once, however many commands a process judges.
 func compileBuiltin(files ...string) (*ast.Compiler, error) {
+	return compiled.Get(strings.Join(files, " "), func() func() (*ast.Compiler, error) {
+		return sync.OnceValues(func() (*ast.Compiler, error) { return compileUnchecked(files) })
+	})()
+}
+
+// compileUnchecked leaves out the stages that only find mistakes, since the tests run them all.
+func compileUnchecked(files []string) (*ast.Compiler, error) {
 	modules := map[string]*ast.Module{}
 	for _, name := range files {
 		var err error

@@ -12,36 +12,26 @@ import (
 
 // Engine judges the evidence of one command. It is safe for concurrent use.
 type Engine struct {
-	config   *Config
-	command  string
-	custom   func() (*ast.Compiler, error)
-	settler  func() (*ast.Compiler, error)
-	exempter func() (*ast.Compiler, error)
-	reasoner func() (*ast.Compiler, error)
+	config  *Config
+	command string
+	custom  func() (*ast.Compiler, error)
 }
 
 // Prepare returns at once, and compiles in the background what does not depend on the input.
 // command is "check", "diff" or "audit".
 func Prepare(ctx context.Context, config *Config, command string) *Engine {
-	e := &Engine{
-		config:   config,
-		command:  command,
-		custom:   sync.OnceValues(config.compileCustom),
-		settler:  sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(settleFile) }),
-		reasoner: sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(reasonsFile) }),
-		exempter: sync.OnceValues(func() (*ast.Compiler, error) { return compileBuiltin(exemptionsFile) }),
-	}
+	e := &Engine{config: config, command: command, custom: sync.OnceValues(config.compileCustom)}
 	go func() {
 		// Judge asks again, and reports the errors.
 		builtins()
 		if needs(); command == "check" {
-			_, _ = e.reasoner()
+			_, _ = compileBuiltin(reasonsFile)
 		}
 		if len(config.custom) > 0 && ctx.Err() == nil {
 			_, _ = e.custom()
 		}
 		if config.adjustsFindings() && ctx.Err() == nil {
-			_, _ = e.settler()
+			_, _ = compileBuiltin(settleFile)
 		}
 	}()
 	return e

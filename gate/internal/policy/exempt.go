@@ -34,7 +34,7 @@ func (e *Engine) Exempt(ctx context.Context, input *evidence.Input) (*evidence.I
 		Index  int
 		Reason string
 	}
-	if err := ask(ctx, e.exempter, asked, dataRef("exemptions", "exempt"), &exempt); err != nil {
+	if err := ask(ctx, exemptionsFile, asked, dataRef("exemptions", "exempt"), &exempt); err != nil {
 		return nil, err
 	}
 	reasons := map[int]string{}

@@ -115,8 +115,8 @@ func regoPos(location *ast.Location) source.Pos {
 }
 
 // ask evaluates one document of a built-in package that has an input of its own.
-func ask(ctx context.Context, compiled func() (*ast.Compiler, error), question any, document ast.Ref, answer any) error {
-	compiler, err := compiled()
+func ask(ctx context.Context, file string, question any, document ast.Ref, answer any) error {
+	compiler, err := compileBuiltin(file)
 	if err != nil {
 		return err
 	}

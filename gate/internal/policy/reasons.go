@@ -43,7 +43,7 @@ func (e *Engine) WithReasons(ctx context.Context, input *evidence.Input) (*evide
 		Judgements []struct{ Reason, Rule string }
 		Passes     []string
 	}
-	if err := ask(ctx, e.reasoner, asked, dataRef("reasons", "answer"), &answer); err != nil {
+	if err := ask(ctx, reasonsFile, asked, dataRef("reasons", "answer"), &answer); err != nil {
 		return nil, err
 	}
 	if len(answer.Judgements) != len(asked.Kinds) || len(answer.Passes) != len(asked.Overrides) {

@@ -64,7 +64,7 @@ func (e *Engine) settle(ctx context.Context, findings []Finding, input *evidence
 		Unwaivable                           bool
 		Uncovered                            []string
 	}
-	if err := ask(ctx, e.settler, e.config.settlementOf(findings, input), dataRef("settle", "changes"), &changes); err != nil {
+	if err := ask(ctx, settleFile, e.config.settlementOf(findings, input), dataRef("settle", "changes"), &changes); err != nil {
 		return err
 	}
 	for _, change := range changes {
