@@ -62,6 +62,7 @@ _guarding := {
 	"sets-privilege": "privilege-override", "turns-check-off": "privilege-override",
 	"names-environment": "privilege-override",
 	"whole-path": "path-escape", "leaves-folder": "path-escape", "means-folder": "path-escape",
+	"names-device": "path-escape", "removes-shared": "path-escape",
 	"names-program": "unvetted-text", "adds-setting": "unvetted-text",
 }
 

@@ -28,8 +28,8 @@ func (l *landings) inArgument(at spot, step *plan.Step) {
 		})
 	default:
 		name := at.reading.Name
-		if name == "value" {
-			name = landing.PairedKey(append(spellings(step.Arg("question", "xpath", "option", "key", "name")), name)[0], name)
+		if name == "value" || name == "data" && step.Arg("path") != nil {
+			name = landing.PairedKey(append(spellings(step.Arg("question", "attribute", "xpath", "option", "key", "variable", "param", "name")), name)[0], name)
 		}
 		l.inValue(at, v, name, module.IsKnown(at.reading.Name))
 	}

@@ -19,7 +19,7 @@ import (
 // place is where the run without overrides has that step.
 func (l *landings) inStep(step *plan.Step, place plan.Place) {
 	module := step.Plugin()
-	protective := sync.OnceValue(func() bool { return l.protective.WorkOf(step) != "" })
+	protective := sync.OnceValue(func() bool { return l.protective.WorkOf(step) != "" && !l.protective.onlyTunes(step) })
 	visit := func(reading *vars.Reading, like Landing, read *stepReader, judgeAll func(spot)) {
 		marks := overridesIn(reading.Value)
 		if len(marks) == 0 || like.Meaning == catalogue.Variable || like.Meaning == catalogue.Structure {

@@ -92,6 +92,13 @@ func (p Protective) IsPlainWork(step *plan.Step) bool {
 		slices.ContainsFunc(titles, saysPlainlyProtective)
 }
 
+// onlyTunes is true of a step that sets limits such as that on open files, and is not called protective. Those on dumps and logins do protect.
+func (p Protective) onlyTunes(step *plan.Step) bool {
+	return setsResourceLimits(step.Task) && !p.IsPlainWork(step) && !slices.ContainsFunc(slices.Concat(step.Args, step.Templates), func(reading *vars.Reading) bool {
+		return slices.ContainsFunc(spellings(reading), func(text string) bool { return says(text, "core", "maxlogins", "maxsyslogins") })
+	})
+}
+
 func saysPlainlyProtective(text string) bool {
 	return saysProtective(strings.Join(slices.DeleteFunc(wordsOf(text), func(word string) bool { return slices.Contains(looseWords, word) }), " "))
 }

@@ -24,6 +24,8 @@ type supplied struct {
 	isPicked bool
 	// byPresence says that what picked it is no switch, and was only asked whether it is there. That counts only where it replaces a setting.
 	byPresence bool
+	// removesShared says that it does what landing.RemovesShared stands for.
+	removesShared bool
 	// displaced is what a template had fallen back on in its place.
 	displaced replacedKinds
 }

@@ -60,6 +60,9 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 		return nil
 	}
 	for i, one := range stretches {
+		if at.removes != nil && !one.isPicked && one.text != "" && strings.HasSuffix(whole[:one.start], "/") {
+			stretches[i].removesShared = one.in(whole).NamesSharedEntry() && at.removes(whole[:one.start])
+		}
 		if at.fallbacks != nil && l.standings.at(one.mark.Origin).isUnset {
 			stretches[i].displaced = at.fallbacks().displacedBy(at.key, landing.Stretch{Text: whole, Start: one.start, End: one.end}, stretches)
 		}
@@ -102,6 +105,9 @@ func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge, han
 	}
 	if from.IsVersionSomewhereIn(stretch) {
 		effects = append(effects, landing.VersionSomewhere)
+	}
+	if one.removesShared {
+		effects = append(effects, landing.RemovesShared)
 	}
 	if namesSuperuser(origin) && !one.isPicked {
 		effects = append(effects, landing.SetsPrivilege)

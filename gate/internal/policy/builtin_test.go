@@ -163,7 +163,9 @@ func fill(random *rand.Rand, v reflect.Value, field string) {
 		}
 	case reflect.Struct:
 		for f, part := range v.Fields() {
-			fill(random, part, f.Name)
+			if f.IsExported() {
+				fill(random, part, f.Name)
+			}
 		}
 	default:
 	}

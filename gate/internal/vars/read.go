@@ -146,7 +146,9 @@ func (s *Scope) readAnew(name string, variable *dependency) *Reading {
 	made := newVariableReading(name)
 	reading := &made.Reading
 	s.stack.filling, l.reader = nil, variable
-	s.within(reading, func() *value.Value { return s.Run.watched(name, s.underKeptKeys(name, s.orAnother(reading, s.resolve(made, s.expand)))) })
+	s.within(reading, func() *value.Value {
+		return s.Run.watched(name, s.underKeptKeys(name, s.orAnother(reading, s.resolve(made, s.expand))))
+	})
 	s.stack.filling, l.reader = filling, reader
 	if cycles != s.stack.cycles {
 		// It holds only while the template that it needs is under way.

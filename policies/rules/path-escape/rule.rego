@@ -32,6 +32,8 @@ _words := {
 	"whole-path": "gives a whole path",
 	"leaves-folder": "leaves the folder that the task names",
 	"means-folder": "makes a path mean the folder itself",
+	"names-device": "names a disk or another device",
+	"removes-shared": "picks what is removed from a folder that the whole system shares",
 }
 
 _path_advice := {

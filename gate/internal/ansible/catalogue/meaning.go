@@ -53,6 +53,8 @@ const (
 
 	// Privilege decides who may do what.
 	Privilege Meaning = "privilege"
+	// MountOptions do too, as noexec does, but for those with a value of their own.
+	MountOptions Meaning = "mount-options"
 	// Check is a safety check while it is true, and Bypass turns one off while it is.
 	Check  Meaning = "check"
 	Bypass Meaning = "bypass"

@@ -9,6 +9,18 @@ import (
 
 // SwitchKey is Key for a setting whose value is on or off.
 func SwitchKey(name string) Meaning {
+	words, isNegated := withoutNegations(strings.Split(snakeCase(name), "_"))
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(switchWords, word) })
+	switch {
+	case len(words) == 0 || !slices.Contains(confiningWords, words[len(words)-1]):
+		return switchOfCheck(name)
+	case isNegated:
+		return Bypass
+	}
+	return Check
+}
+
+func switchOfCheck(name string) Meaning {
 	if meaning := SwitchByPhrase(name); meaning != NoMeaning {
 		return meaning
 	}
@@ -22,10 +34,11 @@ func SwitchKey(name string) Meaning {
 }
 
 // SwitchVariable is SwitchKey for the name of a variable. There, verify alone mostly starts a smoke test, and so says nothing.
+// One that is named after a firewall or the like is judged by the work that it stops.
 func SwitchVariable(name string) Meaning {
 	name = snakeCase(name)
 	words := strings.Split(name, "_")
-	if meaning := SwitchKey(name); (meaning == Check || meaning == Bypass) && (!hasAny(words, checkingWords) || hasAny(words, checkedWords)) {
+	if meaning := switchOfCheck(name); (meaning == Check || meaning == Bypass) && (!hasAny(words, checkingWords) || hasAny(words, checkedWords)) {
 		return meaning
 	}
 	return NoMeaning
@@ -100,6 +113,8 @@ var (
 	forbiddingWords = strings.Fields("block deny disallow forbid prevent remove restrict")
 	strangerWords   = strings.Fields("anon anonymous guest guests public root unauthenticated unsigned untrusted unencrypted plaintext cleartext")
 	warningWords    = strings.Fields("unsafe dangerous dangerously")
+
+	confiningWords = strings.Fields("firewall selinux apparmor")
 
 	protectionWords = strings.Fields("auth authentication authorization sasl ssl tls https cipher encryption security")
 	wayWords        = strings.Fields("type types method methods mechanism mechanisms level protocol protocols provider providers backend backends algorithm policy strategy scheme")

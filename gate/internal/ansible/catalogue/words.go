@@ -126,6 +126,10 @@ func listedKey(table, name string) Meaning {
 			if r.matches(name) || !strings.Contains(r.name, "*") && strings.HasSuffix(name, "_"+r.name) {
 				return r.meaning
 			}
+			// Two words may be written as one, as in proxyjump.
+			if r.meaning == r.meaning.IfGuarding() && strings.Contains(r.name, "_") && strings.ReplaceAll(r.name, "_", "") == name {
+				return r.meaning
+			}
 		}
 	}
 	return NoMeaning

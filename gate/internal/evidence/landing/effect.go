@@ -60,6 +60,9 @@ const (
 	WholePath    Effect = "whole-path"
 	LeavesFolder Effect = "leaves-folder"
 	MeansFolder  Effect = "means-folder"
+	NamesDevice  Effect = "names-device"
+	// RemovesShared is for the name of what is removed from a folder such as /var/lib.
+	RemovesShared Effect = "removes-shared"
 )
 
 // speaksFor is true of the effects that say more than Plain does for a stretch, and so must rest on knowing the place.

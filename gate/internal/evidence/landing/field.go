@@ -11,6 +11,10 @@ import (
 func (from Supplier) Field(key string, keptWhole bool, s Stretch) []Effect {
 	effects, isCode := from.under(key, s)
 	meaning := catalogue.Key(key)
+	if catalogue.NamesCommand(key) && strings.Contains(key, "_") {
+		// With no word before it, the key is as often that of an API's verb.
+		effects = append(effects, program(s)...)
+	}
 	isHeld := (keptWhole || from.Secret && isOneLine(s.supplied())) && !isCode
 	if isHeld && meaning != catalogue.Message && !IsPlain(s.supplied()) {
 		if format, isDocument := documentFormat(key, s); isDocument {

@@ -28,6 +28,9 @@ func path(s Stretch) []Effect {
 		return []Effect{WholePath}
 	case strings.Trim(names.Text, "./*") == "":
 		return []Effect{MeansFolder}
+	case strings.HasPrefix(folder, "/dev/") && !strings.HasPrefix(folder, "/dev/shm/"):
+		// One name there may be any disk.
+		return []Effect{NamesDevice}
 	case names.Start == 0 && isSystemFolder(folder) && strings.Contains(strings.Trim(s.supplied(), "/"), "/"):
 		// It picks some program's folder and a file in it, as cron.d/a does in /etc.
 		return nil
@@ -71,6 +74,12 @@ func isSystemFolder(folder string) bool {
 	return isPath(folder) && !slices.ContainsFunc(names, func(name string) bool {
 		return !isOneOf(name, "etc usr var lib lib64 libexec local share spool run boot proc sys dev home root ~")
 	})
+}
+
+// NamesSharedEntry reports whether the supplied text is all of a path's last name, right in a folder of the whole system.
+func (s Stretch) NamesSharedEntry() bool {
+	word := s.word().value()
+	return strings.HasSuffix(word.before(), "/") && isSystemFolder(word.before()) && IsPlain(word.supplied()) && strings.Trim(word.after(), "/*") == ""
 }
 
 // IsPath reports whether a value of the repo's own is a path.

@@ -124,7 +124,10 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		meaning = catalogue.Path
 	}
 	switch {
-	case meaning == catalogue.Privilege, sharesWithHost(meaning, s), !from.Secret && grantsInSQL(meaning, s):
+	case meaning == catalogue.MountOptions && assignedKey(word) != "":
+		effects, _ := from.under(assignedKey(word), word)
+		return effects
+	case meaning == catalogue.Privilege, meaning == catalogue.MountOptions, sharesWithHost(meaning, s), !from.Secret && grantsInSQL(meaning, s):
 		return []Effect{SetsPrivilege}
 	case meaning == catalogue.Check:
 		return when(!isOn(supplied) && supplied != "1", TurnsCheckOff)
