@@ -73,6 +73,16 @@ func (rules programRules) areFlags(word string) bool {
 	return !slices.ContainsFunc(rules.optionsIn(word), func(option string) bool { return !rules.has(option, flag) })
 }
 
+// hasOwnNumber is true of a short option with its value joined to it, as -w1 has.
+func (rules programRules) hasOwnNumber(word string) bool {
+	letters := strings.TrimRight(word, "0123456789")
+	if letters == word || !isOption(letters) {
+		return false
+	}
+	options := rules.optionsIn(letters)
+	return rules.has(options[len(options)-1], valued)
+}
+
 // operand goes by the first rule whose subcommand is among the words, and whose place fits.
 func (rules programRules) operand(words []string, isValue bool) (meaning Meaning, rule string) {
 	for _, r := range rules {
@@ -121,7 +131,7 @@ func (rules programRules) nextOperand(words []string) (least, most int) {
 		case isOption(word), word == "--", rules.has(word, flag):
 		case option == "" && slices.Contains(unknownWords, word):
 			most++
-		case option == "", rules.areFlags(option), rules.has(option, Command), rules.has(option, Code):
+		case option == "", rules.areFlags(option), rules.hasOwnNumber(option), rules.has(option, Command), rules.has(option, Code):
 			// An interpreter's code stands in place of its script.
 			least, most = least+1, most+1
 		case !rules.isValued(option) && !strings.Contains(word, "="):

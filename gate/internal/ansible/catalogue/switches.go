@@ -116,6 +116,6 @@ var (
 
 	confiningWords = strings.Fields("firewall selinux apparmor")
 
-	protectionWords = strings.Fields("auth authentication authorization sasl ssl tls https cipher encryption security")
+	protectionWords = strings.Fields("auth authentication authorization sasl ssl tls https cipher encryption security signing signature")
 	wayWords        = strings.Fields("type types method methods mechanism mechanisms level protocol protocols provider providers backend backends algorithm policy strategy scheme")
 )

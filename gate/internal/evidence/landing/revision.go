@@ -21,7 +21,8 @@ func versionsIn(text string) [][]int {
 	return slices.DeleteFunc(dottedNumber().FindAllStringIndex(text, -1), func(at []int) bool {
 		number, _, _ := strings.Cut(text[at[0]:at[1]], "-")
 		rest, goesOn := strings.CutPrefix(text[at[1]:], ".")
-		return at[0] < hostEnd || strings.Count(number, ".") > 2 || goesOn && (rest == "" || !IsPlain(rest[:1]))
+		isNetwork := goesOn && (rest == "" || !IsPlain(rest[:1])) || at[0] == 0 && strings.HasPrefix(rest, "/") && isNumber(rest[1:])
+		return at[0] < hostEnd || strings.Count(number, ".") > 2 || isNetwork
 	})
 }
 
