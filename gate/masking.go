@@ -56,6 +56,9 @@ func (u unmasking) addTo(known evidence.Objections) (evidence.Objections, error)
 	if defaults := u.typedAmong(repeating); len(defaults) > 0 {
 		omissions = append(omissions, evidence.Omission{Names: defaults})
 	}
+	if together := u.typedAmong(u.StoppingTogether()); len(together) > 1 {
+		omissions = append(omissions, evidence.Omission{Names: together})
+	}
 	for _, omission := range omissions {
 		further, err := u.objectionsWithout(omission)
 		if err != nil {

@@ -24,6 +24,12 @@ func TestManyTypedChoicesAreRefusedUnlessATrustedFileHoldsThem(t *testing.T) {
 			t.Errorf("%.10s: got %v", options.Box, err)
 		}
 	}
+	same := testrepo.LayOut(t, tasks.String()+"-- group_vars/all.yml --\n"+typed.String())
+	repeating := command(same)
+	repeating.Box = typed.String()
+	if got := rulesOf(mustCheck(t, repeating)); got != "" {
+		t.Errorf("the repo's own values: got %q", got)
+	}
 	testrepo.Write(t, dir, "-- .vargate.yml --\ntrusted_files: [quick.yml]\n")
 	if got := rulesOf(mustCheck(t, options)); got != "" {
 		t.Errorf("from a trusted file: got %q", got)

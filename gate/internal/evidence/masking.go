@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/playbook"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
@@ -24,13 +25,39 @@ func (t *Trace) Maskable(known Objections) (changing, repeating []string) {
 	return changing, repeating
 }
 
+// StoppingTogether names the overrides that may each leave no trace of what another stops: those that skip a task which steers
+// the run and start none, and those that only repeat the repo's value where the first have left it. It is nil if none skips such a task.
+func (t *Trace) StoppingTogether() []string {
+	var skipping, starting value.Marks
+	for _, made := range t.plan.Decisions {
+		switch marks := made.Guard.Marks.From(value.FromOverride); {
+		case made.Task == nil || !made.Task.Plugin().Is(catalogue.Steers):
+		case made.Guard.Truth == vars.No:
+			skipping = skipping.Union(marks)
+		default:
+			starting = starting.Union(marks)
+		}
+	}
+	isChanged := func(name string) bool { return len(t.differing([]string{name})) > 0 && !t.repeatsAsText(name) }
+	names := slices.DeleteFunc(skipping.Names(), func(name string) bool { return !isChanged(name) || len(namedAs(name, starting)) > 0 })
+	if len(names) == 0 {
+		return nil
+	}
+	return append(names, slices.DeleteFunc(t.withholding().overrides().Names(), isChanged)...)
+}
+
 func (t *Trace) differing(names []string) []string {
 	return slices.DeleteFunc(sortedSet(names), func(name string) bool {
 		given := t.plan.ExtraVars.Get(name)
 		return given == nil || !slices.ContainsFunc(overridesIn(given), func(mark value.Mark) bool {
-			return (mark.Origin.Scalar != nil || mark.Origin.Path == "") && t.differs(mark.Origin, nil)
+			return (mark.Origin.Scalar != nil || mark.Origin.Path == "") && t.differsAnywhere(mark.Origin)
 		})
 	})
+}
+
+func (t *Trace) differsAnywhere(origin *value.Origin) bool {
+	own := t.standings().at(origin)
+	return t.differs(origin, inventory.Union(slices.Concat(own.same, own.differing)...))
 }
 
 // choosingOrWithholding has the overrides that pick a part of what some task asks of a host, or that may keep work from running.
@@ -84,7 +111,7 @@ func (t *Trace) Uncovered(without *plan.Plan) (marks value.Marks) {
 		marks = marks.Union(made.Guard.Marks.From(value.FromOverride).Where(func(mark value.Mark) bool {
 			name := mark.Origin.Name
 			isKept := without.ExtraVars.Get(name) != nil || without.KeptKeys[name] != nil
-			return isKept && !known[skip{made.Task, mark.Origin}] && t.differs(mark.Origin, nil)
+			return isKept && !known[skip{made.Task, mark.Origin}] && t.differsAnywhere(mark.Origin)
 		}))
 	}
 	return marks

@@ -35,7 +35,7 @@ func (t *Trace) MaskableKeys(name string, known Objections) (all []Omission) {
 	}
 	keeping := func(kept *value.Value) Omission { return Omission{[]string{name}, map[string]*value.Value{name: kept}} }
 	changed := slices.DeleteFunc(leavesOf(outcome.value), func(leaf *value.Value) bool {
-		return !slices.ContainsFunc(leaf.Marks.From(value.FromOverride), func(mark value.Mark) bool { return t.differs(mark.Origin, nil) })
+		return !slices.ContainsFunc(leaf.Marks.From(value.FromOverride), func(mark value.Mark) bool { return t.differsAnywhere(mark.Origin) })
 	})
 	dropsKeys := slices.ContainsFunc(outcome.Replaced, func(was *Replaced) bool { return len(droppedKeys(was.Value.Forced(), outcome.value, "")) > 0 })
 	if len(changed) == 0 || len(changed) == 1 && !dropsKeys {

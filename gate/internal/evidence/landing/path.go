@@ -28,7 +28,7 @@ func path(s Stretch) []Effect {
 		return []Effect{WholePath}
 	case strings.Trim(names.Text, "./*") == "":
 		return []Effect{MeansFolder}
-	case strings.HasPrefix(folder, "/dev/") && !strings.HasPrefix(folder, "/dev/shm/"):
+	case strings.HasPrefix(folder, "/dev/") && !strings.HasPrefix(folder, "/dev/shm/") && !strings.HasPrefix(s.before(), "/dev/null"):
 		// One name there may be any disk.
 		return []Effect{NamesDevice}
 	case names.Start == 0 && isSystemFolder(folder) && strings.Contains(strings.Trim(s.supplied(), "/"), "/"):
