@@ -198,41 +198,6 @@ func isSameTurn(a, b *printed) bool {
 		Hash(value.NewMap(a.Item)) == Hash(value.NewMap(b.Item))
 }
 
-// unmatched drops the steps that both sides have, and pairs the rest in order. A pair lacks a side where one list is longer.
-func unmatched(steps sides) (pairs [][2]*printed) {
-	var before, after []*printed
-	spare := map[fingerprint]int{}
-	for _, step := range steps[0] {
-		spare[step.fingerprint]++
-	}
-	for _, step := range steps[1] {
-		if spare[step.fingerprint]--; spare[step.fingerprint] < 0 {
-			after = append(after, step)
-		}
-	}
-	for _, step := range steps[0] {
-		if spare[step.fingerprint]--; spare[step.fingerprint] >= 0 {
-			before = append(before, step)
-		}
-	}
-	if len(before)+len(after) == 0 && len(steps[1]) > 1 && steps[1][0].Order == steps[1][len(steps[1])-1].Order {
-		// One loop has the same items, which may be in another order.
-		before, after = steps[0], steps[1]
-	}
-	for i := range max(len(before), len(after)) {
-		var pair [2]*printed
-		for side, list := range (sides{before, after}) {
-			if i < len(list) {
-				pair[side] = list[i]
-			}
-		}
-		if pair[0] == nil || pair[1] == nil || pair[0].fingerprint != pair[1].fingerprint {
-			pairs = append(pairs, pair)
-		}
-	}
-	return pairs
-}
-
 func (c *changes) add(pair [2]*printed, hosts *Hosts, inBoth bool) {
 	step, change := cmp.Or(pair[1], pair[0]), Change{OfItem: inBoth && (pair[0] == nil || pair[1] == nil)}
 	key := changeKey{task: source.PlaceOf(step.Task.Pos), sure: step.Sure(), ofItem: change.OfItem}
