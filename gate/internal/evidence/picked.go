@@ -10,7 +10,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
-// pickedIn has the overrides that may have made a part 0, 1, nothing at all, or something that is not known.
+// pickedIn has the overrides that may have made a part 0, 1, a lax word, nothing at all, or something that is not known.
 func pickedIn(part value.Part, start, end int) (all []supplied) {
 	marks := part.Marks.From(value.FromOverride)
 	for _, mark := range marks {
@@ -22,12 +22,14 @@ func pickedIn(part value.Part, start, end int) (all []supplied) {
 		case part.Hole && mark.Unsettled != 0:
 			one.text = landing.Unknown
 		case !part.Hole && part.Text == "":
+		case landing.IsLax(one.text) && mayBeSwitch(mark):
+			one.onlyInPlaceOf = true
 		case one.text != "0" && one.text != "1" && !landing.IsSwitch(one.text):
 			continue
 		case mayBeSwitch(mark):
 		case picksByPresence(mark, marks):
 			// What stood in a hole before is not known, so it is taken to have changed.
-			one.byPresence = !part.Hole
+			one.onlyInPlaceOf = !part.Hole
 		default:
 			continue
 		}
@@ -83,8 +85,10 @@ func (at spot) replacesSetting(one supplied, whole string) bool {
 }
 
 // harm is the one effect for which a picked stretch counts.
-func (at spot) harm(one supplied) landing.Effect {
+func (at spot) harm(one supplied, effects []landing.Effect) landing.Effect {
 	switch {
+	case landing.IsLax(one.text) && slices.Contains(effects, landing.SetsPrivilege):
+		return landing.SetsPrivilege
 	case one.text == "" && at.like.Meaning != catalogue.Checksum:
 		return landing.MeansFolder
 	case at.takesSwitch && at.like.Meaning == catalogue.Privilege:
@@ -104,7 +108,7 @@ func (at spot) addedBySwitch(whole string) (all []supplied) {
 		// In protective work, "PermitRootLogin yes" is as much the switch's own text whether it writes the word or the line.
 		isOwn := at.like.Protective && len(text) > 1 && landing.IsSwitch(text)
 		for _, mark := range at.switches {
-			all = append(all, supplied{start: word.Start, end: word.End, text: text, mark: mark, isPicked: !isOwn, byPresence: mark.Origin.Scalar == nil})
+			all = append(all, supplied{start: word.Start, end: word.End, text: text, mark: mark, isPicked: !isOwn, onlyInPlaceOf: mark.Origin.Scalar == nil || landing.IsLax(text)})
 		}
 	}
 	for _, line := range at.earlier().aloneNewIn(whole) {

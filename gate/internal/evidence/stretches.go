@@ -22,8 +22,8 @@ type supplied struct {
 	at      int
 	// isPicked says that the text is the repo's own, or not known. It counts only where it turns a check off, or empties what is removed.
 	isPicked bool
-	// byPresence says that what picked it is no switch, and was only asked whether it is there. That counts only where it replaces a setting.
-	byPresence bool
+	// onlyInPlaceOf says that it counts only where it replaces a setting: it is a lax word, or what picked it was only asked whether it is there.
+	onlyInPlaceOf bool
 	// removesShared says that it does what landing.RemovesShared stands for.
 	removesShared bool
 	// displaced is what a template had fallen back on in its place.

@@ -54,7 +54,7 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	}
 	whole, like := spelling(v), at.like
 	stretches := slices.DeleteFunc(slices.Concat(stretchesOf(v, whole, at.takesSwitch), at.addedBySwitch(whole), at.cutBySwitch(whole)), func(one supplied) bool {
-		return one.isPicked && one.text == "" && !at.emptyMatters(one, whole) || one.byPresence && !at.replacesSetting(one, whole)
+		return one.isPicked && one.text == "" && !at.emptyMatters(one, whole) || one.onlyInPlaceOf && !at.replacesSetting(one, whole)
 	})
 	if len(stretches) == 0 {
 		return nil
@@ -76,7 +76,7 @@ func (l *landings) judgeScalar(at spot, v *value.Value, j judge) (all []textEffe
 	for _, one := range stretches {
 		result := textEffects{origin: one.mark.Origin, unsure: one.unsure}
 		result.effects = l.effectsOf(one, one.in(whole), j, &result.handedTo)
-		if one.isPicked && !slices.Contains(result.effects, at.harm(one)) {
+		if one.isPicked && !slices.Contains(result.effects, at.harm(one, result.effects)) {
 			continue
 		}
 		isSame := func(other textEffects) bool {

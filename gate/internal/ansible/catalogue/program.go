@@ -70,8 +70,8 @@ func (c Call) Argument(start string, isQuantity bool) Meaning {
 	case usual != NoMeaning && (assigns || isLong || !isGuarded(operand)):
 		// In "pip install -e NAME", the usual meaning of -e would hide that of the operand.
 		return usual
-	case (operand == NoMeaning || operand == Code) && option == "" && !assigns && c.settingBefore() != NoMeaning:
-		return c.settingBefore()
+	case (operand == NoMeaning || operand == Code) && option == "" && !assigns && Key(c.SettingBefore()).IfGuarding() != NoMeaning:
+		return Key(c.SettingBefore())
 	case operand == Code && isLong && (isGuarded(Key(name)) || isSwitch(name)):
 		return Key(name)
 	case operand == Code, operand == Script, operand == Message:
@@ -113,16 +113,16 @@ func (c Call) JoinedOption(start string) string {
 	return ""
 }
 
-// settingBefore is what the last word says of the next, in a command that takes a name and then its value, as "npm config set" does.
-func (c Call) settingBefore() Meaning {
+// SettingBefore is the last word, in a command that takes a name and then its value, as "npm config set" does. In any other it is "".
+func (c Call) SettingBefore() string {
 	words, last := c.Arguments(), len(c.Arguments())-1
 	sets := func(word string) bool {
 		return word == "config" || word == "set" || word == "--set" || strings.HasSuffix(word, ":set")
 	}
 	if last < 1 || !slices.ContainsFunc(words[:last], sets) || strings.ContainsAny(words[last], "=/ ") {
-		return NoMeaning
+		return ""
 	}
-	return Key(words[last]).IfGuarding()
+	return words[last]
 }
 
 // namesOf finds the option that an argument may belong to, and the name that it is a value of. assigns says that the name is in the argument itself.

@@ -42,10 +42,16 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		return []Effect{TurnsCheckOff}
 	case argument.Variable != "":
 		meaning = orPassword(catalogue.Key(argument.Variable), argument.Variable, word)
+		if own := meaningUnder(argument.Variable, word); own == catalogue.Check || own == catalogue.Bypass {
+			meaning = own
+		}
 	case argument.Redirect:
 		meaning = catalogue.Path
 	case len(argument.Before) > 0 && strings.HasPrefix(argument.Before[len(argument.Before)-1], "--"):
-		meaning = orPassword(meaning, argument.Before[len(argument.Before)-1], word)
+		option := argument.Before[len(argument.Before)-1]
+		meaning = orSwitch(orPassword(meaning, option, word), option, word)
+	case word.isWhole():
+		meaning = orSwitch(meaning, call.SettingBefore(), word)
 	}
 	isProtective := shell.AnyFile(argument.Output, from.IsProtection) || meaning == catalogue.Path && from.IsProtection(word.Text)
 	effects := when(isProtective, SetsPrivilege)
@@ -99,7 +105,7 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, 
 	case !assigns:
 	case meaning == catalogue.Code && IsPlain(name) && isPlainPath(word.supplied()):
 		// The option that takes code for one program takes a variable for another, as -e does.
-		effects = append(effects, from.text(catalogue.Key(name), word)...)
+		effects = append(effects, from.text(orSwitch(catalogue.Key(name), name, word), word)...)
 	case meaning == catalogue.Code || meaning.IsOpen():
 		// It may set something by name further on, as a script of sed does.
 		under, _ := from.under(assignedKey(word), word.cut(word.Start, word.End+strings.IndexAny(word.after()+" ", wordSeparators)))

@@ -68,13 +68,7 @@ var duration = lazy.Regexp(`^\d{1,5}(?:ms|[smhd])$`)
 
 // under judges a stretch by the name of the setting that it is the value of. isCode says that something runs that value.
 func (from Supplier) under(key string, s Stretch) (effects []Effect, isCode bool) {
-	meaning := orPassword(catalogue.Key(key), key, s)
-	supplied := s.supplied()
-	if (IsRefusal(supplied) || isOn(supplied)) && s.word().value().isWhole() {
-		meaning = catalogue.SwitchKey(key)
-	} else if (supplied == "0" || supplied == "1") && meaning == catalogue.NoMeaning && s.word().value().isWhole() {
-		meaning = catalogue.SwitchByPhrase(key)
-	}
+	meaning, supplied := meaningUnder(key, s), s.supplied()
 	isSmall := IsSwitch(supplied) || isNumber(supplied) && len(supplied) <= len("65535") || isAddress(meaning) && duration().MatchString(supplied)
 	if isSmall && s.word().value().isWhole() && (isAddress(meaning) || meaning == catalogue.Path || meaning == catalogue.Image || meaning == catalogue.Package) {
 		// It says whether, how many or how long, as in use_proxy, max_per_host and "timeout server".

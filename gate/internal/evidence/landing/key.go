@@ -63,6 +63,29 @@ func sharesWithHost(meaning catalogue.Meaning, s Stretch) bool {
 	return meaning == catalogue.Namespace && s.word().value().Text == "host"
 }
 
+// meaningUnder is what a key says of a stretch. That of a switch is also read as a phrase.
+func meaningUnder(key string, s Stretch) catalogue.Meaning {
+	meaning := orPassword(catalogue.Key(key), key, s)
+	switch supplied := s.supplied(); {
+	case !s.word().value().isWhole():
+	case IsRefusal(supplied) || isOn(supplied):
+		return catalogue.SwitchKey(key)
+	case (supplied == "0" || supplied == "1") && (meaning == catalogue.NoMeaning || meaning == catalogue.Path):
+		if byPhrase := catalogue.SwitchByPhrase(key); byPhrase != catalogue.NoMeaning {
+			return byPhrase
+		}
+	}
+	return meaning
+}
+
+// orSwitch is the meaning of a word of a command, unless the name that it follows shows it to be a check or the bypass of one.
+func orSwitch(meaning catalogue.Meaning, name string, s Stretch) catalogue.Meaning {
+	if own := meaningUnder(name, s); meaning.IsOpen() && (own == catalogue.Check || own == catalogue.Bypass) && IsSwitch(s.supplied()) {
+		return own
+	}
+	return meaning
+}
+
 // orPassword gives an empty value that meaning under each name that plaintext-secret knows, such as dbpass.
 // Other text keeps its own, since a password may be freer than a word.
 func orPassword(meaning catalogue.Meaning, name string, s Stretch) catalogue.Meaning {

@@ -111,6 +111,13 @@ func IsRefusal(text string) bool {
 	return isOff(text) || isOneOf(strings.ToLower(text), "none never disable disabled")
 }
 
+// IsLax is true of a word that, in place of a way to check or to protect, says that there is none or that it may be left out.
+func IsLax(text string) bool {
+	text = strings.ToLower(text)
+	return !isOff(text) && IsRefusal(text) || strings.HasPrefix(text, "allowall") ||
+		isOneOf(text, "alwaysallow noauth insecure optional permissive plaintext prefer trust unconfined")
+}
+
 func isOneOf(word, words string) bool {
 	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+words+" ", " "+word+" ")
 }

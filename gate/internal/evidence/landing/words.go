@@ -50,7 +50,7 @@ func AddressesAndPaths(text string) iter.Seq2[string, string] {
 	}
 }
 
-// Switches yields the options without a value in the supplied text, and the words for on and off, each after how it is written with its name.
+// Switches yields the options without a value in the supplied text, and the words that are lax or for on and off, each after how it is written with its name.
 func (s Stretch) Switches() iter.Seq2[string, Stretch] {
 	return func(yield func(string, Stretch) bool) {
 		end := s.Start
@@ -59,7 +59,7 @@ func (s Stretch) Switches() iter.Seq2[string, Stretch] {
 			word, written := Stretch{s.Text, end - len(text), end}, ""
 			if IsOption(text) && !strings.HasPrefix(word.after(), "=") {
 				written = text
-			} else if IsSwitch(text) || text == "0" || text == "1" {
+			} else if IsSwitch(text) || text == "0" || text == "1" || IsLax(text) {
 				_, start := word.Name()
 				written = s.Text[start:end]
 			}
@@ -75,7 +75,7 @@ func (s Stretch) Switches() iter.Seq2[string, Stretch] {
 func (s Stretch) Undone() (all []Stretch) {
 	s = s.cut(strings.LastIndexByte(s.Text[:max(0, s.Start-keyReach)], '\n')+1, s.End)
 	for _, word := range s.Switches() {
-		if text := word.supplied(); !IsOption(text) {
+		if text := word.supplied(); !IsOption(text) && !IsLax(text) {
 			all = append(all, joined(word.before(), strconv.FormatBool(!isOn(text) && text != "1"), word.after()))
 		}
 	}
