@@ -1,6 +1,8 @@
 package jinja
 
 import (
+	"slices"
+
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/builtin"
 	"github.com/vargate/vargate/gate/internal/ansible/jinja/syntax"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
@@ -112,7 +114,9 @@ func (r *renderer) filter(n *syntax.Filter, input *value.Value) *value.Value {
 	case n.Test:
 		return r.Test(n.Name, input, args)
 	default:
-		return r.markVerbatim(n.Name, r.Filter(n.Name, input, args))
+		result := r.Filter(n.Name, input, args)
+		r.madeObjects = r.madeObjects || !input.Known() && slices.ContainsFunc(result.Alternatives(), builtin.SelectsObjects)
+		return r.markVerbatim(n.Name, result)
 	}
 }
 

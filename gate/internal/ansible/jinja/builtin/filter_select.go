@@ -50,7 +50,12 @@ func mapFilter(c *call) *Value {
 		return c.someOf(c.in.Reason(), changeAll(items), c.Union(decidedBy, choices))
 	}
 	if !c.in.Known() {
-		return c.Chosen(like(c.in, c.Marks(change(c.Element(c.in)))), choices)
+		one := change(c.Element(c.in))
+		if one.Kind == value.Object && !Failed(c.in) {
+			// An entry of hostvars holds every override, until an attribute is picked from it.
+			return c.someOf(c.in.Reason(), []*Value{one}, c.Union(c.in.Marks, choices))
+		}
+		return c.Chosen(like(c.in, c.Marks(one)), choices)
 	}
 	mapped := value.NewList(changeAll(c.elements())...)
 	c.Weigh(mapped)

@@ -254,10 +254,16 @@ func (c *call) quoteKnown(text *Value) *Value {
 }
 
 func joinFilter(c *call) *Value {
-	items, separator := c.items(c.in), c.arg("d")
+	separator := c.arg("d")
 	if separator == nil {
 		separator = value.NewString("")
 	}
+	if c.in.Kind == value.Unknown && c.in.Parts == nil && c.given("attribute") == nil && len(c.Marks(separator).From(value.FromOverride)) > 0 {
+		// This shows where an override stands in the separator, as a port does after each host.
+		item := like(c.in, c.Marks(c.in))
+		return c.Either(c.in.Reason(), nil, item, c.join([]*Value{item, item}, separator))
+	}
+	items := c.items(c.in)
 	if attribute := c.given("attribute"); attribute != nil {
 		return c.Chosen(c.join(c.attributes(items, attribute), separator), c.Union(c.in.Marks, attribute.Marks))
 	}

@@ -209,6 +209,12 @@ func (r *Run) selected(v *Value) (items []*Value, decidedBy value.Marks, ok bool
 	return r.Mark(some.Whole(), added).Items, r.Union(some.decidedBy, added), true
 }
 
+// SelectsObjects reports whether v is an Unknown that holds on to an Object, which it does not show.
+func SelectsObjects(v *Value) bool {
+	some, ok := v.Object.(*selection)
+	return ok && slices.ContainsFunc(some.items, func(item *Value) bool { return item.Kind == value.Object })
+}
+
 // Element stands for any element of a sequence that is not known.
 func (r *Run) Element(v *Value) *Value {
 	if items, decidedBy, ok := r.selected(v); ok {
