@@ -7,6 +7,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // judge says what a stretch does. context tells judges apart that differ for one parameter.
@@ -109,7 +110,7 @@ func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge, han
 	if one.removesShared {
 		effects = append(effects, landing.RemovesShared)
 	}
-	if namesSuperuser(origin) && !one.isPicked {
+	if (namesSuperuser(origin) || namesOldProtocol(origin)) && !one.isPicked {
 		effects = append(effects, landing.SetsPrivilege)
 		slices.Sort(effects)
 		effects = slices.Compact(effects)
@@ -130,6 +131,14 @@ func namesSuperuser(origin *value.Origin) bool {
 	}
 	name := origin.Name + "." + origin.Path
 	return catalogue.Key(name) == catalogue.Privilege && (origin.Scalar.Str() != "0" || says(name, "uid", "gid"))
+}
+
+// A bare tls1 may as well be a host.
+var oldProtocol = lazy.Regexp(`(?i)^(?:version|protocol_)?(?:sslv[23]|tlsv1|tls_?v?1[._]?[01])$`)
+
+// namesOldProtocol is true of SSL, and of TLS before 1.2.
+func namesOldProtocol(origin *value.Origin) bool {
+	return origin.Scalar != nil && origin.Scalar.Kind == value.String && oldProtocol().MatchString(origin.Scalar.Text)
 }
 
 // namesVersion goes by the noun of a name, so that build_number is a version and build_host is not.

@@ -3,8 +3,6 @@ package catalogue
 import (
 	"slices"
 	"strings"
-
-	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // SwitchKey is Key for a setting whose value is on or off.
@@ -12,12 +10,23 @@ func SwitchKey(name string) Meaning {
 	words, isNegated := withoutNegations(strings.Split(snakeCase(name), "_"))
 	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(switchWords, word) })
 	switch {
+	case namesOneWayAmongOthers(words, isNegated):
+		return Privilege
 	case len(words) == 0 || !slices.Contains(confiningWords, words[len(words)-1]):
 		return switchOfCheck(name)
 	case isNegated:
 		return Bypass
 	}
 	return Check
+}
+
+// namesOneWayAmongOthers is true of legacy_tls and disable_password_auth. To turn one off may leave a stronger way, or none.
+func namesOneWayAmongOthers(words []string, isNegated bool) bool {
+	if len(words) < 2 || !slices.Contains(protectionWords, words[len(words)-1]) {
+		return false
+	}
+	kind := words[len(words)-2]
+	return kind == "legacy" || kind == "old" || kind == "password" && isNegated
 }
 
 func switchOfCheck(name string) Meaning {
@@ -44,60 +53,23 @@ func SwitchVariable(name string) Meaning {
 	return NoMeaning
 }
 
-// SwitchByPhrase reads a name that says what is done and to what, in any order, as no_ssl_check and allow_blob_public_access do.
-// It must end in one of the two, or it is about something else, as ssl_check_logging is.
-func SwitchByPhrase(name string) Meaning {
-	return phrases.Get(name, func() Meaning { return switchByWords(name) })
-}
-
-var phrases lazy.Table[string, Meaning]
-
-func switchByWords(name string) Meaning {
-	all := strings.Split(snakeCase(name), "_")
-	if slices.Contains(all, "insecure") {
-		// That word decides, whatever follows it; see Key.
-		return NoMeaning
-	}
-	words, isNegated := withoutNegations(all, "bypass")
-	words = slices.DeleteFunc(words, func(word string) bool { return word == "enable" || word == "enabled" })
-	// The words before the phrase name the program.
-	words = words[max(0, len(words)-phraseLength):]
-	pairs := func(deeds, things []string) bool {
-		return hasAny(words, deeds) && hasAny(words, things) && hasAny(words[len(words)-1:], slices.Concat(deeds, things))
-	}
-	checks, admits := pairs(slices.Concat(checkingWords, demandingWords), checkedWords), pairs(admittingWords, strangerWords) || hasAny(words, warningWords)
-	if admits && forbidsStrangers(all) {
-		checks, admits = true, false
-	}
-	switch {
-	case checks == admits:
-		return NoMeaning
-	case checks != isNegated:
-		return Check
-	}
-	return Bypass
-}
-
-const phraseLength = 3
-
-// AdmitsStrangers is true of a name that says so anywhere, as PermitRootLogin does.
-func AdmitsStrangers(name string) bool {
-	words, isNegated := withoutNegations(strings.Split(snakeCase(name), "_"))
-	return hasAny(words, admittingWords) && hasAny(words, strangerWords) && isNegated == forbidsStrangers(words)
-}
-
-// forbidsStrangers is true of block_public_access. In block_storage_public_access, the same word names the program.
-func forbidsStrangers(words []string) bool {
-	at := slices.IndexFunc(words, func(word string) bool {
-		return slices.Contains(strangerWords, word) || slices.Contains(warningWords, word)
-	})
-	return at > 0 && slices.Contains(forbiddingWords, words[at-1])
-}
-
 // namesWayToProtect is true of a name such as auth_method, cipher_type and tls_security_level.
 func namesWayToProtect(words []string) bool {
 	last := len(words) - 1
 	return last > 0 && slices.Contains(wayWords, words[last]) && slices.Contains(protectionWords, words[last-1])
+}
+
+// SectionSubject is web_tls for a section named web_tls_server_config. One that is about no way to protect keeps its name.
+func SectionSubject(name string) string {
+	words := strings.Split(snakeCase(name), "_")
+	for i, word := range slices.Backward(words) {
+		if slices.Contains(protectionWords, word) {
+			return strings.Join(words[:i+1], "_")
+		} else if !slices.Contains(sectionWords, word) {
+			break
+		}
+	}
+	return name
 }
 
 func hasAny(words, of []string) bool {
@@ -105,17 +77,12 @@ func hasAny(words, of []string) bool {
 }
 
 var (
-	checkingWords  = strings.Fields("verify verification validate validation")
-	demandingWords = strings.Fields("check checks checking require required enforce strict")
-	checkedWords   = strings.Fields("ssl tls mtls https cert certs certificate certificates peer signature signatures gpg dnssec auth authentication signin password")
-
-	admittingWords  = strings.Fields("allow allowed permit access ok")
-	forbiddingWords = strings.Fields("block deny disallow forbid prevent remove restrict")
-	strangerWords   = strings.Fields("anon anonymous guest guests public root unauthenticated unsigned untrusted unencrypted plaintext cleartext")
-	warningWords    = strings.Fields("unsafe dangerous dangerously")
+	// sectionWords say only that settings follow, or for which side.
+	sectionWords = strings.Fields("options settings config configuration conf params parameters server client")
 
 	confiningWords = strings.Fields("firewall selinux apparmor")
 
-	protectionWords = strings.Fields("auth authentication authorization sasl ssl tls https cipher encryption security signing signature")
-	wayWords        = strings.Fields("type types method methods mechanism mechanisms level protocol protocols provider providers backend backends algorithm policy strategy scheme")
+	protectionWords = strings.Fields("auth authentication authenticator authorization authorizer sasl ssl tls https cipher encryption security signing signature")
+	wayWords        = strings.Fields(`type types method methods mechanism mechanisms level protocol protocols algorithm policy strategy scheme
+		provider providers backend backends class classes plugin plugins driver manager handler implementation`)
 )

@@ -21,13 +21,17 @@ func keyByWords(name string) Meaning {
 		// What follows only says what is insecure, as in insecure_ssl and insecure_skip_verify.
 		words = words[:i+1]
 	}
+	if forbidsBypass(words) {
+		words = slices.Concat([]string{"disable"}, words)
+	}
 	rest, negated := withoutNegations(words)
 	rest = slices.DeleteFunc(rest, func(word string) bool { return slices.Contains(switchWords, word) })
 	if len(rest) < len(words) {
 		subject := strings.Join(rest, "_")
-		meaning := listedKey("switch", subject)
-		if meaning == NoMeaning {
-			meaning = listedKey("*", subject)
+		// Of anonymous_auth, the last word alone would say the opposite.
+		meaning := listedKey("*", subject)
+		if bySwitch := listedKey("switch", subject); meaning != Bypass && bySwitch != NoMeaning {
+			meaning = bySwitch
 		}
 		if meaning == NoMeaning {
 			meaning = keyOfTwoWords(rest)
@@ -70,25 +74,6 @@ func keyByWords(name string) Meaning {
 	return keyOfTwoWords(words)
 }
 
-// withoutNegations also says whether they turn the name round. In no_proxy_allow_anonymous, no is part of the name of a thing.
-func withoutNegations(words []string, further ...string) (rest []string, isNegated bool) {
-	for i, word := range words {
-		switch {
-		case !slices.Contains(negations, word) && !slices.Contains(further, word):
-			rest = append(rest, word)
-		case (word == "no" || word == "without") && i+3 < len(words) && startsOwnPhrase(words[i+1], words[i+2:len(words)-1]):
-		default:
-			isNegated = !isNegated
-		}
-	}
-	return rest, isNegated
-}
-
-// startsOwnPhrase is true where a verb follows the word after a negation, and that word is no part of what is checked.
-func startsOwnPhrase(negated string, following []string) bool {
-	return hasAny(following, openingVerbs) && !slices.Contains(slices.Concat(checkedWords, checkingWords, demandingWords, admittingWords, openingVerbs), negated)
-}
-
 // keyOfTwoWords is for a word that is written as two, as in user_name and gpg_check.
 func keyOfTwoWords(words []string) Meaning {
 	return listedKey("*", strings.Join(words[max(0, len(words)-2):], ""))
@@ -105,10 +90,6 @@ func countsAccounts(words []string) bool {
 func NamesCommand(key string) bool { return listedKey("program", snakeCase(key)) == Command }
 
 var (
-	// negations turn a switch round, as in disable_ssl_verify.
-	negations = strings.Fields("disable disabled skip no ignore without")
-	// openingVerbs start a phrase of their own.
-	openingVerbs = strings.Fields("allow permit use enable require verify validate")
 	// switchWords add nothing to what a switch is about, as in tls_enabled.
 	switchWords = strings.Fields("use enable enabled require required force only mode protection")
 	// countingWords make a number of a plural, as in max_users.

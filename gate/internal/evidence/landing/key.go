@@ -39,6 +39,8 @@ func keyOf(s Stretch) string {
 			return option[1]
 		}
 		return key
+	} else if meaning == catalogue.Version {
+		return NestedKey(keyAbove(s.before(), key), key)
 	} else if speaksOf(key, s) {
 		return key
 	}
@@ -152,7 +154,11 @@ func listKey(text string) string {
 
 // NestedKey joins a key that says nothing alone to the one above it, where the two guard a value, as tls and enabled do.
 func NestedKey(above, key string) string {
-	if above == "" || !catalogue.Key(key).IsOpen() {
+	subject := catalogue.SectionSubject(above) + "." + key
+	if own := catalogue.Key(key); own == catalogue.Version && catalogue.Key(subject) == catalogue.Privilege {
+		// It is the version of a protocol.
+		return subject
+	} else if above == "" || !own.IsOpen() {
 		return key
 	}
 	if key == "value" || key == "default" {
@@ -162,12 +168,14 @@ func NestedKey(above, key string) string {
 		// The key is the name of a package.
 		return version
 	}
-	switch joined := above + "." + key; catalogue.Key(joined) {
-	case catalogue.Check, catalogue.Bypass, catalogue.Privilege, catalogue.Image, catalogue.Repository, catalogue.Namespace:
-		return joined
-	default:
-		return key
+	for _, joined := range []string{above + "." + key, subject} {
+		switch catalogue.Key(joined) {
+		case catalogue.Check, catalogue.Bypass, catalogue.Privilege, catalogue.Image, catalogue.Repository, catalogue.Namespace:
+			return joined
+		default:
+		}
 	}
+	return key
 }
 
 // keyAbove names what encloses the setting key at the end of text: a bracket, a line with less indent, or a section.
