@@ -10,10 +10,13 @@ import (
 // withoutNegations also says whether they turn the name round.
 func withoutNegations(words []string) (rest []string, isNegated bool) {
 	for i, word := range words {
-		if negates(word, words[i+1:]) {
-			isNegated = !isNegated
-		} else {
+		switch {
+		case !negates(word, words[i+1:]):
 			rest = append(rest, word)
+		case hasAny(words[:i], warningWords) && (i < len(words)-1 || isOfPhrase(words[i-1])):
+			// It only says what is unsafe, as in unsafe_skip_verification.
+		default:
+			isNegated = !isNegated
 		}
 	}
 	return rest, isNegated
