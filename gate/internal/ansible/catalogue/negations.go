@@ -10,25 +10,24 @@ import (
 // withoutNegations also says whether they turn the name round.
 func withoutNegations(words []string) (rest []string, isNegated bool) {
 	for i, word := range words {
-		switch {
-		case !negates(word, words[i+1:]):
-			rest = append(rest, word)
-		case hasAny(words[:i], warningWords) && (i < len(words)-1 || isOfPhrase(words[i-1])):
-			// It only says what is unsafe, as in unsafe_skip_verification.
-		default:
+		if negates(words[:i], word, words[i+1:]) {
 			isNegated = !isNegated
+		} else {
+			rest = append(rest, word)
 		}
 	}
 	return rest, isNegated
 }
 
-func negates(word string, following []string) bool {
+func negates(before []string, word string, following []string) bool {
 	switch {
 	case slices.Contains(negations, word):
 		// In no_proxy_allow_anonymous, no is part of the name of a thing.
 		return word != "no" && word != "without" || len(following) < 3 || isOfPhrase(following[0]) || !hasAny(following[1:len(following)-1], openingVerbs)
 	case len(following) == 0:
 		return slices.Contains(closingNegations, word)
+	case word == "off" && !hasAny(before, []string{"turn", "switch"}):
+		return false
 	case slices.Contains(weakeningWords, word):
 		return slices.Contains(protectionWords, following[0]) && !slices.ContainsFunc(following[1:], isNoSwitchWord)
 	}
@@ -41,27 +40,36 @@ func isOfPhrase(word string) bool {
 
 func isNoSwitchWord(word string) bool { return !slices.Contains(switchWords, word) }
 
-// forbidsBypass is true of deny_privileged and reject_insecure.
-func forbidsBypass(words []string) bool {
+// upTo drops what follows a word such as insecure. That only says what is insecure, unless it ends by turning that off.
+func upTo(words []string, at int) []string {
+	if last := len(words) - 1; at < last && slices.Contains(negations, words[last]) && !isOfPhrase(words[last-1]) {
+		return append(slices.Clone(words[:at+1]), words[last])
+	}
+	return words[:at+1]
+}
+
+// verbAgainstBypass is deny for deny_privileged, and "" for a name in which no such word stands right before the whole of a bypass.
+func verbAgainstBypass(words []string) string {
 	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "enable" || word == "enabled" })
+	isBypassFrom := func(start int) bool {
+		return listedKey("*", strings.Join(words[min(start, len(words)):], "_")) == Bypass
+	}
 	for i, word := range words {
-		// The word must stand right before the whole name of the bypass.
-		if slices.Contains(forbiddingWords, word) && listedKey("*", strings.Join(words[i+1:], "_")) == Bypass &&
-			listedKey("*", strings.Join(words[min(i+2, len(words)):], "_")) != Bypass {
-			return true
+		if slices.Contains(forbiddingWords, word) && isBypassFrom(i+1) && !isBypassFrom(i+2) {
+			return word
 		}
 	}
-	return false
+	return ""
 }
 
 var (
 	// negations turn a switch round wherever they stand, as in disable_ssl_verify.
 	negations = strings.Fields("disable disabled skip no ignore without bypass")
 	// nearNegations do so only where the phrase alone follows, as in dont_verify_ssl, and closingNegations at its end.
-	nearNegations    = strings.Fields("not dont never non off omit suppress deactivate avoid exclude exempt relax relaxed lax")
+	nearNegations    = strings.Fields("not dont never non off omit suppress deactivate avoid exclude exempt relax relaxed")
 	closingNegations = strings.Fields("off none optional exempt")
 	// weakeningWords do so before the last word, as in mock_auth.
-	weakeningWords = strings.Fields("weak mock fake dummy")
+	weakeningWords = strings.Fields("weak lax mock fake dummy")
 
 	// openingVerbs start a phrase of their own.
 	openingVerbs   = strings.Fields("allow permit use enable require verify validate")

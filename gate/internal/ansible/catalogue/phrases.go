@@ -21,6 +21,10 @@ func switchByWords(name string) Meaning {
 		// That word decides, whatever follows it; see Key.
 		return NoMeaning
 	}
+	if at := slices.IndexFunc(all, func(word string) bool { return slices.Contains(warningWords, word) }); at >= 0 && hasAny(all[at:], negations) {
+		// In unsafe_skip_verification, skip does not undo unsafe.
+		all = upTo(all, at)
+	}
 	all = withFlawCalledUnsafe(all)
 	words, isNegated := withoutNegations(all)
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "enable" || word == "enabled" })
@@ -57,9 +61,12 @@ func withFlawCalledUnsafe(words []string) []string {
 		verb, object := words[at], words[at+1:end]
 		isOfCheck := hasAny(object, checkedWords) || hasAny(object, []string{"passwords", "hostname", "hostnames", "checksum", "checksums"})
 		isFlaw := hasAny(object, unprotectedWords) || strings.Contains(strings.Join(object, ""), "selfsigned") || isOfCheck && hasAny(object, flawWords)
-		// To trust or ignore what should be checked is a flaw by itself.
-		waives := (verb == "trust" || verb == "ignore") && hasAny(object[len(object)-1:], checkedWords)
+		// To ignore what should be checked, or to trust a certificate, is a flaw by itself.
+		noun := object[len(object)-1]
+		waives := verb == "ignore" && slices.Contains(checkedWords, noun) || verb == "trust" && strings.HasPrefix(noun, "cert")
 		switch {
+		case hasAny(object, checkingWords) || hasAny(object, demandingWords):
+			// The check is a phrase of its own.
 		case waives, isFlaw && slices.Contains(toleratingWords, verb):
 			return slices.Concat(words[:at], []string{"allow", "unsafe"}, words[end:])
 		case isFlaw && slices.Contains(forbiddingWords, verb) && hasAny(object[:1], slices.Concat(flawWords, unprotectedWords)) && verb != "remove":

@@ -18,14 +18,14 @@ var keys lazy.Table[string, Meaning]
 func keyByWords(name string) Meaning {
 	words := strings.Split(snakeCase(name), "_")
 	if i := slices.Index(words, "insecure"); i >= 0 {
-		// What follows only says what is insecure, as in insecure_ssl and insecure_skip_verify. A last word may still turn that off.
-		if last := len(words) - 1; i < last && words[last] == "disabled" && !isOfPhrase(words[last-1]) {
-			words = append(words[:i+1], "disabled")
-		} else {
-			words = words[:i+1]
-		}
+		words = upTo(words, i)
 	}
-	if forbidsBypass(words) {
+	switch verbAgainstBypass(words) {
+	case "":
+	case "block", "remove":
+		// It may as well name a program or a job, so neither value is safe.
+		return Privilege
+	default:
 		words = slices.Concat([]string{"disable"}, words)
 	}
 	rest, negated := withoutNegations(words)
