@@ -258,9 +258,8 @@ func joinFilter(c *call) *Value {
 	if separator == nil {
 		separator = value.NewString("")
 	}
-	if c.in.Kind == value.Unknown && c.in.Parts == nil && c.given("attribute") == nil && len(c.Marks(separator).From(value.FromOverride)) > 0 {
-		// This shows where an override stands in the separator, as a port does after each host.
-		item := like(c.in, c.Marks(c.in))
+	if c.in.Kind == value.Unknown && c.in.Parts == nil && c.given("attribute") == nil && addsPort(separator) {
+		item := like(c.in, c.Marks(c.in).Union(c.in.Sightings()).Union(value.UnsettledBy(c.in.Cause, separator)))
 		return c.Either(c.in.Reason(), nil, item, c.join([]*Value{item, item}, separator))
 	}
 	items := c.items(c.in)
@@ -268,6 +267,12 @@ func joinFilter(c *call) *Value {
 		return c.Chosen(c.join(c.attributes(items, attribute), separator), c.Union(c.in.Marks, attribute.Marks))
 	}
 	return c.shapedBy(c.join(items, separator), c.in.Marks)
+}
+
+// addsPort is true of a separator such as ":9092," that an override is behind. One turn of it stands for all,
+// which would not hold of a separator that opens a quote or a command for the next.
+func addsPort(separator *Value) bool {
+	return separator.Kind == value.String && strings.Trim(separator.Text, digitCharacters+":, ") == "" && len(separator.Marks.From(value.FromOverride)) > 0
 }
 
 func (c *call) join(items []*Value, separator *Value) *Value {
