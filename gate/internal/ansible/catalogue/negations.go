@@ -29,16 +29,14 @@ func negates(before []string, word string, following []string) bool {
 	case word == "off" && !hasAny(before, []string{"turn", "switch"}):
 		return false
 	case slices.Contains(weakeningWords, word):
-		return slices.Contains(protectionWords, following[0]) && !slices.ContainsFunc(following[1:], isNoSwitchWord)
+		return slices.Contains(protectionWords, following[0]) && len(without(following[1:], switchWords)) == 0
 	}
-	return slices.Contains(nearNegations, word) && !slices.ContainsFunc(following, func(word string) bool { return !isOfPhrase(word) && isNoSwitchWord(word) })
+	return slices.Contains(nearNegations, word) && len(without(without(following, switchWords), wordsOfPhrases)) == 0
 }
 
 func isOfPhrase(word string) bool {
 	return slices.Contains(wordsOfPhrases, word)
 }
-
-func isNoSwitchWord(word string) bool { return !slices.Contains(switchWords, word) }
 
 // upTo drops what follows a word such as insecure. That only says what is insecure, unless it ends by turning that off.
 func upTo(words []string, at int) []string {
@@ -50,7 +48,7 @@ func upTo(words []string, at int) []string {
 
 // verbAgainstBypass is deny for deny_privileged, and "" for a name in which no such word stands right before the whole of a bypass.
 func verbAgainstBypass(words []string) string {
-	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "enable" || word == "enabled" })
+	words = without(words, enablingWords)
 	isBypassFrom := func(start int) bool {
 		return listedKey("*", strings.Join(words[min(start, len(words)):], "_")) == Bypass
 	}

@@ -16,7 +16,7 @@ func SwitchByPhrase(name string) Meaning {
 var phrases lazy.Table[string, Meaning]
 
 func switchByWords(name string) Meaning {
-	all := strings.Split(snakeCase(name), "_")
+	all := wordsOf(name)
 	if slices.Contains(all, "insecure") {
 		// That word decides, whatever follows it; see Key.
 		return NoMeaning
@@ -27,7 +27,7 @@ func switchByWords(name string) Meaning {
 	}
 	all = withFlawCalledUnsafe(all)
 	words, isNegated := withoutNegations(all)
-	words = slices.DeleteFunc(words, func(word string) bool { return word == "enable" || word == "enabled" })
+	words = without(words, enablingWords)
 	// The words before the phrase name the program.
 	words = words[max(0, len(words)-phraseLength):]
 	pairs := func(deeds, things []string) bool {
@@ -78,7 +78,7 @@ func withFlawCalledUnsafe(words []string) []string {
 
 // AdmitsStrangers is true of a name that says so anywhere, as PermitRootLogin does.
 func AdmitsStrangers(name string) bool {
-	words, isNegated := withoutNegations(strings.Split(snakeCase(name), "_"))
+	words, isNegated := withoutNegations(wordsOf(name))
 	return hasAny(words, admittingWords) && hasAny(words, strangerWords) && isNegated == forbidsStrangers(words)
 }
 

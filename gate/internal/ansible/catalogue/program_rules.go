@@ -169,7 +169,7 @@ func after(subcommand string, words []string) (rest []string, found bool) {
 			return words[i+1:], true
 		}
 		if !strings.ContainsAny(word, "= ") {
-			parts := strings.Split(snakeCase(path.Base(word)), "_")
+			parts := wordsOf(path.Base(word))
 			for j := 1; j < len(parts); j++ {
 				if fits(parts[j-1], parts[j]) {
 					return words[i+1:], true

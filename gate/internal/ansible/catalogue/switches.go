@@ -7,8 +7,8 @@ import (
 
 // SwitchKey is Key for a setting whose value is on or off.
 func SwitchKey(name string) Meaning {
-	words, isNegated := withoutNegations(strings.Split(snakeCase(name), "_"))
-	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(switchWords, word) })
+	words, isNegated := withoutNegations(wordsOf(name))
+	words = without(words, switchWords)
 	switch {
 	case namesOneWayAmongOthers(words, isNegated):
 		return Privilege
@@ -33,7 +33,7 @@ func switchOfCheck(name string) Meaning {
 	if meaning := SwitchByPhrase(name); meaning != NoMeaning {
 		return meaning
 	}
-	if words := strings.Split(snakeCase(name), "_"); namesWayToProtect(words) && !hasAny(words, negations) && Key(name) == Privilege {
+	if words := wordsOf(name); namesWayToProtect(words) && !hasAny(words, negations) && Key(name) == Privilege {
 		return Check
 	}
 	if meaning := Key(name); meaning != NoMeaning {
@@ -46,7 +46,7 @@ func switchOfCheck(name string) Meaning {
 // One that is named after a firewall or the like is judged by the work that it stops.
 func SwitchVariable(name string) Meaning {
 	name = snakeCase(name)
-	words := strings.Split(name, "_")
+	words := wordsOf(name)
 	if meaning := switchOfCheck(name); (meaning == Check || meaning == Bypass) && (!hasAny(words, checkingWords) || hasAny(words, checkedWords)) {
 		return meaning
 	}
@@ -61,7 +61,7 @@ func namesWayToProtect(words []string) bool {
 
 // SectionSubject is web_tls for a section named web_tls_server_config. One that is about no way to protect keeps its name.
 func SectionSubject(name string) string {
-	words := strings.Split(snakeCase(name), "_")
+	words := wordsOf(name)
 	for i, word := range slices.Backward(words) {
 		if slices.Contains(protectionWords, word) {
 			return strings.Join(words[:i+1], "_")
@@ -70,10 +70,6 @@ func SectionSubject(name string) string {
 		}
 	}
 	return name
-}
-
-func hasAny(words, of []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(of, word) })
 }
 
 var (

@@ -16,7 +16,7 @@ func Key(name string) Meaning {
 var keys lazy.Table[string, Meaning]
 
 func keyByWords(name string) Meaning {
-	words := strings.Split(snakeCase(name), "_")
+	words := wordsOf(name)
 	if i := slices.Index(words, "insecure"); i >= 0 {
 		words = upTo(words, i)
 	}
@@ -29,7 +29,7 @@ func keyByWords(name string) Meaning {
 		words = slices.Concat([]string{"disable"}, words)
 	}
 	rest, negated := withoutNegations(words)
-	rest = slices.DeleteFunc(rest, func(word string) bool { return slices.Contains(switchWords, word) })
+	rest = without(rest, switchWords)
 	if len(rest) < len(words) {
 		subject := strings.Join(rest, "_")
 		// Of anonymous_auth, the last word alone would say the opposite.
@@ -96,6 +96,8 @@ func NamesCommand(key string) bool { return listedKey("program", snakeCase(key))
 var (
 	// switchWords add nothing to what a switch is about, as in tls_enabled.
 	switchWords = strings.Fields("use enable enabled require required force only mode protection")
+	// enablingWords are those of them that add nothing to a phrase either.
+	enablingWords = strings.Fields("enable enabled")
 	// countingWords make a number of a plural, as in max_users.
 	countingWords = strings.Fields("max maximum num")
 	// heldWords name a privilege only after a word for who holds it, as in admin_login.
@@ -118,6 +120,16 @@ func listedKey(table, name string) Meaning {
 		}
 	}
 	return NoMeaning
+}
+
+func wordsOf(name string) []string { return strings.Split(snakeCase(name), "_") }
+
+func hasAny(words, of []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(of, word) })
+}
+
+func without(words, dropped []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(dropped, word) })
 }
 
 func snakeCase(name string) string {

@@ -154,11 +154,16 @@ func listKey(text string) string {
 
 // NestedKey joins a key that says nothing alone to the one above it, where the two guard a value, as tls and enabled do.
 func NestedKey(above, key string) string {
+	own := catalogue.Key(key)
+	if above == "" || !own.IsOpen() && own != catalogue.Version {
+		return key
+	}
 	subject := catalogue.SectionSubject(above) + "." + key
-	if own := catalogue.Key(key); own == catalogue.Version && catalogue.Key(subject) == catalogue.Privilege {
-		// It is the version of a protocol.
-		return subject
-	} else if above == "" || !own.IsOpen() {
+	if own == catalogue.Version {
+		if catalogue.Key(subject) == catalogue.Privilege {
+			// It is the version of a protocol.
+			return subject
+		}
 		return key
 	}
 	if key == "value" || key == "default" {

@@ -12,6 +12,8 @@ import (
 
 var dottedNumber = lazy.Regexp(`(?i)\d+(?:\.\d+)+(?:[-+]?(?:rc|alpha|beta|snapshot)(?:\.?\d+)?|[-+]\d+\b)?`)
 
+func isDottedNumber(text string) bool { return text != "" && dottedNumber().FindString(text) == text }
+
 // versionsIn leaves out what is, or may be a part of, the address of a machine or a network.
 func versionsIn(text string) [][]int {
 	hostEnd := 0
@@ -58,7 +60,7 @@ type Revision struct {
 
 // RevisionOf is the zero Revision for more than one word, and for a version that stands alone.
 func RevisionOf(earlier, text string) Revision {
-	if strings.ContainsAny(earlier+text, wordSeparators) || dottedNumber().FindString(text) == text {
+	if strings.ContainsAny(earlier+text, wordSeparators) || text == "" || isDottedNumber(text) {
 		return Revision{}
 	}
 	return Revision{aroundVersions(text) == aroundVersions(earlier), tagStart(text) > 0 && beforeTag(text) == beforeTag(earlier)}

@@ -94,11 +94,10 @@ func versionOfPackage(text string) []Effect {
 // image tells an image's tag or digest from its name.
 func image(s Stretch) []Effect {
 	last := s.before()[strings.LastIndexByte(s.before(), '/')+1:]
-	number := strings.TrimPrefix(s.supplied(), "v")
 	switch isTag := strings.ContainsAny(last, ":@"); {
 	case strings.Contains(s.supplied()+s.after(), "/"):
 		return []Effect{NamesImage}
-	case !isTag && strings.Trim(last, "v") != "" && number != "" && dottedNumber().FindString(number) == number:
+	case !isTag && strings.Trim(last, "v") != "" && isDottedNumber(strings.TrimPrefix(s.supplied(), "v")):
 		// A machine's image has its version in its name, as ubuntu-kube-v1.27.4 has.
 		return []Effect{PicksVersion}
 	case !isTag:
