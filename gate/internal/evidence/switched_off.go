@@ -168,7 +168,7 @@ func isLeftOpen(site vars.Site, made *vars.Guard) bool {
 			return false
 		}
 		if guard.Reading.Value.Kind == value.Unknown {
-			return guard.Reading.Value.Cause != value.NotModelled
+			return guard.Reading.Value.Cause != value.NotModelled && guard.Reading.Value.Cause != value.DynamicInventory
 		}
 		// A name that must be given picks an environment, unless it is a switch.
 		return guard.Kind == vars.Choosing || !isSwitch(made.Marks)

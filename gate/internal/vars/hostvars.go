@@ -136,7 +136,9 @@ type someHost struct {
 
 func (h someHost) Get(key *value.Value) *value.Value {
 	h.readsUntracked()
-	marks := h.variables.Get(key).AllMarks().Union(h.name.Marks.As(value.Choice))
+	own := h.variables.Get(key)
+	// An override has its value on every host, so it may decide whatever this does.
+	marks := own.AllMarks().Union(h.name.Marks.As(value.Choice)).Union(value.UnsettledBy(h.name.Reason().Cause, own))
 	if anyHost := h.onAnyHost(key); anyHost != nil {
 		h.stack.note(anyHost)
 		marks = marks.Union(anyHost.Value.AllMarks().From(value.FromOverride))
