@@ -52,6 +52,9 @@ func (l *landings) inLosses(difference Difference) {
 		l.inUncompared()
 	}
 	l.inLostTurns(difference.Changes)
+	for step := range l.plan.Described() {
+		l.inUnsettled(step)
+	}
 	for _, change := range difference.Changes {
 		if change.Before != nil && change.After != nil {
 			l.inChangedStep(change)
@@ -89,6 +92,9 @@ func (l *landings) inUncompared() {
 
 // eachRuleText visits the arguments and files of a step from which a rule could be lost.
 func eachRuleText(step *plan.Step, visit func(*vars.Reading, Landing)) {
+	if step.Task == nil {
+		return
+	}
 	for _, arg := range slices.Concat(step.Args, step.Omitted) {
 		if like := argumentLanding(step, arg); holdsRules(step, like) {
 			visit(arg, like)

@@ -103,7 +103,7 @@ func (l *lostWork) inLoosened(step *plan.Step) {
 			l.add(step, one.guard, one.guard.Marks, arrival{hosts: hosts})
 			continue
 		}
-		all := unsettledIn(one.guard.Reading.Value)
+		all := unsettledAt(one.guard)
 		for _, name := range all.Names() {
 			unsettled := namedAs(name, all)
 			like := arrival{hosts: l.mayChange(unsettled, hosts)}
@@ -158,7 +158,8 @@ func dependsOn(site vars.Site, made vars.Decision) bool {
 	return len(site.Guards) > 0 || site.IsConditional() || made.Task == nil || !slices.Contains([]string{"set_fact", "include_vars"}, made.Task.Module)
 }
 
-// isLeftOpen is true where the repo alone leaves the same decision to a prompt or to nobody.
+// isLeftOpen is true where the repo alone leaves the same decision to a prompt for the override, or to nobody.
+// What the environment, a lookup or an encrypted value would settle is not open: the gate only cannot see it.
 func isLeftOpen(site vars.Site, made *vars.Guard) bool {
 	return slices.ContainsFunc(site.Guards, func(guard *vars.Guard) bool {
 		if guard.Truth == vars.Yes || guard.Reading.Pos != made.Reading.Pos {
@@ -168,7 +169,9 @@ func isLeftOpen(site vars.Site, made *vars.Guard) bool {
 			return false
 		}
 		if guard.Reading.Value.Kind == value.Unknown {
-			return guard.Reading.Value.Cause != value.NotModelled && guard.Reading.Value.Cause != value.DynamicInventory
+			return guard.Reading.Value.Cause == value.Prompt && slices.ContainsFunc(site.Play.Prompts, func(prompt playbook.Prompt) bool {
+				return len(namedAs(prompt.Name.Text, made.Marks)) > 0
+			})
 		}
 		// A name that must be given picks an environment, unless it is a switch.
 		return guard.Kind == vars.Choosing || !isSwitch(made.Marks)

@@ -55,7 +55,7 @@ func (s *Scope) anyVariable(name *value.Value) *value.Value {
 	if name.Known() {
 		return value.NewUndefined("a name that is not text")
 	}
-	marks := name.AllMarks().As(value.Choice)
+	marks := name.AllMarks().As(value.Choice).Union(value.UnsettledWithin(name))
 	if !s.Run.FollowsAnything() {
 		s.noteInput(func(then *Scope) bool { return !then.Run.FollowsAnything() })
 		return value.NewUnknown(name.Reason(), marks)

@@ -13,6 +13,17 @@ import (
 // lookup answers what needs no run: lookups of variables, and of the repo's own files. The rest are unknown.
 func (s *Scope) lookup(call jinja.LookupCall) *value.Value {
 	call.Terms = s.withNestedTemplates(call.Terms)
+	result := s.resultOf(call)
+	// What only a run can find under one name looks like what it finds under another.
+	if names := value.UnsettledBy(value.Lookup, call.Terms...).Union(value.UnsettledWithin(call.Terms...)); len(names) > 0 {
+		if missing := result.Missing(); missing != nil && (missing.Cause == value.Lookup || missing.Cause == value.NoSuchFile) {
+			return result.With(names)
+		}
+	}
+	return result
+}
+
+func (s *Scope) resultOf(call jinja.LookupCall) *value.Value {
 	s.recordLookup(call)
 	if slices.ContainsFunc(call.Terms, holdsTable) || holdsTable(value.NewMap(call.Options)) || holdsTable(value.NewMap(call.Locals)) {
 		s.readsUntracked()

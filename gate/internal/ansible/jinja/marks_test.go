@@ -186,7 +186,7 @@ func TestNothingIsGuessed(t *testing.T) {
 		{"x{% if f %}{{ p }}{% endif %}", "(x<p:prod> | x @f?) @f?"},
 		{"{% if f %}{% set p = 1 %}{% endif %}{{ p }}", "(1 @f? | <p:prod>) @f?"},
 		{"{% set l = [] %}{% if f %}{{ l.append(p) }}{% endif %}{{ l }}", "([<p:prod>] | []) @f?"},
-		{"{{ users[f] | default(p) }}", "(root | me | <p:prod>) @f?"},
+		{"{{ users[f] | default(p) }}", "(root @f? | me @f? | <p:prod> @f?) @f?"},
 		{"{{ f | default(p) }}", "(<f:…> | <p:prod>)"},
 		{"{{ ('x' ~ f) | default(p) }}", "x<f:…>"},
 		{"{{ f.a[p] }}", "<f:…> @p?"},

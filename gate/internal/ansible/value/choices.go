@@ -69,6 +69,34 @@ func UnsettledBy(cause Cause, operands ...*Value) Marks {
 	return all.marks
 }
 
+// UnsettledWithin is UnsettledBy for a decision, which also hangs on each override whose text is mixed with something unknown, as in "{{ fact }}-{{ name }}".
+// What a task returns or a custom filter makes is left out, since it seems to hold all that went in.
+func UnsettledWithin(operands ...*Value) Marks {
+	var all markSet
+	for _, operand := range operands {
+		if operand != nil {
+			all.addUnsettledWithin(operand)
+		}
+	}
+	return all.marks
+}
+
+func (s *markSet) addUnsettledWithin(operand *Value) {
+	missing := operand.Missing()
+	if missing == nil || missing.Kind != Unknown || missing.Cause == Result || missing.Cause == NotModelled {
+		return
+	}
+	marks := operand.Marks
+	if operand.Kind == List && !slices.ContainsFunc(operand.Items, func(item *Value) bool { return item.Kind == List || item.Kind == Map }) {
+		marks = operand.AllMarks()
+	}
+	for _, mark := range marks.Overrides() {
+		if mark.Origin.Scalar != nil {
+			s.add(Mark{Origin: mark.Origin, Via: Choice, Unsettled: missing.Cause})
+		}
+	}
+}
+
 func (s *markSet) addUnsettled(cause Cause, operand *Value) {
 	var direct Marks
 	switch {

@@ -112,6 +112,11 @@ func (m Marks) Where(keep func(Mark) bool) Marks {
 // Flowing returns the marks whose origin's text is in the value.
 func (m Marks) Flowing() Marks { return m.Where(func(mark Mark) bool { return mark.Via != Choice }) }
 
+// OnlyChose reports whether none of the marks has the text of another's origin.
+func (m Marks) OnlyChose(other Mark) bool {
+	return !slices.ContainsFunc(m, func(mark Mark) bool { return mark.Origin == other.Origin && mark.Via != Choice })
+}
+
 // From returns the marks of one kind of origin.
 func (m Marks) From(kind OriginKind) Marks {
 	return m.Where(func(mark Mark) bool { return mark.Origin.Kind == kind })

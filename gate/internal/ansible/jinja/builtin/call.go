@@ -297,6 +297,7 @@ func (c *call) abandon(why abandoned) *Value {
 	}
 	if !Failed(result) {
 		result.Marks = c.Union(marks, value.UnsettledBy(result.Cause, operands[1:]...))
+		result.Marks = c.Union(result.Marks, value.UnsettledWithin(operands[1:]...).Where(marks.OnlyChose))
 	}
 	if why.cause != nil && c.routine.kept != nil && len(arguments.Overrides()) == 0 {
 		return result.MadeOf(c.Force(c.routine.kept(c)))

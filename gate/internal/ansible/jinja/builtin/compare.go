@@ -169,7 +169,7 @@ func (c *call) among(elements []*Value, item *Value) *Value {
 		}
 	}
 	if missing != nil {
-		return like(missing, decided(marks).Union(value.UnsettledBy(missing.Reason().Cause, item)))
+		return like(missing, decided(marks).Union(value.UnsettledBy(missing.Reason().Cause, item)).Union(value.UnsettledWithin(elements...)))
 	}
 	return c.Chosen(value.NewBool(false), marks)
 }

@@ -66,7 +66,7 @@ func (r *Run) pick(of, key *Value, what string) *Value {
 		element = of.Object.Get(key)
 	case !of.Known():
 		element = r.elementOfUnknown(of, key)
-		return r.Chosen(element, r.Union(r.Marks(key), value.UnsettledBy(of.Reason().Cause, key)))
+		return r.Chosen(element, r.Union(r.Marks(key), value.UnsettledBy(of.Reason().Cause, key).Union(value.UnsettledWithin(key))))
 	case key.Kind == value.List && key.Missing() != nil:
 		element = r.anyElement(of, key.Missing())
 	case !key.Known():
@@ -151,7 +151,8 @@ func (r *Run) anyElement(of, key *Value) *Value {
 	for _, entry := range of.Entries() {
 		elements = append(elements, entry.Value)
 	}
-	return r.Either(key.Reason(), key.Marks, append(elements, value.NewUndefined("a key or index"))...)
+	choice := value.NewUnknown(key.Reason(), r.Union(key.Marks, value.UnsettledWithin(key)))
+	return r.Undecided(choice, append(elements, r.Chosen(value.NewUndefined("a key or index"), choice.Marks.From(value.FromOverride)))...)
 }
 
 var sliceOperator = define(arrangesCheaply, "?start ?stop ?step", slice)

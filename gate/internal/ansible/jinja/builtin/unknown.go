@@ -168,7 +168,7 @@ func (r *Run) Truth(v *Value) *Value {
 			}
 		}
 	}
-	return r.Chosen(PastDefault(like(v, nil)), v.Marks)
+	return r.Chosen(PastDefault(like(v, nil)), r.Union(v.Marks, value.UnsettledWithin(v)))
 }
 
 // Not negates the result of Truth.
