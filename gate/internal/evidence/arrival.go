@@ -31,6 +31,8 @@ type arrival struct {
 	factClass string
 	// question, if set, asks whether the run would have the same there without the override.
 	question *question
+	// guard, if set, is the condition by which the override lets that step run.
+	guard *vars.Guard
 	// isAfterDigest keeps it out of Digested.
 	isAfterDigest bool
 }

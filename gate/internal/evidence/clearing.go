@@ -159,7 +159,7 @@ func (t *Trace) cleared(step *plan.Step) {
 			marks := guard.Marks.From(value.FromOverride)
 			for _, name := range marks.Names() {
 				one := like
-				one.reading = guard.Reading
+				one.reading, one.guard = guard.Reading, guard
 				one.Note(slices.Contains(t.protecting(), name), "sets-protection-up")
 				t.arrive(step.Site, namedAs(name, marks), one)
 			}

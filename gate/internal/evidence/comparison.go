@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/vargate/vargate/gate/internal/ansible/inventory"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/source"
@@ -77,6 +78,9 @@ func (t *Trace) compared(without *plan.Plan) []*arrival {
 			arrivals[i] = new(*l)
 			hosts := cmp.Or(l.hosts, l.site.Hosts())
 			changed := other.changed(l.question, hosts)
+			if changed == nil && l.guard != nil {
+				changed = t.runsMoreSurely(l, other.steps[l.question.place])
+			}
 			if unsettled := namedAs(l.mark.Origin.Name, unsettledIn(l.reading.Value)); changed == nil && len(unsettled) > 0 {
 				changed = t.mayChange(unsettled, hosts)
 				arrivals[i].noteUnsettled(unsettled, l.reading.Value)
@@ -87,6 +91,20 @@ func (t *Trace) compared(without *plan.Plan) []*arrival {
 		}
 	}
 	return arrivals
+}
+
+// runsMoreSurely returns the hosts for which the other plan leaves a step's condition open, and an override settles it or turns a switch in it.
+func (t *Trace) runsMoreSurely(l *arrival, earlier []*plan.Step) *inventory.HostSet {
+	if l.guard.Kind != vars.Testing || l.guard.Truth != vars.Yes && len(namedAs(l.mark.Origin.Name, t.turnedIn(l.guard))) == 0 {
+		return nil
+	}
+	hosts := l.site.Hosts()
+	for _, was := range earlier {
+		if !isOpenAt(was, l.guard) || isLeftOpen(was.Site, l.guard) {
+			hosts = hosts.Without(was.Hosts())
+		}
+	}
+	return hosts
 }
 
 // alike is true where Ansible would act the same on both, as on the port 22 and the port "22".

@@ -18,14 +18,32 @@ func (other *otherPlan) linesAt(q *question) lineSet {
 	}
 	all.lines = lineSet{}
 	for _, one := range all.inOrder {
-		eachScalar(one.value, "", func(scalar *value.Value, _ string, _ bool) {
-			for line := range strings.Lines(spelling(scalar)) {
-				all.lines[strings.TrimSpace(line)] = true
-			}
-		})
+		all.lines.add(one.value)
 	}
-	delete(all.lines, "")
 	return all.lines
+}
+
+// versionsAt is linesAt, or else each text that the other plan may have, where only the overrides settle which it is.
+func (other *otherPlan) versionsAt(q *question) (versions []lineSet) {
+	was := other.answersTo(q).inOrder
+	if len(was) != 1 || len(was[0].value.Alternatives()) == 1 || len(q.actual.Alternatives()) > 1 {
+		return []lineSet{other.linesAt(q)}
+	}
+	for _, one := range was[0].value.Alternatives() {
+		lines := lineSet{}
+		lines.add(one)
+		versions = append(versions, lines)
+	}
+	return versions
+}
+
+func (known lineSet) add(v *value.Value) {
+	eachScalar(v, "", func(scalar *value.Value, _ string, _ bool) {
+		for line := range strings.Lines(spelling(scalar)) {
+			known[strings.TrimSpace(line)] = true
+		}
+	})
+	delete(known, "")
 }
 
 // aloneNewIn has each line of a text that the set lacks, with no other such line beside it. Blank lines and comments do not count.

@@ -79,8 +79,9 @@ type spot struct {
 	switches value.Marks
 	// commands are handed the reading as their environment, their input or their arguments.
 	commands []string
-	// These three are nil outside a step.
+	// These four are nil outside a step.
 	earlier   func() lineSet
+	versions  func() []lineSet
 	removes   func(before string) bool
 	fallbacks func() fallbacks
 	// changed gives the hosts for which the run would have something else there without the overrides.

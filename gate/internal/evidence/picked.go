@@ -111,15 +111,17 @@ func (at spot) addedBySwitch(whole string) (all []supplied) {
 			all = append(all, supplied{start: word.Start, end: word.End, text: text, mark: mark, isPicked: !isOwn, onlyInPlaceOf: mark.Origin.Scalar == nil || landing.IsLax(text)})
 		}
 	}
-	for _, line := range at.earlier().aloneNewIn(whole) {
-		for setting, word := range line.Switches() {
-			if !at.earlier().mention(setting) {
-				add(word)
+	for _, earlier := range at.versions() {
+		for _, line := range earlier.aloneNewIn(whole) {
+			for setting, word := range line.Switches() {
+				if !earlier.mention(setting) {
+					add(word)
+				}
 			}
-		}
-		for host, scheme := range line.ClearSchemes() {
-			if at.earlier().mention("https://"+host) && !at.earlier().mention("http://"+host) {
-				add(scheme)
+			for host, scheme := range line.ClearSchemes() {
+				if earlier.mention("https://"+host) && !earlier.mention("http://"+host) {
+					add(scheme)
+				}
 			}
 		}
 	}

@@ -32,6 +32,7 @@ func (l *landings) inStep(step *plan.Step, place plan.Place) {
 		at.changed = sync.OnceValue(func() *inventory.HostSet { return l.other.changed(q, step.Hosts()) })
 		at.switches = decidingIn(marks)
 		at.earlier = func() lineSet { return l.other.linesAt(q) }
+		at.versions = func() []lineSet { return l.other.versionsAt(q) }
 		at.removes = func(before string) bool { return removes(step, before) }
 		at.fallbacks = sync.OnceValue(func() fallbacks { return l.fallbacks.at(q) })
 		at.commands = commandsGiven(like.Meaning, step)

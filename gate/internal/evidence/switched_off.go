@@ -39,7 +39,7 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 	}
 	for _, step := range without.Steps {
 		switch {
-		case step.Depth == plan.Passed || !t.protects(step):
+		case step.Depth == plan.Passed || !t.protects(step) || onlyRunsOffSwitch(step):
 		case step.Doubted():
 			l.inDoubted(step)
 		default:
@@ -103,6 +103,7 @@ func (l *lostWork) inLoosened(step *plan.Step) {
 			l.add(step, one.guard, one.guard.Marks, arrival{hosts: hosts})
 			continue
 		}
+		l.add(step, one.guard, l.turnedIn(one.guard), arrival{hosts: hosts})
 		all := unsettledAt(one.guard)
 		for _, name := range all.Names() {
 			unsettled := namedAs(name, all)

@@ -25,11 +25,32 @@ func unsettledAt(guard *vars.Guard) value.Marks {
 	return unsettledIn(v)
 }
 
+// turnedIn has the switches in an open condition that are the other way round than the repo has them.
+// Such a condition may hang on the same facts as before, and yet hold for other hosts.
+func (t *Trace) turnedIn(guard *vars.Guard) value.Marks {
+	if guard.Kind != vars.Testing || guard.Truth != vars.Maybe {
+		return nil
+	}
+	if guard.Reading.Value.Cause == value.Result || len(guard.Marks.From(value.FromResult)) > 0 {
+		// A task's result shows every switch that led to the task.
+		return nil
+	}
+	return guard.Marks.From(value.FromOverride).Where(func(mark value.Mark) bool {
+		if !isScalarSwitch(mark) {
+			return false
+		}
+		was, isOn := t.standings().at(mark.Origin).was, vars.FlagOf(mark.Origin.Scalar) == vars.Yes || mark.Tested && mark.Origin.Scalar.Truthy()
+		return isOn && was.off || !isOn && was.on
+	})
+}
+
 // mayChange returns those of hosts for which an unsettled override is not what the repo has.
 func (t *Trace) mayChange(unsettled value.Marks, hosts *inventory.HostSet) *inventory.HostSet {
 	var differing []*inventory.HostSet
 	for _, mark := range unsettled {
-		differing = append(differing, hosts.Without(t.standings().at(mark.Origin).unchanged))
+		if t.differs(mark.Origin, hosts) {
+			differing = append(differing, hosts.Without(t.standings().at(mark.Origin).unchanged))
+		}
 	}
 	return inventory.Union(differing...)
 }

@@ -65,12 +65,20 @@ func commandThat(step *plan.Step, does func(script string) bool) *vars.Reading {
 
 func turnsProtectionOff(script string) bool {
 	return mentions(script, func(program string) bool { return catalogue.ProgramOffSwitches(program) != nil }) &&
-		slices.ContainsFunc(shell.Commands(script), func(words []string) bool {
-			return slices.ContainsFunc(catalogue.ProgramOffSwitches(words[0]), func(off catalogue.OffSwitch) bool {
-				return slices.ContainsFunc(words[1:], func(word string) bool { return strings.EqualFold(word, off.Value) }) &&
-					(!off.OfNamed || slices.ContainsFunc(words[1:], isProtectiveSoftware))
-			})
-		})
+		slices.ContainsFunc(shell.Commands(script), isOffSwitch)
+}
+
+func isOffSwitch(words []string) bool {
+	return slices.ContainsFunc(catalogue.ProgramOffSwitches(words[0]), func(off catalogue.OffSwitch) bool {
+		return slices.ContainsFunc(words[1:], func(word string) bool { return strings.EqualFold(word, off.Value) }) &&
+			(!off.OfNamed || slices.ContainsFunc(words[1:], isProtectiveSoftware))
+	})
+}
+
+// onlyRunsOffSwitch is true of a step whose whole script is one command that turns a protection off. To skip that loses nothing.
+func onlyRunsOffSwitch(step *plan.Step) bool {
+	line := weakeningCommand(step)
+	return line != nil && line.Value.Known() && len(shell.Commands(line.Value.Str())) == 1
 }
 
 // weakenings find the ways in which a step turns a protection off.
@@ -89,7 +97,7 @@ func (t *Trace) weakened(step *plan.Step) {
 		like.Note(step.Doubted(), "reached-only-in-doubt")
 		t.arrive(step.Site, overridesIn(arg.Value), like)
 		for _, guard := range step.Guards {
-			like.reading = guard.Reading
+			like.reading, like.guard = guard.Reading, guard
 			t.arrive(step.Site, guard.Marks.From(value.FromOverride), like)
 		}
 	}

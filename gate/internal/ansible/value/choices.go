@@ -81,6 +81,16 @@ func UnsettledWithin(operands ...*Value) Marks {
 	return all.marks
 }
 
+// UnsettledKeys marks an override's own map that is asked for a key which is not known, since it may lack one that the repo's has.
+func (v *Value) UnsettledKeys(cause Cause) (own Marks) {
+	for _, mark := range v.Marks {
+		if v.Kind == Map && mark.Origin.isContainerAt(v.Pos) {
+			own = append(own, Mark{Origin: mark.Origin, Via: Choice, Unsettled: cause})
+		}
+	}
+	return own
+}
+
 func (s *markSet) addUnsettledWithin(operand *Value) {
 	missing := operand.Missing()
 	if missing == nil || missing.Kind != Unknown || missing.Cause == Result || missing.Cause == NotModelled {

@@ -135,7 +135,11 @@ func (r *Run) contains(container, item *Value) *Value {
 	if sized := container.Kind == value.List || container.Kind == value.Map; sized && !container.Truthy() && !Failed(item) {
 		return r.Chosen(value.NewBool(false), container.Marks)
 	}
-	return r.invoke(membership, "operator", "in", container.OrderAside(), Args{Positional: []*Value{item}})
+	found := r.invoke(membership, "operator", "in", container.OrderAside(), Args{Positional: []*Value{item}})
+	if found.Kind == value.Unknown {
+		return r.Chosen(found, container.UnsettledKeys(found.Cause))
+	}
+	return found
 }
 
 // hasEntry asks an Object for one entry, since the whole of it may be costly or not known.

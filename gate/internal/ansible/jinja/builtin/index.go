@@ -151,7 +151,7 @@ func (r *Run) anyElement(of, key *Value) *Value {
 	for _, entry := range of.Entries() {
 		elements = append(elements, entry.Value)
 	}
-	choice := value.NewUnknown(key.Reason(), r.Union(key.Marks, value.UnsettledWithin(key)))
+	choice := value.NewUnknown(key.Reason(), r.Union(key.Marks, value.UnsettledWithin(key).Union(of.UnsettledKeys(key.Reason().Cause))))
 	return r.Undecided(choice, append(elements, r.Chosen(value.NewUndefined("a key or index"), choice.Marks.From(value.FromOverride)))...)
 }
 
