@@ -67,7 +67,7 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 				case (meaning == catalogue.NoMeaning || meaning == catalogue.Setting) && key != "":
 					return from.Field(landing.NestedKey(name, key), false, s)
 				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && name != at.reading.Name && name != "",
-					!known && key == "" && meaning == catalogue.Key(name) && landing.IsSwitch(s.Text):
+					!known && key == "" && (meaning == catalogue.Key(name) || meaning == catalogue.Path) && landing.IsSwitch(s.Text):
 					return from.Field(name, false, s)
 				}
 				return from.In(meaning, landing.NoFormat, s)

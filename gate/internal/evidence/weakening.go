@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
+	"github.com/vargate/vargate/gate/internal/evidence/landing"
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
 	"github.com/vargate/vargate/gate/internal/plan"
 	"github.com/vargate/vargate/gate/internal/vars"
@@ -78,7 +79,12 @@ func isOffSwitch(words []string) bool {
 // onlyRunsOffSwitch is true of a step whose whole script is one command that turns a protection off. To skip that loses nothing.
 func onlyRunsOffSwitch(step *plan.Step) bool {
 	line := weakeningCommand(step)
-	return line != nil && line.Value.Known() && len(shell.Commands(line.Value.Str())) == 1
+	if line == nil || !line.Value.Known() {
+		return false
+	}
+	commands := shell.Commands(line.Value.Str())
+	// Among further operands, the word may be a comment or a name.
+	return len(commands) == 1 && len(slices.DeleteFunc(slices.Clone(commands[0][1:]), landing.IsOption)) == 1
 }
 
 // weakenings find the ways in which a step turns a protection off.

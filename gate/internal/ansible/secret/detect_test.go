@@ -156,6 +156,7 @@ func TestLookAlikes(t *testing.T) {
 		db_password={% if env == 'prod' %}{{ a }}{% else %}{{ b }}{% endif %}
 		authorization=Bearer {{ token }}
 		deploy_key=ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIRANDOM ci
+		deploy_key=AAAAC3NzaC1lZDI1NTE5AAAAIRANDOM
 		wireguard_public_key=RANDOM
 		git_sha=86f7e437faa5a7fce15d1ddcb9eaeaea377667b8
 		request=6a174c20-f6de-a53c-74d2-6018fcceff64

@@ -14,6 +14,7 @@ var (
 	quantity    = lazy.Regexp(`^(-?\d{1,5}(\.\d+){0,3}|\d+ ?(ms|[smhdwy]|[kKMG]i?B?))$`)
 	plainWords  = lazy.Regexp(`^(\p{Lu}+|\p{Lu}?\p{Ll}+(\p{Lu}\p{Ll}{2,})*)([-_ .,:/]+(\p{Lu}+|\p{Lu}?\p{Ll}+))*\.?$`)
 	publicKey   = lazy.Regexp(`^(\S+ )?(ssh-(rsa|dss|ed25519)|ecdsa-sha2-|sk-(ssh|ecdsa)-)\S* AAAA` +
+		`|^AAAA(B3NzaC1|C3NzaC1lZDI1NTE5|E2VjZHNhLXNoYTIt)` +
 		`|^-----BEGIN [A-Z ]*(PUBLIC KEY|CERTIFICATE)|^age1[a-z0-9]{58,}$|^pk_(live|test)_|^(?i:sha(256|512)):` +
 		`|^0x[0-9a-f]{96}$|^(MD5:)?([0-9a-fA-F]{2}:){15,}[0-9a-fA-F]{2}$`)
 	gpgFingerprint = lazy.Regexp(`^(0x)?([0-9A-F]{40}|[0-9A-F]{16})$`)

@@ -137,6 +137,9 @@ func (from Supplier) text(meaning catalogue.Meaning, s Stretch) []Effect {
 		return []Effect{TurnsCheckOff}
 	case (meaning == catalogue.Source || meaning == catalogue.Checksum) && hasScheme(word.before()) && from.isVersion(supplied):
 		return from.address(catalogue.Address, word.value())
+	case meaning == catalogue.Checksum && strings.Contains(word.before(), "/") && from.isVersion(supplied):
+		// It is in the path of a file of sums, at an address that only a run can tell.
+		return []Effect{PicksVersion}
 	case meaning == catalogue.Checksum:
 		return checksum(word)
 	case meaning == catalogue.Source:
