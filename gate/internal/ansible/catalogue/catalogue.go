@@ -140,6 +140,9 @@ func (p *Plugin) meaningOf(parameter *Parameter) Meaning {
 		}
 	}
 	byName, fits := Key(parameter.Name), func(r rule) bool { return r.matches(parameter.Name) }
+	if parameter.Type == "bool" && byName != Privilege {
+		byName = SwitchKey(parameter.Name)
+	}
 	switch i := slices.IndexFunc(p.guessed, fits); {
 	case closed && (byName == Check || byName == Bypass || byName == Privilege && !slices.ContainsFunc(p.rules, fits)):
 		// Knowing a parameter's type must not make it less guarded than a key of that name.
