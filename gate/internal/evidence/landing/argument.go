@@ -47,7 +47,7 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		}
 	case argument.Redirect:
 		meaning = catalogue.Path
-	case len(argument.Before) > 0 && strings.HasPrefix(argument.Before[len(argument.Before)-1], "--"):
+	case len(argument.Before) > 0 && IsOption(argument.Before[len(argument.Before)-1]) && len(argument.Before[len(argument.Before)-1]) > len("-p"):
 		option := argument.Before[len(argument.Before)-1]
 		meaning = orSwitch(orPassword(meaning, option, word), option, word)
 	case word.isWhole():
@@ -101,21 +101,35 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, 
 			effects = append(effects, WithoutReasons(from.file(NoFormat, word.within(strings.Join(delimiter[1:], ""))))...)
 		}
 	}
-	switch {
-	case !assigns:
-	case meaning == catalogue.Code && IsPlain(name) && isPlainPath(word.supplied()):
-		// The option that takes code for one program takes a variable for another, as -e does.
-		effects = append(effects, from.text(orSwitch(catalogue.Key(name), name, word), word)...)
-	case meaning == catalogue.Code || meaning.IsOpen():
-		// It may set something by name further on, as a script of sed does.
-		under, _ := from.under(assignedKey(word), word.cut(word.Start, word.End+strings.IndexAny(word.after()+" ", wordSeparators)))
-		if !IsPlain(word.supplied()) {
-			under = WithoutReasons(under)
-		}
-		effects = append(effects, under...)
+	if meaning == catalogue.Code || meaning.IsOpen() {
+		effects = append(effects, from.underOwnKey(meaning, word)...)
 	}
 	isValue := (word.value().isWhole() || from.trail.isExpanded) && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
+}
+
+// keyInMap finds a key and its colon, as in JSON or a header. A port or a tag follows its colon with no blank or quote.
+var keyInMap = lazy.Regexp(`(?:^|[{,])\s*(?:["'][\w.-]+["']\s*:|[\w.-]+:[ "'])`)
+
+// underOwnKey judges a stretch by a key that its own word has before it.
+func (from Supplier) underOwnKey(meaning catalogue.Meaning, word Stretch) (effects []Effect) {
+	name, _, assigns := strings.Cut(word.before(), "=")
+	switch {
+	case !assigns:
+	case meaning == catalogue.Code && IsPlain(name) && isPlainPath(word.supplied()) && !strings.Contains(word.before(), "&"):
+		// The option that takes code for one program takes a variable for another, as -e does.
+		effects = from.text(orSwitch(catalogue.Key(name), name, word), word)
+	default:
+		// It may set something by name further on, as a form or a script of sed does.
+		effects, _ = from.under(assignedKey(word), word.cut(word.Start, word.End+strings.IndexAny(word.after()+" ", wordSeparators+"&")))
+		if !IsPlain(word.supplied()) {
+			effects = WithoutReasons(effects)
+		}
+	}
+	if IsPlain(word.supplied()) && keyInMap().MatchString(word.before()) {
+		effects = append(effects, WithoutReasons(from.file(JSON, word))...)
+	}
+	return effects
 }
 
 // isInLogin is true of a stretch in the account of a word such as deploy@web1.

@@ -58,7 +58,7 @@ func (from Supplier) inDocument(meaning catalogue.Meaning, name string, s Stretc
 	switch format, isDocument := documentFormat(name, s); {
 	case isOpen && (isDocument || strings.Contains(s.Text, "\n") || strings.ContainsAny(s.before(), "=:")):
 		return WithoutReasons(from.file(format, s))
-	case from.Unsure, isInYAML(s):
+	case from.Unsure, isInYAML(s), setsServerOption().MatchString(s.Line().before()):
 		effects, _ := from.under(keyOf(s), s.Line())
 		return effects
 	}

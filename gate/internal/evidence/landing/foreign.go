@@ -6,6 +6,7 @@ import (
 
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/evidence/shell"
+	"github.com/vargate/vargate/gate/internal/lazy"
 )
 
 // Parameter is In for a value that the scripts of PowerShell get under a name.
@@ -15,7 +16,7 @@ func (from Supplier) Parameter(name string, scripts []string, s Stretch) []Effec
 
 // foreignArgument is argument for PowerShell, where the word may set a variable of the scripts.
 func (from Supplier) foreignArgument(argument shell.Argument, scripts []string) []Effect {
-	effects := from.argument(argument)
+	effects := from.argument(asOptionValue(argument))
 	switch {
 	case argument.Variable != "":
 		return from.withForeignUses(effects, argument.Variable, false, scripts, stretchOf(argument))
@@ -23,6 +24,22 @@ func (from Supplier) foreignArgument(argument shell.Argument, scripts []string) 
 		return append(withoutOneValue(effects), program(stretchOf(argument))...)
 	}
 	return effects
+}
+
+// beforeForeignValue finds what PowerShell writes before a parameter's value, as in -Force:$true.
+var beforeForeignValue = lazy.Regexp(`^(?:(-\w+):)?\$?$`)
+
+// asOptionValue spells such a value as a POSIX command would.
+func asOptionValue(argument shell.Argument) shell.Argument {
+	word := stretchOf(argument)
+	lead := beforeForeignValue().FindStringSubmatch(word.before())
+	if lead == nil || strings.HasSuffix(lead[0], "$") && !IsSwitch(word.Text[word.Start:]) {
+		return argument
+	}
+	if lead[1] != "" {
+		argument.Before = append(slices.Clip(argument.Before), lead[1])
+	}
+	return word.cut(word.Start, len(word.Text)).asArgument(argument)
 }
 
 // withForeignUses is withUses for PowerShell, which never splits or reads again what a variable holds.

@@ -81,6 +81,9 @@ func (from Supplier) instruction(s Stretch) []Effect {
 // accountStatement finds the start of a statement of SQL on accounts, where it runs to the end of the text.
 var accountStatement = lazy.Regexp(`(?i)(?:^|[;"'])\s*(?:grant|revoke|(?:create|alter|drop)\s+(?:user|role|login))\s[^;]*$`)
 
+// setsServerOption finds a statement of SQL that changes a setting, up to its value.
+var setsServerOption = lazy.Regexp(`(?i)\b(?:alter\s[^;]*\sset|set\s+(?:global|persist))\s+[\w.]+\s*(?:=|to)\s*["']?$`)
+
 func grantsInSQL(meaning catalogue.Meaning, s Stretch) bool {
 	if meaning != catalogue.Code && !meaning.IsOpen() {
 		return false
