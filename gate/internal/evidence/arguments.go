@@ -9,6 +9,7 @@ import (
 	"github.com/vargate/vargate/gate/internal/ansible/catalogue"
 	"github.com/vargate/vargate/gate/internal/ansible/value"
 	"github.com/vargate/vargate/gate/internal/evidence/landing"
+	"github.com/vargate/vargate/gate/internal/lazy"
 	"github.com/vargate/vargate/gate/internal/plan"
 )
 
@@ -23,8 +24,10 @@ func (l *landings) inArgument(at spot, step *plan.Step) {
 		if module.Parameter("name").Meaning == catalogue.Package {
 			program = "pip install"
 		}
-		eachScalar(v, "", func(scalar *value.Value, _ string, _ bool) {
-			l.inScalar(at, scalar, judge{effects: func(from landing.Supplier, s landing.Stretch) []landing.Effect { return from.Options(program, s) }})
+		eachScalar(v, "", func(scalar *value.Value, key string, _ bool) {
+			l.inScalar(at, scalar, judge{key, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+				return append(from.Options(program, s), from.Beside(key, s)...)
+			}})
 		})
 	default:
 		name := at.reading.Name
@@ -43,37 +46,71 @@ func (l *landings) inValue(at spot, v *value.Value, name string, known bool) {
 			l.inArgv(at, one.Items, known)
 			continue
 		}
+		beside := namesBeside(one)
 		eachScalar(one, "", func(scalar *value.Value, key string, isKey bool) {
 			at.key = key
-			l.inScalar(at, scalar, judgeOf(fmt.Sprint(key, isKey, name, at.commands), known, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
-				switch {
-				case meaning == catalogue.Environment && !known && scalar == one && landing.IsPlain(s.Text):
-					// One word is a stage, as in the notice of a deploy.
-					return from.Field("", false, s)
-				case meaning == catalogue.Code && key == "" && at.site.Task != nil && at.site.Task.Plugin().Is(catalogue.TakesYAML):
-					return from.Manifest(s)
-				case meaning == catalogue.Environment && (isKey || key == ""):
-					return []landing.Effect{landing.NamesEnvironment}
-				case meaning == catalogue.Environment:
-					return from.Environment(key, at.commands, s)
-				case meaning == catalogue.LocalScript:
-					return from.SentScript(at.commands, s)
-				case meaning == catalogue.OneValue && len(at.commands) > 0:
-					return from.Parameter(key, at.commands, s)
-				case meaning == catalogue.Input:
-					return from.Input(strings.Join(at.commands, " "), s)
-				case meaning == catalogue.Content || meaning == catalogue.Code && key != "":
-					return from.Field(key, !isKey, s)
-				case (meaning == catalogue.NoMeaning || meaning == catalogue.Setting) && key != "":
-					return from.Field(landing.NestedKey(name, key), false, s)
-				case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && name != at.reading.Name && name != "",
-					!known && key == "" && (meaning == catalogue.Key(name) || meaning == catalogue.Path) && landing.IsSwitch(s.Text):
-					return from.Field(name, false, s)
-				}
-				return from.In(meaning, landing.NoFormat, s)
+			part := valuePart{name: name, isKey: isKey, isWhole: scalar == one, known: known}
+			l.inScalar(at, scalar, judgeOf(fmt.Sprint(key, isKey, name, beside[scalar], at.commands), known, func(from landing.Supplier, s landing.Stretch) []landing.Effect {
+				return append(part.effects(at, from, s), from.Beside(beside[scalar], s)...)
 			}))
 		})
 	}
+}
+
+// valuePart is a key or a scalar of a value, with the name that the value is judged by.
+type valuePart struct {
+	name                  string
+	isKey, isWhole, known bool
+}
+
+func (part valuePart) effects(at spot, from landing.Supplier, s landing.Stretch) []landing.Effect {
+	name, key := part.name, at.key
+	switch meaning := at.like.Meaning; {
+	case meaning == catalogue.Environment && !part.known && part.isWhole && landing.IsPlain(s.Text):
+		// One word is a stage, as in the notice of a deploy.
+		return from.Field("", false, s)
+	case meaning == catalogue.Code && key == "" && at.site.Task != nil && at.site.Task.Plugin().Is(catalogue.TakesYAML):
+		return from.Manifest(s)
+	case meaning == catalogue.Environment && (part.isKey || key == ""):
+		return []landing.Effect{landing.NamesEnvironment}
+	case meaning == catalogue.Environment:
+		return from.Environment(key, at.commands, s)
+	case meaning == catalogue.LocalScript:
+		return from.SentScript(at.commands, s)
+	case meaning == catalogue.OneValue && len(at.commands) > 0:
+		return from.Parameter(key, at.commands, s)
+	case meaning == catalogue.Input:
+		return from.Input(strings.Join(at.commands, " "), s)
+	case meaning == catalogue.Content || meaning == catalogue.Code && key != "":
+		return from.Field(key, !part.isKey, s)
+	case (meaning == catalogue.NoMeaning || meaning == catalogue.Setting) && key != "":
+		return from.Field(landing.NestedKey(name, key), false, s)
+	case meaning == catalogue.NoMeaning || meaning == catalogue.Setting && name != at.reading.Name && name != "",
+		!part.known && key == "" && (meaning == catalogue.Key(name) || meaning == catalogue.Path) && landing.IsSwitch(s.Text):
+		return from.Field(name, false, s)
+	default:
+		return from.In(meaning, landing.NoFormat, s)
+	}
+}
+
+// namesBeside has the option before each item of a list, and the path beside each value of a JSON patch.
+func namesBeside(v *value.Value) (names map[*value.Value]string) {
+	name := func(held *value.Value, by string) {
+		for _, one := range held.Alternatives() {
+			lazy.Put(&names, one, by)
+		}
+	}
+	v.Walk(func(part *value.Value) {
+		for i := 1; part.Kind == value.List && i < len(part.Items); i++ {
+			if option := part.Items[i-1].Text; landing.IsNamedOption(option) {
+				name(part.Items[i], option)
+			}
+		}
+		if path, held := part.Get("path"), part.Get("value"); path != nil && held != nil && part.Get("op") != nil {
+			name(held, path.Text)
+		}
+	})
+	return names
 }
 
 // inArgv judges each word of a command after the words before it.

@@ -112,9 +112,9 @@ func (l *landings) effectsOf(one supplied, stretch landing.Stretch, j judge, han
 	}
 	if (namesSuperuser(origin) || namesOldProtocol(origin)) && !one.isPicked {
 		effects = append(effects, landing.SetsPrivilege)
-		slices.Sort(effects)
-		effects = slices.Compact(effects)
 	}
+	slices.Sort(effects)
+	effects = slices.Compact(effects)
 	if standing.isRepoWord {
 		return append(effects, landing.RepoWord)
 	}

@@ -117,7 +117,7 @@ func (c Call) JoinedOption(start string) string {
 func (c Call) SettingBefore() string {
 	words, last := c.Arguments(), len(c.Arguments())-1
 	sets := func(word string) bool {
-		return word == "config" || word == "set" || word == "--set" || strings.HasSuffix(word, ":set")
+		return slices.Contains([]string{"config", "option", "set", "--set"}, word) || strings.HasSuffix(word, ":set")
 	}
 	if last < 1 || !slices.ContainsFunc(words[:last], sets) || strings.ContainsAny(words[last], "=/ ") {
 		return ""

@@ -47,7 +47,7 @@ func (from Supplier) argument(argument shell.Argument) []Effect {
 		}
 	case argument.Redirect:
 		meaning = catalogue.Path
-	case len(argument.Before) > 0 && IsOption(argument.Before[len(argument.Before)-1]) && len(argument.Before[len(argument.Before)-1]) > len("-p"):
+	case len(argument.Before) > 0 && IsNamedOption(argument.Before[len(argument.Before)-1]):
 		option := argument.Before[len(argument.Before)-1]
 		meaning = orSwitch(orPassword(meaning, option, word), option, word)
 	case word.isWhole():
@@ -98,11 +98,13 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, 
 	effects := from.text(meaning, word)
 	if meaning == catalogue.Code && IsPlain(word.supplied()) {
 		if delimiter := substitution().FindStringSubmatch(word.before()); delimiter != nil {
-			effects = append(effects, WithoutReasons(from.file(NoFormat, word.within(strings.Join(delimiter[1:], ""))))...)
+			replacement := word.within(strings.Join(delimiter[1:], ""))
+			pattern := strings.TrimRight(word.Text[:word.Start-replacement.Start], "/|#s")
+			effects = slices.Concat(effects, WithoutReasons(from.file(NoFormat, replacement)), from.InPlaceOf(pattern, replacement))
 		}
 	}
 	if meaning == catalogue.Code || meaning.IsOpen() {
-		effects = append(effects, from.underOwnKey(meaning, word)...)
+		effects = slices.Concat(effects, from.underOwnKey(meaning, word), from.afterOption(word), from.Beside(settingOfValue(argument.Before, word), word))
 	}
 	isValue := (word.value().isWhole() || from.trail.isExpanded) && meaning != catalogue.Code && meaning != catalogue.Options && meaning != catalogue.Path
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
@@ -126,7 +128,7 @@ func (from Supplier) underOwnKey(meaning catalogue.Meaning, word Stretch) (effec
 			effects = WithoutReasons(effects)
 		}
 	}
-	if IsPlain(word.supplied()) && keyInMap().MatchString(word.before()) {
+	if IsPlain(word.supplied()) && (keyInMap().MatchString(word.before()) || pairedName().MatchString(word.before())) {
 		effects = append(effects, WithoutReasons(from.file(JSON, word))...)
 	}
 	return effects

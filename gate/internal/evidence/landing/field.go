@@ -11,6 +11,9 @@ import (
 func (from Supplier) Field(key string, keptWhole bool, s Stretch) []Effect {
 	effects, isCode := from.under(key, s)
 	meaning := catalogue.Key(key)
+	if meaning == catalogue.Code || meaning.IsOpen() {
+		effects = append(effects, from.afterOption(s)...)
+	}
 	if catalogue.NamesCommand(key) && strings.Contains(key, "_") {
 		// With no word before it, the key is as often that of an API's verb.
 		effects = append(effects, program(s)...)

@@ -33,6 +33,7 @@ func (from Supplier) file(format Format, s Stretch) []Effect {
 	}
 	key := keyOf(s)
 	effects, isCode := from.under(key, line)
+	effects = append(effects, from.afterOption(s)...)
 	if _, value, assigns := strings.Cut(line.before(), key); assigns && catalogue.NamesCommand(key) {
 		command := line.cut(line.Start-len(strings.TrimLeft(value, " \t:=-@+![\"'")), len(line.Text))
 		effects = slices.Concat(effects, program(command))

@@ -17,6 +17,10 @@ func (from Supplier) Parameter(name string, scripts []string, s Stretch) []Effec
 // foreignArgument is argument for PowerShell, where the word may set a variable of the scripts.
 func (from Supplier) foreignArgument(argument shell.Argument, scripts []string) []Effect {
 	effects := from.argument(asOptionValue(argument))
+	if last := len(argument.Before) - 1; last > 0 && argument.Before[last] == "=" {
+		// It is an entry of a hash table.
+		effects = append(effects, from.Beside(argument.Before[last-1], stretchOf(argument))...)
+	}
 	switch {
 	case argument.Variable != "":
 		return from.withForeignUses(effects, argument.Variable, false, scripts, stretchOf(argument))
@@ -26,8 +30,8 @@ func (from Supplier) foreignArgument(argument shell.Argument, scripts []string) 
 	return effects
 }
 
-// beforeForeignValue finds what PowerShell writes before a parameter's value, as in -Force:$true.
-var beforeForeignValue = lazy.Regexp(`^(?:(-\w+):)?\$?$`)
+// beforeForeignValue finds what Windows writes before a parameter's value, as in -Force:$true and /user:NAME.
+var beforeForeignValue = lazy.Regexp(`^(?:[-/](\w+):)?\$?$`)
 
 // asOptionValue spells such a value as a POSIX command would.
 func asOptionValue(argument shell.Argument) shell.Argument {
@@ -37,7 +41,7 @@ func asOptionValue(argument shell.Argument) shell.Argument {
 		return argument
 	}
 	if lead[1] != "" {
-		argument.Before = append(slices.Clip(argument.Before), lead[1])
+		argument.Before = append(slices.Clip(argument.Before), "-"+lead[1])
 	}
 	return word.cut(word.Start, len(word.Text)).asArgument(argument)
 }

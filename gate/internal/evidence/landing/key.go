@@ -13,7 +13,7 @@ import (
 const keyReach = 4096
 
 // pairedName finds the name of a pair that ends the text, as in a container's env, a property in XML, or a tuple such as {host, "db"}.
-var pairedName = lazy.Regexp(`\b(?:name|key)\W+([\w.-]+)\W+(?:name\W+)?value\W+$|[{:](\w+), *[<\["']*$`)
+var pairedName = lazy.Regexp(`(?i:\b(?:name|(?:parameter)?key|path)\W+([\w./-]+)\W+(?:name\W+)?(?:parameter)?value\W+$)|[{:](\w+), *[<\["']*$`)
 
 // precedingName finds a name that directly precedes a value, in the other ways that settings are written.
 var precedingName = lazy.Regexp(`(?:` + strings.Join([]string{
@@ -22,22 +22,21 @@ var precedingName = lazy.Regexp(`(?:` + strings.Join([]string{
 	`([\w.-]+)(?:\[\d*\]|: \w+)? *[:+?]?=(?: *|[ \\(]*\r?\n[ \t]+|\s*\(\s*(?:["'][^"'\n]*["'],\s*)*)`, // NAME[0] += (value
 	`(?:name|key)="([\w.-]+)">\s*`,                                                                    // <entry key="name">value
 	`<key>([\w.-]+)</key>\s*<\w+>`,                                                                    // <key>name</key><string>value
-	`<([\w.-]+)(?: type="\w*")?>\s*`,                                                                  // <name type="text">value
+	`<([\w.-]+)(?:(?: type="\w*")?>\s*(?:<!\[CDATA\[)?| value=)`,                                      // <name type="text">value
 }, "|") + `)["']?$`)
 
-// listedOption finds an option whose value is the next item of a list, as in args: ["--user", value].
-var listedOption = lazy.Regexp(`--([\w.-]+)["']?(?:,\s*|\s+- +)["']?$`)
+// leadOf is the text close before a word that the stretch is in.
+func (s Stretch) leadOf(word Stretch) string {
+	const reach = 160
+	end := max(0, s.Start-word.Start)
+	return s.Text[max(0, end-reach):end]
+}
 
 // keyOf names the setting that a stretch is in.
 func keyOf(s Stretch) string {
 	key := nearestKey(s)
-	const reach = 160
-	end := max(0, s.Start-s.word().value().Start)
-	lead := s.Text[max(0, end-reach):end]
+	lead := s.leadOf(s.word().value())
 	if meaning := catalogue.Key(key); meaning == catalogue.Code && IsPlain(s.supplied()) {
-		if option := listedOption().FindStringSubmatch(lead); option != nil && speaksOf(PairedKey(option[1], ""), s) {
-			return option[1]
-		}
 		return key
 	} else if meaning == catalogue.Version {
 		return NestedKey(keyAbove(s.before(), key), key)
@@ -128,7 +127,7 @@ func nearestKey(s Stretch) string {
 		}
 		return ""
 	}
-	name := strings.TrimRight(lead[:end], " \t\"']")
+	name := strings.TrimRight(lead[:end], " \t\"']}")
 	start := strings.LastIndexAny(name, wordSeparators+"=$") + 1
 	if earlier, hasBlank := strings.CutSuffix(name[:start], " "); hasBlank && !speaksOf(name[start:], s) {
 		// A key may be two words, as "User Id" is.
