@@ -110,8 +110,15 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, 
 	return append(effects, when(isValue && len(argument.Before)+len(argument.Variable) > 0, OneValue)...)
 }
 
-// keyInMap finds a key and its colon, as in JSON or a header. A port or a tag follows its colon with no blank or quote.
-var keyInMap = lazy.Regexp(`(?:^|[{,])\s*(?:["'][\w.-]+["']\s*:|[\w.-]+:[ "'])`)
+// keyInMap finds a key that ends some text, as in JSON or a header. A port or a tag follows its colon with no blank or quote.
+var keyInMap = lazy.Regexp(`(?:^|[{,])\s*(?:["'][\w.-]+["']\s*:|[\w.-]+:[ "'])\s*(?:\[[^\]]*)?["']?$`)
+
+// isValueInMap is true of a stretch in a value of one word, and not in a sentence.
+func isValueInMap(s Stretch) bool {
+	word := s.word()
+	rest := strings.TrimLeft(s.after()[len(word.after()):], " ")
+	return (rest == "" || strings.ContainsAny(rest[:1], "\"',]}\n")) && keyInMap().MatchString(s.leadOf(word)) || pairedName().MatchString(s.leadOf(word.value()))
+}
 
 // underOwnKey judges a stretch by a key that its own word has before it.
 func (from Supplier) underOwnKey(meaning catalogue.Meaning, word Stretch) (effects []Effect) {
@@ -128,7 +135,7 @@ func (from Supplier) underOwnKey(meaning catalogue.Meaning, word Stretch) (effec
 			effects = WithoutReasons(effects)
 		}
 	}
-	if IsPlain(word.supplied()) && (keyInMap().MatchString(word.before()) || pairedName().MatchString(word.before())) {
+	if IsPlain(word.supplied()) && isValueInMap(word) {
 		effects = append(effects, WithoutReasons(from.file(JSON, word))...)
 	}
 	return effects

@@ -11,8 +11,11 @@ import (
 // A setting's name may stand beside its value without being its key: as the option before it, or in the pattern that it replaces.
 // That may as well be chance, so such a name can guard a value, and never speaks for it.
 
-// Beside has what a stretch does under such a name.
+// Beside has what a stretch does under such a name. A version names nothing there, as in "pip install --user shop==1.2".
 func (from Supplier) Beside(name string, s Stretch) []Effect {
+	if name == "" || from.isVersion(s.supplied()) {
+		return nil
+	}
 	switch meaningUnder(name, s) {
 	case catalogue.Check, catalogue.Bypass:
 		// Such an option often takes no value.
@@ -67,20 +70,25 @@ func settingOfValue(before []string, word Stretch) string {
 			return before[i+1]
 		}
 	}
+	if IsOption(before[last-2]) {
+		return ""
+	}
 	return before[last-1]
 }
 
 var (
 	patternSyntax = lazy.Regexp(`\\[A-Za-z]|\[[^\]]*\]+`)
-	nameInPattern = lazy.Regexp(`[A-Za-z](?:[\w.-]*[A-Za-z])?`)
+	// nameInPattern finds the last one, and a colon with no blank after it, which comes before a tag or a port.
+	nameInPattern = lazy.Regexp(`([A-Za-z](?:[\w.-]*[A-Za-z])?)(:\S)?[^A-Za-z]*$`)
 )
 
-// InPlaceOf is Beside for the last name in a pattern, where a stretch is in the first word of what replaces it.
+// InPlaceOf is Beside for the last name in a pattern, where a stretch is all the new text that replaces it.
 func (from Supplier) InPlaceOf(pattern string, s Stretch) []Effect {
-	names := nameInPattern().FindAllString(patternSyntax().ReplaceAllString(pattern, " "), -1)
-	lead := backReference().ReplaceAllString(s.before(), "")
-	if len(names) == 0 || strings.Trim(lead, " =:\"'") != "" {
+	if pattern == "" || strings.Trim(backReference().ReplaceAllString(s.before()+s.after(), ""), " =:;\"'") != "" {
 		return nil
 	}
-	return from.Beside(names[len(names)-1], joined("", s.supplied(), s.word().after()))
+	if name := nameInPattern().FindStringSubmatch(patternSyntax().ReplaceAllString(pattern, " ")); name != nil && name[2] == "" {
+		return from.Beside(name[1], joined("", s.supplied(), ""))
+	}
+	return nil
 }
