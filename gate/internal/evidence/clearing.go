@@ -74,6 +74,17 @@ func openingLine(step *plan.Step) *vars.Reading {
 	return line
 }
 
+// onlyWritesOpening is true of a step that writes a line such as SELINUX=disabled, and does nothing else. To skip that loses nothing.
+func onlyWritesOpening(step *plan.Step) bool {
+	line := openingLine(step)
+	if line == nil || line.Name != "line" || !line.Value.Known() || step.Arg("mode", "owner", "group") != nil {
+		return false
+	}
+	// A longer key may say the opposite, as disable_audit does.
+	name, word, _ := strings.Cut(line.Value.Str(), "=")
+	return slices.Contains(protectiveWords, strings.ToLower(name)) && landing.IsPlain(word)
+}
+
 func opens(line string) bool {
 	line, _, _ = strings.Cut(line, "#")
 	return slices.ContainsFunc(settingOnLine().FindAllStringSubmatch(line, -1), func(setting []string) bool {

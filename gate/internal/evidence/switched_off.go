@@ -39,7 +39,7 @@ func (t *Trace) switchedOff(without *plan.Plan) []*arrival {
 	}
 	for _, step := range without.Steps {
 		switch {
-		case step.Depth == plan.Passed || !t.protects(step) || onlyRunsOffSwitch(step):
+		case step.Depth == plan.Passed || !t.protects(step) || onlyRunsOffSwitch(step) || onlyWritesOpening(step):
 		case step.Doubted():
 			l.inDoubted(step)
 		default:
