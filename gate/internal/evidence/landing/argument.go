@@ -99,7 +99,7 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, 
 	if meaning == catalogue.Code && IsPlain(word.supplied()) {
 		if delimiter := substitution().FindStringSubmatch(word.before()); delimiter != nil {
 			replacement := word.within(strings.Join(delimiter[1:], ""))
-			pattern := strings.TrimRight(word.Text[:word.Start-replacement.Start], "/|#s")
+			pattern := word.Text[:word.Start-replacement.Start]
 			effects = slices.Concat(effects, WithoutReasons(from.file(NoFormat, replacement)), from.InPlaceOf(pattern, replacement))
 		}
 	}

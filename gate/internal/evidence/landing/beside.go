@@ -11,20 +11,20 @@ import (
 // A setting's name may stand beside its value without being its key: as the option before it, or in the pattern that it replaces.
 // That may as well be chance, so such a name can guard a value, and never speaks for it.
 
-// Beside has what a stretch does under such a name. A version names nothing there, as in "pip install --user shop==1.2".
+// Beside has what a stretch does under such a name. A package's version names nothing there, as in "pip install --user shop==1.2".
 func (from Supplier) Beside(name string, s Stretch) []Effect {
-	if name == "" || from.isVersion(s.supplied()) {
+	if name == "" || strings.HasSuffix(s.before(), "==") && from.isVersion(s.supplied()) {
 		return nil
 	}
-	switch meaningUnder(name, s) {
+	switch meaningUnder(name, s).IfGuarding() {
 	case catalogue.Check, catalogue.Bypass:
 		// Such an option often takes no value.
-		if text := s.supplied(); !IsSwitch(text) && !IsRefusal(text) && text != "0" && text != "1" {
+		if text := s.supplied(); !IsSwitch(text) && !IsLax(text) && text != "0" && text != "1" {
 			return nil
 		}
-	case catalogue.Privilege, catalogue.Address, catalogue.Repository, catalogue.Source, catalogue.Image, catalogue.Package, catalogue.Path:
-	default:
+	case catalogue.NoMeaning, catalogue.Code:
 		return nil
+	default:
 	}
 	effects, _ := from.under(name, s)
 	return slices.DeleteFunc(WithoutReasons(effects), func(effect Effect) bool { return effect == NamesHosts })
@@ -83,8 +83,9 @@ var (
 )
 
 // InPlaceOf is Beside for the last name in a pattern, where a stretch is all the new text that replaces it.
+// A version is left out, since the pattern then often names its image or package.
 func (from Supplier) InPlaceOf(pattern string, s Stretch) []Effect {
-	if pattern == "" || strings.Trim(backReference().ReplaceAllString(s.before()+s.after(), ""), " =:;\"'") != "" {
+	if pattern == "" || from.isVersion(s.supplied()) || strings.Trim(backReference().ReplaceAllString(s.before()+s.after(), ""), " =:;\"'") != "" {
 		return nil
 	}
 	if name := nameInPattern().FindStringSubmatch(patternSyntax().ReplaceAllString(pattern, " ")); name != nil && name[2] == "" {

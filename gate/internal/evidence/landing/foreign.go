@@ -16,11 +16,7 @@ func (from Supplier) Parameter(name string, scripts []string, s Stretch) []Effec
 
 // foreignArgument is argument for PowerShell, where the word may set a variable of the scripts.
 func (from Supplier) foreignArgument(argument shell.Argument, scripts []string) []Effect {
-	effects := from.argument(asOptionValue(argument))
-	if last := len(argument.Before) - 1; last > 0 && argument.Before[last] == "=" {
-		// It is an entry of a hash table.
-		effects = append(effects, from.Beside(argument.Before[last-1], stretchOf(argument))...)
-	}
+	effects := append(from.argument(argument), from.besideForeignName(argument)...)
 	switch {
 	case argument.Variable != "":
 		return from.withForeignUses(effects, argument.Variable, false, scripts, stretchOf(argument))
@@ -33,17 +29,21 @@ func (from Supplier) foreignArgument(argument shell.Argument, scripts []string) 
 // beforeForeignValue finds what Windows writes before a parameter's value, as in -Force:$true and /user:NAME.
 var beforeForeignValue = lazy.Regexp(`^(?:[-/](\w+):)?\$?$`)
 
-// asOptionValue spells such a value as a POSIX command would.
-func asOptionValue(argument shell.Argument) shell.Argument {
-	word := stretchOf(argument)
-	lead := beforeForeignValue().FindStringSubmatch(word.before())
-	if lead == nil || strings.HasSuffix(lead[0], "$") && !IsSwitch(word.Text[word.Start:]) {
-		return argument
+// besideForeignName is Beside for the name of such a parameter, or of an entry in a hash table.
+func (from Supplier) besideForeignName(argument shell.Argument) []Effect {
+	word, last := stretchOf(argument), len(argument.Before)-1
+	lead, value := beforeForeignValue().FindStringSubmatch(word.before()), word.cut(word.Start, len(word.Text))
+	switch {
+	case lead == nil || last < 0:
+		return nil
+	case lead[1] != "":
+		return from.Beside(lead[1], value)
+	case last > 0 && argument.Before[last] == "=":
+		return from.Beside(argument.Before[last-1], value)
+	case lead[0] == "$" && IsNamedOption(argument.Before[last]):
+		return from.Beside(argument.Before[last], value)
 	}
-	if lead[1] != "" {
-		argument.Before = append(slices.Clip(argument.Before), "-"+lead[1])
-	}
-	return word.cut(word.Start, len(word.Text)).asArgument(argument)
+	return nil
 }
 
 // withForeignUses is withUses for PowerShell, which never splits or reads again what a variable holds.
