@@ -186,7 +186,7 @@ func (l *landings) inFile(at spot, step *plan.Step, template string) {
 		for _, at.like.Format = range formatsOf(spelling(one), dests, template, isRun) {
 			for _, lead := range leads {
 				l.inScalar(at, one, judge{string(at.like.Format) + lead + pattern + strings.Join(named, " "), func(from landing.Supplier, s landing.Stretch) []landing.Effect {
-					replacing := from.InPlaceOf(pattern, s)
+					replacing := from.Replacing(pattern, s)
 					s = s.AfterGroupsOf(pattern)
 					return append(from.File(named, at.like.Format, landing.Stretch{Text: lead + s.Text, Start: len(lead) + s.Start, End: len(lead) + s.End}), replacing...)
 				}})

@@ -100,7 +100,7 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, 
 		if delimiter := substitution().FindStringSubmatch(word.before()); delimiter != nil {
 			replacement := word.within(strings.Join(delimiter[1:], ""))
 			pattern := word.Text[:word.Start-replacement.Start]
-			effects = slices.Concat(effects, WithoutReasons(from.file(NoFormat, replacement)), from.InPlaceOf(pattern, replacement))
+			effects = slices.Concat(effects, WithoutReasons(from.file(NoFormat, replacement)), from.Replacing(pattern, replacement))
 		}
 	}
 	if meaning == catalogue.Code || meaning.IsOpen() {

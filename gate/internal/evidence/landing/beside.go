@@ -82,9 +82,9 @@ var (
 	nameInPattern = lazy.Regexp(`([A-Za-z](?:[\w.-]*[A-Za-z])?)(:\S)?[^A-Za-z]*$`)
 )
 
-// InPlaceOf is Beside for the last name in a pattern, where a stretch is all the new text that replaces it.
+// Replacing is Beside for the last name in a pattern, where a stretch is all the new text that replaces it.
 // A version is left out, since the pattern then often names its image or package.
-func (from Supplier) InPlaceOf(pattern string, s Stretch) []Effect {
+func (from Supplier) Replacing(pattern string, s Stretch) []Effect {
 	if pattern == "" || from.isVersion(s.supplied()) || strings.Trim(backReference().ReplaceAllString(s.before()+s.after(), ""), " =:;\"'") != "" {
 		return nil
 	}

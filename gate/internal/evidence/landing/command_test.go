@@ -23,6 +23,8 @@ func FuzzScript(f *testing.F) {
 	f.Add("f() { local n; while getopts a:b o; do case $o in a) n=$OPTARG;; esac; done; shift 2; printf '%s %q' $1 $n; }; $(f -a ", "'a;b'", ") | xargs -I{} sh -c 'a $1' _ {}")
 	f.Add("set -- --a=", "b", "; while [ $1 ]; do case $1 in --a=*) echo ${1#*=} | read c;; *) shift;; esac; done < <(echo $c | tee a.sh | crontab -)")
 	f.Add("param([string]$X)\n$y = \"a ", "b", "$X\"; & $env:X `\n $y | iex")
+	f.Add(`a --name b --value=c -p '{"d": ["e", "`, "f", `"], g: h}' 'i=j&k=l --m n'`)
+	f.Add("Set-A @{ B = c } /d:e -F:$", "true", "")
 	f.Fuzz(func(t *testing.T, before, supplied, after string) {
 		from, stretch := knowingNothing(), joined(before, supplied, after)
 		for _, effects := range [][]Effect{
