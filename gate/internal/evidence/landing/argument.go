@@ -113,19 +113,23 @@ func (from Supplier) argumentAs(meaning catalogue.Meaning, call catalogue.Call, 
 // keyInMap finds a key that ends some text, as in JSON or a header. A port or a tag follows its colon with no blank or quote.
 var keyInMap = lazy.Regexp(`(?:^|[{,])\s*(?:["'][\w.-]+["']\s*:|[\w.-]+:[ "'])\s*(?:\[[^\]]*)?["']?$`)
 
+var pairAtEnd = lazy.Regexp(labelledPair + `$`)
+
 // isValueInMap is true of a stretch in a value of one word, and not in a sentence.
 func isValueInMap(s Stretch) bool {
 	word := s.word()
 	rest := strings.TrimLeft(s.after()[len(word.after()):], " ")
-	return (rest == "" || strings.ContainsAny(rest[:1], "\"',]}\n")) && keyInMap().MatchString(s.leadOf(word)) || pairedName().MatchString(s.leadOf(word.value()))
+	endsValue, lead := rest == "" || strings.ContainsAny(rest[:1], "\"',]}\n"), s.leadOf(word.value())
+	return endsValue && keyInMap().MatchString(s.leadOf(word)) || pairedName().MatchString(lead) || pairAtEnd().MatchString(lead)
 }
 
 // underOwnKey judges a stretch by a key that its own word has before it.
 func (from Supplier) underOwnKey(meaning catalogue.Meaning, word Stretch) (effects []Effect) {
 	name, _, assigns := strings.Cut(word.before(), "=")
+	isLaterField := strings.Contains(word.before(), "&") && assignedKey(word) != ""
 	switch {
 	case !assigns:
-	case meaning == catalogue.Code && IsPlain(name) && isPlainPath(word.supplied()) && !strings.Contains(word.before(), "&"):
+	case meaning == catalogue.Code && IsPlain(name) && isPlainPath(word.supplied()) && !isLaterField:
 		// The option that takes code for one program takes a variable for another, as -e does.
 		effects = from.text(orSwitch(catalogue.Key(name), name, word), word)
 	default:

@@ -13,7 +13,10 @@ import (
 const keyReach = 4096
 
 // pairedName finds the name of a pair that ends the text, as in a container's env, a property in XML, or a tuple such as {host, "db"}.
-var pairedName = lazy.Regexp(`(?i:\b(?:name|(?:parameter)?key|path)\W+([\w./-]+)\W+(?:name\W+)?(?:parameter)?value\W+$)|[{:](\w+), *[<\["']*$`)
+var pairedName = lazy.Regexp(`\b(?:name|key)\W+([\w.-]+)\W+(?:name\W+)?value\W+$|[{:](\w+), *[<\["']*$`)
+
+// labelledPair is a pair in a looser spelling, as in a JSON patch and in ParameterKey=a,ParameterValue=b.
+const labelledPair = `(?i:\b(?:name|(?:parameter)?key|path)\W+([\w./-]+)\W+(?:parameter)?value\W+)`
 
 // precedingName finds a name that directly precedes a value, in the other ways that settings are written.
 var precedingName = lazy.Regexp(`(?:` + strings.Join([]string{
@@ -23,7 +26,11 @@ var precedingName = lazy.Regexp(`(?:` + strings.Join([]string{
 	`(?:name|key)="([\w.-]+)">\s*`,                                                                    // <entry key="name">value
 	`<key>([\w.-]+)</key>\s*<\w+>`,                                                                    // <key>name</key><string>value
 	`<([\w.-]+)(?:(?: type="\w*")?>\s*(?:<!\[CDATA\[)?| value=)`,                                      // <name type="text">value
+	labelledPair,
 }, "|") + `)["']?$`)
+
+// listedOption finds an option whose value is the next item of a list, as in args: ["--user", value].
+var listedOption = lazy.Regexp(`--([\w.-]+)["']?(?:,\s*|\s+- +)["']?$`)
 
 // leadOf is the text close before a word that the stretch is in.
 func (s Stretch) leadOf(word Stretch) string {
@@ -37,6 +44,9 @@ func keyOf(s Stretch) string {
 	key := nearestKey(s)
 	lead := s.leadOf(s.word().value())
 	if meaning := catalogue.Key(key); meaning == catalogue.Code && IsPlain(s.supplied()) {
+		if option := listedOption().FindStringSubmatch(lead); option != nil && speaksOf(PairedKey(option[1], ""), s) {
+			return option[1]
+		}
 		return key
 	} else if meaning == catalogue.Version {
 		return NestedKey(keyAbove(s.before(), key), key)
