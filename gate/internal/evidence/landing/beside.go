@@ -19,7 +19,7 @@ func (from Supplier) Beside(name string, s Stretch) []Effect {
 	switch meaningUnder(name, s).IfGuarding() {
 	case catalogue.Check, catalogue.Bypass:
 		// Such an option often takes no value.
-		if text := s.supplied(); !IsSwitch(text) && !IsLax(text) && text != "0" && text != "1" {
+		if !maySetCheck(s.supplied()) {
 			return nil
 		}
 	case catalogue.NoMeaning, catalogue.Code:

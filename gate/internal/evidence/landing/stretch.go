@@ -118,6 +118,11 @@ func IsLax(text string) bool {
 		isOneOf(text, "alwaysallow noauth insecure optional permissive plaintext prefer trust unconfined")
 }
 
+// maySetCheck is true of a word that could turn a check on or off.
+func maySetCheck(text string) bool {
+	return IsSwitch(text) || text == "0" || text == "1" || IsLax(text)
+}
+
 func isOneOf(word, words string) bool {
 	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+words+" ", " "+word+" ")
 }

@@ -59,7 +59,7 @@ func (s Stretch) Switches() iter.Seq2[string, Stretch] {
 			word, written := Stretch{s.Text, end - len(text), end}, ""
 			if IsOption(text) && !strings.HasPrefix(word.after(), "=") {
 				written = text
-			} else if IsSwitch(text) || text == "0" || text == "1" || IsLax(text) {
+			} else if maySetCheck(text) {
 				_, start := word.Name()
 				written = s.Text[start:end]
 			}
